@@ -1,0 +1,1 @@
+"""Learn rules that you can read, edit and query, from facts or tables."""

@@ -1,0 +1,60 @@
+"""Reading and writing whole text files, with failures turned into messages."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from rulelearn.errors import Origin, SourceError, did_you_mean
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: Path, error: OSError) -> SourceError:
+    """The message for a file that would not open, with the nearest name beside it if it is missing."""
+    hint = ""
+    if isinstance(error, FileNotFoundError):
+        with suppress(OSError):
+            hint = did_you_mean(path.name, (each.name for each in path.parent.iterdir()))
+    return SourceError(f"cannot read {path}: {(error.strerror or str(error)).lower()}", hint=hint)
+
+
+def read_text(path: Path) -> str:
+    """A program's text, which is always UTF-8."""
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SourceError("this file is not UTF-8 text", Origin(str(path), line), "save it as UTF-8") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A file to write to, which takes the place of `path` only once it is whole."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            with path.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            with draft.open("x", encoding="utf-8", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SourceError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None

@@ -1,0 +1,1 @@
+"""Text to clauses and back, and what makes a program well formed. Knows no arrays."""

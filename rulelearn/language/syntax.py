@@ -1,0 +1,178 @@
+"""The parts of a program. Two parts are equal when they say the same, wherever they were written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from rulelearn.errors import Origin
+from rulelearn.values import Value
+
+
+class Predicate(NamedTuple):
+    name: str
+    arity: int
+    label: str = ""
+    """`pos` or `neg` for the examples of a predicate, which are a relation of their own."""
+
+    def __str__(self) -> str:
+        indicator = f"{self.name}/{self.arity}"
+        return f"{self.label}({indicator})" if self.label else indicator
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    name: str
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Each `_` is a variable of its own, although all of them compare equal."""
+        return self.name == "_"
+
+
+Term: TypeAlias = Variable | Value
+"""A ground term such as `aro(1)` is the symbol of its canonical text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """One of `+ - * / // div mod abs min max exp log sqrt days`. A `-` with one operand negates."""
+
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+Expression: TypeAlias = Term | Operation
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """`name(terms)`, or with a label the example `pos(name(terms))`."""
+
+    name: str
+    terms: tuple[Term, ...] = ()
+    label: str = ""
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def predicate(self) -> Predicate:
+        return Predicate(self.name, len(self.terms), self.label)
+
+
+@dataclass(frozen=True, slots=True)
+class Negation:
+    atom: Atom
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """The operator is one of `= != < <= > >=`, however it was spelt."""
+
+    left: Expression
+    operator: str
+    right: Expression
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate:
+    """`left operator function { terms : body }`, as in `N = count { C : parent(X, C) }`. They do not nest."""
+
+    left: Expression
+    operator: str
+    function: str
+    terms: tuple[Term, ...]
+    body: tuple[Literal, ...]
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+
+Literal: TypeAlias = Atom | Negation | Comparison | Aggregate
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A clause. With an empty body it is a fact."""
+
+    head: Atom
+    body: tuple[Literal, ...] = ()
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+    comment: str = field(default="", compare=False)
+    """Printed after the rule, and not read back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """Many facts of one predicate, by column, in the order of the file. No rule stands between them."""
+
+    predicate: Predicate
+    columns: tuple[Sequence[Value], ...]
+    source: str = field(compare=False)
+    lines: Sequence[int] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    body: tuple[Literal, ...]
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Structure:
+    """`name(arguments)` inside a directive."""
+
+    name: str
+    arguments: tuple[Datum, ...]
+
+
+Datum: TypeAlias = "Value | Predicate | Structure | list[Datum]"
+
+
+@dataclass(frozen=True, slots=True)
+class Directive:
+    """`:- name(arguments, key=value).`, or `:- name arguments.`"""
+
+    name: str
+    arguments: tuple[Datum, ...] = ()
+    options: dict[str, Datum] = field(default_factory=dict, hash=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+
+Statement: TypeAlias = Rule | Facts | Query | Directive
+
+
+def variables(*parts: Expression | Literal) -> Iterator[Variable]:
+    """Each occurrence of a named variable, from left to right, those inside aggregates too."""
+    for part in parts:
+        match part:
+            case Variable() if not part.is_anonymous:
+                yield part
+            case Atom():
+                yield from variables(*part.terms)
+            case Negation():
+                yield from variables(part.atom)
+            case Comparison():
+                yield from variables(part.left, part.right)
+            case Operation():
+                yield from variables(*part.operands)
+            case Aggregate():
+                yield from variables(part.left, *part.terms, *part.body)
+
+
+def outer_variables(*literals: Literal) -> Iterator[Variable]:
+    """The variables that stand outside all braces. Any other is local to its aggregate."""
+    for literal in literals:
+        yield from variables(literal.left if isinstance(literal, Aggregate) else literal)
+
+
+def atoms(*literals: Literal) -> Iterator[Atom]:
+    """Each atom that the literals look up: plain, negated or inside an aggregate."""
+    for literal in literals:
+        match literal:
+            case Atom():
+                yield literal
+            case Negation():
+                yield literal.atom
+            case Aggregate():
+                yield from atoms(*literal.body)

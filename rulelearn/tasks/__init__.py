@@ -1,0 +1,1 @@
+"""What a learner sees of a knowledge base: examples, types and attributes."""
