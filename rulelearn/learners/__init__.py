@@ -1,0 +1,1 @@
+"""The learners: each turns a task into statements of the language."""

@@ -1,0 +1,61 @@
+"""From a knowledge base to a model: find the target, set the task, run the learner, assemble the text."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+
+from rulelearn.errors import TaskError, warn
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.registry import find_learner
+from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.models.assembly import assemble
+from rulelearn.models.model import SavedModel
+from rulelearn.tasks.relational import relational_task
+from rulelearn.tasks.tabular import tabular_task
+from rulelearn.tasks.targets import resolve_target
+
+_SEED = Setting(0, "fixes every random choice", least=0)
+_TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
+_OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
+
+
+def learn(
+    knowledge: Knowledge,
+    *,
+    target: str | None = None,
+    learner: str = "rules",
+    settings: Mapping[str, object] = {},
+    use: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    seed: int = 0,
+    timeout: float | None = None,
+) -> SavedModel:
+    """Learn a model of a column or a predicate. The values of `settings` may be text."""
+    method = find_learner(learner)
+    chosen = parse_settings(method.settings, settings, learner)
+    seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
+    run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
+    goal = resolve_target(knowledge, target)
+
+    if isinstance(goal, Predicate):
+        if method.fit_relation is None:
+            raise TaskError(f"the {learner} learner predicts a column, and {goal} is a relation")
+        examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed)
+        found = method.fit_relation(examples, chosen, run)
+        return assemble(knowledge, learner, goal, found.statements, _notes(found, run))
+
+    if method.fit_table is None:
+        raise TaskError(f"the {learner} learner learns a relation, and {goal.column.header} is a column")
+    task = tabular_task(knowledge, goal, use=use, ignore=ignore)
+    found = method.fit_table(task, chosen, run)
+    return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), goal.table, goal.column)
+
+
+def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:
+    """The learner's notes. A search that ran out of time says so, there and in a warning."""
+    if not run.is_overdue:
+        return found.notes
+    warn(_OUT_OF_TIME)
+    return (*found.notes, _OUT_OF_TIME)

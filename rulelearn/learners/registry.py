@@ -1,0 +1,16 @@
+"""Every learner, by name."""
+
+from typing import Any
+
+from rulelearn.errors import SettingError, did_you_mean
+from rulelearn.learners.contract import Learner
+from rulelearn.learners.rules import RULES
+
+LEARNERS: dict[str, Learner[Any]] = {learner.name: learner for learner in (RULES,)}
+
+
+def find_learner(name: str) -> Learner[Any]:
+    if name not in LEARNERS:
+        hint = did_you_mean(str(name), LEARNERS) or f"the learners are {', '.join(LEARNERS)}"
+        raise SettingError(f"there is no learner {name}", hint=hint)
+    return LEARNERS[name]

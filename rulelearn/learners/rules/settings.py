@@ -1,0 +1,13 @@
+"""The settings of the `rules` learner."""
+
+from dataclasses import dataclass
+
+from rulelearn.learners.settings import setting
+
+
+@dataclass(frozen=True)
+class RuleSettings:
+    beam: int = setting(3, "how many partial rules the search keeps at each step", least=1, most=1000)
+    threshold: float = setting(0.5, "a rule is kept only if its performance is above this", least=0, most=1)
+    min_coverage: int = setting(1, "the fewest positive examples that a rule must newly cover", least=1)
+    negation: bool = setting(True, "whether a rule may have negated literals")
