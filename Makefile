@@ -1,0 +1,38 @@
+# Every target installs what it needs into .venv, so Python 3.11+ and make are enough.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install test test-install lint
+
+demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
+	@mkdir -p build
+	$(BIN)/rulelearn learn kb/family.dl kb/ancestor_examples.dl -o build/ancestor.dl
+	@cat build/ancestor.dl
+	$(BIN)/rulelearn query kb/family.dl build/ancestor.dl -q "ancestor(Who, max)"
+
+install: .venv/.has-package
+
+test: .venv/.has-test
+	$(BIN)/python -m pytest -n auto
+
+test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, each in a new environment
+	$(BIN)/python -m pytest -m install
+
+lint: .venv/.has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+# Always from this folder: the name rulelearn on PyPI belongs to another project.
+.venv/.has-package: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
