@@ -1,0 +1,93 @@
+"""CSV, TSV and Soufflé's `.facts` files as tables."""
+
+import codecs
+from functools import cache
+from pathlib import Path
+
+from rulelearn.errors import Origin, SourceError
+from rulelearn.files import read_bytes
+from rulelearn.sources.names import snake_case
+from rulelearn.sources.options import TableOptions
+from rulelearn.sources.splitting import Delimited
+from rulelearn.sources.table import Column, Table
+from rulelearn.sources.text import Grid
+
+_OTHER_SEPARATORS = {";": "';'", "\t": "tab", "|": "'|'", ",": "','"}
+_ENCODING_HINT = "name its encoding, for example --encoding cp1252 or --encoding utf-16"
+
+
+class EmptyFileError(SourceError):
+    """A file without a single row, so that not even its arity is known."""
+
+
+def open_csv(path: Path, options: TableOptions) -> Table:
+    separator = options.sep or ("\t" if path.suffix.lower() == ".tsv" else ",")
+    text = Delimited(_read_utf8(path, options.encoding), str(path), separator, options.skip)
+    line, headers = _first_record(text)
+    origin = Origin(text.source, line)
+    if options.sep is None:
+        _check_separator(headers, separator, origin)
+
+    @cache
+    def read_grid() -> Grid:
+        grid = text.split(len(headers))
+        return grid[int(grid.lines.searchsorted(line, side="right")) :]
+
+    return Table(_table_name(path), text.source, _columns(headers, origin), read_grid)
+
+
+def open_facts(path: Path, options: TableOptions) -> Table:
+    text = Delimited(_read_utf8(path, options.encoding), str(path), "\t", has_quoting=False)
+    width = len(_first_record(text)[1])
+    columns = tuple(Column(str(place + 1), f"column_{place + 1}", place) for place in range(width))
+    return Table(_table_name(path), text.source, columns, cache(lambda: text.split(width)), has_header=False)
+
+
+def _table_name(path: Path) -> str:
+    return snake_case(path.stem) or "table"
+
+
+def _read_utf8(path: Path, encoding: str) -> bytes:
+    data = read_bytes(path)
+    if encoding != "utf-8" or not data.isascii():
+        try:
+            data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+        except UnicodeError as error:
+            before = data[: error.start].decode(encoding, "replace") if isinstance(error, UnicodeDecodeError) else ""
+            origin = Origin(str(path), before.count("\n") + 1)
+            raise SourceError(f"this file is not {encoding.upper()} text", origin, _ENCODING_HINT) from None
+    if (place := data.find(b"\0")) >= 0:
+        origin = Origin(str(path), data.count(b"\n", 0, place) + 1)
+        raise SourceError(f"this file is not {encoding.upper()} text: it has a NUL byte", origin, _ENCODING_HINT)
+    return data if data.endswith(b"\n") else data + b"\n"
+
+
+def _first_record(text: Delimited) -> tuple[int, list[str]]:
+    if (record := text.first_record()) is None:
+        after = f" after line {text.skip}" if text.skip else ""
+        raise EmptyFileError(f"this file is empty{after}", Origin(text.source))
+    return record
+
+
+def _check_separator(headers: list[str], separator: str, origin: Origin) -> None:
+    """With the wrong separator a file would pass for a single column."""
+    for other, spelt in _OTHER_SEPARATORS.items():
+        if len(headers) == 1 and other != separator and other in headers[0]:
+            message = f"the header seems to be separated by {spelt}, not by {_OTHER_SEPARATORS[separator]}"
+            raise SourceError(message, origin, f"say which with --sep, as in --sep {spelt}")
+
+
+def _columns(headers: list[str], origin: Origin) -> tuple[Column, ...]:
+    """Only the first header may be empty, as it is over the index of a saved data frame."""
+    columns: dict[str, Column] = {}
+    for position, header in enumerate(map(str.strip, headers)):
+        if position and not header:
+            hint = "name every column; pass over a title with --skip"
+            raise SourceError(f"column {position + 1} has no header", origin, hint)
+        name = snake_case(header) or f"column_{position + 1}"
+        if name in columns:
+            both = f"columns {columns[name].position + 1} and {position + 1}"
+            message = f"{both} ({columns[name].header!r} and {header!r}) have the same name, {name}"
+            raise SourceError(message, origin, "rename one of them")
+        columns[name] = Column(header or name, name, position)
+    return tuple(columns.values())

@@ -1,0 +1,138 @@
+"""Which texts are numbers: the rule for one cell, and the same rule for a whole column at once."""
+
+import re
+from collections.abc import Collection
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.sources.text import Mask, Texts
+from rulelearn.values import Number, canonical
+
+Numbers: TypeAlias = NDArray[np.int64] | NDArray[np.float64]
+
+_INTEGER = re.compile(r"[+-]?[0-9]+")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_PLAIN = re.compile(r"0|-?(?:[1-9][0-9]*|(?:0|[1-9][0-9]*)\.[0-9]*[1-9])")
+_LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
+
+_WIDEST = 32
+_INTEGER_DIGITS = 18
+"""So many digits always fit 64 bits."""
+_EXACT_IN_FLOAT = 2**53
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(_WIDEST + 1)])
+
+
+def number(text: str) -> Number | None:
+    """The number that a text spells in any way, unless it is too large to store."""
+    if not _NUMBER.fullmatch(text):
+        return None
+    try:
+        return canonical(int(text) if _INTEGER.fullmatch(text) else float(text))
+    except (OverflowError, ValueError):
+        return None
+
+
+def plain_number(text: str) -> Number | None:
+    """The number that a text spells with nothing to spare: `3.5`, but not `3.50`, `+3` or `03`."""
+    return number(text) if _PLAIN.fullmatch(text) else None
+
+
+def has_leading_zero(text: str) -> bool:
+    return bool(_LEADING_ZERO.match(text))
+
+
+def column_of_numbers(texts: Texts, missing: Collection[bytes]) -> tuple[Numbers, Mask] | None:
+    """The numbers and which cells are filled, or None if any cell needs the rule for one cell."""
+    parts, filled = [], []
+    for block in texts.blocks():
+        if (parsed := _parse_block(block, missing)) is None:
+            return None
+        parts.append(parsed[0])
+        filled.append(parsed[1])
+    if not parts:
+        return None
+    numbers = np.concatenate(parts)
+    if numbers.dtype == np.float64 and not all(_fits_float(part) for part in parts if part.dtype == np.int64):
+        return None
+    return numbers, np.concatenate(filled)
+
+
+def _parse_block(block: Texts, missing: Collection[bytes]) -> tuple[Numbers, Mask] | None:
+    lengths, (first,) = block.lengths, block[:1].spellings()
+    if lengths.max() > _WIDEST or (first and first not in missing and number(first.decode()) is None):
+        return None
+    characters = block.characters(max(int(lengths.max()), 3))
+    filled = lengths > 0
+    for mark in missing:
+        filled &= _joined(characters) != mark
+    characters *= filled
+    numbers = _parse_characters(characters, filled)
+    return None if numbers is None else (numbers, filled)
+
+
+def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | None:
+    digits = characters - np.uint8(ord("0"))
+    is_digit, is_point = digits < 10, characters == ord(".")
+    negative = characters[0] == ord("-")
+    signed = negative | (characters[0] == ord("+"))
+    if (((digits[0] == 0) & is_digit[1]) | (signed & (digits[1] == 0) & is_digit[2])).any():
+        return None
+    digit_count, point_count = _count(is_digit), _count(is_point)
+    is_decimal = (digit_count + point_count + signed == _count(characters > 0)) & (point_count <= 1)
+    is_short = is_decimal & (digit_count <= _INTEGER_DIGITS) & ((digit_count > 0) | ~filled)
+    mantissas = _mantissas(digits, is_digit)
+    np.negative(mantissas, out=mantissas, where=negative)
+    if is_short.all() and not point_count.any():
+        return mantissas
+    # A quotient of two exact floats is rounded once, so it is what float() gives.
+    decimals = _count(is_digit & _from_first(is_point))
+    numbers: NDArray[np.float64] = mantissas / _POWERS_OF_TEN[decimals]
+    others = ~is_short | (np.abs(mantissas) > _EXACT_IN_FLOAT)
+    if others.any():
+        if (is_decimal & (point_count == 0))[others].any() or (floats := _floats(characters[:, others])) is None:
+            return None
+        numbers[others] = floats
+    return numbers
+
+
+def _mantissas(digits: NDArray[np.uint8], is_digit: Mask) -> NDArray[np.int64]:
+    """Each cell's digits read as one integer, by Horner's rule."""
+    total = np.zeros(digits.shape[1], np.int64)
+    for digit, factor in zip(digits * is_digit, is_digit * np.uint8(9) + np.uint8(1), strict=True):
+        total *= factor
+        total += digit
+    return total
+
+
+def _floats(characters: NDArray[np.uint8]) -> NDArray[np.float64] | None:
+    """Long decimals and exponents. Over this alphabet, float() accepts just what `number` does."""
+    texts = _joined(characters)
+    if texts.tobytes().translate(None, b"0123456789+-.eE\0"):
+        return None
+    try:
+        floats = np.fromiter(map(float, texts.tolist()), np.float64, len(texts))
+    except ValueError:
+        return None
+    return floats if np.isfinite(floats).all() else None
+
+
+def _from_first(marks: Mask) -> Mask:
+    seen = marks.copy()
+    for place in range(1, len(seen)):
+        seen[place] |= seen[place - 1]
+    return seen
+
+
+def _joined(characters: NDArray[np.uint8]) -> NDArray[np.bytes_]:
+    return np.ascontiguousarray(characters.T).view(f"S{len(characters)}")[:, 0]
+
+
+def _count(marks: Mask) -> NDArray[np.uint8]:
+    counts: NDArray[np.uint8] = marks.view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return counts
+
+
+def _fits_float(integers: Numbers) -> bool:
+    return bool(np.abs(integers).max() <= _EXACT_IN_FLOAT)

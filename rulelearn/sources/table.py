@@ -1,0 +1,136 @@
+"""A table: a schema, and rows that are split and typed when they are first needed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from rulelearn.core.dictionary import Codes, Dictionary
+from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.sources.cells import EMPTY, Cells, Kind, NumberCells, type_cells
+from rulelearn.sources.names import key_names, snake_case
+from rulelearn.sources.text import Grid, Positions
+
+
+@dataclass(frozen=True)
+class Column:
+    header: str
+    name: str
+    position: int
+    declared_kind: Kind | None = None
+    """With none, the cells decide: see `Table.cells(column).kind`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    source: str
+    columns: tuple[Column, ...]
+    read_grid: Callable[[], Grid] = field(repr=False)
+    """Gives the text of the rows, and does the work only once."""
+    declared_key: Column | None = None
+    missing: tuple[str, ...] = ()
+    has_header: bool = True
+    """Without one, a table is its positional predicate and no more."""
+    has_short_names: bool = True
+
+    def __len__(self) -> int:
+        return len(self._grid)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def lines(self) -> Positions:
+        """The line of the file on which each row begins."""
+        return self._grid.lines
+
+    def origin(self, row: int) -> Origin:
+        return Origin(self.source, int(self.lines[row]))
+
+    def column(self, name: str) -> Column | None:
+        """The column with this header or name, also if `table.` stands before it."""
+        if not self.has_header:
+            return None
+        table, dot, rest = name.partition(".")
+        found = self._by_name.get(snake_case(name)) or next((c for c in self.columns if c.header == name), None)
+        return found or (self.column(rest) if dot and snake_case(table) == self.name else None)
+
+    def cells(self, column: Column) -> Cells:
+        if column not in self._typed:
+
+            def not_a_number(row: int, text: str) -> SourceError:
+                message = f"column {column.header} must hold numbers, but has {text[:40]!r}"
+                return SourceError(message, self.origin(row), "if that marks a missing value, say so with --missing")
+
+            texts = self._grid.column(column.position)
+            self._typed[column] = type_cells(texts, column.declared_kind, self.missing, not_a_number)
+        return self._typed[column]
+
+    @cached_property
+    def key(self) -> Column | None:
+        """The column that names the rows. With none they are numbered from 1."""
+        faults = []
+        for column in self._key_candidates:
+            if (fault := self._key_fault(column)) is None:
+                return column
+            faults.append(fault)
+        if faults and self.declared_key:
+            raise faults[0]
+        if faults:
+            warn(f"{faults[0].message}, so the rows are numbered instead", faults[0].origin)
+        return None
+
+    @cached_property
+    def keys(self) -> Cells:
+        """What each row is called."""
+        if self.key:
+            return self.cells(self.key)
+        return NumberCells(np.arange(1, len(self) + 1), np.ones(len(self), bool))
+
+    def row_codes(self, dictionary: Dictionary) -> Codes:
+        return self.keys.encode(dictionary)
+
+    def check(self) -> None:
+        """Reads whatever could be at fault, so that it is reported now."""
+        len(self.keys)
+        for column in self.columns:
+            if column.declared_kind == "numeric":
+                self.cells(column)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _typed(self) -> dict[Column, Cells]:
+        return {}
+
+    @cached_property
+    def _key_candidates(self) -> Sequence[Column]:
+        if self.declared_key:
+            return [self.declared_key]
+        return [self._by_name[name] for name in key_names(self.name) if name in self._by_name]
+
+    @cached_property
+    def _grid(self) -> Grid:
+        """Where rows are numbered, an empty one between others counts: it is a case of which nothing is known."""
+        grid = self.read_grid()
+        empty = grid.empty_rows()
+        if self.has_header and not self._key_candidates:
+            empty = empty[empty == np.arange(len(grid) - len(empty), len(grid))]
+        return grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
+
+    def _key_fault(self, column: Column) -> SourceError | None:
+        cells = self.cells(column)
+        if not cells.filled.all():
+            row = int(np.argmax(cells.codes == EMPTY))
+            return SourceError(f"the key {column.header} is empty in this row", self.origin(row))
+        firsts = np.unique(cells.codes, return_index=True)[1][cells.codes]
+        repeats = np.flatnonzero(firsts != np.arange(len(cells)))
+        if not len(repeats):
+            return None
+        row = int(repeats[0])
+        value, line = cells.values[cells.codes[row]], self.lines[firsts[row]]
+        return SourceError(f"the key {column.header} repeats {value!r} from line {line}", self.origin(row))
