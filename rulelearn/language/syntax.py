@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 from rulelearn.errors import Origin
 from rulelearn.values import Value
 
+LABELS = ("pos", "neg")
+
 
 class Predicate(NamedTuple):
     name: str

@@ -1,0 +1,156 @@
+"""Gives nodes their meaning as literals, rules, queries and directives."""
+
+from rulelearn.errors import LimitError, ParseError, did_you_mean
+from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS
+from rulelearn.language.mistakes import NO_PROBABILITY
+from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
+from rulelearn.language.spelling import spell
+from rulelearn.language.syntax import (
+    LABELS,
+    Aggregate,
+    Atom,
+    Comparison,
+    Datum,
+    Directive,
+    Expression,
+    Literal,
+    Negation,
+    Query,
+    Rule,
+    Term,
+)
+from rulelearn.language.terms import FUNCTIONS, TermReader, is_ground, names_variable
+
+AGGREGATES = ("count", "sum", "min", "max", "mean")
+
+_SPELLINGS = {"==": "=", "=:=": "=", "is": "=", "\\=": "!=", "\\==": "!=", "=\\=": "!=", "=<": "<="}
+_IDENTITY_TESTS = ("=", "==", "!=", "\\=", "\\==")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class ClauseReader:
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._terms = TermReader(text)
+
+    def clause(self, clause: ClauseNode) -> Rule | Query:
+        head, body = clause
+        if head is None:
+            return self.query(body)
+        if self._wraps(head, "query") and _is_goal(head.parts[0]):
+            if body:
+                raise self._text.error("query(...) cannot have a body", head, "write the whole goal after ?-")
+            return Query((self._atom(head.parts[0]),), self._text.origin(head))
+        if head.shape is Shape.CALL and self._terms.word(head.word) == "evidence" and _holds_atom(head):
+            raise self._text.error(NO_PROBABILITY, head)
+        return Rule(self._atom(head), self._body(body), self._text.origin(head))
+
+    def query(self, body: list[Node]) -> Query:
+        return Query(self._body(body), self._text.origin(body[0]))
+
+    def directive(self, node: DirectiveNode) -> Directive:
+        arguments: list[Datum] = []
+        options: dict[str, Datum] = {}
+        for setting in node.settings:
+            if setting.depth > MAX_DEPTH:
+                raise self._text.too_deep(setting)
+            if setting.shape is not Shape.OPTION:
+                arguments.append(self._terms.datum(setting))
+            elif (key := self._terms.word(setting.word)) in options:
+                raise self._text.error(f"the option {spell(key)} is given twice", setting.word)
+            else:
+                options[key] = self._terms.datum(setting.parts[0])
+        return Directive(self._terms.word(node.name), tuple(arguments), options, self._text.origin(node.name))
+
+    def _body(self, nodes: list[Node]) -> tuple[Literal, ...]:
+        body: list[Literal] = []
+        size = 0
+        for node in _conjuncts(nodes):
+            body.append(literal := self._literal(node))
+            size += 1 + (len(literal.body) if isinstance(literal, Aggregate) else 0)
+            if size > MAX_LITERALS:
+                hint = "give some of them a rule of their own"
+                raise LimitError(f"this clause has more than {MAX_LITERALS} literals", self._text.origin(node), hint)
+        return tuple(body)
+
+    def _literal(self, node: Node) -> Literal:
+        if node.word.type == "NOT":
+            return self._negation(node.parts[0])
+        if node.word.type == "COMPARE":
+            return self._comparison(node)
+        if node.shape is Shape.AGGREGATE:
+            hint = "compare it with something, as in N = count { X : p(X) }"
+            raise self._text.error("an aggregate cannot stand alone", node, hint)
+        return self._atom(node)
+
+    def _negation(self, node: Node) -> Negation:
+        if node.word.type == "COMPARE":
+            hint = "use the opposite comparison, such as != for ="
+            raise self._text.error("not applies to an atom, and this is a comparison", node, hint)
+        if node.shape is Shape.GROUP or node.word.type == "NOT":
+            raise self._text.error("not applies to one atom", node, "give these a rule, and negate its head")
+        return Negation(self._atom(node))
+
+    def _atom(self, node: Node) -> Atom:
+        label = next((each for each in LABELS if self._wraps(node, each) and _holds_atom(node)), "")
+        if label:
+            node = node.parts[0]
+        if node.shape not in (Shape.LEAF, Shape.CALL) or node.word.type == "NUMBER":
+            raise self._text.error("expected an atom here, such as parent(ann, X)", node)
+        name = self._terms.word(node.word)
+        if names_variable(node.word):
+            lowered = name.lstrip("_")[:1].lower() + name.lstrip("_")[1:]
+            hint = f"a capital or _ starts a variable: write {lowered} or '{name}'" if lowered else ""
+            raise self._text.error(f"{name} cannot name a predicate", node.word, hint)
+        return Atom(name, self._arguments(node), label, self._text.origin(node.word))
+
+    def _arguments(self, node: Node) -> tuple[Term, ...]:
+        if len(node.parts) > MAX_ARITY:
+            raise LimitError(f"this has more than {MAX_ARITY} arguments", self._text.origin(node.word))
+        return tuple(map(self._terms.term, node.parts))
+
+    def _wraps(self, node: Node, name: str) -> bool:
+        return node.shape is Shape.CALL and len(node.parts) == 1 and self._terms.word(node.word) == name
+
+    def _comparison(self, node: Node) -> Comparison | Aggregate:
+        left, right = node.parts
+        operator = _SPELLINGS.get(node.word, str(node.word))
+        if left.shape is Shape.AGGREGATE:
+            left, operator, right = right, _MIRRORED.get(operator, operator), left
+        if right.shape is Shape.AGGREGATE:
+            return self._aggregate(self._terms.expression(left), operator, right)
+        return Comparison(self._side(left, node), operator, self._side(right, node), self._text.origin(node))
+
+    def _side(self, node: Node, comparison: Node) -> Expression:
+        """In `G = aro(1)` the right side is a constant, but in `G < aro(1)` it can only be a misspelt function."""
+        is_term = node.shape is Shape.CALL and self._terms.word(node.word) not in FUNCTIONS and is_ground(node)
+        if node.shape is Shape.LIST or (is_term and comparison.word in _IDENTITY_TESTS):
+            return self._terms.term(node)
+        return self._terms.expression(node)
+
+    def _aggregate(self, left: Expression, operator: str, node: Node) -> Aggregate:
+        function = self._terms.word(node.word)
+        if function not in AGGREGATES:
+            hint = did_you_mean(function, AGGREGATES) or f"the aggregates are {', '.join(AGGREGATES)}"
+            raise self._text.error(f"there is no aggregate {function}", node.word, hint)
+        terms, body = node.parts
+        literals = self._body(body.parts)
+        for literal in literals:
+            if isinstance(literal, Aggregate):
+                raise ParseError("aggregates cannot be nested", literal.origin, "give this one a rule of its own")
+        return Aggregate(left, operator, function, self._arguments(terms), literals, self._text.origin(node.word))
+
+
+def _conjuncts(nodes: list[Node]) -> list[Node]:
+    """The literals, without any brackets around several of them."""
+    return [each for node in nodes for each in (_conjuncts(node.parts) if node.shape is Shape.GROUP else [node])]
+
+
+def _holds_atom(call: Node) -> bool:
+    return len(call.parts) <= 2 and call.parts[0].shape is Shape.CALL
+
+
+def _is_goal(node: Node) -> bool:
+    """`query(hot)` asks for `hot`, as in ProbLog, while `query("hot")` and `query(X)` are ordinary atoms."""
+    is_name = node.shape is Shape.LEAF and node.word.type == "NAME" and not names_variable(node.word)
+    return is_name or node.shape is Shape.CALL

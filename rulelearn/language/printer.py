@@ -1,0 +1,193 @@
+"""Statements to text that parses back to the same statements, and is safe to show on a terminal."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from rulelearn.errors import RulelearnError
+from rulelearn.language.parser import parse_goal
+from rulelearn.language.spelling import printable, quote, spell
+from rulelearn.language.syntax import (
+    LABELS,
+    Aggregate,
+    Atom,
+    Comparison,
+    Datum,
+    Directive,
+    Expression,
+    Facts,
+    Literal,
+    Negation,
+    Operation,
+    Predicate,
+    Query,
+    Rule,
+    Statement,
+    Structure,
+    Term,
+    Variable,
+)
+from rulelearn.language.terms import FUNCTIONS
+
+_WIDTH = 100
+_INDENT = "    "
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "div": 2, "mod": 2}
+_WITHOUT_BRACKETS = ("dynamic", "discontiguous")
+
+
+def show(part: Statement | Literal | Expression | Predicate) -> str:
+    """Any part of a program on one line, without its comment. `Facts` take a line each.
+
+    >>> show(Rule(Atom("home", (Variable("P"), "New York")), (Negation(Atom("away", (Variable("P"),))),)))
+    'home(P, "New York") :- not away(P).'
+    """
+    match part:
+        case Rule():
+            return f"{_atom(part.head)} :- {_body(part.body)}." if part.body else f"{_atom(part.head)}."
+        case Facts():
+            name, _, label = part.predicate
+            rows = zip(*part.columns, strict=True) if part.columns else [()]
+            return "\n".join(f"{_atom(Atom(name, row, label))}." for row in rows)
+        case Query():
+            return f"?- {_body(part.body)}."
+        case Directive():
+            return _directive(part)
+        case Atom() | Negation() | Comparison() | Aggregate():
+            return _literal(part)
+        case Operation():
+            return _expression(part)
+        case Predicate():
+            return _datum(part)
+    return _term(part)
+
+
+def show_program(statements: Iterable[Statement]) -> str:
+    """A statement a line, with long ones wrapped and the comments of neighbouring rules in one column."""
+    entries = [(_wrapped(each), each.comment if isinstance(each, Rule) else "") for each in statements]
+    lines = []
+    for _, neighbours in groupby(entries, key=lambda entry: bool(entry[1])):
+        block = list(neighbours)
+        column = max((len(text[-1]) for text, _ in block if len(text[-1]) <= _WIDTH), default=0)
+        for text, comment in block:
+            lines += [*text[:-1], f"{text[-1]:<{column}}   {show_comment(comment)}" if comment else text[-1]]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def show_comment(text: str) -> str:
+    """A comment that stays on its one line, whatever the text holds."""
+    return f"% {printable(text)}".rstrip()
+
+
+def _wrapped(statement: Statement) -> list[str]:
+    text = show(statement)
+    if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
+        return [f"{_atom(statement.head)} :-", *_filled(map(_literal, statement.body), ".")]
+    if len(text) > _WIDTH and isinstance(statement, Directive) and statement.options:
+        return [f":- {_name(statement.name)}(", *_filled(_settings(statement), ").")]
+    return [text]
+
+
+def _filled(items: Iterable[str], ending: str) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) + 2 <= _WIDTH:
+            lines[-1] += f" {item},"
+        else:
+            lines.append(f"{_INDENT}{item},")
+    return [*lines[:-1], lines[-1][:-1] + ending]
+
+
+def _body(literals: Iterable[Literal]) -> str:
+    return ", ".join(map(_literal, literals))
+
+
+def _literal(literal: Literal) -> str:
+    match literal:
+        case Atom():
+            return _atom(literal)
+        case Negation():
+            return f"not {_atom(literal.atom)}"
+        case Comparison(left, operator, right):
+            return f"{_side(left, operator)} {operator} {_side(right, operator)}"
+        case Aggregate(left, operator, function, terms, body):
+            return f"{_expression(left)} {operator} {function} {{ {', '.join(map(_term, terms))} : {_body(body)} }}"
+
+
+def _atom(atom: Atom) -> str:
+    terms = list(map(_term, atom.terms))
+    if terms and isinstance(first := atom.terms[0], str) and not atom.label and _reads_as_atom(atom, terms[0]):
+        terms[0] = quote(first)
+    text = f"{_name(atom.name)}({', '.join(terms)})" if terms else _name(atom.name)
+    return f"{atom.label}({text})" if atom.label else text
+
+
+def _reads_as_atom(atom: Atom, argument: str) -> bool:
+    if atom.name == "query":
+        return len(atom.terms) == 1
+    return atom.name in (*LABELS, "evidence") and len(atom.terms) <= 2 and argument.endswith(")")
+
+
+def _name(name: str) -> str:
+    return quote(name, "'") if name == "not" else spell(name, "'")
+
+
+def _term(term: Term) -> str:
+    if isinstance(term, Variable):
+        return term.name
+    return term if isinstance(term, str) and term.endswith((")", "]")) and _is_ground_term(term) else spell(term)
+
+
+@lru_cache(maxsize=4096)
+def _is_ground_term(symbol: str) -> bool:
+    try:
+        return symbol.isprintable() and parse_goal(f"p({symbol})").body == (Atom("p", (symbol,)),)
+    except RulelearnError:
+        return False
+
+
+def _side(side: Expression, operator: str) -> str:
+    if isinstance(side, str) and operator in ("=", "!=") and side.partition("(")[0] not in (*FUNCTIONS, "not"):
+        return _term(side)
+    return _expression(side)
+
+
+def _expression(expression: Expression, binding: int = 0) -> str:
+    """`binding` is the least precedence that needs no brackets here."""
+    match expression:
+        case Variable():
+            return expression.name
+        case Operation("-", (operand,)):
+            inside = _expression(operand)
+            return f"-{inside}" if isinstance(operand, Variable) else f"-({inside})"
+        case Operation(operator, (left, right)) if operator in _PRECEDENCE:
+            precedence = _PRECEDENCE[operator]
+            text = f"{_expression(left, precedence)} {operator} {_expression(right, precedence + 1)}"
+            return f"({text})" if precedence < binding else text
+        case Operation():
+            return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands])})"
+    return quote("not") if expression == "not" else spell(expression)
+
+
+def _directive(directive: Directive) -> str:
+    name, settings = _name(directive.name), ", ".join(_settings(directive))
+    if not settings:
+        return f":- {name}."
+    return f":- {name} {settings}." if name in _WITHOUT_BRACKETS else f":- {name}({settings})."
+
+
+def _settings(directive: Directive) -> Iterator[str]:
+    yield from map(_datum, directive.arguments)
+    yield from (f"{_name(key)}={_datum(value)}" for key, value in directive.options.items())
+
+
+def _datum(datum: Datum) -> str:
+    match datum:
+        case Predicate(name, arity, label):
+            return f"{label}({_name(name)}/{arity})" if label else f"{_name(name)}/{arity}"
+        case Structure("-", (str(flag),)):
+            return f"-{spell(flag)}"
+        case Structure():
+            return f"{_name(datum.name)}({', '.join([_datum(each) for each in datum.arguments])})"
+        case list():
+            return f"[{', '.join([_datum(each) for each in datum])}]"
+    return spell(datum)

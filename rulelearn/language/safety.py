@@ -1,0 +1,142 @@
+"""A rule is safe when its body gives every variable finitely many values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rulelearn.errors import Origin, ProgramError, did_you_mean, warn
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Query,
+    Rule,
+    Variable,
+    outer_variables,
+    variables,
+)
+
+
+def check_safety(clause: Rule | Query) -> None:
+    """Raise ProgramError for a variable that nothing binds. Warn of a sum or mean that would merge equal values."""
+    head = [clause.head] if isinstance(clause, Rule) else []
+    for atom in head:
+        _refuse_anonymous(atom.terms, "a head", clause.origin)
+    outer = _names(outer_variables(*clause.body, *head))
+    bound = _bound(clause.body, set(), outer)
+    aggregates = [literal for literal in clause.body if isinstance(literal, Aggregate)]
+    for aggregate in aggregates:
+        _check_shared(aggregate, outer - bound)
+    _check_body(clause.body, bound, clause.origin)
+    for variable in variables(*head):
+        if variable.name not in bound:
+            raise _unbound_in_head(variable, clause, bound)
+    for aggregate in aggregates:
+        _check_inside(aggregate, outer)
+    for aggregate in aggregates:
+        if aggregate.function in ("sum", "mean"):
+            _warn_of_merging(aggregate, outer)
+
+
+def _names(found: Iterable[Variable]) -> set[str]:
+    return {variable.name for variable in found}
+
+
+def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str]:
+    in_atoms = _names(variables(*(literal for literal in body if isinstance(literal, Atom))))
+    return _computed(body, given | in_atoms, outer)
+
+
+def _computed(body: Sequence[Literal], known: set[str], outer: set[str]) -> set[str]:
+    """The known variables, and all that `=` computes from them."""
+    known = set(known)
+    equations = [equation for literal in body for equation in _equations(literal, outer)]
+    while ready := {name for name, inputs in equations if name not in known and inputs <= known}:
+        known |= ready
+    return known
+
+
+def _equations(literal: Literal, outer: set[str]) -> Iterator[tuple[str, set[str]]]:
+    """Each variable that the literal can bind, with the variables it needs for that."""
+    match literal:
+        case Aggregate(Variable(name), "="):
+            yield name, _names(variables(*literal.terms, *literal.body)) & outer
+        case Comparison(left, "=", right):
+            for lone, other in ((left, right), (right, left)):
+                if isinstance(lone, Variable):
+                    yield lone.name, _names(variables(other))
+
+
+def _check_body(body: Sequence[Literal], bound: set[str], origin: Origin | None) -> None:
+    for literal in body:
+        if isinstance(literal, Comparison | Aggregate):
+            sides = [literal.left, literal.right] if isinstance(literal, Comparison) else [literal.left]
+            _refuse_anonymous(sides, "a comparison", literal.origin or origin)
+    unbound = [(each, literal) for literal in body for each in outer_variables(literal) if each.name not in bound]
+    if not unbound:
+        return
+    # In `Y = X + 1` the fault is X: Y is unbound only because X is.
+    results = {name for literal in body for name, _ in _equations(literal, set())}
+    variable, literal = min(unbound, key=lambda use: use[0].name in results)
+    if isinstance(literal, Negation):
+        hint = "not binds nothing: use it in a positive atom too, or write _ for any value"
+    else:
+        hint = "use it in a positive atom too; = binds only a variable that is alone on one side"
+    raise _unbound(variable, origin, did_you_mean(variable.name, bound) or hint)
+
+
+def _check_shared(aggregate: Aggregate, unbound: set[str]) -> None:
+    for variable in variables(*aggregate.terms, *aggregate.body):
+        if variable.name in unbound:
+            raise ProgramError(
+                f"{variable.name} is used inside and outside the braces of {aggregate.function}, but not bound outside",
+                variable.origin or aggregate.origin,
+                f"add an atom outside the braces that lists the values of {variable.name}, or rename it inside them",
+            )
+
+
+def _check_inside(aggregate: Aggregate, outer: set[str]) -> None:
+    _refuse_anonymous(aggregate.terms, "the terms of an aggregate", aggregate.origin)
+    bound = _bound(aggregate.body, outer, outer)
+    _check_body(aggregate.body, bound, aggregate.origin)
+    for variable in variables(*aggregate.terms):
+        if variable.name not in bound:
+            raise _unbound(variable, aggregate.origin, "use it in a positive atom after the colon")
+
+
+def _warn_of_merging(aggregate: Aggregate, outer: set[str]) -> None:
+    settled = _computed(aggregate.body, outer | _names(variables(*aggregate.terms)), outer)
+    terms = (term for literal in aggregate.body if isinstance(literal, Atom) for term in literal.terms)
+    omitted = [term for term in terms if isinstance(term, Variable) and term.name not in settled]
+    if omitted:
+        first = omitted[0]
+        remedy = "give this _ a name and list it" if first.is_anonymous else f"list {first.name}"
+        warn(
+            f"{aggregate.function} takes equal values only once, because its terms leave out {first.name}",
+            first.origin or aggregate.origin,
+            f"to take every one, {remedy} before the colon, after the value",
+        )
+
+
+def _refuse_anonymous(parts: Iterable[Expression], place: str, origin: Origin | None) -> None:
+    for part in parts:
+        if isinstance(part, Operation):
+            _refuse_anonymous(part.operands, place, origin)
+        elif isinstance(part, Variable) and part.is_anonymous:
+            hint = "_ matches any value, so it belongs in an atom of the body"
+            raise ProgramError(f"_ cannot stand in {place}", part.origin or origin, hint)
+
+
+def _unbound_in_head(variable: Variable, clause: Rule | Query, bound: set[str]) -> ProgramError:
+    if not clause.body:
+        hint = f'a capital or _ starts a variable: for a symbol, write "{variable.name}"'
+        message = f"the variable {variable.name} cannot stand in a fact"
+        return ProgramError(message, variable.origin or clause.origin, hint)
+    hint = f'use it in a positive atom of the body, or write "{variable.name}" for a symbol'
+    return _unbound(variable, clause.origin, did_you_mean(variable.name, bound) or hint)
+
+
+def _unbound(variable: Variable, origin: Origin | None, hint: str) -> ProgramError:
+    return ProgramError(f"nothing binds the variable {variable.name}", variable.origin or origin, hint)

@@ -1,0 +1,104 @@
+"""Which predicates depend on which, and so the order in which they can be evaluated."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from rulelearn.errors import Origin, ProgramError
+from rulelearn.language.syntax import Aggregate, Negation, Predicate, Rule, atoms
+
+_Edges = Mapping[Predicate, Collection[Predicate]]
+_LONGEST_CYCLE_SHOWN = 12
+
+
+class _Use(NamedTuple):
+    barrier: str
+    """What needs the used predicate to be complete first, such as `not`; nothing for a plain atom."""
+    origin: Origin | None
+
+
+class Dependencies:
+    """The dependency graph of some rules. `extra` gives the inputs of predicates that are computed otherwise."""
+
+    def __init__(self, rules: Iterable[Rule], extra: Mapping[Predicate, Iterable[Predicate]] | None = None) -> None:
+        self._uses: defaultdict[Predicate, dict[Predicate, _Use]] = defaultdict(dict)
+        self._users: defaultdict[Predicate, list[Predicate]] = defaultdict(list)
+        for rule in rules:
+            for literal in rule.body:
+                barrier = literal.function if isinstance(literal, Aggregate) else ""
+                barrier = "not" if isinstance(literal, Negation) else barrier
+                for atom in atoms(literal):
+                    self._add(rule.head.predicate, atom.predicate, _Use(barrier, atom.origin or rule.origin))
+        for predicate, inputs in (extra or {}).items():
+            for used in sorted(inputs):
+                self._add(predicate, used, _Use("a model", None))
+        strata = _components(self._uses) if self._uses else []
+        self._strata = {predicate: stratum for stratum in strata for predicate in stratum}
+        self._levels = {predicate: level for level, stratum in enumerate(strata) for predicate in stratum}
+
+    def check(self, ordered: Collection[Predicate] = ()) -> None:
+        """Raise ProgramError for a cycle through negation, an aggregate or an ordered predicate."""
+        for user, uses in self._uses.items():
+            for used, use in uses.items():
+                if self._levels[user] != self._levels[used]:
+                    continue
+                if use.barrier:
+                    message = f"{user} depends on itself through {use.barrier}"
+                elif user in ordered:
+                    message = f"{user} is ordered, so it cannot be recursive"
+                else:
+                    continue
+                raise ProgramError(message, use.origin, f"the cycle is {self._cycle(user, used)}")
+
+    def stratum(self, predicate: Predicate) -> tuple[Predicate, ...]:
+        """The predicates that must be evaluated together with this one, itself included."""
+        return self._strata.get(predicate, (predicate,))
+
+    def is_recursive(self, predicate: Predicate) -> bool:
+        return len(self.stratum(predicate)) > 1 or predicate in self._uses.get(predicate, ())
+
+    def needed(self, predicates: Iterable[Predicate]) -> list[Predicate]:
+        """The predicates and all that they depend on, each stratum after those that it uses."""
+        return sorted(_reachable(predicates, self._uses), key=lambda each: (self._levels.get(each, -1), each))
+
+    def dependents(self, predicates: Iterable[Predicate]) -> set[Predicate]:
+        """The predicates and all that depend on them."""
+        return _reachable(predicates, self._users)
+
+    def _add(self, user: Predicate, used: Predicate, use: _Use) -> None:
+        earlier = self._uses[user].get(used)
+        if earlier is None:
+            self._users[used].append(user)
+        if earlier is None or (use.barrier and not earlier.barrier):
+            self._uses[user][used] = use
+
+    def _cycle(self, user: Predicate, used: Predicate) -> str:
+        import networkx
+
+        path = [user, *networkx.shortest_path(networkx.from_dict_of_lists(self._uses, networkx.DiGraph), used, user)]
+        steps = [f"not {to}" if self._uses[by][to].barrier == "not" else str(to) for by, to in pairwise(path)]
+        if len(steps) > _LONGEST_CYCLE_SHOWN:
+            half = _LONGEST_CYCLE_SHOWN // 2
+            steps[half:-half] = [f"({len(steps) - 2 * half} more)"]
+        return " -> ".join([str(user), *steps])
+
+
+def _components(uses: _Edges) -> list[tuple[Predicate, ...]]:
+    """The strongly connected components, dependencies first, in an order that the order of rules does not change."""
+    import networkx
+
+    graph = networkx.DiGraph()
+    graph.add_edges_from(sorted((used, user) for user in uses for used in uses[user]))
+    condensed = networkx.condensation(graph)
+    return [tuple(sorted(condensed.nodes[each]["members"])) for each in networkx.topological_sort(condensed)]
+
+
+def _reachable(starts: Iterable[Predicate], edges: _Edges) -> set[Predicate]:
+    reached = set(starts)
+    frontier = list(reached)
+    while frontier:
+        fresh = [each for each in edges.get(frontier.pop(), ()) if each not in reached]
+        reached.update(fresh)
+        frontier += fresh
+    return reached

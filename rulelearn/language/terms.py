@@ -1,0 +1,136 @@
+"""Gives nodes their meaning as terms, arithmetic, or the data of a directive."""
+
+from lark import Token
+
+from rulelearn.errors import ParseError, did_you_mean
+from rulelearn.language.limits import MAX_DEPTH
+from rulelearn.language.mistakes import stray_character
+from rulelearn.language.nodes import Node, Shape, Text
+from rulelearn.language.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
+from rulelearn.language.syntax import LABELS, Datum, Expression, Operation, Predicate, Structure, Term, Variable
+from rulelearn.values import Value
+
+FUNCTIONS = {"abs": 1, "days": 1, "exp": 1, "log": 1, "sqrt": 1, "min": 2, "max": 2, "div": 2, "mod": 2}
+"""Each function of arithmetic, with the number of its arguments."""
+
+_OPERATORS = ("PLUS", "MINUS", "TIMES")
+
+
+def is_constant(node: Node) -> bool:
+    """Whether the node is a name, a quoted symbol or a number with or without a sign."""
+    if node.shape is Shape.PREFIX and node.word == "-":
+        operand = node.parts[0]
+        return operand.word.type == "NUMBER" and not operand.bracketed
+    return node.shape is Shape.LEAF and not names_variable(node.word)
+
+
+def names_variable(word: Token) -> bool:
+    return word.type == "NAME" and is_variable(word)
+
+
+def is_ground(node: Node) -> bool:
+    return not names_variable(node.word) and all(map(is_ground, node.parts))
+
+
+class TermReader:
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def term(self, node: Node) -> Term:
+        """An argument: a variable, a constant, or a ground term as the symbol of its canonical text."""
+        if node.shape is Shape.LEAF and names_variable(node.word):
+            return Variable(self.word(node.word), self._text.origin(node.word))
+        if is_constant(node):
+            return self._constant(node)
+        if node.depth > MAX_DEPTH:
+            raise self._text.too_deep(node)
+        return self._ground_text(node)
+
+    def expression(self, node: Node, depth: int = 0) -> Expression:
+        if node.shape is Shape.LEAF or is_constant(node):
+            return self.term(node)
+        if depth == MAX_DEPTH:
+            raise self._text.too_deep(node.word)
+        if node.shape is Shape.CALL:
+            operator = self._function(node)
+        elif node.word.type in _OPERATORS:
+            operator = str(node.word)
+        elif node.shape is Shape.AGGREGATE:
+            hint = "give it a variable first: N = count { X : p(X) }, M = N + 1"
+            raise self._text.error("an aggregate must be one whole side of a comparison", node, hint)
+        else:
+            raise self._text.error("expected a number, a variable or arithmetic here", node)
+        return Operation(operator, tuple([self.expression(part, depth + 1) for part in node.parts]))
+
+    def datum(self, node: Node) -> Datum:
+        if is_constant(node):
+            return self._constant(node)
+        if names_variable(node.word):
+            hint = "put a name that starts with a capital in quotes; a rule needs a head before its :-"
+            raise self._text.error(f"a directive cannot hold the variable {self.word(node.word)}", node.word, hint)
+        parts = [self.datum(part) for part in node.parts]
+        if node.shape is Shape.LIST:
+            return parts
+        name = self.word(node.word)
+        match node.shape, parts:
+            case Shape.INDICATOR, [int(arity)]:
+                return Predicate(name, arity)
+            case Shape.INDICATOR, _:
+                raise self._text.error("a number of arguments must be a whole number", node.parts[0])
+            case Shape.CALL, [Predicate(label="") as predicate] if name in LABELS:
+                return predicate._replace(label=name)
+        return Structure(name, tuple(parts))
+
+    def word(self, token: Token) -> str:
+        """The name that a bare or quoted word stands for."""
+        if token.type == "QUOTED":
+            try:
+                return unquote(token)
+            except SpellingError as fault:
+                raise self._misspelt(fault, token) from None
+        if not token.isascii():
+            for offset, character in enumerate(token):
+                if not is_name_part(character):
+                    raise stray_character(self._text, (token.start_pos or 0) + offset)
+        return str(token)
+
+    def _constant(self, node: Node) -> Value:
+        if node.shape is Shape.LEAF and node.word.type != "NUMBER":
+            return self.word(node.word)
+        try:
+            return read_number("-" + node.parts[0].word if node.parts else node.word)
+        except SpellingError as fault:
+            raise self._misspelt(fault, node.word) from None
+
+    def _ground_text(self, node: Node) -> str:
+        if is_constant(node):
+            return spell(self._constant(node))
+        if node.shape not in (Shape.CALL, Shape.LIST) or names_variable(node.word):
+            raise self._not_an_argument(node)
+        inside = ", ".join([self._ground_text(part) for part in node.parts])
+        return f"[{inside}]" if node.shape is Shape.LIST else spell(self.word(node.word), "'") + f"({inside})"
+
+    def _not_an_argument(self, node: Node) -> ParseError:
+        if node.shape is Shape.LEAF:
+            hint = "a term such as f(a) or [a, b] is one opaque constant; give its parts arguments of their own"
+            return self._text.error(f"the variable {self.word(node.word)} is inside an argument", node, hint)
+        if node.shape is Shape.CALL:
+            return self._text.error("the name of a term cannot start with a capital or _", node.word)
+        if node.word.type in _OPERATORS:
+            hint = 'compute it in a comparison, as in p(Y) :- q(X), Y = X + 1, or put text in quotes, as in "a-b"'
+            return self._text.error("arithmetic cannot stand inside an argument", node, hint)
+        return self._text.error("an argument must be a variable, a constant or a ground term", node)
+
+    def _function(self, node: Node) -> str:
+        name = self.word(node.word)
+        if name not in FUNCTIONS:
+            hint = did_you_mean(name, FUNCTIONS) or f"the functions are {', '.join(FUNCTIONS)}"
+            raise self._text.error(f"there is no function {spell(name)}", node.word, hint)
+        if len(node.parts) != FUNCTIONS[name]:
+            wanted = "one argument" if FUNCTIONS[name] == 1 else "two arguments"
+            raise self._text.error(f"{name} takes {wanted}, not {len(node.parts)}", node)
+        return name
+
+    def _misspelt(self, fault: SpellingError, token: Token) -> ParseError:
+        origin = self._text.origin_at((token.start_pos or 0) + fault.offset, fault.length)
+        return ParseError(fault.message, origin, fault.hint)
