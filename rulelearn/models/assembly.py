@@ -1,0 +1,82 @@
+"""From what a learner found to a complete model file."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.printer import show_program
+from rulelearn.language.syntax import Directive, Predicate, Statement
+from rulelearn.models.header import Header, TableRecord
+from rulelearn.models.inputs import inputs
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.catalog import TablePredicate
+from rulelearn.sources.table import Column, Table
+
+
+def assemble(
+    knowledge: Knowledge,
+    learner_name: str,
+    defines: Predicate,
+    statements: Sequence[Statement],
+    notes: Sequence[str],
+    table: Table | None = None,
+    target_column: Column | None = None,
+) -> SavedModel:
+    """The header, the notes, the learned statements, and the user's rules that those depend on."""
+    needed = _needed(knowledge, defines, statements)
+    claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
+    others = dict.fromkeys(claim.table for claim in claims.values() if claim.table is not table)
+    header = Header(
+        learner_name,
+        defines,
+        target_column.header if target_column else None,
+        _record(table, claims.values(), _needs_name(knowledge, table, claims)) if table else TableRecord(),
+        tuple(_record(each, claims.values(), named=True) for each in others if each.has_header),
+    )
+    declared = [] if table else [Directive("dynamic", (defines,))]
+    comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
+    parts = [str(header), comments, show_program([*declared, *statements])]
+    if background := list(_background(knowledge, needed, claims)):
+        parts.append("% From the knowledge base\n" + show_program(background))
+    return SavedModel("\n\n".join(part.strip("\n") for part in parts if part) + "\n", f"<model of {defines}>")
+
+
+def _needed(knowledge: Knowledge, defines: Predicate, statements: Sequence[Statement]) -> list[Predicate]:
+    """All that the statements depend on. The user's own rules for the target are no part of a model."""
+    needed = [each for each in inputs(statements) if each != defines]
+    seen = {defines, *needed}
+    for predicate in needed:
+        found = [each for each in inputs(knowledge.rules(predicate)) if each not in seen]
+        seen.update(found)
+        needed.extend(found)
+    return needed
+
+
+def _background(
+    knowledge: Knowledge, needed: Iterable[Predicate], from_tables: Collection[Predicate]
+) -> Iterator[Statement]:
+    for predicate in needed:
+        rules = knowledge.rules(predicate)
+        if rules and knowledge.is_ordered(predicate):
+            yield Directive("ordered", (predicate,))
+        if not (rules or predicate in from_tables or knowledge.has_facts(predicate)):
+            yield Directive("dynamic", (predicate,))
+        yield from rules
+
+
+def _needs_name(knowledge: Knowledge, table: Table, claims: dict[Predicate, TablePredicate]) -> bool:
+    """A model of a lone table is the same text whatever the file was called, unless its rules use that name."""
+    is_alone = sum(each.has_header for each in knowledge.catalog.tables) == 1
+    return not is_alone or any(claim.table is table and claim.long_name == name for name, claim in claims.items())
+
+
+def _record(table: Table, claims: Iterable[TablePredicate], named: bool) -> TableRecord:
+    own = [claim for claim in claims if claim.table is table]
+    used = set(table.columns) if any(claim.role == "positional" for claim in own) else {claim.column for claim in own}
+    if table.key and table.keys.kind == "nominal":
+        used.add(table.key)
+    return TableRecord(
+        table.name if named else None,
+        table.key.header if table.key else None,
+        tuple((column.header, table.cells(column).kind) for column in table.columns if column in used),
+        table.missing,
+    )

@@ -1,0 +1,164 @@
+"""The `:- model(...)` directive that begins a model file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rulelearn.errors import Origin, TaskError, did_you_mean
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Datum, Directive, Predicate, Structure
+from rulelearn.sources.cells import Kind
+
+VERSION = 1
+
+_OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables")
+_OPENING = ":- model("
+_WIDTH = 100
+
+Expected = TypeVar("Expected")
+
+
+@dataclass(frozen=True)
+class TableRecord:
+    """How a table was read in training. With no name it stands for a table of any name."""
+
+    name: str | None = None
+    key: str | None = None
+    columns: tuple[tuple[str, Kind], ...] = ()
+    """The header and kind of each column used."""
+    missing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Header:
+    learner: str
+    defines: Predicate
+    target: str | None = None
+    """The header of the column that is predicted. A relational model has none."""
+    table: TableRecord = TableRecord()
+    """The table of that column."""
+    other_tables: tuple[TableRecord, ...] = ()
+
+    @classmethod
+    def from_directive(cls, directive: Directive) -> "Header":
+        options = _Options(directive.options, directive.origin)
+        check_version(options.required("version", int, "a number"), directive.origin)
+        if directive.arguments:
+            raise TaskError("a model's header takes only options, each as name=value", directive.origin)
+        for name in directive.options:
+            if name not in _OPTIONS:
+                raise TaskError(f"a model has no option {name}", directive.origin, did_you_mean(name, _OPTIONS))
+        defines, target = options.required("defines", Predicate, "name/arity"), options.text("target")
+        if target is not None and defines.arity != 2:
+            raise TaskError(f"the model of a column defines a row's value, so not {defines}", directive.origin)
+        others = tuple(options.nested(each).table() for each in options.items("tables", Structure))
+        return cls(options.text("learner") or "", defines, target, options.table(), others)
+
+    def __str__(self) -> str:
+        """The directive, with a line for each topic and long lists wrapped."""
+        defines = f"{show(self.defines.name)}/{self.defines.arity}"
+        table = self.table
+        texts = {"target": self.target, "table": table.name, "key": table.key}
+        lines = [
+            f"version={VERSION}, learner={show(self.learner)}, defines={defines}",
+            ", ".join(f"{name}={show(text)}" for name, text in texts.items() if text is not None),
+            _filled("missing=[", [show(each) for each in table.missing], "]"),
+            _filled("columns=[", _shown_columns(table), "]"),
+        ]
+        if self.other_tables:
+            shown = (_filled("table(", _shown_table(each), ")") for each in self.other_tables)
+            lines.append(_hanging("tables=[", shown) + "]")
+        return _hanging(_OPENING, filter(None, lines)) + ")."
+
+
+def check_version(version: int, origin: Origin | None) -> None:
+    if version > VERSION:
+        message = f"this model is in format version {version}, and this rulelearn reads only up to version {VERSION}"
+        raise TaskError(message, origin, "upgrade rulelearn, or learn the model again")
+    if version < 1:
+        raise TaskError(f"there is no version {version} of the model format", origin)
+
+
+@dataclass(frozen=True)
+class _Options:
+    """Options of a header that a person may have edited, so each is checked as it is taken."""
+
+    options: dict[str, Datum]
+    origin: Origin | None
+
+    def required(self, name: str, expected: type[Expected], description: str) -> Expected:
+        if not isinstance(value := self.options.get(name), expected):
+            raise TaskError(f"a model's header needs {name}= with {description}", self.origin)
+        return value
+
+    def text(self, name: str) -> str | None:
+        return self.required(name, str, "a name or a text in quotes") if name in self.options else None
+
+    def items(self, name: str, expected: type[Expected]) -> list[Expected]:
+        items = self.required(name, list, "a list") if name in self.options else []
+        if not all(isinstance(each, expected) for each in items):
+            raise self._malformed(name)
+        return items
+
+    def table(self) -> TableRecord:
+        columns = tuple(map(self._column, self.items("columns", Structure)))
+        return TableRecord(self.text("table"), self.text("key"), columns, tuple(self.items("missing", str)))
+
+    def nested(self, table: Structure) -> "_Options":
+        """`table(orders, key(id), missing("NA"), numeric(total))`, as the options that say the same."""
+        if table.name != "table" or not table.arguments:
+            raise self._malformed("tables")
+        missing: list[Datum] = []
+        columns: list[Datum] = []
+        options: dict[str, Datum] = {"table": table.arguments[0], "missing": missing, "columns": columns}
+        for part in table.arguments[1:]:
+            match part:
+                case Structure("key", (header,)):
+                    options["key"] = header
+                case Structure("missing", marks):
+                    missing.extend(marks)
+                case _:
+                    columns.append(part)
+        return _Options(options, self.origin)
+
+    def _column(self, column: Structure) -> tuple[str, Kind]:
+        match column:
+            case Structure("nominal", (str(header),)):
+                return header, "nominal"
+            case Structure("numeric", (str(header),)):
+                return header, "numeric"
+        raise self._malformed("columns")
+
+    def _malformed(self, name: str) -> TaskError:
+        example = {
+            "columns": 'nominal(outlook), numeric("Humidity %")',
+            "tables": "table(orders, key(id), numeric(total))",
+            "missing": '"NA", "-1"',
+        }[name]
+        return TaskError(f"cannot read {name}= in this model's header", self.origin, f"write as in {name}=[{example}]")
+
+
+def _shown_columns(table: TableRecord) -> list[str]:
+    return [f"{kind}({show(header)})" for header, kind in table.columns]
+
+
+def _shown_table(table: TableRecord) -> list[str]:
+    key = [f"key({show(table.key)})"] if table.key is not None else []
+    missing = [f"missing({show(mark)})" for mark in table.missing]
+    return [show(table.name or ""), *key, *missing, *_shown_columns(table)]
+
+
+def _filled(opening: str, items: Sequence[str], closing: str) -> str:
+    """As many items on a line as fit, or nothing if there are none."""
+    room = _WIDTH - len(_OPENING + opening + "]).")
+    lines = list(items[:1])
+    for item in items[1:]:
+        if len(longer := f"{lines[-1]}, {item}") <= room:
+            lines[-1] = longer
+        else:
+            lines.append(item)
+    return _hanging(opening, lines) + closing if lines else ""
+
+
+def _hanging(opening: str, lines: Iterable[str]) -> str:
+    return opening + ",\n".join(lines).replace("\n", "\n" + " " * len(opening))

@@ -1,0 +1,76 @@
+"""A model is its text. This reads the text, saves it, and evaluates it on a knowledge base."""
+
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from rulelearn.errors import Origin, TaskError
+from rulelearn.files import read_text, replacing
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_program
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Directive, Query, Variable
+from rulelearn.models.header import Header, check_version
+from rulelearn.models.inputs import conform, inputs, value_tests
+from rulelearn.sources.table import Table
+from rulelearn.values import Value
+
+Predictions: TypeAlias = dict[Value, Value] | dict[tuple[Value, ...], bool]
+
+_VERSION = re.compile(r"(?:\s|%[^\n]*\n)*:-\s*model\(\s*version\s*=\s*([0-9]{1,9})\b")
+
+
+class SavedModel:
+    def __init__(self, text: str, source: str = "<model>") -> None:
+        if opening := _VERSION.match(text):  # a later format may not even parse
+            check_version(int(opening[1]), Origin(source, text.count("\n", 0, opening.end()) + 1))
+        statements = parse_program(text, source)
+        first = statements[0] if statements else None
+        if not isinstance(first, Directive) or first.name != "model":
+            hint = "a model begins with :- model(version=1, ...), as `rulelearn learn -o` writes it"
+            raise TaskError("this file is not a model", Origin(source), hint)
+        self.text, self.source = text, source
+        self.header = Header.from_directive(first)
+        self._statements = statements
+
+    @classmethod
+    def read(cls, path: Path) -> "SavedModel":
+        return cls(read_text(path), str(path))
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as file:
+            file.write(self.text)
+
+    def predict(self, knowledge: Knowledge) -> Predictions:
+        """Each row's value, in the table's order; or each fact that a relational model derives, sorted."""
+        view = self.applied_to(knowledge)
+        if view.catalog.focus:
+            return self._row_values(view, view.catalog.focus)
+        defines = self.header.defines
+        goal = Atom(defines.name, tuple(Variable(f"A{place}") for place in range(defines.arity)))
+        return dict.fromkeys(view.query(Query((goal,))), True)
+
+    def applied_to(self, knowledge: Knowledge) -> Knowledge:
+        """A view in which the model alone defines its predicate, and tables are read by its record."""
+        used = inputs(self._statements)
+        view = knowledge.view(hide=[self.header.defines], catalog=conform(knowledge.catalog, self.header, used))
+        unseen = [Directive("dynamic", (each,)) for each in value_tests(self.header, used) if not view.defines(each)]
+        view.add([*self._statements, *unseen])
+        return view
+
+    def _row_values(self, view: Knowledge, table: Table) -> dict[Value, Value]:
+        keys, values = view.relation(self.header.defines).columns
+        rows = table.row_codes(view.dictionary)
+        order = np.argsort(keys, kind="stable")
+        first, last = (np.searchsorted(keys[order], rows, side) for side in ("left", "right"))
+        if (last - first > 1).any():
+            row = int(np.argmax(last - first > 1))
+            several = sorted(map(show, view.dictionary.decode_all(values[order[first[row] : last[row]]])))
+            message = f"the model gives this row more than one value: {', '.join(several[:5])}"
+            hint = f"with :- ordered({self.header.defines}). only the first rule that fires gives a value"
+            raise TaskError(message, table.origin(row), hint)
+        chosen = order[first[last > first]]
+        decode = view.dictionary.decode_all
+        return dict(zip(decode(keys[chosen]), decode(values[chosen]), strict=True))
