@@ -11,3 +11,4 @@ class RuleSettings:
     threshold: float = setting(0.5, "a rule is kept only if its performance is above this", least=0, most=1)
     min_coverage: int = setting(1, "the fewest positive examples that a rule must newly cover", least=1)
     negation: bool = setting(True, "whether a rule may have negated literals")
+    pruning: float = setting(1.0, "tables: how much evidence a condition needs; 0 fits noise too", least=0, most=100)

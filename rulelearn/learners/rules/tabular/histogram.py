@@ -1,0 +1,95 @@
+"""Counts of positive and negative rows for every value of every attribute, in one pass over the rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.kernel import kernel
+from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+
+_MOST_RANGES = 255
+_MOST_VALUES = 4096
+_SAMPLE_FOR_RANGES = 100_000
+_CELLS_WORTH_A_KERNEL = 200_000
+
+
+class Bins(NamedTuple):
+    """An attribute's rows sorted into bins. Bin 0 is for a missing value, or a flag that fails."""
+
+    count: int
+    has_missing: bool
+    labels: NDArray[np.float64] | NDArray[np.intp]
+    """From bin 1 on: a number's least value in the bin, or a nominal's code. One more bin may hold rare values."""
+
+
+class Histogram:
+    """All attributes' bins are numbered in one sequence, in which `starts` gives each attribute's bin 0."""
+
+    def __init__(self, attributes: Sequence[Attribute], size: int) -> None:
+        self.bins: list[Bins] = []
+        self._cells = np.empty((size, len(attributes)), np.uint16)
+        for column, attribute in enumerate(attributes):
+            cells, labels = _binned(attribute)
+            self._cells[:, column] = cells
+            self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), labels))
+        self.starts = np.cumsum([0, *(bins.count for bins in self.bins)])
+
+    def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each bin, how many of the rows are negative and how many positive."""
+        total = int(self.starts[-1])
+        if self._cells.size < _CELLS_WORTH_A_KERNEL:
+            places = (self._cells[rows] + self.starts[:-1]) * 2 + is_positive[rows, None]
+            return np.bincount(places.ravel(), minlength=2 * total).reshape(total, 2)
+        counts = np.zeros((total, 2), np.int64)
+        _tally.sized(len(rows) * len(self.bins))(self._cells, self.starts, rows, is_positive, counts)
+        return counts
+
+
+@kernel
+def _tally(
+    cells: NDArray[np.uint16],
+    starts: NDArray[np.int64],
+    rows: RowNumbers,
+    is_positive: NDArray[np.bool_],
+    counts: NDArray[np.int64],
+) -> None:
+    for row in rows:
+        side = 1 if is_positive[row] else 0
+        for column in range(cells.shape[1]):
+            counts[starts[column] + cells[row, column], side] += 1
+
+
+def _binned(attribute: Attribute) -> tuple[NDArray[np.intp], NDArray[np.float64] | NDArray[np.intp]]:
+    match attribute:
+        case Flag():
+            return attribute.truths.astype(np.intp), np.zeros(1, np.intp)
+        case Nominal():
+            return _value_bins(attribute.codes, len(attribute.values))
+        case Numeric():
+            return _range_bins(attribute.numbers)
+
+
+def _value_bins(codes: NDArray[np.int32], value_count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    frequency = np.bincount(codes[codes != MISSING], minlength=value_count)
+    commonest = np.argsort(-frequency, kind="stable")[:_MOST_VALUES]
+    kept = np.sort(commonest[frequency[commonest] > 0])
+    bin_of = np.full(value_count + 1, len(kept) + 1)
+    bin_of[kept], bin_of[MISSING] = np.arange(1, len(kept) + 1), 0
+    return bin_of[codes], kept
+
+
+def _range_bins(numbers: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """A bin for each number or, if they are many, bins of about equal weight."""
+    is_known = ~np.isnan(numbers)
+    known = numbers[is_known]
+    sample = np.sort(known[:: len(known) // _SAMPLE_FOR_RANGES + 1])
+    lows = np.unique(sample)
+    if len(lows) > _MOST_RANGES:
+        # Half the edges go by rows and half by distinct values, lest one frequent value take nearly all.
+        shares = np.linspace(0, 1, _MOST_RANGES // 2, endpoint=False)
+        lows = np.union1d(sample[(shares * len(sample)).astype(int)], lows[(shares * len(lows)).astype(int)])
+    if len(known):
+        lows = np.union1d(lows, [known.min(), known.max()])
+    return np.searchsorted(lows, numbers, side="right") * is_known, lows

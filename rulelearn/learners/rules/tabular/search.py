@@ -1,0 +1,113 @@
+"""LearnOneRule for a table: grow rules in a beam, prune what chance could explain, and return the best."""
+
+import logging
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rulelearn.core.bitset import unpack
+from rulelearn.language.printer import show
+from rulelearn.learners.contract import Run
+from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.learners.rules.tabular.candidates import Candidate, ClassExamples, Step
+from rulelearn.learners.rules.tabular.refinements import Refinements
+from rulelearn.progress import status, trace
+from rulelearn.tasks.attributes import literals
+from rulelearn.tasks.view import AttributeView
+
+_PATIENCE = 3
+"""Conditions in a row that may be no better than chance. Some pay off only together, as in exclusive or."""
+
+_SHARE_OF_FULL_PRICE = 0.3
+"""Conditions overlap, so the best of many is less lucky than their number suggests."""
+
+
+class _Growing(NamedTuple):
+    rule: Candidate
+    gain: float = 0.0
+    doubtful_steps: int = 0
+
+
+class RuleSearch:
+    def __init__(self, view: AttributeView, settings: RuleSettings, run: Run) -> None:
+        self._size, self._settings, self._run = len(view), settings, run
+        self._refinements = Refinements(view.attributes, len(view), settings.negation, settings.min_coverage)
+
+    def learn_one_rule(self, examples: ClassExamples) -> Candidate | None:
+        """Of the rules that are good enough to keep, the one that gains most over the empty body."""
+        empty = examples.candidate()
+        status.info("searching for a rule, with %d rows of its class to go", empty.positives)
+        pruned = (self._prune(rule, examples) for rule in self._grow(empty, examples))
+        worthy = [rule for rule in pruned if self._is_worthy(rule, empty)]
+        if not worthy:
+            trace.info("  no rule is better than chance and above the threshold")
+            return None
+        best = max(worthy, key=lambda rule: (rule.gain_over(empty), -len(rule.steps)))
+        best = self._prune(self._revise(best, examples), examples)
+        _trace("  keep", best, best.gain_over(empty))
+        return best
+
+    def _grow(self, empty: Candidate, examples: ClassExamples) -> Iterator[Candidate]:
+        """Specialise from the empty body. A rule that is finished takes its place in the beam with it."""
+        beam, width = [_Growing(empty)], self._settings.beam
+        while beam and not self._run.is_overdue:
+            by_coverage: dict[bytes, _Growing] = {}
+            for parent in beam:
+                children = list(self._specialise(parent, examples, width))
+                if not children:
+                    yield parent.rule
+                for child in children:
+                    by_coverage.setdefault(child.rule.rows.tobytes(), child)
+            beam = []
+            for child in sorted(by_coverage.values(), key=lambda each: -each.rule.gain_over(empty))[:width]:
+                _trace("    try", child.rule, child.gain)
+                if child.rule.wrong and child.doubtful_steps < _PATIENCE:
+                    beam.append(child)
+                else:
+                    width -= 1
+                    yield child.rule
+        yield from (unfinished.rule for unfinished in beam)
+
+    def _specialise(self, parent: _Growing, examples: ClassExamples, count: int) -> Iterator[_Growing]:
+        """The rule with each of its `count` best next conditions."""
+        rows = np.flatnonzero(unpack(parent.rule.rows, self._size))
+        for condition in self._refinements.best(rows, examples.is_positive, count):
+            step = Step(condition, condition.rows())
+            rule = examples.candidate((*parent.rule.steps, step))
+            is_doubtful = rule.evidence_over(parent.rule) <= self._price(step)
+            yield _Growing(rule, rule.gain_over(parent.rule), parent.doubtful_steps + 1 if is_doubtful else 0)
+
+    def _prune(self, rule: Candidate, examples: ClassExamples) -> Candidate:
+        """Drop the weakest condition until each, given the others, has evidence above its price."""
+        while rule.steps:
+            shorter = [(step, examples.candidate(rule.steps_but(step))) for step in reversed(rule.steps)]
+            margins = [rule.evidence_over(general) - self._price(step) for step, general in shorter]
+            if min(margins) > 0:
+                break
+            rule = shorter[margins.index(min(margins))][1]
+        return rule
+
+    def _revise(self, rule: Candidate, examples: ClassExamples) -> Candidate:
+        """Choose each condition again, now that the others are known. Early thresholds were set among many more rows."""
+        for step in rule.steps[:-1]:
+            rest = _Growing(examples.candidate(rule.steps_but(step)))
+            rivals = (child.rule for child in self._specialise(rest, examples, 1))
+            rule = max([rule, *rivals], key=lambda each: each.positives - each.wrong)
+        return rule
+
+    def _is_worthy(self, rule: Candidate, empty: Candidate) -> bool:
+        price = sum(map(self._price, rule.steps))
+        return rule.performance > self._settings.threshold and rule.evidence_over(empty) > price
+
+    def _price(self, step: Step) -> float:
+        """The evidence, in bits, that a condition needs. More choice and more rows both make luck likelier."""
+        choices = self._refinements.choices[step.condition.attribute]
+        return self._settings.pruning * _SHARE_OF_FULL_PRICE * math.log2(choices * self._size)
+
+
+def _trace(action: str, rule: Candidate, gain: float) -> None:
+    if trace.isEnabledFor(logging.INFO):
+        body = ", ".join(map(show, literals(rule.conditions)))
+        trace.info("%s %s: gain %.2f, %d right, %d wrong", action, body, gain, rule.positives, rule.wrong)

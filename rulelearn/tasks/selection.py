@@ -1,0 +1,84 @@
+"""Which predicates may serve as attributes for a target, and which of them the user has chosen."""
+
+from collections.abc import Sequence
+
+from rulelearn.errors import TaskError, did_you_mean
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate
+from rulelearn.sources.table import Table
+from rulelearn.tasks.targets import ColumnTarget, Target
+
+
+def attribute_predicates(
+    knowledge: Knowledge, target: Target, use: Sequence[str], ignore: Sequence[str]
+) -> list[Predicate]:
+    """The table's columns in their order, then every other `p(R)` and `p(R, V)` by name."""
+    table = target.table if isinstance(target, ColumnTarget) else None
+    ignored = {each for name in ignore for each in _called(knowledge, table, name)}
+    if use:
+        chosen = [each for name in use for each in _usable(knowledge, target, name, _called(knowledge, table, name))]
+    else:
+        chosen = _columns(knowledge, table) + _written(knowledge)
+    columns = {each: place for place, each in enumerate(_columns(knowledge, table))}
+    ordered = sorted(set(chosen) - ignored, key=lambda each: (columns.get(each, len(columns)), each))
+    barred = _barred(knowledge, target, ordered)
+    return [each for each in ordered if each not in barred]
+
+
+def _columns(knowledge: Knowledge, table: Table | None) -> list[Predicate]:
+    return [knowledge.catalog.name_of(table, column) for column in table.columns] if table else []
+
+
+def _written(knowledge: Knowledge) -> list[Predicate]:
+    """Facts and rules. Other tables stay out, as their rows may merely share numbers with these."""
+    of_tables = set(knowledge.catalog.predicates())
+    of_tables -= {
+        Predicate(table.name, len(table.columns)) for table in knowledge.catalog.tables if not table.has_header
+    }
+    return [each for each in knowledge.predicates() if each not in of_tables and not each.label]
+
+
+def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predicate]:
+    """The predicates that a name given to `use` or `ignore` stands for."""
+    known = [each for each in knowledge.predicates() if not each.label]
+    found = [each for each in known if name in (each.name, str(each))]
+    if table and (column := table.column(name)):
+        found.append(knowledge.catalog.name_of(table, column))
+    if not found:
+        names = [each.name for each in known]
+        raise TaskError(f"there is no column or predicate {name} to use or ignore", hint=did_you_mean(name, names))
+    long_names = {Predicate(f"{table.name}_{each.name}", 2): each for each in table.columns} if table else {}
+    return [
+        knowledge.catalog.name_of(table, long_names[each]) if table and each in long_names else each for each in found
+    ]
+
+
+def _usable(knowledge: Knowledge, target: Target, name: str, called: list[Predicate]) -> list[Predicate]:
+    barred = _barred(knowledge, target, called)
+    if all(each in barred for each in called):
+        raise TaskError(f"{name} cannot be an attribute: {barred[called[0]]}")
+    return called
+
+
+def _barred(knowledge: Knowledge, target: Target, predicates: list[Predicate]) -> dict[Predicate, str]:
+    """Why each of some predicates is no attribute."""
+    barred = {each: "it is not of the form p(R) or p(R, V)" for each in predicates if each.arity not in (1, 2)}
+    needed = knowledge.dependencies.needed([each for each in predicates if each not in barred])
+    revealing = [each for each in needed if _reveals(knowledge, target, each)]
+    barred |= dict.fromkeys(knowledge.dependencies.dependents(revealing), "it depends on the target")
+    if isinstance(target, ColumnTarget):
+        barred[knowledge.catalog.name_of(target.table, target.table.key)] = "it names the rows"
+        barred[knowledge.catalog.name_of(target.table)] = "it names the rows"
+    return barred
+
+
+def _reveals(knowledge: Knowledge, target: Target, predicate: Predicate) -> bool:
+    """Is this the target under any of its names, its examples or its model?"""
+    if isinstance(target, Predicate):
+        return predicate._replace(label="") == target
+    if predicate == target.defines:
+        return True
+    meaning = knowledge.catalog.find(predicate)
+    if meaning is None or meaning.table is not target.table:
+        return False
+    return meaning.role == "positional" or meaning.column == target.column

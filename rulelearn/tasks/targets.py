@@ -1,0 +1,91 @@
+"""What a user means by a target: a column of a table, or a predicate."""
+
+from typing import NamedTuple
+
+from rulelearn.errors import TaskError, did_you_mean
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_predicate
+from rulelearn.language.syntax import Predicate
+from rulelearn.sources.table import Column, Table
+
+_MOST_LISTED = 12
+
+
+class ColumnTarget(NamedTuple):
+    table: Table
+    column: Column
+
+    @property
+    def defines(self) -> Predicate:
+        """The predicate that a model of the column defines."""
+        return Predicate(f"predicted_{self.column.name}", 2)
+
+    def __str__(self) -> str:
+        return f"{self.table.name}.{self.column.name}"
+
+
+Target = ColumnTarget | Predicate
+
+
+def resolve_target(knowledge: Knowledge, name: str | None) -> Target:
+    """Takes a column's header or name, `table.column`, `predicate/N`, a predicate's name alone, or nothing."""
+    if name is None:
+        return _named_by_examples(knowledge)
+    if not isinstance(name, str):
+        raise TaskError(f"a target is the name of a column or a predicate, not {name!r}")
+    columns = [ColumnTarget(table, column) for table in knowledge.catalog.tables if (column := table.column(name))]
+    found = columns or _predicates_called(knowledge, name)
+    if len(found) > 1:
+        raise TaskError(f"the target {name} is ambiguous", hint=f"write {' or '.join(map(str, found))}")
+    if not found:
+        raise TaskError(f"there is no column or predicate {name} to learn", hint=_suggestion(knowledge, name))
+    return found[0]
+
+
+def _named_by_examples(knowledge: Knowledge) -> Predicate:
+    named = sorted(each._replace(label="") for each in knowledge.predicates() if each.label == "pos")
+    if len(named) > 1:
+        raise TaskError(f"there are examples of {' and '.join(map(str, named))}", hint="choose one as the target")
+    if not named:
+        message = "no target is given, and there are no pos(...) examples to name one"
+        raise TaskError(message, hint=_choices(_known_targets(knowledge)))
+    return named[0]
+
+
+def _predicates_called(knowledge: Knowledge, name: str) -> list[Target]:
+    """A predicate that stands for a column is that column."""
+    known = sorted({each._replace(label="") for each in knowledge.predicates()})
+    if exact := parse_predicate(name):
+        called = [exact] if exact in known or knowledge.defines(exact) else []
+    else:
+        called = [each for each in known if each.name == name]
+    return [_as_column(knowledge, each) or each for each in called]
+
+
+def _as_column(knowledge: Knowledge, predicate: Predicate) -> ColumnTarget | None:
+    meaning = knowledge.catalog.find(predicate)
+    return (
+        ColumnTarget(meaning.table, meaning.column) if meaning and meaning.role == "cell" and meaning.column else None
+    )
+
+
+def _suggestion(knowledge: Knowledge, name: str) -> str:
+    known = _known_targets(knowledge)
+    tables = [table for table in knowledge.catalog.tables if table.has_header]
+    qualified = [str(ColumnTarget(table, column)) for table in tables for column in table.columns]
+    return did_you_mean(name, [*known, *qualified]) or _choices(known)
+
+
+def _known_targets(knowledge: Knowledge) -> list[str]:
+    tables = knowledge.catalog.tables
+    of_tables = set(knowledge.catalog.predicates())
+    relations = {each._replace(label="") for each in knowledge.predicates() if each not in of_tables}
+    relations.update(Predicate(table.name, len(table.columns)) for table in tables if not table.has_header)
+    columns = [column.header for table in tables if table.has_header for column in table.columns]
+    return list(dict.fromkeys([*columns, *map(str, sorted(relations))]))
+
+
+def _choices(known: list[str]) -> str:
+    if not known:
+        return "nothing is loaded"
+    return f"the target could be {', '.join(known[:_MOST_LISTED])}{', ...' if len(known) > _MOST_LISTED else ''}"
