@@ -23,9 +23,8 @@ def conform(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Ca
     """The catalog with each recorded table read by its record. Its focus is the table to predict for."""
     tables = {table: table for table in catalog.tables}
     for record in header.other_tables:
-        for table in catalog.tables:
-            if table.name == record.name and table.has_header:
-                tables[table] = _read_as(table, record, used)
+        if table := _other_table(catalog, header, record):
+            tables[table] = _named_as(_read_as(table, record, used), record, used)
     if header.target is None:
         return Catalog(tuple(tables.values()))
     table = _choose_table(catalog, header, used)
@@ -38,6 +37,14 @@ def value_tests(header: Header, used: Iterable[Predicate]) -> list[Predicate]:
     records = (header.table, *header.other_tables)
     prefixes = tuple(f"{name}_" for record in records for text, _ in record.columns for name in _names(record, text))
     return [each for each in used if each.arity == 1 and each.name.startswith(prefixes)]
+
+
+def _other_table(catalog: Catalog, header: Header, record: TableRecord) -> Table | None:
+    """Found by its name, unless it is the only table of both the model and the data."""
+    tables = [table for table in catalog.tables if table.has_header]
+    if header.target is None and len(header.other_tables) == len(tables) == 1:
+        return tables[0]
+    return next((table for table in tables if table.name == record.name), None)
 
 
 def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Table:

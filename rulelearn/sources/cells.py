@@ -137,5 +137,6 @@ def type_cells(
 def _distinct(texts: Texts) -> tuple[NDArray[np.int32], list[str]]:
     """Each cell's position among the distinct texts, and those in order of first appearance."""
     positions: dict[bytes, int] = defaultdict(count().__next__)
-    parts = [np.fromiter(map(positions.__getitem__, block.spellings()), np.int32) for block in texts.blocks()]
+    blocks = (block.stripped().spellings() for block in texts.blocks())
+    parts = [np.fromiter(map(positions.__getitem__, block), np.int32, len(block)) for block in blocks]
     return np.concatenate([np.empty(0, np.int32), *parts]), [each.decode() for each in positions]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.sources.text import Mask, Texts
+from rulelearn.sources.text import WIDEST, Mask, Texts
 from rulelearn.values import Number, canonical
 
 Numbers: TypeAlias = NDArray[np.int64] | NDArray[np.float64]
@@ -17,11 +17,10 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?
 _PLAIN = re.compile(r"0|-?(?:[1-9][0-9]*|(?:0|[1-9][0-9]*)\.[0-9]*[1-9])")
 _LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
 
-_WIDEST = 32
 _INTEGER_DIGITS = 18
 """So many digits always fit 64 bits."""
 _EXACT_IN_FLOAT = 2**53
-_POWERS_OF_TEN = np.array([float(10**power) for power in range(_WIDEST + 1)])
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(WIDEST + 1)])
 
 
 def number(text: str) -> Number | None:
@@ -60,19 +59,41 @@ def column_of_numbers(texts: Texts, missing: Collection[bytes]) -> tuple[Numbers
 
 
 def _parse_block(block: Texts, missing: Collection[bytes]) -> tuple[Numbers, Mask] | None:
-    lengths, (first,) = block.lengths, block[:1].spellings()
-    if lengths.max() > _WIDEST or (first and first not in missing and number(first.decode()) is None):
+    first = block.buffer[block.starts[0] : block.ends[0]].strip()
+    if first and first not in missing and number(first.decode()) is None:
         return None
-    characters = block.characters(max(int(lengths.max()), 3))
-    filled = lengths > 0
+    if not any(mark.isdigit() for mark in missing) and (naturals := _short_naturals(block)) is not None:
+        return naturals, block.lengths > 0
+    block = block.stripped()
+    if (width := int(block.lengths.max(initial=3))) > WIDEST:
+        return None
+    padded, filled = block.padded(width), block.lengths > 0
     for mark in missing:
-        filled &= _joined(characters) != mark
-    characters *= filled
+        filled &= padded.view(f"S{width}")[:, 0] != mark
+    characters = np.ascontiguousarray(padded.T) * filled
     numbers = _parse_characters(characters, filled)
     return None if numbers is None else (numbers, filled)
 
 
+def _short_naturals(block: Texts) -> NDArray[np.int64] | None:
+    """Cells of at most eight digits, as ids mostly are. Each is parsed as one 64-bit word, a digit to a byte."""
+    if block.lengths.max() > 8:
+        return None
+    words = block.windows(8).view("<u8")[:, 0] ^ 0x3030303030303030
+    has_leading_zeros = ((words.astype(np.uint8) == 0) & (block.lengths > 1)).any()
+    words <<= (64 - 8 * block.lengths).astype(np.uint64)
+    if has_leading_zeros or (words.view(np.uint8) > 9).any():
+        return None
+    # Neighbours merge: eight digits into four numbers below 100, then two below 10,000, then one.
+    for digits, mask in ((1, 0x00FF00FF00FF00FF), (2, 0x0000FFFF0000FFFF), (4, 0x00000000FFFFFFFF)):
+        words *= (10**digits << 8 * digits) + 1
+        words >>= 8 * digits
+        words &= mask
+    return words.view(np.int64)
+
+
 def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | None:
+    """Byte j of cell i is `characters[j, i]`."""
     digits = characters - np.uint8(ord("0"))
     is_digit, is_point = digits < 10, characters == ord(".")
     negative = characters[0] == ord("-")
@@ -108,7 +129,7 @@ def _mantissas(digits: NDArray[np.uint8], is_digit: Mask) -> NDArray[np.int64]:
 
 def _floats(characters: NDArray[np.uint8]) -> NDArray[np.float64] | None:
     """Long decimals and exponents. Over this alphabet, float() accepts just what `number` does."""
-    texts = _joined(characters)
+    texts = np.ascontiguousarray(characters.T).view(f"S{len(characters)}")[:, 0]
     if texts.tobytes().translate(None, b"0123456789+-.eE\0"):
         return None
     try:
@@ -123,10 +144,6 @@ def _from_first(marks: Mask) -> Mask:
     for place in range(1, len(seen)):
         seen[place] |= seen[place - 1]
     return seen
-
-
-def _joined(characters: NDArray[np.uint8]) -> NDArray[np.bytes_]:
-    return np.ascontiguousarray(characters.T).view(f"S{len(characters)}")[:, 0]
 
 
 def _count(marks: Mask) -> NDArray[np.uint8]:

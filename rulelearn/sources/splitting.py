@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.text import BLANKS, Grid, Positions
@@ -42,22 +43,32 @@ class Delimited:
         start = 0
         for _ in range(self.skip):
             start = self.data.index(b"\n", start) + 1
-        capacity = self.data.count(b"\n", start)
-        bounds, lines = _allocate(self.data, (width + 1, capacity)), _allocate(self.data, (capacity,))
+        blocks = list(_blocks(self.data, start))
+        heights = [int(np.count_nonzero(block == _NEWLINE)) for block in blocks]
+        bounds, lines = _allocate(self.data, (width + 1, sum(heights))), _allocate(self.data, (sum(heights),))
         count, line = 0, self.skip + 1
-        for offset, marks in _marks(self.data, start, self.separator):
-            breaks = np.flatnonzero(np.frombuffer(self.data, np.uint8, offset=offset).take(marks) == _NEWLINE)
-            marks = np.concatenate([[-1], marks]) + offset
-            firsts = np.concatenate([[0], breaks[:-1] + 1])
-            whole = breaks - firsts == width - 1
-            for row in np.flatnonzero(~whole).tolist():
-                text = self.data[marks[firsts[row]] + 1 : marks[breaks[row] + 1]].decode()
-                self._require_blank(text.split(self.separator), line + row, width)
-            rows = np.flatnonzero(whole)
-            bounds[:, count : count + len(rows)] = marks.take(firsts.take(rows) + np.arange(width + 1)[:, None])
-            lines[count : count + len(rows)] = rows + line
-            count, line = count + len(rows), line + len(breaks)
+        for block, height in zip(blocks, heights, strict=True):
+            rows, befores, ends = self._split_block(block, height, width, line)
+            part = slice(count, count + len(rows))
+            bounds[0, part], bounds[1:, part], lines[part] = befores + start, ends.T + start, rows + line
+            count, line, start = count + len(rows), line + height, start + len(block)
         return Grid(self.data, bounds[:, :count], lines[:count])
+
+    def _split_block(
+        self, block: NDArray[np.uint8], height: int, width: int, line: int
+    ) -> tuple[Positions, Positions, Positions]:
+        """Which of the block's lines are rows, the place before each, and the ends of its cells."""
+        marks = np.flatnonzero((block == ord(self.separator)) | (block == _NEWLINE))
+        breaks = marks[width - 1 :: width]
+        if len(marks) == height * width and (block.take(breaks) == _NEWLINE).all():
+            return np.arange(height), np.append(-1, breaks[:-1]), marks.reshape(height, width)
+        lasts = np.flatnonzero(block.take(marks) == _NEWLINE)
+        widths, breaks = np.diff(lasts, prepend=-1), np.append(-1, marks[lasts])
+        for row in np.flatnonzero(widths != width).tolist():
+            text = block[breaks[row] + 1 : breaks[row + 1]].tobytes().decode()
+            self._require_blank(text.split(self.separator), line + row, width)
+        rows = np.flatnonzero(widths == width)
+        return rows, breaks[rows], marks[np.repeat(widths == width, widths)].reshape(-1, width)
 
     def split_by_records(self, width: int) -> Grid:
         """Copies the cells, unquoted, to a buffer in which a NUL ends each."""
@@ -121,12 +132,11 @@ def _misquoted(error: csv.Error, origin: Origin) -> SourceError:
     return SourceError("text follows a closing quote in this row", origin, hint)
 
 
-def _marks(data: bytes, start: int, separator: str) -> Iterator[tuple[int, Positions]]:
-    """For each block of whole lines, its offset and the places in it of separators and line breaks."""
+def _blocks(data: bytes, start: int) -> Iterator[NDArray[np.uint8]]:
+    """Whole lines, few enough to stay in the cache."""
     while start < len(data):
         end = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
-        block = np.frombuffer(data, np.uint8, end - start, start)
-        yield start, np.flatnonzero((block == ord(separator)) | (block == _NEWLINE))
+        yield np.frombuffer(data, np.uint8, end - start, start)
         start = end
 
 

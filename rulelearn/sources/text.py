@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 BLANKS = b" \t\r"
 _IS_BLANK = np.array([byte in BLANKS for byte in range(256)])
+WIDEST = 64
+"""Cells up to this many bytes are gathered into arrays of fixed width."""
 _BLOCK = 1 << 14
 """Cells handled at once: few enough to stay in the cache."""
 
@@ -30,13 +33,12 @@ class Texts:
     def __getitem__(self, rows: slice | Positions | Mask) -> "Texts":
         return Texts(self.buffer, self.starts[rows], self.ends[rows])
 
-    @property
+    @cached_property
     def lengths(self) -> Positions:
         return self.ends - self.starts
 
     def blocks(self) -> Iterator["Texts"]:
-        """The cells a few at a time, without the blanks around them."""
-        return (self[first : first + _BLOCK].stripped() for first in range(0, len(self), _BLOCK))
+        return (self[first : first + _BLOCK] for first in range(0, len(self), _BLOCK))
 
     def stripped(self) -> "Texts":
         data = np.frombuffer(self.buffer, np.uint8)
@@ -48,15 +50,25 @@ class Texts:
         return Texts(self.buffer, starts, ends)
 
     def spellings(self) -> list[bytes]:
-        buffer = self.buffer
-        return [buffer[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+        if (width := int(self.lengths.max(initial=1))) > WIDEST:
+            return [self.buffer[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+        spellings: list[bytes] = self.padded(width).view(f"S{width}")[:, 0].tolist()
+        return spellings
 
-    def characters(self, width: int) -> NDArray[np.uint8]:
-        """Byte j of cell i at [j, i], and 0 past the cell's end."""
-        places = np.arange(width)[:, None]
-        found = np.frombuffer(self.buffer, np.uint8).take(self.starts + places, mode="clip")
-        found *= places.astype(np.uint8) < self.lengths.astype(np.uint8)
-        return found
+    def padded(self, width: int) -> NDArray[np.uint8]:
+        """A row of `width` bytes for each cell, with zeros past the cell's end."""
+        rows = self.windows(width)
+        rows *= np.tri(width + 1, width, -1, np.uint8).take(self.lengths, axis=0)
+        return rows
+
+    def windows(self, width: int) -> NDArray[np.uint8]:
+        """A row of `width` bytes for each cell, which runs on into whatever follows the cell."""
+        buffer, starts = self.buffer, self.starts
+        if starts.max(initial=0) + width > len(buffer):
+            first = int(starts.min(initial=len(buffer)))
+            buffer, starts = buffer[first:] + bytes(width), starts - first
+        overlapping = np.ndarray((len(buffer) - width + 1,), f"V{width}", buffer, strides=(1,))
+        return overlapping[starts].view(np.uint8).reshape(-1, width)
 
 
 @dataclass(frozen=True)
@@ -79,8 +91,9 @@ class Grid:
 
     def empty_rows(self) -> Positions:
         """The rows that hold nothing but separators and blanks."""
-        first = self.column(0)
-        rows = np.flatnonzero((np.frombuffer(self.buffer, np.uint8).take(first.starts) <= 32) | (first.lengths == 0))
+        first, data = self.column(0), np.frombuffer(self.buffer, np.uint8)
+        doubtful = [(data.take(block.starts) <= ord(" ")) | (block.lengths == 0) for block in first.blocks()]
+        rows = np.flatnonzero(np.concatenate([np.empty(0, bool), *doubtful]))
         for position in range(len(self.bounds) - 1):
             if len(rows):
                 cells = Texts(self.buffer, self.bounds[position, rows] + 1, self.bounds[position + 1, rows])
