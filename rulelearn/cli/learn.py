@@ -1,0 +1,66 @@
+"""`rulelearn learn`"""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from rulelearn.cli.messages import tracing, working
+from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.output import Output, check_output, write
+
+
+def learn(
+    sources: Sources,
+    *,
+    target: Annotated[
+        str | None,
+        option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
+    ] = None,
+    learner: Annotated[str, option("--learner", value="NAME", help="The default is rules.")] = "rules",
+    pairs: Annotated[
+        list[str] | None, option("--set", value="KEY=VALUE", help="A setting of the learner. Repeatable.")
+    ] = None,
+    use: Annotated[
+        list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
+    ] = None,
+    seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
+    timeout: Annotated[
+        float | None, option("--timeout", value="SECONDS", help="Stop searching then, with the best so far.", min=0)
+    ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show each step of the search, with its gain.")] = False,
+    output: Output = None,
+    reading: Reading,
+    bounds: Bounds,
+) -> None:
+    """Learn rules for a column or a predicate.
+
+    Each SOURCE is a program, a model or a table.
+    """
+    from rulelearn.learners import learning
+
+    settings = dict(map(_setting, pairs or []))
+    with working(), tracing() if trace else nullcontext():
+        knowledge = open_sources(sources, reading, bounds)
+        check_output(output, knowledge.files)
+        model = learning.learn(
+            knowledge,
+            target=target,
+            learner=learner,
+            settings=settings,
+            use=use or (),
+            ignore=ignore or (),
+            seed=seed,
+            timeout=timeout,
+        )
+    write([model.text], output)
+
+
+def _setting(pair: str) -> tuple[str, str]:
+    key, equals, value = pair.partition("=")
+    if not (key and equals):
+        raise typer.TyperException(f"--set takes KEY=VALUE, not {pair}")
+    return key.strip(), value.strip()

@@ -1,0 +1,59 @@
+"""Where results go: standard output, or a file that is replaced whole."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from rulelearn import progress
+from rulelearn.cli.formats import Format
+from rulelearn.cli.messages import visible, working
+from rulelearn.cli.options import option
+from rulelearn.errors import SourceError
+from rulelearn.files import replacing
+
+Output = Annotated[
+    Path | None,
+    option("-o", "--output", value="FILE", help="Write here, whole or not at all.", readable=False),
+]
+Shape = Annotated[
+    Format | None,
+    option("--format", value="table|csv|json", help="The default is table, or the suffix of the -o file."),
+]
+
+
+def chosen_format(shape: Format | None, output: Path | None) -> Format:
+    by_suffix = {".csv": Format.CSV, ".json": Format.JSON}
+    return shape or by_suffix.get(output.suffix.lower() if output else "", Format.TABLE)
+
+
+def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Refuse, before the work is done, a file that cannot or must not be written."""
+    if output is None:
+        return
+    try:
+        if output.is_dir():
+            raise SourceError(f"cannot write {output}: it is a folder")
+        if not output.parent.is_dir():
+            raise SourceError(f"cannot write {output}: there is no folder {output.parent}")
+        if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
+            raise SourceError(f"will not overwrite {output}, which is an input", hint="give -o another name")
+    except OSError as error:
+        raise _unwritable(output, error) from None
+
+
+def write(pieces: Iterable[str], output: Path | None = None) -> None:
+    if output is not None:
+        with working(), replacing(output) as file:
+            progress.status.info("writing %s", output)
+            file.writelines(pieces)
+        return
+    try:
+        sys.stdout.writelines(map(visible, pieces) if sys.stdout.isatty() else pieces)
+        sys.stdout.flush()
+    except OSError as error:
+        raise _unwritable("the results", error) from None
+
+
+def _unwritable(what: Path | str, error: OSError) -> SourceError:
+    return SourceError(f"cannot write {what}: {(error.strerror or str(error)).lower()}")
