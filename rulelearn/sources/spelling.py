@@ -1,8 +1,9 @@
 """Which texts are numbers: the rule for one cell, and the same rule for a whole column at once."""
 
+import math
 import re
 from collections.abc import Collection
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ _LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
 _INTEGER_DIGITS = 18
 """So many digits always fit 64 bits."""
 _EXACT_IN_FLOAT = 2**53
-_POWERS_OF_TEN = np.array([float(10**power) for power in range(WIDEST + 1)])
+_EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
 def number(text: str) -> Number | None:
@@ -52,7 +53,7 @@ def column_of_numbers(texts: Texts, missing: Collection[bytes]) -> tuple[Numbers
         filled.append(parsed[1])
     if not parts:
         return None
-    numbers = np.concatenate(parts)
+    numbers: NDArray[Any] = np.concatenate(parts)
     if numbers.dtype == np.float64 and not all(_fits_float(part) for part in parts if part.dtype == np.int64):
         return None
     return numbers, np.concatenate(filled)
@@ -65,7 +66,7 @@ def _parse_block(block: Texts, missing: Collection[bytes]) -> tuple[Numbers, Mas
     if not any(mark.isdigit() for mark in missing) and (naturals := _short_naturals(block)) is not None:
         return naturals, block.lengths > 0
     block = block.stripped()
-    if (width := int(block.lengths.max(initial=3))) > WIDEST:
+    if (width := 4 * math.ceil(block.lengths.max(initial=1) / 4)) > WIDEST:
         return None
     padded, filled = block.padded(width), block.lengths > 0
     for mark in missing:
@@ -79,7 +80,7 @@ def _short_naturals(block: Texts) -> NDArray[np.int64] | None:
     """Cells of at most eight digits, as ids mostly are. Each is parsed as one 64-bit word, a digit to a byte."""
     if block.lengths.max() > 8:
         return None
-    words = block.windows(8).view("<u8")[:, 0] ^ 0x3030303030303030
+    words: NDArray[np.uint64] = block.windows(8).view("<u8")[:, 0] ^ 0x3030303030303030
     has_leading_zeros = ((words.astype(np.uint8) == 0) & (block.lengths > 1)).any()
     words <<= (64 - 8 * block.lengths).astype(np.uint64)
     if has_leading_zeros or (words.view(np.uint8) > 9).any():
@@ -93,7 +94,7 @@ def _short_naturals(block: Texts) -> NDArray[np.int64] | None:
 
 
 def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | None:
-    """Byte j of cell i is `characters[j, i]`."""
+    """Byte j of cell i is `characters[j, i]`. There is a multiple of four of them, padded with zeros."""
     digits = characters - np.uint8(ord("0"))
     is_digit, is_point = digits < 10, characters == ord(".")
     negative = characters[0] == ord("-")
@@ -102,33 +103,48 @@ def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | 
         return None
     digit_count, point_count = _count(is_digit), _count(is_point)
     is_decimal = (digit_count + point_count + signed == _count(characters > 0)) & (point_count <= 1)
-    is_short = is_decimal & (digit_count <= _INTEGER_DIGITS) & ((digit_count > 0) | ~filled)
-    mantissas = _mantissas(digits, is_digit)
-    np.negative(mantissas, out=mantissas, where=negative)
+    significant_count = _count(is_digit & _from_first(is_digit & (digits > 0)))
+    is_short = is_decimal & (significant_count <= _INTEGER_DIGITS) & ((digit_count > 0) | ~filled)
+    mantissas = _mantissas(digits, is_digit) * (1 - 2 * negative.astype(np.int64))
     if is_short.all() and not point_count.any():
         return mantissas
-    # A quotient of two exact floats is rounded once, so it is what float() gives.
-    decimals = _count(is_digit & _from_first(is_point))
-    numbers: NDArray[np.float64] = mantissas / _POWERS_OF_TEN[decimals]
-    others = ~is_short | (np.abs(mantissas) > _EXACT_IN_FLOAT)
-    if others.any():
-        if (is_decimal & (point_count == 0))[others].any() or (floats := _floats(characters[:, others])) is None:
+    if (is_decimal & (point_count == 0) & (~is_short | (np.abs(mantissas) > _EXACT_IN_FLOAT))).any():
+        return None
+    numbers, is_certain = _quotients(mantissas, _count(is_digit & _from_first(is_point)))
+    if (others := ~(is_short & is_certain)).any():
+        if (floats := _floats(characters[:, others])) is None:
             return None
         numbers[others] = floats
     return numbers
 
 
+def _quotients(mantissas: NDArray[np.int64], decimals: NDArray[np.uint8]) -> tuple[NDArray[np.float64], Mask]:
+    """Each `mantissa / 10**decimals`, and whether it is certain to be the float nearest to that."""
+    if _fits_float(mantissas) and decimals.max() < len(_EXACT_POWERS_OF_TEN):
+        return mantissas / _EXACT_POWERS_OF_TEN.take(decimals), np.ones(len(mantissas), bool)
+    # Wider floats err by far less than a float's spacing. Where a platform has none, few results are certain.
+    quotients = mantissas / (np.longdouble(10) ** np.arange(WIDEST + 1)).take(decimals)
+    error = 4 * np.finfo(np.longdouble).eps
+    low, high = ((quotients * factor).astype(np.float64) for factor in (1 - error, 1 + error))
+    return low, low == high
+
+
 def _mantissas(digits: NDArray[np.uint8], is_digit: Mask) -> NDArray[np.int64]:
-    """Each cell's digits read as one integer, by Horner's rule."""
+    """Each cell's digits read as one integer: merged four at a time in narrow types, then by Horner's rule."""
+    groups: NDArray[Any] = digits * is_digit
+    factors: NDArray[Any] = is_digit * np.uint8(9) + np.uint8(1)
+    for wide_enough in (np.uint8, np.uint16):
+        following = factors[1::2].astype(wide_enough)
+        groups, factors = groups[::2] * following + groups[1::2], factors[::2] * following
     total = np.zeros(digits.shape[1], np.int64)
-    for digit, factor in zip(digits * is_digit, is_digit * np.uint8(9) + np.uint8(1), strict=True):
+    for group, factor in zip(groups, factors, strict=True):
         total *= factor
-        total += digit
+        total += group
     return total
 
 
 def _floats(characters: NDArray[np.uint8]) -> NDArray[np.float64] | None:
-    """Long decimals and exponents. Over this alphabet, float() accepts just what `number` does."""
+    """Exponents, and the rare decimals that are left. Over this alphabet, float() accepts just what `number` does."""
     texts = np.ascontiguousarray(characters.T).view(f"S{len(characters)}")[:, 0]
     if texts.tobytes().translate(None, b"0123456789+-.eE\0"):
         return None

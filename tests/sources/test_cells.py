@@ -100,3 +100,13 @@ def test_a_late_decimal_keeps_the_column_in_one_array():
     cells = typed(["1"] * 40_000 + ["", "2.6", "1e-05", "0.30000000000000004"])
     assert isinstance(cells, NumberCells)
     assert cells.values == [1e-05, 0.30000000000000004, 1, 2.6]
+
+
+@pytest.mark.parametrize("pattern", ["{!r}", "{:.17f}", "{:.9f}", "{:.30f}", "{:.3e}"])
+def test_decimals_are_the_floats_that_python_reads(pattern):
+    chance = np.random.default_rng(0)
+    floats = chance.normal(size=20_000) * 10.0 ** chance.integers(-20, 8, 20_000)
+    spellings = [pattern.format(each) for each in floats.tolist()]
+    if pattern == "{!r}":
+        spellings += [f"{2**52 + step}.5" for step in range(50)]  # halfway between two floats
+    assert typed(spellings).numbers.tolist() == list(map(float, spellings))
