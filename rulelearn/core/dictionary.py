@@ -1,0 +1,83 @@
+"""Interned values: each constant is a 32-bit code, so that relations are arrays of integers."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.values import Value, canonical, sort_key
+
+Codes: TypeAlias = NDArray[np.int32]
+
+NO_CODE = -(2**31)
+LARGEST_CODE = 2**31 - 1
+
+
+class Dictionary:
+    """A natural number below 2**31 is its own code. Other values count down from -1 as they are first seen.
+
+    So ids and counts are loaded, compared and added without a look-up, and all codes lie close around zero.
+    """
+
+    def __init__(self) -> None:
+        self._codes: dict[Value, int] = {}
+        self._values: list[Value] = []
+        self._numbers = np.empty(16)
+        self._numbers_known = 0
+
+    def encode(self, value: Value) -> int:
+        if not isinstance(value, str):
+            value = canonical(value)
+            if isinstance(value, int) and 0 <= value <= LARGEST_CODE:
+                return value
+        code = self._codes.get(value)
+        if code is None:
+            self._values.append(value)
+            code = self._codes[value] = -len(self._values)
+        return code
+
+    def encode_all(self, values: Sequence[Value]) -> Codes:
+        codes = {value: self.encode(value) for value in dict.fromkeys(values)}
+        return np.fromiter(map(codes.__getitem__, values), np.int32, len(values))
+
+    def encode_numbers(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
+        codes = np.minimum(np.maximum(numbers, 0), LARGEST_CODE).astype(np.int32)
+        interned = codes != numbers
+        if interned.any():
+            distinct, places = np.unique(numbers[interned], return_inverse=True)
+            codes[interned] = np.fromiter(map(self.encode, distinct.tolist()), np.int32, len(distinct))[places]
+        return codes
+
+    def decode(self, code: int) -> Value:
+        return int(code) if code >= 0 else self._values[~code]
+
+    def decode_all(self, codes: Codes) -> list[Value]:
+        values = self._values
+        return [code if code >= 0 else values[~code] for code in codes.tolist()]
+
+    def numbers(self, codes: Codes) -> NDArray[np.float64]:
+        """Each value as a float, and NaN for a symbol."""
+        numbers = codes.astype(np.float64)
+        interned = codes < 0
+        if interned.any():
+            numbers[interned] = self._interned_numbers()[~codes[interned]]
+        return numbers
+
+    def ranks(self, codes: Codes) -> NDArray[np.int64]:
+        """Integers that order the codes as `sort_key` orders their values."""
+        if codes.min(initial=0) >= 0:
+            return codes.astype(np.int64)
+        distinct, places = np.unique(codes, return_inverse=True)
+        keys = [sort_key(value) for value in self.decode_all(distinct)]
+        ranks = np.empty(len(keys), np.int64)
+        ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
+        return ranks[places]
+
+    def _interned_numbers(self) -> NDArray[np.float64]:
+        known, total = self._numbers_known, len(self._values)
+        if total > len(self._numbers):
+            self._numbers = np.resize(self._numbers, 2 * total)
+        self._numbers[known:total] = [np.nan if isinstance(value, str) else value for value in self._values[known:]]
+        self._numbers_known = total
+        return self._numbers

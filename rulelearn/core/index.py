@@ -1,0 +1,200 @@
+"""Finding a relation's rows by some of their columns."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core import memory
+from rulelearn.core.dictionary import NO_CODE, Codes
+from rulelearn.core.kernel import inlined, kernel
+from rulelearn.core.rows import BATCH, Rows, batches, hash_row
+
+Positions = NDArray[np.int32]
+
+_HASHED = NO_CODE
+_SHORT_SCAN = 16
+"""Rows that are quicker to read through than one more cache miss."""
+
+
+class Index:
+    """The rows sorted into buckets, and where each bucket starts.
+
+    Where the first key column's codes lie close together, a code's bucket is its distance from the lowest.
+    Otherwise it is a hash of the key. Unless a bucket holds just one key, each candidate's key is compared.
+    """
+
+    def __init__(self, rows: Rows, key_columns: tuple[int, ...]) -> None:
+        self._key_columns = np.array(key_columns, np.int64)
+        self._low, buckets = _choose_buckets(rows, key_columns)
+        self._exact = len(key_columns) == (0 if self._low == _HASHED else 1)
+        self._offsets = np.zeros(buckets + 2, np.int32)  # one more bucket, empty, for keys out of range
+        self.columns = self._sort(rows) if key_columns else rows
+        self._offsets[-2:] = rows.shape[1]
+
+    def probe(self, keys: Rows) -> Iterator[tuple[Positions, Positions]]:
+        """Each key's position beside each row that has it, in batches, for one batch of keys."""
+        starts, stops, remaining = self._candidates(keys)
+        position = 0
+        while remaining:
+            size = min(remaining, BATCH)
+            positions, matches = np.empty(size, np.int32), np.empty(size, np.int32)
+            position = _expand.sized(size)(starts, stops, position, positions, matches)
+            if not self._exact:
+                kept = _keep_equal.sized(size)(keys, self.columns, self._key_columns, positions, matches)
+                positions, matches = positions[:kept], matches[:kept]
+            remaining -= size
+            if len(positions):
+                yield positions, matches
+
+    def matches(self, keys: Rows) -> tuple[Positions, Positions]:
+        """What `probe` gives, all at once, for any number of keys."""
+        positions, matches = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for number, batch in enumerate(batches(keys)):
+            for some_positions, some_matches in self.probe(batch):
+                memory.require(4 * some_matches.nbytes)
+                positions.append(some_positions + np.int32(number * BATCH))
+                matches.append(some_matches)
+        return np.concatenate(positions), np.concatenate(matches)
+
+    def counts(self, keys: Rows) -> NDArray[np.int64]:
+        counts = np.zeros(keys.shape[1], np.int64)
+        for number, batch in enumerate(batches(keys)):
+            part = counts[number * BATCH : (number + 1) * BATCH]
+            if self._exact:
+                starts, stops, _ = self._candidates(batch)
+                part += stops - starts
+            else:
+                for positions, _matches in self.probe(batch):
+                    part += np.bincount(positions, minlength=len(part))
+        return counts
+
+    def contains(self, keys: Rows) -> NDArray[np.bool_]:
+        found = np.empty(keys.shape[1], np.bool_)
+        for number, batch in enumerate(batches(keys)):
+            starts, stops, _ = self._candidates(batch)
+            part = found[number * BATCH : (number + 1) * BATCH]
+            if self._exact:
+                np.less(starts, stops, out=part)
+            else:
+                _find_any.sized(2 * batch.size)(batch, self.columns, self._key_columns, starts, stops, part)
+        return found
+
+    def _candidates(self, keys: Rows) -> tuple[Positions, Positions, int]:
+        starts, stops = np.empty(keys.shape[1], np.int32), np.empty(keys.shape[1], np.int32)
+        return starts, stops, _locate.sized(keys.size)(keys, self._low, self._offsets, starts, stops)
+
+    def _sort(self, rows: Rows) -> Rows:
+        """A counting sort, which keeps the rows of a bucket in their order."""
+        for batch in batches(rows):
+            _tally.sized(batch.size)(batch[self._key_columns], self._low, self._offsets)
+        np.cumsum(self._offsets, out=self._offsets)
+        cursors, ordered = self._offsets.copy(), memory.allocate(rows.shape)
+        for batch in batches(rows):
+            _scatter.sized(batch.size)(batch[self._key_columns], self._low, cursors, batch, ordered)
+        return ordered
+
+
+def _choose_buckets(rows: Rows, key_columns: tuple[int, ...]) -> tuple[int, int]:
+    count = rows.shape[1]
+    if not key_columns or not count:
+        return _HASHED, 1
+    memory.require(32 * count)
+    first = rows[key_columns[0]]
+    low, high = int(first.min()), int(first.max())
+    is_dense = high - low < 4 * count + BATCH
+    if is_dense and (len(key_columns) == 1 or _mean_scan(first - low) <= _SHORT_SCAN):
+        return low, high - low + 1
+    return _HASHED, 1 << count.bit_length()
+
+
+def _mean_scan(buckets: Codes) -> float:
+    """How many rows share a bucket with the average row."""
+    sizes = np.bincount(buckets)
+    return float((sizes * sizes).sum()) / len(buckets)
+
+
+@inlined
+def _bucket(keys: Rows, position: int, low: int, buckets: int) -> int:
+    if low == _HASHED:
+        return hash_row(keys, position) & (buckets - 1)
+    distance = int(keys[0, position]) - low
+    return distance if 0 <= distance < buckets else buckets
+
+
+@inlined
+def _has_key(columns: Rows, key_columns: NDArray[np.int64], row: int, keys: Rows, position: int) -> bool:
+    same = True
+    for key in range(len(key_columns)):
+        same &= columns[key_columns[key], row] == keys[key, position]
+    return same
+
+
+@kernel
+def _tally(keys: Rows, low: int, offsets: Positions) -> None:
+    for position in range(keys.shape[1]):
+        offsets[_bucket(keys, position, low, len(offsets) - 2) + 1] += 1
+
+
+@kernel
+def _scatter(keys: Rows, low: int, cursors: Positions, rows: Rows, ordered: Rows) -> None:
+    for position in range(keys.shape[1]):
+        bucket = _bucket(keys, position, low, len(cursors) - 2)
+        for column in range(len(rows)):
+            ordered[column, cursors[bucket]] = rows[column, position]
+        cursors[bucket] += 1
+
+
+@kernel
+def _locate(keys: Rows, low: int, offsets: Positions, starts: Positions, stops: Positions) -> int:
+    total = 0
+    for position in range(keys.shape[1]):
+        bucket = _bucket(keys, position, low, len(offsets) - 2)
+        starts[position], stops[position] = offsets[bucket], offsets[bucket + 1]
+        total += int(stops[position] - starts[position])
+    return total
+
+
+@kernel
+def _expand(starts: Positions, stops: Positions, position: int, positions: Positions, matches: Positions) -> int:
+    """Fills the buffers from the ranges, which it uses up. Returns the position to go on from."""
+    filled = 0
+    while filled < len(matches):
+        start = int(starts[position])
+        taken = min(int(stops[position]) - start, len(matches) - filled)
+        for step in range(taken):
+            positions[filled + step], matches[filled + step] = position, start + step
+        filled += taken
+        if filled < len(matches):
+            position += 1
+        else:
+            starts[position] += taken
+    return position
+
+
+@kernel
+def _keep_equal(
+    keys: Rows, columns: Rows, key_columns: NDArray[np.int64], positions: Positions, matches: Positions
+) -> int:
+    kept = 0
+    for pair in range(len(matches)):
+        position, row = positions[pair], matches[pair]
+        positions[kept], matches[kept] = position, row
+        kept += int(_has_key(columns, key_columns, row, keys, position))
+    return kept
+
+
+@kernel
+def _find_any(
+    keys: Rows,
+    columns: Rows,
+    key_columns: NDArray[np.int64],
+    starts: Positions,
+    stops: Positions,
+    found: NDArray[np.bool_],
+) -> None:
+    for position in range(len(found)):
+        row = starts[position]
+        while row < stops[position] and not _has_key(columns, key_columns, row, keys, position):
+            row += 1
+        found[position] = row < stops[position]

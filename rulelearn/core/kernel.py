@@ -1,0 +1,73 @@
+"""Hot loops, written once and compiled by numba only when there is enough work to pay for importing it."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from rulelearn import progress
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_UNCOMPILED_STEPS = 200_000
+"""About as many steps as Python takes in the time that numba needs to start."""
+
+_steps_taken = 0
+_unregistered: list[Callable[..., Any]] = []
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that gives the same result in Python and compiled.
+
+    Its source must keep integers under 63 bits, and widen array cells with `int` before it multiplies them.
+    """
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.uncompiled = function
+
+    def sized(self, work: int) -> Callable[Arguments, Result]:
+        """The form to call for about `work` steps of the inner loop."""
+        global _steps_taken
+        _steps_taken += work
+        return self.compiled if _steps_taken > _UNCOMPILED_STEPS else self.uncompiled
+
+    @functools.cached_property
+    def compiled(self) -> Callable[Arguments, Result]:
+        import numba.extending
+
+        _announce_compiling()
+        while _unregistered:
+            numba.extending.register_jitable(inline="always")(_unregistered.pop())
+        compiled: Callable[Arguments, Result]
+        try:
+            compiled = numba.njit(cache=True, nogil=True)(self.uncompiled)
+        except RuntimeError:  # no folder that numba would cache in is writable
+            compiled = numba.njit(nogil=True)(self.uncompiled)
+        return compiled
+
+
+kernel = Kernel
+
+
+def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Marks a function that kernels call."""
+    _unregistered.append(function)
+    return function
+
+
+@functools.cache
+def _announce_compiling() -> None:
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        announced = False
+
+        def on_start(self, started: Any) -> None:
+            if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("rulelearn."):
+                self.announced = True
+                progress.notice.info("compiling the fast kernels; later runs will use the cached ones")
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())

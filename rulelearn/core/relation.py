@@ -1,0 +1,99 @@
+"""Sets of rows: fixed ones with their indexes, and ones that grow round by round."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rulelearn.core.index import Index
+from rulelearn.core.rows import Rows, batches, concatenate, no_rows
+from rulelearn.core.tuple_set import TupleSet
+
+
+class Relation:
+    """Distinct rows that never change, so indexes and statistics are made once, when first asked for."""
+
+    def __init__(self, columns: Rows) -> None:
+        self.columns = np.ascontiguousarray(columns, np.int32)
+        self._indexes: dict[tuple[int, ...], Index] = {}
+        self._distinct_counts: dict[int, int] = {}
+
+    @classmethod
+    def distinct(cls, columns: Rows) -> Relation:
+        seen = TupleSet(len(columns), expected=columns.shape[1])
+        for batch in batches(np.asarray(columns, np.int32)):
+            seen.add(batch)
+        return cls(seen.finish())
+
+    @classmethod
+    def empty(cls, arity: int) -> Relation:
+        return cls(no_rows(arity))
+
+    @property
+    def arity(self) -> int:
+        return len(self.columns)
+
+    def __len__(self) -> int:
+        return int(self.columns.shape[1])
+
+    def index(self, key_columns: tuple[int, ...]) -> Index:
+        if key_columns not in self._indexes:
+            self._indexes[key_columns] = Index(self.columns, key_columns)
+        return self._indexes[key_columns]
+
+    def distinct_count(self, column: int) -> int:
+        if column not in self._distinct_counts:
+            self._distinct_counts[column] = len(Relation.distinct(self.columns[column : column + 1]))
+        return self._distinct_counts[column]
+
+
+class GrowingRelation:
+    """Rows that arrive in rounds. Those added are pending, then for one round recent, and old from then on."""
+
+    def __init__(self, arity: int) -> None:
+        self.arity = arity
+        self.recent = Relation.empty(arity)
+        self._seen = TupleSet(arity)
+        self._pending: list[Rows] = []
+        self._runs: list[Relation] = []
+        self._retired: list[Relation] = []
+
+    def __len__(self) -> int:
+        return len(self._seen)
+
+    def add(self, rows: Rows) -> Rows:
+        """Returns the rows that were new."""
+        new = self._seen.add(rows)
+        if new.shape[1]:
+            self._pending.append(new)
+        return new
+
+    def advance(self) -> bool:
+        """Ends a round, and says whether it found anything."""
+        if len(self.recent):
+            self._retired.append(self.recent)
+        self.recent = Relation(concatenate(self._pending, self.arity))
+        self._pending = []
+        return len(self.recent) > 0
+
+    def old(self) -> list[Relation]:
+        """The old rows, in runs of falling size.
+
+        A run is merged with those after it once they reach half its size. So there are few runs to probe,
+        and each row is indexed a logarithmic number of times.
+        """
+        if self._retired:
+            merged, size = self._retired, sum(map(len, self._retired))
+            while self._runs and len(self._runs[-1]) <= 2 * size:
+                size += len(self._runs[-1])
+                merged.insert(0, self._runs.pop())
+            columns = [run.columns for run in merged]
+            self._runs.append(merged[0] if len(merged) == 1 else Relation(concatenate(columns, self.arity)))
+            self._retired = []
+        return self._runs
+
+    def known(self) -> list[Relation]:
+        return [*self.old(), self.recent] if len(self.recent) else self.old()
+
+    def finish(self) -> Relation:
+        self._runs, self._retired, self._pending = [], [], []
+        return Relation(self._seen.finish())

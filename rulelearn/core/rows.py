@@ -1,0 +1,50 @@
+"""Rows of codes, held by column in one array of shape (arity, count), and passed around in batches."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from rulelearn.core import memory
+from rulelearn.core.dictionary import Codes
+from rulelearn.core.kernel import inlined
+
+Rows: TypeAlias = Codes
+"""Always C-contiguous, so that each kernel is compiled for one type."""
+
+BATCH = 1 << 16
+"""The most rows that a kernel handles in one call: they stay in cache, and Ctrl-C is felt between calls."""
+
+
+def no_rows(arity: int) -> Rows:
+    return np.empty((arity, 0), np.int32)
+
+
+def one_row(*codes: int) -> Rows:
+    return np.array(codes, np.int32).reshape(len(codes), 1)
+
+
+def batches(rows: Rows) -> Iterator[Rows]:
+    for start in range(0, rows.shape[1], BATCH):
+        yield np.ascontiguousarray(rows[:, start : start + BATCH])
+
+
+def concatenate(parts: Sequence[Rows], arity: int) -> Rows:
+    if len(parts) < 2:
+        return parts[0] if parts else no_rows(arity)
+    whole = memory.allocate((arity, sum(part.shape[1] for part in parts)))
+    start = 0
+    for part in parts:
+        whole[:, start : start + part.shape[1]] = part
+        start += part.shape[1]
+    return whole
+
+
+@inlined
+def hash_row(rows: Rows, row: int) -> int:
+    """32 well-mixed bits. Products stay under 63 bits, so that Python and compiled code agree."""
+    mixed = 0
+    for column in range(rows.shape[0]):
+        mixed = ((mixed ^ int(rows[column, row])) & 0xFFFFFFFF) * 0x4F1BBCDD
+        mixed ^= mixed >> 31
+    return (((mixed & 0xFFFFFFFF) * 0x61C88647) >> 16) & 0xFFFFFFFF
