@@ -105,7 +105,7 @@ def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | 
     is_decimal = (digit_count + point_count + signed == _count(characters > 0)) & (point_count <= 1)
     significant_count = _count(is_digit & _from_first(is_digit & (digits > 0)))
     is_short = is_decimal & (significant_count <= _INTEGER_DIGITS) & ((digit_count > 0) | ~filled)
-    mantissas = _mantissas(digits, is_digit) * (1 - 2 * negative.astype(np.int64))
+    mantissas: NDArray[np.int64] = _mantissas(digits, is_digit) * (1 - 2 * negative.astype(np.int64))
     if is_short.all() and not point_count.any():
         return mantissas
     if (is_decimal & (point_count == 0) & (~is_short | (np.abs(mantissas) > _EXACT_IN_FLOAT))).any():
