@@ -1,0 +1,182 @@
+"""Filters: the literals that bring no variable for later use. Each is held as the set of bindings that pass it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.dictionary import Codes
+from rulelearn.core.tuple_set import number_rows
+from rulelearn.language.syntax import Comparison, Literal, Negation, Variable
+from rulelearn.learners.rules.relational.bindings import Bindings, Mask, Rows
+from rulelearn.learners.rules.relational.description import Costs
+from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
+from rulelearn.tasks.bias import Slot
+from rulelearn.tasks.relational import RelationalTask
+from rulelearn.values import Value
+
+LOCAL = Variable("Local")
+"""The quantity in a filter such as `size(P, Local), Local > 3`. It is another variable in each filter."""
+
+_MOST_CUTS = 16
+"""Thresholds are tried coarsely here, and set exactly once a rule is chosen."""
+
+_MOST_NEGATED_CONSTANTS = 12
+
+
+class Filter(NamedTuple):
+    literals: tuple[Literal, ...]
+    bits: float
+    binds: int = 0
+    """A bit for each variable that it makes safe."""
+
+
+Block = tuple[list[Filter], Mask]
+"""Filters, and a row for each that says which bindings pass."""
+
+
+@dataclass(frozen=True)
+class FilterMaker:
+    task: RelationalTask
+    costs: Costs
+    negation: bool
+
+    def blocks(self, bindings: Bindings, slots: Sequence[Slot], first_new: int) -> Iterator[Block]:
+        """The filters that mention a variable numbered `first_new` or later."""
+        calls: dict[tuple[int, ...], list[Pattern]] = {}
+        for pattern in patterns(self.task.bias.body, slots, first_new):
+            calls.setdefault(tuple(pattern.inputs), []).append(pattern)
+        for inputs, group in calls.items():
+            keys = _Keys.of(bindings, list(inputs))
+            for pattern in group:
+                for filters, passes in self._lookups(pattern, keys):
+                    yield filters, passes.take(keys.of_binding, axis=1)
+        for number in range(first_new, len(slots)):
+            yield from self._on_value(bindings, number, slots[number])
+            for earlier in range(number):
+                if slots[earlier].type == slots[number].type:
+                    yield self._between(bindings, earlier, number, slots)
+
+    def _lookups(self, pattern: Pattern, keys: "_Keys") -> Iterator[Block]:
+        """A call with `_`, constants or a compared quantity in its free positions. The columns are keys."""
+        index = self.task.relations[pattern.mode.predicate].index(pattern.bound)
+        owners, rows = index.matches(keys.values)
+        if not len(rows):
+            return
+        slots, binds = pattern.mode.slots, sum(1 << each for each in set(pattern.inputs))
+        if pattern.leaves_free():
+            passes = np.zeros((1, len(keys)), bool)
+            passes[0, owners] = True
+            yield [Filter((pattern.atom(),), self.costs.literal, binds)], passes
+            if self.negation:
+                yield [Filter((Negation(pattern.atom()),), self.costs.literal + 1)], ~passes
+        fillable = [position for position in pattern.free if slots[position].takes_constant]
+        for positions in (*combinations(fillable, 1), *combinations(fillable[:4], 2)):
+            if pattern.leaves_free(positions):
+                cells = np.stack([index.columns[position][rows] for position in positions])
+                constants, passes, negatable = self._constants(cells, owners, keys)
+                bits = self.costs.literal + sum(self.costs.constant(slots[position]) for position in positions)
+                found = [pattern.atom(dict(zip(positions, each, strict=True))) for each in constants]
+                yield [Filter((atom,), bits, binds) for atom in found], passes
+                yield [Filter((Negation(found[each]),), bits + 1) for each in negatable], ~passes[negatable]
+        for position in pattern.free:
+            if slots[position].is_quantity and pattern.leaves_free():
+                atom = pattern.atom({position: LOCAL})
+                tests, passes = self._thresholds(LOCAL, index.columns[position][rows], owners, len(keys))
+                bits = self.costs.literal
+                yield [Filter((atom, test), bits + self.costs.of_literal(test), binds) for test in tests], passes
+
+    def _on_value(self, bindings: Bindings, number: int, slot: Slot) -> Iterator[Block]:
+        """A variable against a constant."""
+        if not slot.takes_constant and not slot.is_quantity:
+            return
+        keys, subject = _Keys.of(bindings, [number]), variable(number)
+        owners = np.arange(len(keys))
+        if slot.takes_constant:
+            constants, passes, negatable = self._constants(keys.values, owners, keys)
+            passes, bits = passes.take(keys.of_binding, axis=1), self.costs.constant(slot)
+            yield [Filter((Comparison(subject, "=", value),), bits, 1 << number) for (value,) in constants], passes
+            bits += self.costs.literal + 1
+            unequal = [Filter((Comparison(subject, "!=", constants[each][0]),), bits) for each in negatable]
+            yield unequal, ~passes[negatable]
+        if slot.is_quantity:
+            tests, passes = self._thresholds(subject, keys.values[0], owners, len(keys))
+            yield [Filter((test,), self.costs.of_literal(test)) for test in tests], passes.take(keys.of_binding, axis=1)
+
+    def _between(self, bindings: Bindings, first: int, second: int, slots: Sequence[Slot]) -> Block:
+        """Two variables against each other. Only the head's need `=`: a call can repeat any other."""
+        left, right = bindings.values[first], bindings.values[second]
+        passes = {"!=": left != right}
+        if second < self.task.target.arity:
+            passes["="] = left == right
+        if slots[first].is_quantity and slots[second].is_quantity:
+            difference = self.task.dictionary.numbers(left) - self.task.dictionary.numbers(right)
+            passes |= {"<": difference < 0, ">": difference > 0, "<=": difference <= 0, ">=": difference >= 0}
+        tests = [Comparison(variable(first), operator, variable(second)) for operator in passes]
+        return [Filter((test,), self.costs.of_literal(test)) for test in tests], np.stack(list(passes.values()))
+
+    def _constants(self, cells: Codes, owners: Rows, keys: "_Keys") -> tuple[list[tuple[Value, ...]], Mask, Rows]:
+        """The commonest constants among the cells, the keys that have each, and which of them to try negated."""
+        kinds, count = number_rows(cells)
+        distinct = np.empty((len(cells), count), np.int32)
+        distinct[:, kinds] = cells
+        by_value = [self.task.dictionary.ranks(column) for column in distinct]
+
+        def commonest(weights: NDArray[np.float64], most: int) -> Rows:
+            support = np.bincount(kinds, weights[owners], count)
+            order = np.lexsort([*by_value, -support])[:most]
+            return order[support[order] >= 2]
+
+        wanted = commonest(keys.positives, int(np.clip(300_000 // len(keys.of_binding), 24, 400)))
+        unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS * self.negation)
+        chosen = np.concatenate([wanted, unwanted[~np.isin(unwanted, wanted)]])
+        row = np.full(count, len(chosen))
+        row[chosen] = np.arange(len(chosen))
+        passes = np.zeros((len(chosen) + 1, len(keys)), bool)
+        passes[row[kinds], owners] = True
+        constants = zip(*(self.task.dictionary.decode_all(column[chosen]) for column in distinct), strict=True)
+        return list(constants), passes[:-1], row[unwanted]
+
+    def _thresholds(self, subject: Variable, cells: Codes, owners: Rows, keys: int) -> tuple[list[Comparison], Mask]:
+        """Cuts through the cells, and the keys that have a cell on either side of each."""
+        numbers = self.task.dictionary.numbers(cells)
+        order = np.argsort(numbers)
+        starts = np.flatnonzero(np.diff(numbers[order]) > 0) + 1
+        if len(starts) > _MOST_CUTS:
+            spread = np.linspace(0, len(cells), _MOST_CUTS + 2)[1:-1]
+            starts = np.unique(starts[np.searchsorted(starts, spread).clip(max=len(starts) - 1)])
+        above, below = order[starts], order[starts - 1]
+        highest, lowest = np.full(keys, -np.inf), np.full(keys, np.inf)
+        np.maximum.at(highest, owners, numbers)
+        np.minimum.at(lowest, owners, numbers)
+        tests = [
+            Comparison(subject, operator, value)
+            for operator, cuts in ((">=", above), ("<=", below))
+            for value in self.task.dictionary.decode_all(cells[cuts])
+        ]
+        return tests, np.vstack([highest >= numbers[above, None], lowest <= numbers[below, None]])
+
+
+@dataclass(frozen=True)
+class _Keys:
+    """The distinct values of some variables, so that each is looked up once however many bindings have it."""
+
+    values: Codes
+    of_binding: Rows
+    positives: NDArray[np.float64]
+    negatives: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, bindings: Bindings, numbers: list[int]) -> "_Keys":
+        columns = bindings.values[numbers]
+        ids, count = number_rows(columns)
+        values = np.empty((len(numbers), count), np.int32)
+        values[:, ids] = columns
+        positives = np.bincount(ids, bindings.of_positives, count).astype(np.float64)
+        return cls(values, ids.astype(np.intp), positives, np.bincount(ids, minlength=count) - positives)
+
+    def __len__(self) -> int:
+        return len(self.positives)

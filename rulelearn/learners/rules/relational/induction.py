@@ -1,0 +1,138 @@
+"""From a relational task to a program: cover the positives in several ways, and keep the shortest description."""
+
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+from rulelearn import progress
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Rule
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.rules.covering import cover
+from rulelearn.learners.rules.relational.bindings import Mask
+from rulelearn.learners.rules.relational.judge import Judge, Program
+from rulelearn.learners.rules.relational.recursion import RecursionSearch
+from rulelearn.learners.rules.relational.rewriting import readable
+from rulelearn.learners.rules.relational.search import RuleSearch
+from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.tasks.examples import Negatives
+from rulelearn.tasks.relational import RelationalTask
+
+_CREDIT = 12.0
+"""Bits in favour of a program that makes no mistake. A handful of examples could pay for no rule without them."""
+
+_MOST_RETRIES = 3
+
+
+@dataclass(frozen=True)
+class ScoredRule:
+    rule: Rule
+    covered: Mask
+    performance: float
+    worth: float
+
+
+@dataclass(frozen=True)
+class Uncovered:
+    positives: Mask
+    rules: tuple[Rule, ...] = ()
+    credit: float = 0.0
+    """By how many bits the next rule may fail to pay for itself."""
+
+    def has_positives(self) -> bool:
+        return bool(self.positives.any())
+
+    def without(self, kept: ScoredRule) -> "Uncovered":
+        return Uncovered(self.positives & ~kept.covered, (*self.rules, kept.rule), self.credit + min(0.0, kept.worth))
+
+
+def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypothesis:
+    """Learn a program. In a closed world, what it wrongly derives joins the negatives, and it is learned again."""
+    induction = Induction(task, settings, run)
+    program = induction.best_program()
+    for _ in range(_MOST_RETRIES):
+        harder = None if run.is_overdue else task.with_counterexamples(program.rules, run.seed)
+        if harder is None:
+            break
+        task, induction = harder, Induction(harder, settings, run)
+        program = induction.best_program()
+    return induction.hypothesis(program)
+
+
+class Induction:
+    def __init__(self, task: RelationalTask, settings: RuleSettings, run: Run) -> None:
+        self._task, self._settings, self._run = task, settings, run
+        self._judge = Judge(task)
+        self._search = RuleSearch(self._judge, settings, run)
+
+    def best_program(self) -> Program:
+        """Nobody says whether the data are noisy or the target recursive, so each is tried."""
+        recursion = RecursionSearch(self._judge, self._search.skeletons, self._run)
+        best = self._shortest(recursion.learn(recursion.simple_bases()), self._judge.program(()))
+        noisy = self._cover(best, is_exact=False)
+        best = self._shortest(best, noisy)
+        exact = self._cover(best, is_exact=True) if not self._judge.is_perfect(noisy) else noisy
+        best = self._shortest(best, exact)
+        is_settled = self._judge.is_perfect(best) and len(best.rules) == 1
+        if not is_settled and not any(map(self._judge.is_recursive, best.rules)):
+            bases = sorted(exact.rules or noisy.rules, key=self._judge.costs.of_rule)[:2]
+            best = self._shortest(recursion.learn(bases), best)
+        return best
+
+    def _cover(self, rival: Program, is_exact: bool) -> Program:
+        """Sequential covering, given up as soon as its rules alone are longer than the rival program."""
+        judge = self._judge
+        progress.trace.info("covering, with rules that cover %s", "no negative" if is_exact else "few negatives")
+
+        def learn_one_rule(left: Uncovered) -> ScoredRule | None:
+            room = self._length(rival) + _CREDIT - sum(map(judge.costs.of_rule, left.rules))
+            found = self._search.learn_one_rule(left.positives, is_exact, -left.credit, room)
+            if found is None:
+                return None
+            covered = judge.covered(found.rule)
+            performance = judge.labels.performance(int((covered & left.positives).sum()), judge.count(covered)[1])
+            progress.trace.info("  performance %.3f: %s", performance, show(readable(found.rule)))
+            return ScoredRule(found.rule, covered, performance, found.worth)
+
+        examples = Uncovered(self._task.examples.is_positive, credit=_CREDIT * is_exact)
+        return self._pruned([each.rule for each in cover(examples, learn_one_rule, self._settings.threshold)])
+
+    def _pruned(self, rules: list[Rule]) -> Program:
+        """Without the rules that do not pay for themselves beside the others."""
+        program = self._judge.program(rules)
+        while program.rules:
+            rests = ([each for each in program.rules if each is not rule] for rule in reversed(program.rules))
+            smaller = self._shortest(*map(self._judge.program, rests))
+            if self._length(smaller) > self._length(program):
+                break
+            program = smaller
+        return program
+
+    def _length(self, program: Program) -> float:
+        return program.bits - _CREDIT * self._judge.is_perfect(program)
+
+    def _shortest(self, *programs: Program | None) -> Program:
+        return min(filter(None, programs), key=self._length)
+
+    def hypothesis(self, program: Program) -> Hypothesis:
+        """The rules for a reader, base rules first and then by performance, each with what it covers."""
+        scored = []
+        for rule in program.rules:
+            covered = self._judge.covered(rule, program.rules)
+            right, wrong = self._judge.count(covered)
+            shown = replace(readable(rule), comment=f"{right} positive, {wrong} wrong")
+            scored.append(ScoredRule(shown, covered, self._judge.labels.performance(right, wrong), 0.0))
+        rules = [each.rule for each in sorted(scored, key=attrgetter("performance"), reverse=True)]
+        return Hypothesis(tuple(sorted(rules, key=self._judge.is_recursive)), self._notes(program))
+
+    def _notes(self, program: Program) -> tuple[str, ...]:
+        examples = self._task.examples
+        source = "" if examples.source is Negatives.GIVEN else f" ({examples.source.value})"
+        notes = [
+            f"covers {program.right} of {examples.positives} positive examples"
+            f" and {program.wrong} of {examples.negatives} negative ones{source}"
+        ]
+        if self._search.is_spent:
+            notes.append("the search used up its budget of work; a larger beam raises it")
+        elif program.right < examples.positives and not self._run.is_overdue:
+            notes.append("no further rule was found that explains enough to pay for its length")
+        return tuple(notes)

@@ -1,0 +1,82 @@
+"""Finishing a rule: exact thresholds, and no literal that does nothing."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from rulelearn.language.syntax import Atom, Comparison, Rule, Variable, variables
+from rulelearn.learners.rules.relational.bindings import Mask
+from rulelearn.learners.rules.relational.conjunctions import Aim
+from rulelearn.learners.rules.relational.judge import Judge
+from rulelearn.learners.rules.relational.rewriting import is_connected, is_safe, substitute_in_rule
+from rulelearn.values import Number, canonical
+
+
+def worth(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> float:
+    covered = judge.covered(rule)
+    return float(aim.worth(int((covered & positives).sum()), judge.count(covered)[1], judge.costs.of_rule(rule)))
+
+
+def polish(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> Rule:
+    """Move each threshold to its best place, then shorten the rule for as long as it is worth no less."""
+    while True:
+        for position in range(len(rule.body)):
+            rule = _with_best_threshold(rule, position, positives, aim, judge)
+        shorter = max(_shorter(rule), key=lambda each: worth(each, positives, aim, judge), default=None)
+        if shorter is None or worth(shorter, positives, aim, judge) < worth(rule, positives, aim, judge):
+            return rule
+        rule = shorter
+
+
+def _shorter(rule: Rule) -> Iterator[Rule]:
+    """The rule less one literal, or with two calls of one predicate made one."""
+    candidates = [_without(rule, position) for position in reversed(range(len(rule.body)))]
+    for first, second in permutations((each for each in rule.body if isinstance(each, Atom)), 2):
+        if first.predicate == second.predicate:
+            local = set(variables(second)) - set(variables(rule.head))
+            pairs = zip(second.terms, first.terms, strict=True)
+            terms = {old: new for old, new in pairs if isinstance(old, Variable) and old in local}
+            candidates.append(substitute_in_rule(rule, terms))
+    return (each for each in candidates if len(each.body) < len(rule.body) and is_safe(each) and is_connected(each))
+
+
+def _without(rule: Rule, position: int) -> Rule:
+    return replace(rule, body=rule.body[:position] + rule.body[position + 1 :])
+
+
+def _with_best_threshold(rule: Rule, position: int, positives: Mask, aim: Aim, judge: Judge) -> Rule:
+    test = rule.body[position]
+    if not isinstance(test, Comparison) or test.operator not in (">=", "<=") or isinstance(test.right, Variable):
+        return rule
+    if not isinstance(test.left, Variable):
+        return rule
+    sign = 1 if test.operator == ">=" else -1
+    examples, codes = judge.values(_without(rule, position), test.left).columns
+    reach = np.full(len(positives), -np.inf)
+    np.maximum.at(reach, examples, sign * judge.task.dictionary.numbers(codes))
+    right, wrong = np.sort(reach[positives]), np.sort(reach[judge.labels.positives :])
+    cuts = np.unique(right[np.isfinite(right)])
+    if not len(cuts):
+        return rule
+    counts = (len(each) - np.searchsorted(each, cuts).astype(float) for each in (right, wrong))
+    cut = float(cuts[np.argmax(aim.worth(next(counts), next(counts), 0.0))])
+    excluded = wrong[np.isfinite(wrong) & (wrong < cut)]
+    threshold = canonical(sign * (_roundest(float(excluded[-1]), cut) if len(excluded) else cut))
+    moved = replace(rule, body=(*rule.body[:position], replace(test, right=threshold), *rule.body[position + 1 :]))
+    return max(moved, rule, key=lambda each: worth(each, positives, aim, judge))
+
+
+def _roundest(low: float, high: float) -> Number:
+    """A number with few digits near the middle of the gap, above `low` and at most `high`.
+
+    >>> _roundest(64, 65), _roundest(2.31, 2.78), _roundest(61, 83)
+    (65, 2.5, 70)
+    """
+    if (high - low == 1 and float(low).is_integer()) or not math.isfinite(high - low):
+        return high
+    coarsest = -math.floor(math.log10(high - low))
+    rounded = (round(low / 2 + high / 2, digits) for digits in (coarsest, coarsest + 1))
+    return canonical(next((each for each in rounded if low < each <= high), high))

@@ -1,0 +1,133 @@
+"""LearnOneRule for relations: a beam of skeletons, one join longer at each step, and a beam of filters on each."""
+
+import logging
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rulelearn import progress
+from rulelearn.core.bitset import pack
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Rule, Variable
+from rulelearn.learners.contract import Run
+from rulelearn.learners.rules.relational.bindings import Mask, Tally
+from rulelearn.learners.rules.relational.conjunctions import Aim, Conjunction, refine
+from rulelearn.learners.rules.relational.filters import LOCAL, Filter, FilterMaker
+from rulelearn.learners.rules.relational.judge import Judge
+from rulelearn.learners.rules.relational.patterns import variable
+from rulelearn.learners.rules.relational.polish import polish, worth
+from rulelearn.learners.rules.relational.rewriting import readable, substitute, without_equalities
+from rulelearn.learners.rules.relational.skeletons import Skeleton, Skeletons
+from rulelearn.learners.rules.settings import RuleSettings
+
+_MOST_JOINS = 4
+_STEP_WORK = 12_000_000
+"""For each unit of the beam. Work is counted in words of bitsets, or the like in time."""
+
+_TOTAL_WORK = 80 * _STEP_WORK
+
+
+@dataclass(frozen=True)
+class Found:
+    rule: Rule
+    worth: float
+
+
+class RuleSearch:
+    def __init__(self, judge: Judge, settings: RuleSettings, run: Run) -> None:
+        self._judge, self._settings, self._run = judge, settings, run
+        self.skeletons = Skeletons(FilterMaker(judge.task, judge.costs, settings.negation))
+        self._guards = [self._guard(number) for number in range(judge.task.target.arity)]
+        self._work = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self._work > _TOTAL_WORK * self._settings.beam
+
+    def learn_one_rule(self, positives: Mask, is_exact: bool, least_worth: float, most_bits: float) -> Found | None:
+        """The rule that is worth most on these positives and all the negatives, if one passes `least_worth`."""
+        labels = replace(self._judge.labels, positives=int(positives.sum()))
+        guard_bits = np.array([guard.bits if guard else math.inf for guard in self._guards])
+        aim = Aim(labels, is_exact, self._settings.min_coverage, most_bits, guard_bits)
+        best, to_beat = None, least_worth
+        self.skeletons.trim()
+        candidates = iter([self.skeletons.root])
+        for joins in range(_MOST_JOINS + 1):
+            progress.status.info("%s: %d positives left, %d joins", self._judge.task.target, labels.positives, joins)
+            promises: dict[Skeleton, float] = {}
+            for skeleton in self._within_budget(candidates, share=4 if joins == 1 else 1):
+                tally = Tally(skeleton.bindings, positives)
+                if aim.hope(tally.most_right, self._bits(joins)) <= to_beat:
+                    continue
+                body, promise, work = refine(skeleton, tally, aim, to_beat, 2 * self._settings.beam)
+                self._work += work + 10 * skeleton.filters.passes.size
+                if aim.hope(tally.most_right, self._bits(joins + 1)) > to_beat:
+                    promises[skeleton] = promise + 1e-3 * tally.most_right
+                if body and (found := self._checked(skeleton, body, positives, aim)).worth > to_beat:
+                    best, to_beat = found, found.worth
+            candidates = self._children(sorted(promises, key=promises.__getitem__, reverse=True))
+        if best is None:
+            return None
+        rule = polish(best.rule, positives, aim, self._judge)
+        if progress.trace.isEnabledFor(logging.INFO):
+            self._trace(readable(rule), positives, aim)
+        return Found(rule, worth(rule, positives, aim, self._judge))
+
+    def _children(self, parents: list[Skeleton]) -> Iterator[Skeleton]:
+        """Parents without gain have their turn too, after the others: that is the lookahead."""
+        seen = set()
+        for parent in parents:
+            for child in self.skeletons.children(parent):
+                if child not in seen:
+                    seen.add(child)
+                    yield child
+
+    def _within_budget(self, candidates: Iterator[Skeleton], share: int) -> Iterator[Skeleton]:
+        limit = self._work + share * _STEP_WORK * self._settings.beam
+        for skeleton in candidates:
+            if self._work > limit or self.is_spent or self._run.is_overdue:
+                return
+            self._work += 50_000 + 10 * len(skeleton.bindings)
+            yield skeleton
+
+    def _bits(self, joins: int) -> float:
+        return self._judge.costs.rule + joins * self._judge.costs.literal
+
+    def _checked(self, skeleton: Skeleton, body: Conjunction, positives: Mask, aim: Aim) -> Found:
+        rule = self._rule(skeleton, body)
+        return Found(rule, worth(rule, positives, aim, self._judge))
+
+    def _rule(self, skeleton: Skeleton, body: Conjunction) -> Rule:
+        filters = [skeleton.filters.filters[each] for each in body.filters]
+        binds = body.binds
+        for number, guard in enumerate(self._guards):
+            if guard and not binds >> number & 1:
+                filters.append(guard)
+                binds |= guard.binds
+        tests = (
+            substitute(literal, {LOCAL: Variable(f"Q{number}")})
+            for number, each in enumerate(filters)
+            for literal in each.literals
+        )
+        head = Atom(self._judge.task.target.name, tuple(map(variable, range(len(self._guards)))))
+        return without_equalities(Rule(head, (*skeleton.joins, *tests)))
+
+    def _guard(self, number: int) -> Filter | None:
+        """A literal that binds a head variable and holds for every positive, such as `person(X)`."""
+        options, positives = self.skeletons.root.filters, pack(self.skeletons.root.bindings.of_positives)
+        always = ((options.passes & positives) == positives).all(axis=1) & (options.binds >> number & 1 == 1)
+        guards = [options.filters[row] for row in np.flatnonzero(always)]
+        return min(guards, key=lambda each: (each.bits, each.binds.bit_count()), default=None)
+
+    def _trace(self, rule: Rule, positives: Mask, aim: Aim) -> None:
+        """The steps from the empty body to the rule, each with FOIL's gain over the step before."""
+        progress.trace.info("  %s: %d positive, %d negative", show(rule.head), positives.sum(), aim.labels.negatives)
+        before = aim.labels
+        for length, literal in enumerate(rule.body, 1):
+            covered = self._judge.covered(replace(rule, body=rule.body[:length]))
+            right, wrong = int((covered & positives).sum()), self._judge.count(covered)[1]
+            gain = max(0.0, float(before.gain(right, wrong)))
+            progress.trace.info("    add %s: gain %.2f, %d positive, %d negative", show(literal), gain, right, wrong)
+            before = replace(before, positives=right, negatives=wrong)

@@ -1,0 +1,131 @@
+"""Skeletons: the literals of a body that bring in variables. Each is joined once, and serves every rule built on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, groupby, permutations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.bitset import Bitset, pack, unpack
+from rulelearn.language.syntax import Atom
+from rulelearn.learners.rules.relational.bindings import Bindings, Rows
+from rulelearn.learners.rules.relational.filters import Filter, FilterMaker
+from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
+from rulelearn.tasks.bias import Slot
+
+_MOST_CACHED_BYTES = 400_000_000
+
+
+@dataclass(frozen=True)
+class FilterSet:
+    """Filters that differ in what they pass or bind, the cheapest of each kind."""
+
+    filters: list[Filter]
+    passes: Bitset
+    bits: NDArray[np.float64]
+    binds: NDArray[np.int64]
+
+
+@dataclass(eq=False)
+class Skeleton:
+    joins: tuple[Atom, ...]
+    slots: tuple[Slot, ...]
+    """For each variable, the argument that brought it in. The head's variables come first."""
+    binds: int
+    bindings: Bindings
+    maker: FilterMaker
+    parent: "Skeleton | None" = None
+    origins: Rows | None = None
+    """For each binding, the parent's binding that it extends."""
+
+    @cached_property
+    def filters(self) -> FilterSet:
+        filters: list[Filter] = []
+        rows = [np.empty((0, len(self.bindings.ends)), np.uint64)]
+        if self.parent is not None:
+            filters += self.parent.filters.filters
+            rows += self._inherited(self.parent)
+        for block, passes in self.maker.blocks(self.bindings, self.slots, len(self.parent.slots) if self.parent else 0):
+            if block:
+                filters += block
+                rows.append(pack(passes))
+        return self._distinct(filters, np.vstack(rows))
+
+    def _inherited(self, parent: "Skeleton") -> Iterator[Bitset]:
+        passes, size = parent.filters.passes, len(parent.bindings)
+        assert self.origins is not None
+        if np.array_equal(self.origins, np.arange(size)):
+            yield passes
+        else:
+            for start in range(0, len(passes), 64):
+                yield pack(unpack(passes[start : start + 64], size).take(self.origins, axis=1))
+
+    def _distinct(self, filters: list[Filter], passes: Bitset) -> FilterSet:
+        unbound = ((1 << self.maker.task.target.arity) - 1) & ~self.binds
+        bits = np.array([each.bits for each in filters])
+        binds = np.array([each.binds & unbound for each in filters], np.int64)
+        useful = np.flatnonzero((passes & pack(self.bindings.of_positives)).any(axis=1))
+        first = {(pack(np.ones(len(self.bindings), bool)).tobytes(), 0): -1}
+        for row in useful[np.argsort(bits[useful], kind="stable")].tolist():
+            first.setdefault((passes[row].tobytes(), int(binds[row])), row)
+        kept = list(first.values())[1:]
+        return FilterSet([filters[row] for row in kept], passes[kept], bits[kept], binds[kept])
+
+
+class Skeletons:
+    """The tree of skeletons, grown on demand. It does not depend on which positives are left, so rules share it."""
+
+    def __init__(self, maker: FilterMaker) -> None:
+        self._task = task = maker.task
+        bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive)
+        self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker)
+        self._known: dict[object, Skeleton | None] = {}
+        self._children: dict[Skeleton, list[tuple[object, Pattern]]] = {}
+
+    def children(self, parent: Skeleton) -> Iterator[Skeleton]:
+        """The skeletons with one more join. Those that differ only in order and names are the same object."""
+        if parent not in self._children:
+            calls = (each for each in patterns(self._task.bias.body, parent.slots) if each.free and each.leaves_free())
+            self._children[parent] = [(self._shape((*parent.joins, _join(parent, each))), each) for each in calls]
+        for shape, pattern in self._children[parent]:
+            if shape not in self._known:
+                self._known[shape] = self._extend(parent, pattern)
+            if child := self._known[shape]:
+                yield child
+
+    def trim(self) -> None:
+        """Forget everything if it has grown large."""
+        kept = [each for each in self._known.values() if each]
+        size = sum(each.bindings.values.nbytes + 16 * len(each.bindings) for each in kept)
+        if size + sum(each.filters.passes.nbytes for each in kept if "filters" in vars(each)) > _MOST_CACHED_BYTES:
+            self._known.clear()
+            self._children.clear()
+
+    def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
+        index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
+        joined = parent.bindings.join(index, pattern.inputs, pattern.free)
+        if joined is None or not joined[0].of_positives.any():
+            return None
+        bindings, origins = joined
+        old, new = np.split(bindings.values, [len(parent.slots)])
+        if all((old == values).all(axis=1).any() for values in new):
+            return None  # It only leads back to what the rule has.
+        slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
+        binds = parent.binds | sum(1 << each for each in set(pattern.inputs))
+        return Skeleton((*parent.joins, _join(parent, pattern)), slots, binds, bindings, parent.maker, parent, origins)
+
+    def _shape(self, joins: Sequence[Atom]) -> object:
+        """The least form of the joins, over their orders and the names of all variables but the head's."""
+
+        def numbered(order: Iterator[Atom]) -> tuple[tuple[str, tuple[int, ...]], ...]:
+            numbers: dict[object, int] = {variable(each): each for each in range(self._task.target.arity)}
+            return tuple((a.name, tuple(numbers.setdefault(term, len(numbers)) for term in a.terms)) for a in order)
+
+        groups = groupby(sorted(joins, key=lambda atom: atom.name), key=lambda atom: atom.name)
+        return min(numbered(chain(*orders)) for orders in product(*(permutations(group) for _, group in groups)))
+
+
+def _join(parent: Skeleton, pattern: Pattern) -> Atom:
+    return pattern.atom({position: variable(len(parent.slots) + at) for at, position in enumerate(pattern.free)})

@@ -1,0 +1,115 @@
+"""What a learner sees when the target is a predicate: examples, background relations and a bias."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.errors import LimitError, TaskError, did_you_mean
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.tasks.bias import Bias, infer_bias
+from rulelearn.tasks.examples import Examples, Negatives, stated_examples, with_drawn_negatives
+from rulelearn.tasks.types import Place, Types
+
+_MOST_ARGUMENTS = 32
+_MOST_COUNTEREXAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class RelationalTask:
+    target: Predicate
+    examples: Examples
+    relations: Mapping[Predicate, Relation]
+    """The background, in the order of its names."""
+    bias: Bias
+    knowledge: Knowledge
+    """A view in which the target has no facts and no rules, for evaluating candidates."""
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self.knowledge.dictionary
+
+    def with_counterexamples(self, rules: Sequence[Rule], seed: int) -> "RelationalTask | None":
+        """The task with more negatives: what the rules derive that a closed world denies. None if there is nothing.
+
+        Negatives drawn at random are mostly too easy to tell a right rule from one that is nearly right.
+        """
+        if self.examples.source is not Negatives.CLOSED_WORLD or not rules:
+            return None
+        try:
+            derived = self.knowledge.view(rules=rules).relation(self.target)
+        except LimitError:
+            return None
+        examples = self.examples.with_negatives(derived.columns, _MOST_COUNTEREXAMPLES, self.dictionary, seed)
+        return replace(self, examples=examples) if len(examples) > len(self.examples) else None
+
+
+def relational_task(
+    knowledge: Knowledge, target: Predicate, *, use: Sequence[str] = (), ignore: Sequence[str] = (), seed: int = 0
+) -> RelationalTask:
+    if not 0 < target.arity <= _MOST_ARGUMENTS:
+        raise TaskError(f"{target} cannot be learned: a target has from 1 to {_MOST_ARGUMENTS} arguments")
+    examples = stated_examples(knowledge, target)
+    background = {each: knowledge.relation(each) for each in _background(knowledge, target, use, ignore)}
+    background = {predicate: relation for predicate, relation in background.items() if len(relation)}
+    if not background:
+        raise TaskError(f"there is nothing to learn {target} from", hint="load facts that describe the examples")
+    relations = {target: Relation(examples.columns), **background}
+    types = Types(relations, knowledge.dictionary)
+    bias = infer_bias(target, relations, types)
+    if examples.source is not Negatives.GIVEN:
+        world = [types.values(Place(target, position)) for position in range(target.arity)]
+        examples = with_drawn_negatives(examples, world, knowledge.dictionary, seed)
+    if not examples.negatives and target.arity == 1:
+        # Nothing links the positives to other things, as with bird/1 beside cat/1: the world is all that has a kind.
+        things = np.unique(np.hstack([each.columns for each in relations.values() if each.arity == 1]))
+        examples = with_drawn_negatives(examples, [things], knowledge.dictionary, seed)
+    if not examples.negatives:
+        message = f"{target} has no negative examples, and holds of everything that could be one"
+        raise TaskError(message, hint=f"add some as neg({target.name}(...)).")
+    return RelationalTask(target, examples, background, bias, knowledge.view(hide=[target]))
+
+
+def _background(knowledge: Knowledge, target: Predicate, use: Sequence[str], ignore: Sequence[str]) -> list[Predicate]:
+    """The predicates that a rule may call: none that would give the answer away."""
+    names = _names(knowledge)
+    answers = knowledge.dependencies.dependents([target._replace(label=label) for label in ("", "pos", "neg")])
+    used = _chosen(names, use) if use else set(names)
+    if use and (leaks := sorted((used & answers) - {target})):
+        raise TaskError(f"{leaks[0]} depends on {target}, so {target} cannot be learned from it")
+    return sorted(used - _chosen(names, ignore) - answers)
+
+
+def _names(knowledge: Knowledge) -> dict[Predicate, set[str]]:
+    """Each predicate once, with all that a user may call it."""
+    catalog = knowledge.catalog
+    of_tables = set(catalog.predicates())
+    names: dict[Predicate, set[str]] = {
+        each: set() for each in knowledge.predicates() if each.arity and not each.label and each not in of_tables
+    }
+    for table in catalog.tables:
+        if not table.has_header:
+            names[Predicate(table.name, len(table.columns))] = set()
+            continue
+        if len(table.columns) == 2 and table.key is None:
+            names[Predicate(table.name, 2)] = set()  # A list of pairs is a relation as it stands.
+        if len(table.columns) > 1:
+            names[catalog.name_of(table)] = {table.name}
+        else:
+            names[Predicate(table.name, 1)] = set()
+        for column in table.columns:
+            if column != table.key:
+                aliases = {column.header, column.name, f"{table.name}.{column.name}", f"{table.name}_{column.name}"}
+                names[catalog.name_of(table, column)] = aliases | {table.name}
+    return {predicate: aliases | {predicate.name, str(predicate)} for predicate, aliases in names.items()}
+
+
+def _chosen(names: Mapping[Predicate, set[str]], wanted: Sequence[str]) -> set[Predicate]:
+    known = set().union(*names.values())
+    for name in wanted:
+        if name not in known:
+            raise TaskError(f"there is no column or predicate {name}", hint=did_you_mean(name, known))
+    return {predicate for predicate, aliases in names.items() if aliases.intersection(wanted)}
