@@ -51,7 +51,7 @@ class Candidate:
         return self.positives * math.log2(self.positives * general.covered / (self.covered * general.positives))
 
     def evidence_over(self, general: Self) -> float:
-        """How unlikely it is, in bits, that as many rows drawn at random from the general rule's hold these positives."""
+        """How unlikely it is, in bits, that as many random rows of the general rule hold so many positives."""
         if self.positives * general.covered <= general.positives * self.covered:
             return 0.0
         ways = _log_choose(general.positives, self.positives) + _log_choose(general.wrong, self.wrong)

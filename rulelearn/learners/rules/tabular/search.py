@@ -90,11 +90,12 @@ class RuleSearch:
         return rule
 
     def _revise(self, rule: Candidate, examples: ClassExamples) -> Candidate:
-        """Choose each condition again, now that the others are known. Early thresholds were set among many more rows."""
+        """Choose each condition again, given the others. Early thresholds were set among many more rows."""
         for step in rule.steps[:-1]:
             rest = _Growing(examples.candidate(rule.steps_but(step)))
-            rivals = (child.rule for child in self._specialise(rest, examples, 1))
-            rule = max([rule, *rivals], key=lambda each: each.positives - each.wrong)
+            for rival, *_ in self._specialise(rest, examples, 1):
+                if rival.positives > rule.positives and rival.performance >= rule.performance:
+                    rule = rival
         return rule
 
     def _is_worthy(self, rule: Candidate, empty: Candidate) -> bool:
