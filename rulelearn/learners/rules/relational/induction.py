@@ -12,7 +12,7 @@ from rulelearn.learners.rules.relational.bindings import Mask
 from rulelearn.learners.rules.relational.judge import Judge, Program
 from rulelearn.learners.rules.relational.recursion import RecursionSearch
 from rulelearn.learners.rules.relational.rewriting import readable
-from rulelearn.learners.rules.relational.search import RuleSearch
+from rulelearn.learners.rules.relational.search import RuleSearch, Wanted
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
@@ -20,6 +20,7 @@ from rulelearn.tasks.relational import RelationalTask
 _CREDIT = 12.0
 """Bits in favour of a program that makes no mistake. A handful of examples could pay for no rule without them."""
 
+_MOST_JOINS = 4
 _MOST_RETRIES = 3
 
 
@@ -82,10 +83,13 @@ class Induction:
         """Sequential covering, given up as soon as its rules alone are longer than the rival program."""
         judge = self._judge
         progress.trace.info("covering, with rules that cover %s", "no negative" if is_exact else "few negatives")
+        # Against a recursive program that covers every positive, long chains would only be its unrolled forms.
+        is_complete = rival.right == judge.labels.positives and any(map(judge.is_recursive, rival.rules))
+        joins = 1 if is_complete else _MOST_JOINS
 
         def learn_one_rule(left: Uncovered) -> ScoredRule | None:
             room = self._length(rival) + _CREDIT - sum(map(judge.costs.of_rule, left.rules))
-            found = self._search.learn_one_rule(left.positives, is_exact, -left.credit, room)
+            found = self._search.learn_one_rule(left.positives, Wanted(is_exact, -left.credit, room, joins))
             if found is None:
                 return None
             covered = judge.covered(found.rule)

@@ -109,7 +109,8 @@ class RecursionSearch:
 
     def _possible_steps(self) -> list[Rule]:
         """Rules that follow one link, or if there is room a chain of two, and then call the target."""
-        near = list(self._skeletons.children(self._skeletons.root))
+        # Among equals the first wins, so links that start from the first argument come first, as in a textbook.
+        near = sorted(self._skeletons.children(self._skeletons.root), key=lambda each: str(each.joins[0].terms))
         steps = list(islice((rule for skeleton in near for rule in self._calls(skeleton)), _MOST_STEPS))
         if len(steps) <= _MOST_STEPS // 4:
             links = [each for each in near if not each.slots[-1].is_attribute][:_MOST_KEPT]

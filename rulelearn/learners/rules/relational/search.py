@@ -22,11 +22,18 @@ from rulelearn.learners.rules.relational.rewriting import readable, substitute, 
 from rulelearn.learners.rules.relational.skeletons import Skeleton, Skeletons
 from rulelearn.learners.rules.settings import RuleSettings
 
-_MOST_JOINS = 4
 _STEP_WORK = 12_000_000
 """For each unit of the beam. Work is counted in words of bitsets, or the like in time."""
 
-_TOTAL_WORK = 80 * _STEP_WORK
+_TOTAL_WORK = 50 * _STEP_WORK
+
+
+@dataclass(frozen=True)
+class Wanted:
+    is_exact: bool
+    least_worth: float
+    most_bits: float
+    most_joins: int
 
 
 @dataclass(frozen=True)
@@ -46,15 +53,15 @@ class RuleSearch:
     def is_spent(self) -> bool:
         return self._work > _TOTAL_WORK * self._settings.beam
 
-    def learn_one_rule(self, positives: Mask, is_exact: bool, least_worth: float, most_bits: float) -> Found | None:
-        """The rule that is worth most on these positives and all the negatives, if one passes `least_worth`."""
+    def learn_one_rule(self, positives: Mask, wanted: Wanted) -> Found | None:
+        """The rule that is worth most on these positives and all the negatives, if any is as wanted."""
         labels = replace(self._judge.labels, positives=int(positives.sum()))
         guard_bits = np.array([guard.bits if guard else math.inf for guard in self._guards])
-        aim = Aim(labels, is_exact, self._settings.min_coverage, most_bits, guard_bits)
-        best, to_beat = None, least_worth
+        aim = Aim(labels, wanted.is_exact, self._settings.min_coverage, wanted.most_bits, guard_bits)
+        best, to_beat = None, wanted.least_worth
         self.skeletons.trim()
         candidates = iter([self.skeletons.root])
-        for joins in range(_MOST_JOINS + 1):
+        for joins in range(wanted.most_joins + 1):
             progress.status.info("%s: %d positives left, %d joins", self._judge.task.target, labels.positives, joins)
             promises: dict[Skeleton, float] = {}
             for skeleton in self._within_budget(candidates, share=4 if joins == 1 else 1):
