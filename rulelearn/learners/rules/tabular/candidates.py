@@ -55,7 +55,11 @@ class Candidate:
         if self.positives * general.covered <= general.positives * self.covered:
             return 0.0
         ways = _log_choose(general.positives, self.positives) + _log_choose(general.wrong, self.wrong)
-        return (_log_choose(general.covered, self.covered) - ways) / math.log(2)
+        exactly = ways - _log_choose(general.covered, self.covered)
+        # Each further positive is less likely by at least this ratio, so a geometric series bounds the tail.
+        excluded = general.positives - self.positives
+        ratio = excluded * self.wrong / ((self.positives + 1) * (general.wrong - self.wrong + 1))
+        return max(-(exactly - math.log(1 - ratio)) / math.log(2), 0.0)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ class Bins(NamedTuple):
 
     count: int
     has_missing: bool
+    is_coarse: bool
+    """Whether a bin holds different numbers."""
     labels: NDArray[np.float64] | NDArray[np.intp]
     """From bin 1 on: a number's least value in the bin, or a nominal's code. One more bin may hold rare values."""
 
@@ -33,7 +35,8 @@ class Histogram:
         for column, attribute in enumerate(attributes):
             cells, labels = _binned(attribute)
             self._cells[:, column] = cells
-            self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), labels))
+            is_coarse = isinstance(attribute, Numeric) and bool((attribute.numbers > np.append(0, labels)[cells]).any())
+            self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), is_coarse, labels))
         self.starts = np.cumsum([0, *(bins.count for bins in self.bins)])
 
     def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -89,6 +89,9 @@ class Refinements:
             yield Condition(attribute, "known")
             return
         left, right = filled[place - 1], filled[place]
+        if not bins.is_coarse:
+            yield from _between(attribute, span.operator, bins.labels[left - 1], bins.labels[right - 1])
+            return
         numbers = attribute.numbers[rows]
         end = bins.labels[right] if right < len(bins.labels) else math.inf
         near = np.flatnonzero((numbers >= bins.labels[left - 1]) & (numbers < end))
@@ -97,9 +100,12 @@ class Refinements:
         below = counts[1:left].sum(axis=0) + tally.cumsum(axis=0)[:-1]
         kept = below if span.operator == "<=" else counts[1:].sum(axis=0) - below
         best = self._gains(kept.T, counts.sum(axis=0)).argmax()
-        low, high = float(values[best]), float(values[best + 1])
-        if are_separable(low, high):
-            yield Condition(attribute, span.operator, threshold_between(low, high))
+        yield from _between(attribute, span.operator, values[best], values[best + 1])
+
+
+def _between(attribute: Numeric, operator: str, low: float, high: float) -> Iterator[Condition]:
+    if are_separable(float(low), float(high)):
+        yield Condition(attribute, operator, threshold_between(float(low), float(high)))
 
 
 def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:

@@ -1,7 +1,6 @@
 """Where to draw the line between two numbers."""
 
 import math
-from fractions import Fraction
 
 from rulelearn.values import Number, canonical
 
@@ -17,14 +16,12 @@ def threshold_between(low: float, high: float) -> Number:
     if abs(low) >= _LAST_EXACT_INTEGER:
         # Several integers round to `low`, and all of them must fall on the same side.
         return canonical(math.nextafter(low, high))
-    middle = (Fraction(low) + Fraction(high)) / 2
+    middle = (low + high) / 2
     # From a unit wider than the gap down to one that is narrower, of which some multiple must fit.
     widest = math.floor(math.log10(min(high - low, 1e307))) + 1
     for power in range(widest, widest - 3, -1):
-        unit = Fraction(10) ** power
-        below = middle // unit * unit
-        for candidate in sorted((below, below + unit), key=lambda each: abs(each - middle)):
-            if abs(candidate) < _LAST_EXACT_INTEGER and low <= float(candidate) < high:
+        for candidate in (round(middle, -power), round(low, -power)):
+            if abs(candidate) < _LAST_EXACT_INTEGER and low <= candidate < high:
                 return canonical(float(candidate))
     return canonical(low)
 

@@ -55,5 +55,6 @@ def test_the_kernel_counts_what_numpy_does(monkeypatch):
 
 def test_evidence_is_the_hypergeometric_surprise():
     rule, general = Candidate((), None, 12, 9), Candidate((), None, 100, 30)
-    assert rule.evidence_over(general) == pytest.approx(-math.log2(hypergeom.pmf(9, 100, 30, 12)))
+    assert rule.evidence_over(general) == pytest.approx(-math.log2(hypergeom.sf(8, 100, 30, 12)), abs=0.02)
+    assert Candidate((), None, 50_000, 15_010).evidence_over(Candidate((), None, 100_000, 30_000)) < 1
     assert Candidate((), None, 12, 1).evidence_over(general) == 0
