@@ -67,9 +67,9 @@ def individuals(knowledge: Knowledge) -> Codes:
 def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Cells | None:
     """The cells, if the predicate is a column of the table and no clause adds to it. They need no interning."""
     meaning = knowledge.catalog.find(predicate)
-    if meaning is None or meaning.table is not table or meaning.column is None:
+    if table is None or meaning is None or meaning.table is not table or meaning.column is None:
         return None
-    return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else meaning.table.cells(meaning.column)
+    return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else table.cells(meaning.column)
 
 
 class _Rows:

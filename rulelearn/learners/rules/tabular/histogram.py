@@ -18,7 +18,7 @@ _CELLS_WORTH_A_KERNEL = 200_000
 class Bins(NamedTuple):
     """An attribute's rows sorted into bins. Bin 0 is for a missing value, or a flag that fails."""
 
-    count: int
+    size: int
     has_missing: bool
     is_coarse: bool
     """Whether a bin holds different numbers."""
@@ -37,7 +37,7 @@ class Histogram:
             self._cells[:, column] = cells
             is_coarse = isinstance(attribute, Numeric) and bool((attribute.numbers > np.append(0, labels)[cells]).any())
             self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), is_coarse, labels))
-        self.starts = np.cumsum([0, *(bins.count for bins in self.bins)])
+        self.starts = np.cumsum([0, *(bins.size for bins in self.bins)])
 
     def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each bin, how many of the rows are negative and how many positive."""

@@ -119,7 +119,7 @@ def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:
         if len(values) > 2 or bins.has_missing:
             yield from (_Span("!=", each, each + 1, True) for each in values)
     if bins.has_missing:
-        yield from (_Span("known", 1, bins.count), _Span("missing", 1, bins.count, True))
+        yield from (_Span("known", 1, bins.size), _Span("missing", 1, bins.size, True))
     if isinstance(attribute, Numeric):
-        for cut in range(2, bins.count):
-            yield from (_Span("<=", 1, cut), _Span(">", cut, bins.count))
+        for cut in range(2, bins.size):
+            yield from (_Span("<=", 1, cut), _Span(">", cut, bins.size))
