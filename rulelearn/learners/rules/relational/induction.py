@@ -17,8 +17,11 @@ from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
 
-_CREDIT = 12.0
+_LEAST_CREDIT = 12.0
 """Bits in favour of a program that makes no mistake. A handful of examples could pay for no rule without them."""
+
+_CREDIT_SHARE = 0.3
+"""Of the bits that the noisy program leaves unexplained: noise can seldom be explained away to the last example."""
 
 _MOST_JOINS = 4
 _MOST_RETRIES = 3
@@ -64,13 +67,15 @@ class Induction:
         self._task, self._settings, self._run = task, settings, run
         self._judge = Judge(task)
         self._search = RuleSearch(self._judge, settings, run)
+        self._credit = _LEAST_CREDIT
 
     def best_program(self) -> Program:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""
         recursion = RecursionSearch(self._judge, self._search.skeletons, self._run)
-        best = self._shortest(recursion.learn(recursion.simple_bases()), self._judge.program(()))
+        best = self._shortest(recursion.learn(), self._judge.program(()))
         noisy = self._cover(best, is_exact=False)
         best = self._shortest(best, noisy)
+        self._credit += _CREDIT_SHARE * float(self._judge.labels.bits(best.right, best.wrong))
         exact = self._cover(best, is_exact=True) if not self._judge.is_perfect(noisy) else noisy
         best = self._shortest(best, exact)
         is_settled = self._judge.is_perfect(best) and len(best.rules) == 1
@@ -85,10 +90,10 @@ class Induction:
         progress.trace.info("covering, with rules that cover %s", "no negative" if is_exact else "few negatives")
         # Against a recursive program that covers every positive, long chains would only be its unrolled forms.
         is_complete = rival.right == judge.labels.positives and any(map(judge.is_recursive, rival.rules))
-        joins = 1 if is_complete else _MOST_JOINS
+        joins = 1 if is_complete and (judge.labels.are_presumed or not rival.wrong) else _MOST_JOINS
 
         def learn_one_rule(left: Uncovered) -> ScoredRule | None:
-            room = self._length(rival) + _CREDIT - sum(map(judge.costs.of_rule, left.rules))
+            room = self._length(rival) + self._credit - sum(map(judge.costs.of_rule, left.rules))
             found = self._search.learn_one_rule(left.positives, Wanted(is_exact, -left.credit, room, joins))
             if found is None:
                 return None
@@ -97,7 +102,7 @@ class Induction:
             progress.trace.info("  performance %.3f: %s", performance, show(readable(found.rule)))
             return ScoredRule(found.rule, covered, performance, found.worth)
 
-        examples = Uncovered(self._task.examples.is_positive, credit=_CREDIT * is_exact)
+        examples = Uncovered(self._task.examples.is_positive, credit=self._credit * is_exact)
         return self._pruned([each.rule for each in cover(examples, learn_one_rule, self._settings.threshold)])
 
     def _pruned(self, rules: list[Rule]) -> Program:
@@ -112,7 +117,7 @@ class Induction:
         return program
 
     def _length(self, program: Program) -> float:
-        return program.bits - _CREDIT * self._judge.is_perfect(program)
+        return program.bits - self._credit * self._judge.is_perfect(program)
 
     def _shortest(self, *programs: Program | None) -> Program:
         return min(filter(None, programs), key=self._length)

@@ -29,21 +29,26 @@ class RecursionSearch:
         self._steps = self._possible_steps() if judge.task.bias.recursion else []
         self._judged: dict[frozenset[Rule], Program | None] = {}
 
-    def simple_bases(self) -> list[Rule]:
-        """The rules of one literal that are about as precise as the best of them."""
-        if not self._steps:
-            return []
+    def learn(self, bases: Sequence[Rule] = ()) -> Program | None:
+        """The best recursive program that grows from these base rules, or else from those of one literal."""
+        best = None
+        for start in [bases] if bases else self._simple_bases():
+            best = min(filter(None, (best, self._grow(start))), key=_order, default=None)
+            if best and best.right == self._judge.labels.positives:
+                break
+        return best
+
+    def _simple_bases(self) -> list[list[Rule]]:
+        """The most precise rules of one literal, and then those that are half as precise too."""
         precision = {}
-        for rule in self._one_literal_rules():
+        for rule in self._one_literal_rules() if self._steps else ():
             right, wrong = self._judge.count(self._judge.covered(rule))
             if self._judge.labels.gain(right, wrong) > 0:
                 precision[rule] = right / (right + wrong)
-        least = 0.5 * max(precision.values(), default=0)
-        ranked = sorted(precision, key=precision.__getitem__, reverse=True)
-        return [rule for rule in ranked if precision[rule] >= least][:_MOST_KEPT]
+        ranked = sorted(precision, key=precision.__getitem__, reverse=True)[:_MOST_KEPT]
+        return [[rule for rule in ranked if precision[rule] >= share * precision[ranked[0]]] for share in (0.95, 0.5)]
 
-    def learn(self, bases: Sequence[Rule]) -> Program | None:
-        """The best recursive program that grows from these base rules, if one is better than they are."""
+    def _grow(self, bases: Sequence[Rule]) -> Program | None:
         if not bases:
             return None
         flat = self._judge.program(bases)
@@ -59,7 +64,8 @@ class RecursionSearch:
         best, steps = seeds[0], [seed.rules[-1] for seed in seeds]
         while True:
             self._trace(best)
-            better = min(self._evaluate(self._neighbours(best, steps)), key=_order, default=best)
+            neighbours = (each for each in self._evaluate(self._neighbours(best, steps)) if each.right)
+            better = min(neighbours, key=_order, default=best)
             if better.bits >= best.bits:
                 return best if any(map(self._judge.is_recursive, best.rules)) else None
             best = better

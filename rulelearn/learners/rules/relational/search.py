@@ -25,7 +25,7 @@ from rulelearn.learners.rules.settings import RuleSettings
 _STEP_WORK = 12_000_000
 """For each unit of the beam. Work is counted in words of bitsets, or the like in time."""
 
-_TOTAL_WORK = 50 * _STEP_WORK
+_TOTAL_WORK = 30 * _STEP_WORK
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,12 @@ class RuleSearch:
         self.skeletons = Skeletons(FilterMaker(judge.task, judge.costs, settings.negation))
         self._guards = [self._guard(number) for number in range(judge.task.target.arity)]
         self._work = 0
+        self._reused = 0
+        """Work that a cache saved. A step still counts it, so that each rule's search has the same reach."""
 
     @property
     def is_spent(self) -> bool:
-        return self._work > _TOTAL_WORK * self._settings.beam
+        return self._work - self._reused > _TOTAL_WORK * self._settings.beam
 
     def learn_one_rule(self, positives: Mask, wanted: Wanted) -> Found | None:
         """The rule that is worth most on these positives and all the negatives, if any is as wanted."""
@@ -68,8 +70,9 @@ class RuleSearch:
                 tally = Tally(skeleton.bindings, positives)
                 if aim.hope(tally.most_right, self._bits(joins)) <= to_beat:
                     continue
+                self._reused += skeleton.filters.work if skeleton.has_filters else 0
                 body, promise, work = refine(skeleton, tally, aim, to_beat, 2 * self._settings.beam)
-                self._work += work + 10 * skeleton.filters.passes.size
+                self._work += work + skeleton.filters.work
                 if aim.hope(tally.most_right, self._bits(joins + 1)) > to_beat:
                     promises[skeleton] = promise + 1e-3 * tally.most_right
                 if body and (found := self._checked(skeleton, body, positives, aim)).worth > to_beat:

@@ -26,6 +26,8 @@ class FilterSet:
     passes: Bitset
     bits: NDArray[np.float64]
     binds: NDArray[np.int64]
+    work: int
+    """What it took to make them."""
 
 
 @dataclass(eq=False)
@@ -51,7 +53,12 @@ class Skeleton:
             if block:
                 filters += block
                 rows.append(pack(passes))
-        return self._distinct(filters, np.vstack(rows))
+        passes = np.vstack(rows)
+        return self._distinct(filters, passes, 10 * passes.size + len(rows) * (3 * len(self.bindings) + 5000))
+
+    @property
+    def has_filters(self) -> bool:
+        return "filters" in vars(self)
 
     def _inherited(self, parent: "Skeleton") -> Iterator[Bitset]:
         passes, size = parent.filters.passes, len(parent.bindings)
@@ -62,7 +69,7 @@ class Skeleton:
             for start in range(0, len(passes), 64):
                 yield pack(unpack(passes[start : start + 64], size).take(self.origins, axis=1))
 
-    def _distinct(self, filters: list[Filter], passes: Bitset) -> FilterSet:
+    def _distinct(self, filters: list[Filter], passes: Bitset, work: int) -> FilterSet:
         unbound = ((1 << self.maker.task.target.arity) - 1) & ~self.binds
         bits = np.array([each.bits for each in filters])
         binds = np.array([each.binds & unbound for each in filters], np.int64)
@@ -71,7 +78,7 @@ class Skeleton:
         for row in useful[np.argsort(bits[useful], kind="stable")].tolist():
             first.setdefault((passes[row].tobytes(), int(binds[row])), row)
         kept = list(first.values())[1:]
-        return FilterSet([filters[row] for row in kept], passes[kept], bits[kept], binds[kept])
+        return FilterSet([filters[row] for row in kept], passes[kept], bits[kept], binds[kept], work)
 
 
 class Skeletons:
@@ -99,7 +106,7 @@ class Skeletons:
         """Forget everything if it has grown large."""
         kept = [each for each in self._known.values() if each]
         size = sum(each.bindings.values.nbytes + 16 * len(each.bindings) for each in kept)
-        if size + sum(each.filters.passes.nbytes for each in kept if "filters" in vars(each)) > _MOST_CACHED_BYTES:
+        if size + sum(each.filters.passes.nbytes for each in kept if each.has_filters) > _MOST_CACHED_BYTES:
             self._known.clear()
             self._children.clear()
 
