@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate
@@ -36,6 +37,10 @@ class Bias:
     head: Mode
     body: tuple[Mode, ...]
     recursion: bool = True
+
+    @cached_property
+    def slots(self) -> dict[Predicate, tuple[Slot, ...]]:
+        return {mode.predicate: mode.slots for mode in (*self.body, self.head)}
 
 
 def infer_bias(target: Predicate, relations: Mapping[Predicate, Relation], types: Types) -> Bias:

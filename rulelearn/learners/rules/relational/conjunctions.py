@@ -35,6 +35,15 @@ class Aim:
         """The worth of a specialisation that loses every negative and no positive, at no cost."""
         return self.worth(right, 0.0, bits)
 
+    def ranking(self, right: Counts, wrong: Counts, bits: Counts) -> NDArray[np.intp]:
+        """The order in which to specialise candidates: by gain, and for an exact rule by purity in turn."""
+        gain = self.labels.gain(right, wrong)
+        by_gain = np.argsort(bits - gain, kind="stable")
+        if not self.is_exact:
+            return by_gain
+        by_purity = np.argsort(bits / 16 - gain / np.sqrt(right), kind="stable")
+        return np.stack([by_gain, by_purity], axis=1).ravel()
+
     def unsafety(self, binds: NDArray[np.int64]) -> NDArray[np.float64]:
         """The bits that it will take to bind the head variables that are still unbound."""
         unbound = (binds[:, None] >> np.arange(len(self.guard_bits))) & 1 == 0
@@ -81,12 +90,11 @@ def refine(skeleton: Skeleton, tally: Tally, aim: Aim, to_beat: float, width: in
         top = int(worth.argmax())
         if worth[top] > to_beat + 1e-9:
             best, to_beat = extended(top), float(worth[top])
-        gain = np.asarray(aim.labels.gain(right, wrong) - bits)
-        promise = max(promise, float(gain.max()))
+        promise = max(promise, float(np.max(aim.labels.gain(right, wrong) - bits)))
         is_unfinished = (wrong > 0) | (unsafety > 0)
         hopeful = np.flatnonzero(is_unfinished & (aim.hope(right, bits + 1) > to_beat))
         following = []
-        for candidate in hopeful[np.argsort(-gain[hopeful], kind="stable")[: 8 * width]].tolist():
+        for candidate in hopeful[aim.ranking(right[hopeful], wrong[hopeful], bits[hopeful])[: 8 * width]].tolist():
             body = extended(candidate)
             if (coverage := (body.passes.tobytes(), body.binds)) not in seen:
                 seen.add(coverage)

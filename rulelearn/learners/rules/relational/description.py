@@ -23,7 +23,7 @@ class Costs:
 
     def __init__(self, bias: Bias) -> None:
         self.literal = _DISCOUNT * (math.log2(len(bias.body) + 1) + 3)
-        self._slots = {mode.predicate: mode.slots for mode in (*bias.body, bias.head)}
+        self._slots = bias.slots
 
     def constant(self, slot: Slot) -> float:
         return _DISCOUNT * math.log2(slot.size + 1)

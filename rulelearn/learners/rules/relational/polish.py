@@ -12,6 +12,7 @@ from rulelearn.learners.rules.relational.bindings import Mask
 from rulelearn.learners.rules.relational.conjunctions import Aim
 from rulelearn.learners.rules.relational.judge import Judge
 from rulelearn.learners.rules.relational.rewriting import is_connected, is_safe, substitute_in_rule
+from rulelearn.tasks.bias import Bias
 from rulelearn.values import Number, canonical
 
 
@@ -25,7 +26,8 @@ def polish(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> Rule:
     while True:
         for position in range(len(rule.body)):
             rule = _with_best_threshold(rule, position, positives, aim, judge)
-        shorter = max(_shorter(rule), key=lambda each: worth(each, positives, aim, judge), default=None)
+        candidates = (each for each in _shorter(rule) if _orders_only_quantities(each, judge.task.bias))
+        shorter = max(candidates, key=lambda each: worth(each, positives, aim, judge), default=None)
         if shorter is None or worth(shorter, positives, aim, judge) < worth(rule, positives, aim, judge):
             return rule
         rule = shorter
@@ -41,6 +43,14 @@ def _shorter(rule: Rule) -> Iterator[Rule]:
             terms = {old: new for old, new in pairs if isinstance(old, Variable) and old in local}
             candidates.append(substitute_in_rule(rule, terms))
     return (each for each in candidates if len(each.body) < len(rule.body) and is_safe(each) and is_connected(each))
+
+
+def _orders_only_quantities(rule: Rule, bias: Bias) -> bool:
+    """Dropping the atom that made a variable a number would leave a comparison that meets symbols."""
+    calls = (rule.head, *(each for each in rule.body if isinstance(each, Atom)))
+    arguments = (pair for atom in calls for pair in zip(atom.terms, bias.slots[atom.predicate], strict=True))
+    orderings = (each for each in rule.body if isinstance(each, Comparison) and each.operator != "!=")
+    return {term for term, slot in arguments if slot.is_quantity}.issuperset(variables(*orderings))
 
 
 def _without(rule: Rule, position: int) -> Rule:

@@ -100,12 +100,11 @@ class RecursionSearch:
     def _narrower(self, rule: Rule) -> Iterator[Rule]:
         """The rule with a test of one of its variables."""
         bias = self._judge.task.bias
-        slots = {mode.predicate: mode.slots for mode in (*bias.body, bias.head)}
         types = {
             term: slot.type
             for atom in rule.body
             if isinstance(atom, Atom)
-            for term, slot in zip(atom.terms, slots[atom.predicate], strict=True)
+            for term, slot in zip(atom.terms, bias.slots[atom.predicate], strict=True)
         }
         for each in dict.fromkeys(variables(*rule.body)):
             for mode in bias.body:

@@ -71,7 +71,7 @@ class RuleSearch:
                 if aim.hope(tally.most_right, self._bits(joins)) <= to_beat:
                     continue
                 self._reused += skeleton.filters.work if skeleton.has_filters else 0
-                body, promise, work = refine(skeleton, tally, aim, to_beat, 2 * self._settings.beam)
+                body, promise, work = refine(skeleton, tally, aim, to_beat, self._width(skeleton, aim))
                 self._work += work + skeleton.filters.work
                 if aim.hope(tally.most_right, self._bits(joins + 1)) > to_beat:
                     promises[skeleton] = promise + 1e-3 * tally.most_right
@@ -101,6 +101,11 @@ class RuleSearch:
                 return
             self._work += 50_000 + 10 * len(skeleton.bindings)
             yield skeleton
+
+    def _width(self, skeleton: Skeleton, aim: Aim) -> int:
+        """Constants may help only together, so an exact rule with no join gets a wide beam where that is cheap."""
+        is_cheap = not skeleton.joins and skeleton.filters.passes.size < 20_000
+        return self._settings.beam * (32 if aim.is_exact and is_cheap else 2)
 
     def _bits(self, joins: int) -> float:
         return self._judge.costs.rule + joins * self._judge.costs.literal
