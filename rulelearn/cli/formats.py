@@ -75,7 +75,8 @@ def _padded(text: str, width: int) -> str:
 
 def _csv(columns: Sequence[str], batches: Iterator[list[Row]]) -> Iterator[str]:
     spell = _cached(_csv_cell)
-    for batch in itertools.chain([[columns]], batches):
+    yield ",".join(map(spell, columns)) + "\n"
+    for batch in batches:
         yield "".join(",".join(map(spell, row)) + "\n" for row in batch)
 
 

@@ -40,10 +40,10 @@ def learn(
 
     Each SOURCE is a program, a model or a table.
     """
-    from rulelearn.learners import learning
-
     settings = dict(map(_setting, pairs or []))
     with working(), tracing() if trace else nullcontext():
+        from rulelearn.learners import learning
+
         knowledge = open_sources(sources, reading, bounds)
         check_output(output, knowledge.files)
         model = learning.learn(
