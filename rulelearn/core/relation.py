@@ -89,7 +89,10 @@ class GrowingRelation:
             columns = [run.columns for run in merged]
             self._runs.append(merged[0] if len(merged) == 1 else Relation(concatenate(columns, self.arity)))
             self._retired = []
-        return self._runs
+        return list(self._runs)
+
+    def latest(self) -> list[Relation]:
+        return [self.recent]
 
     def known(self) -> list[Relation]:
         return [*self.old(), self.recent] if len(self.recent) else self.old()

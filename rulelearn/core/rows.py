@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.core import memory
 from rulelearn.core.dictionary import Codes
-from rulelearn.core.kernel import inlined
+from rulelearn.core.kernel import inlined, kernel
 
 Rows: TypeAlias = Codes
 """Always C-contiguous, so that each kernel is compiled for one type."""
+
+Moves: TypeAlias = NDArray[np.int64]
+"""Pairs of a column to fill and the column to fill it from."""
 
 BATCH = 1 << 16
 """The most rows that a kernel handles in one call: they stay in cache, and Ctrl-C is felt between calls."""
@@ -48,3 +52,20 @@ def hash_row(rows: Rows, row: int) -> int:
         mixed = ((mixed ^ int(rows[column, row])) & 0xFFFFFFFF) * 0x4F1BBCDD
         mixed ^= mixed >> 31
     return (((mixed & 0xFFFFFFFF) * 0x61C88647) >> 16) & 0xFFFFFFFF
+
+
+def gather(left: Rows, left_rows: Codes, from_left: Moves, right: Rows, right_rows: Codes, from_right: Moves) -> Rows:
+    """The result of a join, from the pairs of rows that match."""
+    joined = np.empty((len(from_left) + len(from_right), len(left_rows)), np.int32)
+    copy = _copy_columns.sized(joined.size)
+    copy(left, left_rows, from_left, joined)
+    copy(right, right_rows, from_right, joined)
+    return joined
+
+
+@kernel
+def _copy_columns(rows: Rows, chosen: Codes, moves: Moves, joined: Rows) -> None:
+    for move in range(len(moves)):
+        target, origin = joined[moves[move, 0]], rows[moves[move, 1]]
+        for place in range(len(chosen)):
+            target[place] = origin[np.uint32(chosen[place])]

@@ -1,0 +1,129 @@
+"""The Python interface. It wires the layers together, and is all of them that a program may rely on."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from rulelearn.engine.limits import Limits
+from rulelearn.errors import SettingError
+from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.sources.options import TableOptions
+
+if TYPE_CHECKING:
+    from rulelearn.models.model import Predictions, SavedModel
+
+Kind = TypeVar("Kind")
+
+
+class Model:
+    """A learned program. Its text, which `str` gives, is all there is to it. Made by `learn` and `load_model`."""
+
+    def __init__(self, saved: "SavedModel") -> None:
+        self._saved = saved
+
+    def predict(self, kb: "KnowledgeBase") -> "Predictions":
+        """Each row's key and value; for a relation, the arguments of each derived fact and True."""
+        return self._saved.predict(_expect(kb, KnowledgeBase, "predict")._knowledge)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Replaces the file only once the new one is whole."""
+        self._saved.save(Path(path))
+
+    def __str__(self) -> str:
+        return self._saved.text
+
+    def __repr__(self) -> str:
+        return f"<Model of {self._saved.header.defines} by {self._saved.header.learner}>"
+
+
+class KnowledgeBase:
+    """Facts, rules and tables to ask and learn from. Made by `load`."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
+    def add(self, program: str | Model) -> None:
+        """Adds all of some text or of a model, or after an error none of it."""
+        if isinstance(program, Model):
+            self._knowledge.add_text(program._saved.text, program._saved.source)
+        else:
+            self._knowledge.add_text(_expect(program, str, "add"))
+
+    def query(self, goal: str) -> Answers:
+        """The values of the goal's named variables.
+
+        >>> kb = load()
+        >>> kb.add("parent(ann, bob). parent(bob, cy).")
+        >>> list(kb.query("parent(ann, X), parent(X, Y)"))
+        [('bob', 'cy')]
+        """
+        return self._knowledge.query(_expect(goal, str, "query"))
+
+    def __repr__(self) -> str:
+        return f"<KnowledgeBase of {len(self._knowledge.predicates())} predicates>"
+
+
+def load(
+    *sources: str | os.PathLike[str], max_memory: int | None = None, max_rounds: int | None = None, **options: object
+) -> KnowledgeBase:
+    """A knowledge base of programs, models and tables. `options` say how tables are read.
+
+    A rule is stopped once the process would hold `max_memory` bytes, or it has invented numbers for `max_rounds`.
+    """
+    for name, limit in (("max_memory", max_memory), ("max_rounds", max_rounds)):
+        if limit is not None and not (isinstance(limit, int) and limit > 0):
+            raise SettingError(f"{name} takes a positive integer, not {limit!r}")
+    knowledge = open_knowledge(sources, TableOptions.parse(options))
+    knowledge.limits = Limits(max_memory, max_rounds or Limits.rounds)
+    return KnowledgeBase(knowledge)
+
+
+def learn(
+    kb: KnowledgeBase,
+    *,
+    target: str | None = None,
+    learner: str = "rules",
+    use: str | Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
+    seed: int = 0,
+    timeout: float | None = None,
+    **settings: object,
+) -> Model:
+    """A model of a column or a predicate. `settings` are the learner's own."""
+    from rulelearn.learners import learning
+
+    saved = learning.learn(
+        _expect(kb, KnowledgeBase, "learn")._knowledge,
+        target=target,
+        learner=learner,
+        settings=settings,
+        use=_names(use),
+        ignore=_names(ignore),
+        seed=seed,
+        timeout=timeout,
+    )
+    return Model(saved)
+
+
+def load_model(path: str | os.PathLike[str]) -> Model:
+    from rulelearn.models.model import SavedModel
+
+    return Model(SavedModel.read(Path(path)))
+
+
+def open_knowledge(sources: Iterable[object], options: TableOptions) -> Knowledge:
+    knowledge = Knowledge()
+    knowledge.load(*sources, options=options)
+    return knowledge
+
+
+def _names(names: str | Iterable[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _expect(value: object, kind: type[Kind], function: str) -> Kind:
+    if not isinstance(value, kind):
+        hint = ": call rulelearn.load on it first" if kind is KnowledgeBase else ""
+        raise TypeError(f"{function} takes a {kind.__name__}, not a {type(value).__name__}{hint}")
+    return value

@@ -1,0 +1,114 @@
+"""Aggregates, worked out for just the groups that the rest of the rule reaches."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.dictionary import Codes
+from rulelearn.core.relation import GrowingRelation, Relation
+from rulelearn.core.rows import Rows
+from rulelearn.core.tuple_set import TupleSet, number_rows
+from rulelearn.engine.arithmetic import UndefinedError, divide
+from rulelearn.engine.faults import Reporter
+from rulelearn.engine.goals import Goal
+from rulelearn.engine.pipeline import Pipeline
+from rulelearn.engine.vectors import EXACT_BELOW
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Aggregate, Variable
+from rulelearn.values import Number, canonical
+
+Groups = NDArray[np.integer]
+
+
+class Aggregation:
+    """A source of rows that hold the shared variables' values and then the result."""
+
+    def __init__(self, aggregate: Aggregate, shared: tuple[str, ...], body: Sequence[Goal], reporter: Reporter) -> None:
+        self._aggregate, self._shared, self._body, self._reporter = aggregate, shared, body, reporter
+        self._dictionary = reporter.dictionary
+        self._asked = TupleSet(len(shared))
+        self._results = GrowingRelation(len(shared) + 1)
+
+    def stored(self) -> None:
+        return None
+
+    def supply(self, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
+        new = self._asked.add(keys[: len(self._shared)])
+        if new.shape[1]:
+            answered, results = self._reduce(*self._members(new), new.shape[1])
+            self._results.add(np.concatenate([new.take(answered, axis=1), results[None]]))
+            self._results.advance()
+        return self._results.known()
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        output = [*map(Variable, self._shared), *self._aggregate.terms]
+        return Pipeline(self._body, output, self._reporter, self._shared)
+
+    def _members(self, keys: Rows) -> tuple[Codes, Codes]:
+        """For each distinct tuple, which of the keys it belongs to, and its value."""
+        width = len(self._shared)
+        tuples = TupleSet(width + len(self._aggregate.terms))
+        for rows in self._pipeline.run(keys):
+            tuples.add(rows)
+        members = tuples.finish()
+        groups, _ = number_rows(np.concatenate([keys, members[:width]], axis=1))
+        return groups[keys.shape[1] :], members[width]
+
+    def _reduce(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
+        """The groups that have a result, and those results."""
+        function = self._aggregate.function
+        if function == "count":
+            return np.arange(count), np.bincount(groups, minlength=count).astype(np.int32)
+        groups, values = self._without_stray_symbols(groups, values, count)
+        if function in ("min", "max"):
+            ranks = self._dictionary.ranks(values) * (1 if function == "max" else -1)
+            best = np.full(count, np.iinfo(np.int64).min)
+            np.maximum.at(best, groups, ranks)
+            results, winners = np.empty(count, np.int32), ranks == best[groups]
+            results[groups[winners]] = values[winners]
+            answered = np.flatnonzero(np.bincount(groups, minlength=count))
+            return answered, results[answered]
+        return self._add_up(groups, values, count)
+
+    def _without_stray_symbols(self, groups: Codes, values: Codes, count: int) -> tuple[Codes, Codes]:
+        """Symbols cannot be added, nor ordered against the numbers of their group."""
+        stray = np.isnan(self._dictionary.numbers(values))
+        if self._aggregate.function in ("min", "max"):
+            stray &= np.bincount(groups[~stray], minlength=count)[groups] > 0
+        if not stray.any():
+            return groups, values
+        symbol = show(self._dictionary.decode(values[stray][0]))
+        with self._reporter.reporting(self._aggregate.origin):
+            raise UndefinedError(f"{self._aggregate.function} meets the symbol {symbol} where it needs a number")
+        return groups[~stray], values[~stray]  # type: ignore[unreachable,unused-ignore]
+
+    def _add_up(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
+        numbers = self._dictionary.numbers(values)
+        if values.min(initial=0) < 0:  # floats are added in order of size, whatever order they were derived in
+            order = np.argsort(numbers)
+            groups, values, numbers = groups[order], values[order], numbers[order]
+        sizes = np.bincount(groups, minlength=count)
+        is_huge = np.bincount(groups, abs(numbers), minlength=count) >= EXACT_BELOW
+        totals = np.where(is_huge, 0.0, np.bincount(groups, numbers, minlength=count))
+        is_mean = self._aggregate.function == "mean"
+        results = self._dictionary.encode_numbers(totals / np.maximum(sizes, 1) if is_mean else totals)
+        members: dict[int, list[Number]] = {}
+        for group, code in zip(groups[is_huge[groups]].tolist(), values[is_huge[groups]].tolist(), strict=True):
+            members.setdefault(group, []).append(self._dictionary.decode(code))  # type: ignore[arg-type]
+        with self._reporter.reporting(self._aggregate.origin):
+            for group, addends in members.items():
+                results[group] = self._dictionary.encode(_exact_sum(addends, len(addends) if is_mean else 1))
+        answered = np.flatnonzero(sizes) if is_mean else np.arange(count)
+        return answered, results[answered]
+
+
+def _exact_sum(addends: list[Number], divisor: int) -> Number:
+    try:
+        total = sum(addends) if all(isinstance(each, int) for each in addends) else math.fsum(addends)
+        return canonical(divide(total, divisor))
+    except OverflowError:
+        raise OverflowError("the sum") from None

@@ -1,0 +1,113 @@
+"""What expressions mean, one binding at a time and exactly."""
+
+import datetime
+import operator
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
+from rulelearn.values import Number, Value, canonical
+
+COMPARE: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
+_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+class UndefinedError(ArithmeticError):
+    """An operation without a result. Its text says which, in the user's terms."""
+
+
+def holds(comparison: Comparison, binding: Mapping[str, Value]) -> bool:
+    left, right = evaluate(comparison.left, binding), evaluate(comparison.right, binding)
+    if comparison.operator not in ("=", "!=") and isinstance(left, str) != isinstance(right, str):
+        raise UndefinedError(f"{show(left)} {comparison.operator} {show(right)} orders a symbol against a number")
+    return bool(COMPARE[comparison.operator](left, right))
+
+
+def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
+    """Raises UndefinedError, or OverflowError for a result that cannot be stored."""
+    if isinstance(expression, Variable):
+        return binding[expression.name]
+    if not isinstance(expression, Operation):
+        return expression
+    operands = [evaluate(operand, binding) for operand in expression.operands]
+    if expression.operator == "days":
+        return days(operands[0])
+    applied = Operation(expression.operator, tuple(operands))
+    if any(isinstance(operand, str) for operand in operands):
+        raise UndefinedError(f"{show(applied)} does arithmetic on a symbol")
+    try:
+        return canonical(_OPERATIONS[expression.operator](*operands))
+    except ZeroDivisionError:
+        raise UndefinedError(f"{show(applied)} is a division by zero") from None
+    except ValueError:
+        raise UndefinedError(f"{show(applied)} is not a real number") from None
+    except OverflowError:
+        raise OverflowError(show(applied)) from None
+
+
+def days(date: Value) -> Number:
+    """The days since 1970-01-01. A time of day is a fraction.
+
+    >>> days("1970-02-01"), days("1970-01-01 18:00")
+    (31, 0.75)
+    """
+    try:
+        if isinstance(date, str) and _DATE.fullmatch(date):
+            return canonical((datetime.datetime.fromisoformat(date) - _EPOCH) / datetime.timedelta(days=1))
+    except ValueError:
+        pass
+    raise UndefinedError(f'days({show(date)}) is not given a date such as "2025-03-31"')
+
+
+def divide(dividend: Number, divisor: Number) -> Number:
+    """True division, which stays exact where one integer divides another."""
+    if isinstance(dividend, int) and isinstance(divisor, int) and dividend % divisor == 0:
+        return dividend // divisor
+    return dividend / divisor
+
+
+def _truncate(dividend: Number, divisor: Number) -> Number:
+    quotient = abs(dividend) // abs(divisor)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+def _real(function: Callable[[float], Any], is_defined: Callable[[Number], bool]) -> Callable[[Number], Number]:
+    """NumPy's function and not math's, so that one binding gives the same last digit as a batch."""
+
+    def apply(number: Number) -> Number:
+        if not is_defined(number):
+            raise ValueError(number)
+        with np.errstate(all="ignore"):
+            return float(function(float(number)))
+
+    return apply
+
+
+_OPERATIONS: dict[str, Callable[..., Number]] = {
+    "+": operator.add,
+    "-": lambda first, second=None: -first if second is None else first - second,
+    "*": operator.mul,
+    "/": divide,
+    "//": _truncate,
+    "div": operator.floordiv,
+    "mod": operator.mod,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "exp": _real(np.exp, lambda number: True),
+    "log": _real(np.log, lambda number: number > 0),
+    "sqrt": _real(np.sqrt, lambda number: number >= 0),
+}

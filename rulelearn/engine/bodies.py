@@ -1,0 +1,41 @@
+"""From literals to goals: each atom gets the source of its rows, and each aggregate becomes one."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rulelearn.engine.aggregates import Aggregation
+from rulelearn.engine.faults import Reporter
+from rulelearn.engine.goals import Condition, Goal, Lookup, Source, names_in
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Literal,
+    Negation,
+    Predicate,
+    Variable,
+    outer_variables,
+    variables,
+)
+
+
+def goals_of(body: Sequence[Literal], source_of: Callable[[Predicate], Source], reporter: Reporter) -> list[list[Goal]]:
+    """The goals that each literal stands for."""
+    outer = {variable.name for variable in outer_variables(*body)}
+
+    def translate(literal: Literal, place: int) -> Iterator[Goal]:
+        match literal:
+            case Atom():
+                yield Lookup(literal.terms, source_of(literal.predicate))
+            case Negation(atom):
+                yield Lookup(atom.terms, source_of(atom.predicate), negated=True, needs=names_in(*atom.terms))
+            case Comparison():
+                yield Condition(literal)
+            case Aggregate():
+                shared = tuple(sorted({each.name for each in variables(*literal.terms, *literal.body)} & outer))
+                inner = [goal for each in literal.body for goal in translate(each, place)]
+                result = Variable(f"{literal.function} #{place}")
+                source = Aggregation(literal, shared, inner, reporter)
+                yield Lookup((*map(Variable, shared), result), source, needs=frozenset(shared))
+                yield Condition(Comparison(literal.left, literal.operator, result, literal.origin))
+
+    return [list(translate(literal, place)) for place, literal in enumerate(body)]

@@ -1,0 +1,82 @@
+"""Magic sets: a stratum's rules rewritten to derive only the rows that someone asked for.
+
+Only calls inside the stratum are rewritten. A lower stratum is asked while the join runs, and answers in full for
+the keys that it is given. So negation and aggregates need no care: they never see a partial answer.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from rulelearn.engine.fixpoint import Clause
+from rulelearn.engine.goals import Lookup, Source, bound_columns, names_in
+from rulelearn.engine.planner import plan
+from rulelearn.language.syntax import Atom, Literal, Predicate, Term
+
+
+class Call(NamedTuple):
+    """A predicate, and the arguments that its caller knows."""
+
+    predicate: Predicate
+    key_columns: tuple[int, ...]
+
+    def wanted(self, terms: Sequence[Term]) -> Atom:
+        """The atom which says that the call was made with these arguments."""
+        name, _, label = self.wanted_keys
+        return Atom(name, tuple(terms[column] for column in self.key_columns), label)
+
+    @property
+    def wanted_keys(self) -> Predicate:
+        return Predicate(self.predicate.name, len(self.key_columns), f"wanted {self}")
+
+
+class Rewriting(NamedTuple):
+    calls: list[Call]
+    clauses: list[Clause]
+
+
+def rewrite(
+    first: Call,
+    stratum: Collection[Predicate],
+    clauses_of: Callable[[Predicate], Sequence[Clause]],
+    source_of: Callable[[Predicate], Source],
+) -> Rewriting | None:
+    """The clauses that answer a call, or None if it would need a whole predicate of its stratum anyway."""
+    calls, clauses = [first], []
+    for call in calls:
+        for clause in clauses_of(call.predicate):
+            guard = call.wanted(clause.head.terms)
+            clauses.append(clause._replace(body=(guard, *clause.body)))
+            for atom, before in _inner_calls(clause.body, guard, stratum, source_of):
+                inner = Call(atom.predicate, bound_columns(atom.terms, _names(before)))
+                if not inner.key_columns or len(calls) > _MOST_CALLS * len(stratum):
+                    return None
+                if inner not in calls:
+                    calls.append(inner)
+                if inner.wanted(atom.terms) != guard:
+                    clauses.append(clause._replace(head=inner.wanted(atom.terms), body=before))
+    return Rewriting(calls, clauses)
+
+
+_MOST_CALLS = 16
+"""For each predicate. The ways to bind its arguments are exponential in its arity."""
+
+
+def _inner_calls(
+    body: Sequence[Literal], guard: Atom, stratum: Collection[Predicate], source_of: Callable[[Predicate], Source]
+) -> Iterator[tuple[Atom, tuple[Atom, ...]]]:
+    """Each recursive atom, with the atoms that bind its arguments. Arithmetic binds none: it might not end."""
+    atoms = [literal for literal in body if isinstance(literal, Atom)]
+    if not any(atom.predicate in stratum for atom in atoms):
+        return
+    lookups = {Lookup(atom.terms, source_of(atom.predicate)): atom for atom in atoms}
+    before = [guard]
+    for goal in plan(list(lookups), _names(before), _names(atoms)):
+        assert isinstance(goal, Lookup)
+        atom = lookups[goal]
+        if atom.predicate in stratum:
+            yield atom, tuple(before)
+        before.append(atom)
+
+
+def _names(atoms: Sequence[Atom]) -> frozenset[str]:
+    return names_in(*(term for atom in atoms for term in atom.terms))

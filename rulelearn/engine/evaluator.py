@@ -1,0 +1,202 @@
+"""Decides what to evaluate, and keeps the results until the program changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from rulelearn.core import memory
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.core.rows import Rows
+from rulelearn.engine.computed import Computed
+from rulelearn.engine.demand import Call, rewrite
+from rulelearn.engine.faults import GOAL, Reporter
+from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
+from rulelearn.engine.goals import Source, Stored, names_in
+from rulelearn.engine.limits import Limits
+from rulelearn.errors import LimitError, Origin
+from rulelearn.language.strata import Dependencies
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable
+
+_DEEPEST_ASKING = 24
+"""Below so many strata that ask one another, the rest are evaluated in full and bottom up, to spare the stack."""
+
+_FACTS = "facts of "
+"""Marks the stated facts of a predicate that has rules too."""
+
+
+class Definitions(Protocol):
+    @property
+    def dependencies(self) -> Dependencies: ...
+
+    def rules(self, predicate: Predicate) -> Sequence[Rule]: ...
+
+    def facts(self, predicate: Predicate) -> Relation: ...
+
+    def is_ordered(self, predicate: Predicate) -> bool: ...
+
+    def computed(self, predicate: Predicate) -> Computed | None: ...
+
+
+@dataclass(frozen=True)
+class _Inheritance:
+    """A view takes from its parent what its changes do not reach, as long as the parent stays as it was."""
+
+    parent: Evaluator
+    definitions: Definitions
+    affected: Set[Predicate]
+
+
+class Evaluator:
+    def __init__(self, definitions: Definitions, dictionary: Dictionary) -> None:
+        self.limits = Limits()
+        self._definitions, self._dictionary = definitions, dictionary
+        self._whole: dict[Predicate, Relation] = {}
+        self._partial: dict[Call, Fixpoint | None] = {}
+        self._warned: set[Rule] = set()
+        self._inheritance: _Inheritance | None = None
+        self._depth = 0
+
+    def update(self, definitions: Definitions, changed: Set[Predicate]) -> None:
+        """Forgets only what depends on the changed predicates."""
+        stale = definitions.dependencies.dependents(changed)
+        self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
+        self._partial = {call: state for call, state in self._partial.items() if call.predicate not in stale}
+        if inherited := self._inheritance:
+            self._inheritance = _Inheritance(inherited.parent, inherited.definitions, stale | inherited.affected)
+        self._definitions = definitions
+
+    def branch(self) -> Evaluator:
+        """An evaluator that shares this one's results, and can be updated without disturbing it."""
+        child = Evaluator(self._definitions, self._dictionary)
+        child.limits, child._warned = self.limits, self._warned
+        child._inheritance = _Inheritance(self, self._definitions, frozenset())
+        return child
+
+    def relation(self, predicate: Predicate) -> Relation:
+        with self._guarded():
+            return self._evaluate(predicate)
+
+    def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
+        """The distinct values of the terms under which the body holds."""
+        match body:
+            case [Atom() as atom] if atom.terms == tuple(terms) and len(names_in(*terms)) == len(terms):
+                return self.relation(atom.predicate)
+        goal = Rule(Atom(GOAL, tuple(terms)), tuple(body), origin)
+        self._warned.discard(goal)
+        with self._guarded():
+            head = goal.head.predicate
+            return Fixpoint([head], [Clause(goal.head, goal.body, goal)], self).finish()[head]
+
+    def source(self, predicate: Predicate) -> Source:
+        if predicate.label.startswith(_FACTS):
+            return Stored.of(self._definitions.facts(predicate._replace(label=predicate.label.removeprefix(_FACTS))))
+        known = self._known(predicate)
+        return _Derived(self, predicate) if known is None else Stored.of(known)
+
+    def reporter(self, rule: Rule) -> Reporter:
+        return Reporter(rule, self._dictionary, self._warned)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with memory.limited_to(self.limits.memory):
+                yield
+        except BaseException as error:  # a limit or Ctrl-C leaves partial results in the middle of a round
+            self._partial.clear()
+            if isinstance(error, MemoryError):
+                raise LimitError("the facts need more memory than the limit allows", hint="see --max-memory") from None
+            raise
+
+    def _owner(self, predicate: Predicate) -> Evaluator:
+        """The furthest ancestor for which the predicate means the same."""
+        owner = self
+        while (link := owner._inheritance) and link.parent._definitions is link.definitions:
+            if predicate in link.affected:
+                break
+            owner = link.parent
+        return owner
+
+    def _known(self, predicate: Predicate) -> Relation | None:
+        if not (self._definitions.rules(predicate) or self._definitions.computed(predicate)):
+            return self._definitions.facts(predicate)
+        return self._owner(predicate)._whole.get(predicate)
+
+    def _evaluate(self, predicate: Predicate) -> Relation:
+        if (known := self._known(predicate)) is not None:
+            return known
+        is_too_deep = self._depth >= _DEEPEST_ASKING
+        for each in self._definitions.dependencies.needed([predicate]) if is_too_deep else [predicate]:
+            if self._known(each) is None:
+                with self._deeper():
+                    self._owner(each)._whole |= self._stratum(each)
+        return self._owner(predicate)._whole[predicate]
+
+    def _stratum(self, predicate: Predicate) -> dict[Predicate, Relation]:
+        if computed := self._definitions.computed(predicate):
+            inputs = {each: self._evaluate(each) for each in computed.inputs}
+            return {predicate: computed.evaluate(inputs, self._dictionary)}
+        stratum = self._definitions.dependencies.stratum(predicate)
+        clauses = [clause for each in stratum for clause in self._clauses(each)]
+        return self._fixpoint(stratum, clauses).finish()
+
+    def _ask(self, predicate: Predicate, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
+        if self._definitions.is_ordered(predicate):  # a given value must not hide an earlier rule's
+            key_columns = tuple(column for column in key_columns if column < predicate.arity - 1)
+        call = Call(predicate, key_columns)
+        is_worth_it = key_columns and self._known(predicate) is None and self._depth < _DEEPEST_ASKING
+        fixpoint = self._fixpoint_for(call) if is_worth_it else None
+        if fixpoint is None:
+            return [self._evaluate(predicate)]
+        fixpoint.relations[call.wanted_keys].add(keys[: len(key_columns)])
+        with self._deeper():
+            fixpoint.run()
+        return fixpoint.relations[predicate].known()
+
+    def _fixpoint_for(self, call: Call) -> Fixpoint | None:
+        if call not in self._partial:
+            stratum = self._definitions.dependencies.stratum(call.predicate)
+            is_computed = self._definitions.computed(call.predicate)
+            rewriting = None if is_computed else rewrite(call, stratum, self._clauses, self.source)
+            self._partial[call] = rewriting and self._fixpoint(
+                [*stratum, *(each.wanted_keys for each in rewriting.calls)], rewriting.clauses
+            )
+        return self._partial[call]
+
+    def _fixpoint(self, predicates: Sequence[Predicate], clauses: Sequence[Clause]) -> Fixpoint:
+        return (FirstMatch if self._definitions.is_ordered(predicates[0]) else Fixpoint)(predicates, clauses, self)
+
+    def _clauses(self, predicate: Predicate) -> list[Clause]:
+        rules = self._definitions.rules(predicate)
+        clauses = [Clause(rule.head, rule.body, rule) for rule in rules]
+        if len(self._definitions.facts(predicate)):
+            terms = tuple(Variable(f"A{column}") for column in range(predicate.arity))
+            stated = Atom(predicate.name, terms, _FACTS + predicate.label)
+            clauses.insert(0, Clause(Atom(predicate.name, terms, predicate.label), (stated,), rules[0]))
+        return clauses
+
+    @contextmanager
+    def _deeper(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+
+@dataclass(frozen=True)
+class _Derived:
+    """A predicate that has not been evaluated, and need not be beyond the keys that a join brings."""
+
+    evaluator: Evaluator
+    predicate: Predicate
+
+    def stored(self) -> Sequence[Relation] | None:
+        known = self.evaluator._known(self.predicate)
+        return None if known is None else [known]
+
+    def supply(self, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
+        return self.evaluator._ask(self.predicate, key_columns, keys)

@@ -1,0 +1,173 @@
+"""Semi-naive evaluation: each round joins only what the round before found."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Protocol
+
+from rulelearn import progress
+from rulelearn.core.relation import GrowingRelation, Relation
+from rulelearn.core.rows import BATCH, Rows
+from rulelearn.engine.bodies import goals_of
+from rulelearn.engine.faults import Reporter
+from rulelearn.engine.goals import Goal, Lookup, Source, Stored, names_in
+from rulelearn.engine.limits import Limits
+from rulelearn.engine.pipeline import Pipeline
+from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Operation, Predicate, Rule
+
+_REPORT_EVERY = 16 * BATCH
+
+
+class Clause(NamedTuple):
+    """A rule as it is evaluated, and the user's rule that it was made from."""
+
+    head: Atom
+    body: tuple[Literal, ...]
+    written: Rule
+
+
+class Surroundings(Protocol):
+    @property
+    def limits(self) -> Limits: ...
+
+    def source(self, predicate: Predicate) -> Source:
+        """The rows of a predicate of a lower stratum."""
+
+    def reporter(self, rule: Rule) -> Reporter: ...
+
+
+class _Variant:
+    """A clause with one of its recursive atoms, if it has any, limited to the recent rows."""
+
+    def __init__(self, clause: Clause, goals: list[Goal], reporter: Reporter, watched: list[GrowingRelation]) -> None:
+        """`watched` are the relations that the body reads, the one whose recent rows it takes first."""
+        self.clause, self.reporter = clause, reporter
+        self.invents_numbers = _invents_numbers(clause)
+        self._goals, self._watched = goals, watched
+        self._has_choices = sum(isinstance(goal, Lookup) for goal in goals) > 1
+        self._pipelines: dict[tuple[int, ...], Pipeline] = {}
+
+    @property
+    def has_news(self) -> bool:
+        return len(self._watched[0].recent) > 0
+
+    def run(self) -> Iterator[Rows]:
+        """Planned anew whenever a relation has grown or shrunk about fourfold."""
+        sizes = [len(self._watched[0].recent), *map(len, self._watched[1:])] if self._watched else []
+        scale = tuple(size.bit_length() // 2 for size in sizes if self._has_choices)
+        if scale not in self._pipelines:
+            self._pipelines[scale] = Pipeline(self._goals, self.clause.head.terms, self.reporter)
+        yield from self._pipelines[scale].run()
+
+
+class Fixpoint:
+    """The least relations that satisfy some clauses. Rows added from outside are taken up by the next `run`."""
+
+    def __init__(self, predicates: Iterable[Predicate], clauses: Sequence[Clause], surroundings: Surroundings) -> None:
+        self.relations = {predicate: GrowingRelation(predicate.arity) for predicate in predicates}
+        self._surroundings = surroundings
+        self._once: list[_Variant] = []
+        self._recursive: list[_Variant] = []
+        self._latest: Reporter | None = None
+        for clause in clauses:
+            self._prepare(clause)
+
+    def run(self) -> None:
+        try:
+            self._apply(self._once)
+            self._once = []
+            rounds = 0
+            while any([relation.advance() for relation in self.relations.values()]):  # noqa: C419 - all must advance
+                inventor = self._apply([variant for variant in self._recursive if variant.has_news])
+                rounds += inventor is not None
+                if inventor and rounds > self._surroundings.limits.rounds:
+                    raise inventor.out_of_rounds(self._surroundings.limits.rounds)
+        except MemoryError:
+            raise self._out_of_memory() from None
+
+    def finish(self) -> dict[Predicate, Relation]:
+        self.run()
+        self._recursive = []
+        try:
+            return {predicate: relation.finish() for predicate, relation in self.relations.items()}
+        except MemoryError:
+            raise self._out_of_memory() from None
+
+    def _apply(self, variants: Sequence[_Variant]) -> Reporter | None:
+        """One round. Returns a rule that invented numbers in it, if one did."""
+        inventor = None
+        for variant in variants:
+            if self._derive(variant, variant.run()) and variant.invents_numbers:
+                inventor = variant.reporter
+        return inventor
+
+    def _derive(self, variant: _Variant, results: Iterator[Rows]) -> bool:
+        head = self.relations[variant.clause.head.predicate]
+        before, unreported, self._latest = len(head), 0, variant.reporter
+        for rows in results:
+            head.add(rows)
+            unreported += rows.shape[1]
+            if unreported >= _REPORT_EVERY:
+                unreported = 0
+                progress.status.info("evaluating %s: %s facts", variant.reporter.subject, f"{len(head):,}")
+        return len(head) > before
+
+    def _out_of_memory(self) -> Exception:
+        return self._latest.out_of_memory() if self._latest else MemoryError()
+
+    def _prepare(self, clause: Clause) -> None:
+        reporter = self._surroundings.reporter(clause.written)
+        goals = goals_of(clause.body, self._source, reporter)
+        recursive = {
+            place: self.relations[literal.predicate]
+            for place, literal in enumerate(clause.body)
+            if isinstance(literal, Atom) and literal.predicate in self.relations
+        }
+        if not recursive:
+            self._once.append(_Variant(clause, [goal for some in goals for goal in some], reporter, []))
+        for pivot, pivotal in recursive.items():
+            # Atoms before the pivot take only old rows, so that no combination is joined twice.
+            phases = {place: Stored(relation.old) for place, relation in recursive.items() if place < pivot}
+            phases[pivot] = Stored(pivotal.latest)
+            phased = [
+                replace(goal, source=phases[place]) if isinstance(goal, Lookup) and place in phases else goal
+                for place, some in enumerate(goals)
+                for goal in some
+            ]
+            others = [relation for place, relation in recursive.items() if place != pivot]
+            self._recursive.append(_Variant(clause, phased, reporter, [pivotal, *others]))
+
+    def _source(self, predicate: Predicate) -> Source:
+        own = self.relations.get(predicate)
+        return self._surroundings.source(predicate) if own is None else Stored(own.known)
+
+
+class FirstMatch(Fixpoint):
+    """An ordered predicate: a rule gives values only to the keys that no rule before it has answered."""
+
+    def _apply(self, variants: Sequence[_Variant]) -> None:
+        if variants:
+            answered = GrowingRelation(len(variants[0].clause.head.terms) - 1)
+            for variant in variants:
+                self._derive(variant, _unanswered(variant, answered))
+
+
+def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
+    key_columns = tuple(range(answered.arity))
+    for rows in variant.run():
+        for part in answered.known():
+            rows = rows.compress(~part.index(key_columns).contains(rows[:-1]), axis=1)
+        answered.add(rows[:-1])
+        yield rows
+    answered.advance()
+
+
+def _invents_numbers(clause: Clause) -> bool:
+    """Whether the head takes a value that was computed, and not found in a relation."""
+    found = names_in(*(term for literal in clause.body if isinstance(literal, Atom) for term in literal.terms))
+    return not names_in(*clause.head.terms) <= found and any(map(_computes, clause.body))
+
+
+def _computes(literal: Literal) -> bool:
+    if isinstance(literal, Comparison):
+        return literal.operator == "=" and (isinstance(literal.left, Operation) or isinstance(literal.right, Operation))
+    return isinstance(literal, Aggregate)

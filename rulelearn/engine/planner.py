@@ -1,0 +1,101 @@
+"""Join order: greedy, by the number of rows that each look-up is expected to give."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from typing import NamedTuple
+
+from rulelearn.engine.goals import Condition, Goal, Lookup
+from rulelearn.language.syntax import Variable
+
+_STARTS_TRIED = 4
+_UNKNOWN_SIZE = 1e12
+_UNKNOWN_FAN_OUT = 10.0
+
+
+class _Plan(NamedTuple):
+    goals: list[Goal]
+    cost: float
+
+
+def plan(goals: Sequence[Goal], given: Set[str], wanted: Set[str]) -> list[Goal]:
+    """The goals in the order to run them. One that nothing makes ready is left out."""
+    uses = Counter(name for goal in goals for name in goal.names)
+    useful = {name for name, count in uses.items() if count > 1} | set(wanted)
+    starts = [goal for goal in goals if isinstance(goal, Lookup) and goal.is_ready(given) and goal.names - given]
+    if given or len(starts) < 2:
+        return _Search(given, useful).complete(goals, None).goals
+    starts.sort(key=_Search(given, useful).fan_out)
+    plans = [_Search(given, useful).complete(goals, start) for start in starts[:_STARTS_TRIED]]
+    return min(plans, key=lambda each: each.cost).goals
+
+
+class _Search:
+    """One order in the making, with an estimate of the bindings so far."""
+
+    def __init__(self, given: Set[str], useful: Set[str]) -> None:
+        self._useful = useful
+        self._values = dict.fromkeys(given, 1.0)
+        """For each bound variable, how many distinct values it is thought to have."""
+        self._bindings = 1.0
+
+    def complete(self, goals: Sequence[Goal], start: Lookup | None) -> _Plan:
+        remaining, ordered, cost = list(goals), [], 0.0
+        while ready := [goal for goal in remaining if goal.is_ready(self._values.keys())]:
+            goal = start or (ready[0] if len(ready) == 1 else min(ready, key=self._preference))
+            start = None
+            remaining.remove(goal)
+            ordered.append(goal)
+            cost += self._bindings
+            if remaining or len(ordered) > 1:
+                self._take(goal)
+            cost += self._bindings
+        return _Plan(ordered, cost)
+
+    def _preference(self, goal: Goal) -> tuple[int, float]:
+        """Filters first, then joins on what is bound, then work that must be asked for, and cross products last."""
+        if isinstance(goal, Condition):
+            return 0, len(goal.names - self._values.keys())
+        is_stored = goal.source.stored() is not None
+        fan_out = self.fan_out(goal)
+        if self._only_tests(goal):
+            return (1 if is_stored else 3), fan_out
+        if is_stored and fan_out <= 1:
+            return 2, fan_out
+        is_linked = not goal.names.isdisjoint(self._values) or (not is_stored and fan_out < _UNKNOWN_SIZE)
+        return (4 if is_linked else 5), fan_out
+
+    def _only_tests(self, goal: Lookup) -> bool:
+        """Whether the look-up can stop at its first match, and has a key to find it by or rows at hand."""
+        bound = self._values.keys()
+        if (goal.names - bound) & self._useful:
+            return False
+        return goal.negated or bool(goal.key_columns(bound)) or goal.source.stored() is not None
+
+    def fan_out(self, goal: Lookup) -> float:
+        """The rows expected for each binding, if columns are independent."""
+        key_columns = goal.key_columns(self._values.keys())
+        parts = goal.source.stored()
+        if parts is None:
+            return _UNKNOWN_FAN_OUT if key_columns or goal.needs else _UNKNOWN_SIZE
+        rows = float(sum(map(len, parts)))
+        for column in key_columns:
+            term = goal.terms[column]
+            rows /= max(_distinct(goal, column), self._values[term.name] if isinstance(term, Variable) else 1.0)
+        return rows
+
+    def _take(self, goal: Goal) -> None:
+        if isinstance(goal, Condition) or goal.negated:
+            self._values |= dict.fromkeys(goal.names - self._values.keys(), max(1.0, self._bindings))
+            return
+        self._bindings *= min(1.0, self.fan_out(goal)) if self._only_tests(goal) else self.fan_out(goal)
+        for column, term in enumerate(goal.terms):
+            if isinstance(term, Variable) and term.name in goal.names:
+                values = min(self._values.get(term.name, _UNKNOWN_SIZE), _distinct(goal, column), self._bindings)
+                self._values[term.name] = max(1.0, values)
+
+
+def _distinct(goal: Lookup, column: int) -> float:
+    parts = goal.source.stored()
+    if parts is None:
+        return _UNKNOWN_SIZE
+    return max(1, max(parts, key=len).distinct_count(column)) if parts else 1

@@ -1,0 +1,133 @@
+"""Comparisons over a batch of bindings.
+
+Floats hold every integer below 2**53, so a batch is computed in floats. Only the bindings in which a larger
+number turns up are computed again, exactly and one at a time.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.dictionary import Codes, Dictionary
+from rulelearn.engine import arithmetic
+from rulelearn.language.syntax import Comparison, Expression, Operation, Term, Variable
+from rulelearn.values import Value
+
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+EXACT_BELOW = 2.0**53
+
+_OPERATIONS: dict[str, Callable[..., Floats]] = {
+    "+": np.add,
+    "-": lambda first, second=None: -first if second is None else first - second,
+    "*": np.multiply,
+    "/": lambda first, second: np.where(second == 0, np.nan, first / second),
+    "//": lambda first, second: np.where(
+        second == 0, np.nan, np.sign(first) * np.sign(second) * (abs(first) // abs(second))
+    ),
+    "div": lambda first, second: np.where(second == 0, np.nan, first // second),
+    "mod": np.mod,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "exp": np.exp,
+    "log": lambda number: np.log(np.where(number > 0, number, np.nan)),
+    "sqrt": np.sqrt,
+}
+
+
+class Calculation:
+    """One comparison on one batch. Afterwards `undefined` and `overflowed` mark the bindings without a result."""
+
+    def __init__(self, columns: Mapping[str, Codes], size: int, dictionary: Dictionary) -> None:
+        self._columns, self._size, self._dictionary = columns, size, dictionary
+        self.undefined: Mask = np.zeros(size, np.bool_)
+        self.overflowed: Mask = np.zeros(size, np.bool_)
+        self._inexact: Mask = np.zeros(size, np.bool_)
+
+    def test(self, comparison: Comparison) -> Mask:
+        """Which bindings satisfy the comparison."""
+        left, right, compare = comparison.left, comparison.right, arithmetic.COMPARE[comparison.operator]
+        is_ordering = comparison.operator not in ("=", "!=")
+        holds: Mask
+        if isinstance(left, Operation) or isinstance(right, Operation):
+            sides = self._floats(left), self._floats(right)
+            holds = compare(*sides)
+            for side, numbers in zip((left, right), sides, strict=True):
+                if is_ordering or isinstance(side, Operation):
+                    self.undefined |= np.isnan(numbers)
+            for place, binding in self._inexact_bindings():
+                holds[place] = self._exactly(place, arithmetic.holds, comparison, binding)
+            return holds & ~(self.undefined | self.overflowed)
+        first, second = self._codes(left), self._codes(right)
+        if is_ordering and min(first.min(), second.min()) < 0:
+            return self._order(first, second, compare)
+        holds = compare(first, second)
+        return holds
+
+    def compute(self, expression: Expression) -> Codes:
+        """The value under each binding. Where there is none, the code means nothing."""
+        if not isinstance(expression, Operation):
+            return self._codes(expression)
+        numbers = self._floats(expression)
+        self.undefined = np.isnan(numbers)
+        codes = self._dictionary.encode_numbers(np.where(self.undefined | self._inexact, 0.0, numbers))
+        for place, binding in self._inexact_bindings():
+            codes[place] = self._dictionary.encode(self._exactly(place, arithmetic.evaluate, expression, binding))
+        return codes
+
+    def _codes(self, term: Term) -> Codes:
+        if isinstance(term, Variable):
+            return self._columns[term.name]
+        return np.full(self._size, self._dictionary.encode(term), np.int32)
+
+    def _order(self, first: Codes, second: Codes, compare: Callable[..., Mask]) -> Mask:
+        left, right = self._dictionary.numbers(first), self._dictionary.numbers(second)
+        holds = compare(left, right)
+        self.undefined = np.isnan(left) != np.isnan(right)
+        by_rank = ~(np.maximum(abs(left), abs(right)) < EXACT_BELOW) & ~self.undefined  # symbols, or huge
+        if by_rank.any():
+            ranks = self._dictionary.ranks(np.concatenate([first[by_rank], second[by_rank]]))
+            holds[by_rank] = compare(*np.split(ranks, 2))
+        return holds
+
+    def _floats(self, expression: Expression) -> Floats:
+        """NaN stands for a symbol, and for a result that is undefined."""
+        if not isinstance(expression, Operation):
+            numbers = self._dictionary.numbers(self._codes(expression))
+        elif expression.operator == "days":
+            numbers = self._days(expression.operands[0])
+        else:
+            operands = [self._floats(operand) for operand in expression.operands]
+            with np.errstate(all="ignore"):
+                numbers = _OPERATIONS[expression.operator](*operands)
+        self._inexact |= abs(numbers) >= EXACT_BELOW
+        return numbers
+
+    def _days(self, date: Expression) -> Floats:
+        if isinstance(date, Operation):
+            return np.full(self._size, np.nan)
+        distinct, places = np.unique(self._codes(date), return_inverse=True)
+        numbers = np.full(len(distinct), np.nan)
+        for place, value in enumerate(self._dictionary.decode_all(distinct)):
+            with suppress(arithmetic.UndefinedError):
+                numbers[place] = arithmetic.days(value)
+        return numbers[places]
+
+    def _inexact_bindings(self) -> Iterator[tuple[int, dict[str, Value]]]:
+        for place in self._inexact.nonzero()[0].tolist():
+            yield place, {name: self._dictionary.decode(codes[place]) for name, codes in self._columns.items()}
+
+    def _exactly(self, place: int, meaning: Callable[..., Value], *arguments: object) -> Value:
+        self.undefined[place] = False
+        try:
+            return meaning(*arguments)
+        except arithmetic.UndefinedError:
+            self.undefined[place] = True
+        except OverflowError:
+            self.overflowed[place] = True
+        return 0

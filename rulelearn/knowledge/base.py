@@ -1,0 +1,170 @@
+"""The knowledge base, as the layers above it use it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.engine.evaluator import Evaluator
+from rulelearn.engine.limits import Limits
+from rulelearn.errors import Origin
+from rulelearn.knowledge.answers import Answers
+from rulelearn.knowledge.definition import FactBlock
+from rulelearn.knowledge.draft import Draft, Resolver
+from rulelearn.knowledge.loader import Loader
+from rulelearn.knowledge.program import Program
+from rulelearn.language.parser import parse_goal, parse_program
+from rulelearn.language.safety import check_safety
+from rulelearn.language.strata import Dependencies
+from rulelearn.language.syntax import (
+    Atom,
+    Directive,
+    Literal,
+    Predicate,
+    Query,
+    Rule,
+    Statement,
+    Term,
+    atoms,
+    outer_variables,
+)
+from rulelearn.sources.catalog import Catalog
+from rulelearn.sources.options import TableOptions
+from rulelearn.values import Value
+
+
+class Knowledge:
+    """Clauses and tables. A change takes effect whole or not at all, and nothing is evaluated until it is needed."""
+
+    def __init__(self, resolver: Resolver | None = None) -> None:
+        self.dictionary = Dictionary()
+        self._resolver = resolver
+        self._program = Program(self.dictionary)
+        self._evaluator = Evaluator(self._program, self.dictionary)
+
+    def load(self, *sources: object, options: TableOptions | None = None) -> None:
+        draft = Draft(self._program)
+        Loader(draft, self._resolver).load(sources, options or TableOptions())
+        self._commit(draft)
+
+    def add_text(self, text: str, source: str = "<text>") -> None:
+        self.add(parse_program(text, source))
+
+    def add(self, statements: Sequence[Statement]) -> None:
+        draft = Draft(self._program)
+        Loader(draft, self._resolver).add(statements, Path())
+        self._commit(draft)
+
+    def view(
+        self,
+        hide: Iterable[Predicate] = (),
+        facts: Mapping[Predicate, Relation] | None = None,
+        rules: Iterable[Rule] = (),
+        catalog: Catalog | None = None,
+    ) -> Knowledge:
+        """A changed copy that shares every result which the change does not reach.
+
+        Hidden predicates lose their facts and rules but stay declared. Then `facts` and `rules` are added.
+        """
+        draft = Draft(self._program)
+        draft.catalog = catalog or self.catalog
+        for predicate in hide:
+            draft.hide(predicate)
+        for predicate, relation in (facts or {}).items():
+            draft.state(predicate, FactBlock(relation.columns, "<view>", range(len(relation))))
+        for rule in rules:
+            draft.add(rule)
+        view = copy.copy(self)
+        view._evaluator = self._evaluator.branch()
+        view._commit(draft)
+        return view
+
+    def query(self, goal: str | Query) -> Answers:
+        query = parse_goal(goal) if isinstance(goal, str) else goal
+        if isinstance(goal, str) or query not in self.queries:
+            check_safety(query)
+        terms = tuple(dict.fromkeys(outer_variables(*query.body)))
+        relation = self.solve(query.body, terms, query.origin)
+        return Answers(tuple(term.name for term in terms), relation, self.dictionary)
+
+    def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
+        """The distinct values of the terms under which a safe body holds."""
+        self._require_all(atoms(*body))
+        return self._evaluator.solve(body, terms, origin)
+
+    def relation(self, predicate: Predicate) -> Relation:
+        self.require(predicate)
+        self._require_all(atom for rule in self.rules(predicate) for atom in atoms(*rule.body))
+        return self._evaluator.relation(predicate)
+
+    def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
+        if not self.defines(predicate):
+            raise self._program.undefined(predicate, origin)
+
+    def predicates(self) -> list[Predicate]:
+        return self._program.predicates()
+
+    def defines(self, predicate: Predicate) -> bool:
+        return self._program.defines(predicate)
+
+    def rules(self, predicate: Predicate) -> list[Rule]:
+        return list(self._program.rules(predicate))
+
+    def has_facts(self, predicate: Predicate) -> bool:
+        return len(self._program.facts(predicate)) > 0
+
+    def is_ordered(self, predicate: Predicate) -> bool:
+        return self._program.is_ordered(predicate)
+
+    def origin(self, predicate: Predicate, values: Sequence[Value]) -> Origin | None:
+        """The file and line that state a fact."""
+        return self._program.origin(predicate, values)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self._program.catalog
+
+    @property
+    def dependencies(self) -> Dependencies:
+        return self._program.dependencies
+
+    @property
+    def models(self) -> Mapping[Predicate, Directive]:
+        """Each loaded model's header, by the predicate that it defines."""
+        return self._program.models
+
+    @property
+    def queries(self) -> Sequence[Query]:
+        return self._program.queries
+
+    @property
+    def files(self) -> Sequence[Path]:
+        """Every file that was read, also through a directive or as part of a folder."""
+        return self._program.files
+
+    @property
+    def limits(self) -> Limits:
+        return self._evaluator.limits
+
+    @limits.setter
+    def limits(self, limits: Limits) -> None:
+        self._evaluator.limits = limits
+
+    def _commit(self, draft: Draft) -> None:
+        program, changed = draft.finish()
+        self._evaluator.update(program, changed)
+        self._program = program
+
+    def _require_all(self, used: Iterable[Atom]) -> None:
+        """A misspelt name is an error before any work starts, however deep it lies."""
+        pending, seen = [(atom.predicate, atom.origin) for atom in used], set()
+        for predicate, origin in pending:
+            if predicate not in seen:
+                seen.add(predicate)
+                self.require(predicate, origin)
+                rules, function = self._program.rules(predicate), self._program.computed(predicate)
+                pending += [(atom.predicate, atom.origin) for rule in rules for atom in atoms(*rule.body)]
+                pending += [(each, origin) for each in (function.inputs if function else ())]

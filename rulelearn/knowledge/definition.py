@@ -1,0 +1,64 @@
+"""All that the program text says of one predicate, in the order in which it was said."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.core.rows import Rows, concatenate
+from rulelearn.errors import Origin
+from rulelearn.language.syntax import Atom, Directive, Predicate, Rule
+
+
+@dataclass(frozen=True, eq=False)
+class FactBlock:
+    rows: Rows
+    source: str
+    lines: Sequence[int]
+
+
+Part: TypeAlias = Rule | FactBlock | Directive
+
+
+class Entry(NamedTuple):
+    part: Part
+    model: Predicate | None = None
+    """The model that brought the part, and takes it away when it is replaced."""
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """Never changed, so that views share it, and with it its relation and that relation's indexes."""
+
+    predicate: Predicate
+    dictionary: Dictionary
+    entries: tuple[Entry, ...] = ()
+
+    @cached_property
+    def blocks(self) -> list[FactBlock]:
+        return [part for part, _ in self.entries if isinstance(part, FactBlock)]
+
+    @cached_property
+    def is_ordered(self) -> bool:
+        return any(isinstance(part, Directive) and part.name == "ordered" for part, _ in self.entries)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Each rule once. Among ordered rules a fact has its place too, so there it is a rule with no body."""
+        return list(dict.fromkeys(self._rules()))
+
+    @cached_property
+    def facts(self) -> Relation:
+        blocks = [] if self.is_ordered else self.blocks
+        return Relation.distinct(concatenate([block.rows for block in blocks], self.predicate.arity))
+
+    def _rules(self) -> Iterator[Rule]:
+        name, _, label = self.predicate
+        for part, _ in self.entries:
+            if isinstance(part, Rule):
+                yield part
+            elif isinstance(part, FactBlock) and self.is_ordered:
+                for row, line in zip(part.rows.T, part.lines, strict=True):
+                    yield Rule(Atom(name, tuple(self.dictionary.decode_all(row)), label), (), Origin(part.source, line))

@@ -1,0 +1,131 @@
+"""Reads files into a draft, and carries out their directives."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rulelearn import progress
+from rulelearn.errors import LimitError, ProgramError, RulelearnError, SourceError, did_you_mean
+from rulelearn.files import read_text
+from rulelearn.knowledge.draft import Draft, Resolver
+from rulelearn.language.parser import parse_program
+from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
+from rulelearn.sources import check_named_columns, is_table, open_tables
+from rulelearn.sources.options import TableOptions
+
+MODEL_VERSION = 1
+MAX_INCLUDE_DEPTH = 50
+
+_FOR_PROLOG = ("discontiguous", "multifile", "style_check", "table")
+"""Directives that change nothing here."""
+_DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *_FOR_PROLOG)
+
+
+class Loader:
+    """One act of loading. It reads each program file once, so files may include one another."""
+
+    def __init__(self, draft: Draft, resolver: Resolver | None) -> None:
+        self._draft, self._resolver = draft, resolver
+        self._read: set[Path] = set()
+        self._depth = 0
+
+    def load(self, sources: Sequence[object], options: TableOptions) -> None:
+        tables = []
+        for source in sources:
+            if not isinstance(source, str | os.PathLike):
+                raise SourceError(f"cannot load a {type(source).__name__}: a source is the path of a file or folder")
+            path = Path(source)
+            progress.status.info("reading %s", path)
+            if not is_table(path):
+                self._include(path)
+                continue
+            for table in open_tables(path, options):
+                tables.append(table)
+                self._draft.catalog = self._draft.catalog.with_table(table)
+                self._draft.files.append(Path(table.source))
+        check_named_columns(tables, options)
+
+    def add(self, statements: Sequence[Statement], folder: Path) -> None:
+        model = None
+        for place, statement in enumerate(statements):
+            if not isinstance(statement, Directive):
+                self._draft.add(statement, model)
+                continue
+            with _blaming(statement):
+                if statement.name == "model" and place == 0:
+                    model = _defined_by(statement)
+                    self._draft.begin_model(model, statement, self._resolver and self._resolver(statements))
+                else:
+                    self._obey(statement, folder, model)
+
+    def _include(self, path: Path) -> None:
+        if self._depth >= MAX_INCLUDE_DEPTH:
+            raise LimitError(f"files include one another more than {MAX_INCLUDE_DEPTH} deep")
+        identity = Path(os.path.realpath(path))
+        if identity not in self._read:
+            self._read.add(identity)
+            self._draft.files.append(path)
+            self._depth += 1
+            self.add(parse_program(read_text(path), str(path)), path.parent)
+            self._depth -= 1
+
+    def _obey(self, directive: Directive, folder: Path, model: Predicate | None) -> None:
+        name = directive.name
+        if name in ("load", "include"):
+            paths = [each for each in _flat(directive.arguments) if isinstance(each, str) and "\0" not in each]
+            if not paths or len(paths) < len(_flat(directive.arguments)):
+                raise ProgramError(f"{name} takes the names of files", hint=f'as in  :- {name}("family.dl").')
+            self.load([folder / path for path in paths], TableOptions.parse(directive.options))
+        elif name in ("dynamic", "ordered"):
+            for predicate in _predicates(directive):
+                self._draft.state(predicate, directive, model)
+        elif name == "model":
+            raise ProgramError(
+                "model must be the first statement of its file", hint="keep a model in a file of its own"
+            )
+        elif name not in _FOR_PROLOG:
+            hint = did_you_mean(name, _DIRECTIVES) or "the directives are load, include, dynamic and ordered"
+            raise ProgramError(f"there is no directive {name}", hint=hint)
+
+
+def check_model_version(version: object) -> None:
+    if version != MODEL_VERSION:
+        message = f"this model has format version {version}, and this rulelearn reads version {MODEL_VERSION}"
+        raise ProgramError(message, hint="upgrade rulelearn")
+
+
+def _defined_by(header: Directive) -> Predicate:
+    defines = header.options.get("defines")
+    if "version" in header.options:
+        check_model_version(header.options["version"])
+    if "version" not in header.options or not isinstance(defines, Predicate):
+        raise ProgramError(
+            "a model's header needs its version and what it defines", hint="as in version=1, defines=p/2"
+        )
+    return defines
+
+
+def _predicates(directive: Directive) -> list[Predicate]:
+    arguments = _flat(directive.arguments)
+    predicates = [each for each in arguments if isinstance(each, Predicate)]
+    if not predicates or len(predicates) < len(arguments) or directive.options:
+        raise ProgramError(f"{directive.name} takes names with arities", hint=f"as in  :- {directive.name}(grade/2).")
+    if directive.name == "ordered" and any(each.arity == 0 for each in predicates):
+        raise ProgramError("an ordered predicate needs a last argument, for its value")
+    return predicates
+
+
+def _flat(arguments: Sequence[Datum]) -> list[Datum]:
+    return [each for argument in arguments for each in (argument if isinstance(argument, list) else [argument])]
+
+
+@contextmanager
+def _blaming(directive: Directive) -> Iterator[None]:
+    """Gives the directive's place to an error that has none."""
+    try:
+        yield
+    except RulelearnError as error:
+        if error.origin:
+            raise
+        raise type(error)(error.message, directive.origin, error.hint) from None

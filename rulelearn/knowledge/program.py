@@ -1,0 +1,100 @@
+"""One state of a knowledge base. A change makes a new one, so a change that fails leaves the old one whole."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.core.rows import concatenate, one_row
+from rulelearn.engine.computed import Computed
+from rulelearn.errors import Origin, ProgramError, did_you_mean
+from rulelearn.knowledge.definition import Definition
+from rulelearn.language.strata import Dependencies
+from rulelearn.language.syntax import Directive, Predicate, Query, Rule
+from rulelearn.sources.catalog import Catalog, TablePredicate
+from rulelearn.values import Value
+
+_VALUES_SUGGESTED = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    dictionary: Dictionary
+    definitions: Mapping[Predicate, Definition] = field(default_factory=dict)
+    catalog: Catalog = field(default_factory=Catalog)
+    hidden: frozenset[Predicate] = frozenset()
+    """These take no facts from tables."""
+    functions: Mapping[Predicate, Computed] = field(default_factory=dict)
+    models: Mapping[Predicate, Directive] = field(default_factory=dict)
+    queries: tuple[Query, ...] = ()
+    files: tuple[Path, ...] = ()
+    dependencies: Dependencies = field(default_factory=lambda: Dependencies(()))
+    tabled: dict[TablePredicate, Relation] = field(default_factory=dict)
+    """The tables' predicates that have been read. Later states and views add to the same dictionary."""
+    _facts: dict[Predicate, Relation] = field(default_factory=dict, init=False)
+
+    def predicates(self) -> list[Predicate]:
+        return list(dict.fromkeys([*self.definitions, *self.functions, *self.catalog.predicates()]))
+
+    def defines(self, predicate: Predicate) -> bool:
+        return self.claim(predicate) is not None or predicate in self.definitions or predicate in self.functions
+
+    def rules(self, predicate: Predicate) -> Sequence[Rule]:
+        return self.definitions[predicate].rules if predicate in self.definitions else ()
+
+    def is_ordered(self, predicate: Predicate) -> bool:
+        return predicate in self.definitions and self.definitions[predicate].is_ordered
+
+    def computed(self, predicate: Predicate) -> Computed | None:
+        return self.functions.get(predicate)
+
+    def claim(self, predicate: Predicate) -> TablePredicate | None:
+        return None if predicate in self.hidden else self.catalog.find(predicate)
+
+    def facts(self, predicate: Predicate) -> Relation:
+        """What the text and the tables state outright."""
+        if predicate not in self._facts:
+            parts = [self.definitions[predicate].facts] if predicate in self.definitions else []
+            if claim := self.claim(predicate):
+                if claim not in self.tabled:
+                    self.tabled[claim] = Relation.distinct(claim.read(self.dictionary)[0])
+                parts.append(self.tabled[claim])
+            parts = [part for part in parts if len(part)]
+            columns = concatenate([part.columns for part in parts], predicate.arity)
+            self._facts[predicate] = parts[0] if len(parts) == 1 else Relation.distinct(columns)
+        return self._facts[predicate]
+
+    def origin(self, predicate: Predicate, values: Sequence[Value]) -> Origin | None:
+        """Where a fact was first stated, if it was."""
+        fact = one_row(*map(self.dictionary.encode, values))
+        places = [(each.rows, each.source, each.lines) for each in self._definition(predicate).blocks]
+        if claim := self.claim(predicate):
+            rows, lines = claim.read(self.dictionary)
+            places.append((rows, claim.table.source, lines.tolist()))
+        for rows, source, numbers in places:
+            if len(found := np.flatnonzero((rows == fact).all(axis=0))):
+                return Origin(source, numbers[found[0]])
+        return None
+
+    def undefined(self, predicate: Predicate, origin: Origin | None) -> ProgramError:
+        known = [*self.predicates(), *self._unary_facts_like(predicate)]
+        arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))
+        hint = f"did you mean {' or '.join(arities)}?" if arities else did_you_mean(str(predicate), map(str, known))
+        if not hint and not predicate.label:
+            hint = f"if it may have no facts, declare it:  :- dynamic {predicate}."
+        return ProgramError(f"nothing defines {predicate}", origin, hint)
+
+    def _definition(self, predicate: Predicate) -> Definition:
+        return self.definitions.get(predicate) or Definition(predicate, self.dictionary)
+
+    def _unary_facts_like(self, predicate: Predicate) -> Iterator[Predicate]:
+        """The unary facts of each column whose name begins the predicate's."""
+        for cell in self.catalog.predicates():
+            if predicate.arity == 1 and cell.arity == 2 and predicate.name.startswith(f"{cell.name}_"):
+                claim = self.claim(cell)
+                if claim and claim.column:
+                    for value in claim.table.cells(claim.column).values[:_VALUES_SUGGESTED]:
+                        yield Predicate(f"{cell.name}_{value}", 1)
