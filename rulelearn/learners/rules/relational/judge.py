@@ -41,7 +41,8 @@ class Judge:
     def covered(self, rule: Rule, program: Sequence[Rule] = ()) -> Mask:
         """The examples that a rule derives. The calls of a recursive one are answered by `program`."""
         if self.is_recursive(rule):
-            return self._solve(self._knowledge.view(rules=program), rule.head, rule.body)
+            derived = self._knowledge.view(rules=program).relation(self.task.target)
+            return self._solve(self._knowledge.view(facts={self.task.target: derived}), rule.head, rule.body)
         if rule not in self._covered:
             self._covered[rule] = self._solve(self._knowledge, rule.head, rule.body)
         return self._covered[rule]
@@ -57,8 +58,9 @@ class Judge:
 
     def program(self, rules: Sequence[Rule]) -> Program:
         if any(map(self.is_recursive, rules)):
-            head = Atom(self.task.target.name, tuple(Variable(f"V{at}") for at in range(self.task.target.arity)))
-            covered = self._solve(self._knowledge.view(rules=rules), head, (head,))
+            # One whole fixpoint is quicker than a demand for each example.
+            derived = self._knowledge.view(rules=rules).relation(self.task.target)
+            covered = derived.index(tuple(range(derived.arity))).contains(self.task.examples.columns)
         else:
             covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
         right, wrong = self.count(covered)
