@@ -53,8 +53,8 @@ class Skeleton:
             if block:
                 filters += block
                 rows.append(pack(passes))
-        passes = np.vstack(rows)
-        return self._distinct(filters, passes, 10 * passes.size + len(rows) * (3 * len(self.bindings) + 5000))
+        packed = np.vstack(rows)
+        return self._distinct(filters, packed, 10 * packed.size + len(rows) * (3 * len(self.bindings) + 5000))
 
     @property
     def has_filters(self) -> bool:
