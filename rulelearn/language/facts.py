@@ -22,7 +22,7 @@ class _VariableError(Exception):
 
 
 class _Constants(dict[str, Value]):
-    """The value of each word of a run. Equal words share one object."""
+    """The value of each word of a run."""
 
     def __missing__(self, word: str) -> Value:
         if word[0] in "-0123456789":
@@ -86,9 +86,11 @@ class FactColumns:
             pieces = re.split(_QUOTE_OR_COMMENT, run)
             pieces[1::2] = map(self._masks.__getitem__, pieces[1::2])
             run = "".join(pieces)
-        return run.replace(" ", "").replace("\t", "").replace(")).", ").")
+        return run.replace(" ", "").replace("\t", "").replace(")).", ").").rstrip()
 
-    def _values(self, words: list[str]) -> list[Value]:
+    def _values(self, words: list[str]) -> Sequence[Value]:
+        if min(words) >= "a" and max(words) < "{":  # all start with a small ASCII letter
+            return words
         try:
             return list(map(int, words))  # the grammar has bounded their digits
         except ValueError:

@@ -75,7 +75,7 @@ def _lark() -> Lark:
 
 def _parse(text: Text, start: str) -> Any:
     """Run the parser a token at a time, to know at a fault which brackets are open and what came before."""
-    parser = _lark().parse_interactive(text.content, start)
+    parser: Any = _lark().parse_interactive(text.content, start)  # Lark gives its methods no types
     brackets: list[Token] = []
     previous = None
     try:
