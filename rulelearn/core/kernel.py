@@ -37,7 +37,7 @@ class Kernel(Generic[Arguments, Result]):
 
         _announce_compiling()
         while _unregistered:
-            numba.extending.register_jitable(inline="always")(_unregistered.pop())
+            numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
         compiled: Callable[Arguments, Result]
         try:
             compiled = numba.njit(cache=True, nogil=True)(self.uncompiled)

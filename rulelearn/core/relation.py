@@ -8,6 +8,8 @@ from rulelearn.core.index import Index
 from rulelearn.core.rows import Rows, batches, concatenate, no_rows
 from rulelearn.core.tuple_set import TupleSet
 
+_FEW = 1000
+
 
 class Relation:
     """Distinct rows that never change, so indexes and statistics are made once, when first asked for."""
@@ -42,7 +44,9 @@ class Relation:
 
     def distinct_count(self, column: int) -> int:
         if column not in self._distinct_counts:
-            self._distinct_counts[column] = len(Relation.distinct(self.columns[column : column + 1]))
+            codes = self.columns[column : column + 1]
+            distinct = set(codes[0].tolist()) if len(self) < _FEW else Relation.distinct(codes)
+            self._distinct_counts[column] = len(distinct)
         return self._distinct_counts[column]
 
 

@@ -14,6 +14,7 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.pipeline import Pipeline
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Operation, Predicate, Rule
 
+_SMALL = 32
 _REPORT_EVERY = 16 * BATCH
 
 
@@ -53,7 +54,7 @@ class _Variant:
     def run(self) -> Iterator[Rows]:
         """Planned anew whenever a relation has grown or shrunk about fourfold."""
         sizes = [len(self._watched[0].recent), *map(len, self._watched[1:])] if self._watched else []
-        scale = tuple(size.bit_length() // 2 for size in sizes if self._has_choices)
+        scale = tuple((size // _SMALL).bit_length() // 2 for size in sizes if self._has_choices)
         if scale not in self._pipelines:
             self._pipelines[scale] = Pipeline(self._goals, self.clause.head.terms, self.reporter)
         yield from self._pipelines[scale].run()

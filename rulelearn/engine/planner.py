@@ -8,6 +8,8 @@ from rulelearn.engine.goals import Condition, Goal, Lookup
 from rulelearn.language.syntax import Variable
 
 _STARTS_TRIED = 4
+_CHEAP_ENOUGH = 20_000
+"""A plan that handles so few bindings runs in less time than it takes to consider another."""
 _UNKNOWN_SIZE = 1e12
 _UNKNOWN_FAN_OUT = 10.0
 
@@ -24,9 +26,11 @@ def plan(goals: Sequence[Goal], given: Set[str], wanted: Set[str]) -> list[Goal]
     starts = [goal for goal in goals if isinstance(goal, Lookup) and goal.is_ready(given) and goal.names - given]
     if given or len(starts) < 2:
         return _Search(given, useful).complete(goals, None).goals
-    starts.sort(key=_Search(given, useful).fan_out)
-    plans = [_Search(given, useful).complete(goals, start) for start in starts[:_STARTS_TRIED]]
-    return min(plans, key=lambda each: each.cost).goals
+    best = _Search(given, useful).complete(goals, None)
+    for start in sorted(starts, key=_Search(given, useful).fan_out)[:_STARTS_TRIED]:
+        if best.cost > _CHEAP_ENOUGH and start is not best.goals[0]:
+            best = min(best, _Search(given, useful).complete(goals, start), key=lambda each: each.cost)
+    return best.goals
 
 
 class _Search:

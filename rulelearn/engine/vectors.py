@@ -53,21 +53,20 @@ class Calculation:
         """Which bindings satisfy the comparison."""
         left, right, compare = comparison.left, comparison.right, arithmetic.COMPARE[comparison.operator]
         is_ordering = comparison.operator not in ("=", "!=")
-        holds: Mask
         if isinstance(left, Operation) or isinstance(right, Operation):
             sides = self._floats(left), self._floats(right)
-            holds = compare(*sides)
+            holds: Mask = compare(*sides)
             for side, numbers in zip((left, right), sides, strict=True):
                 if is_ordering or isinstance(side, Operation):
                     self.undefined |= np.isnan(numbers)
             for place, binding in self._inexact_bindings():
                 holds[place] = self._exactly(place, arithmetic.holds, comparison, binding)
-            return holds & ~(self.undefined | self.overflowed)
+            holds[self.undefined | self.overflowed] = False
+            return holds
         first, second = self._codes(left), self._codes(right)
         if is_ordering and min(first.min(), second.min()) < 0:
             return self._order(first, second, compare)
-        holds = compare(first, second)
-        return holds
+        return np.asarray(compare(first, second))
 
     def compute(self, expression: Expression) -> Codes:
         """The value under each binding. Where there is none, the code means nothing."""

@@ -114,7 +114,8 @@ class Knowledge:
         return list(self._program.rules(predicate))
 
     def has_facts(self, predicate: Predicate) -> bool:
-        return len(self._program.facts(predicate)) > 0
+        """Whether facts are stated in text or by a view. A table's do not count."""
+        return predicate in self._program.definitions and bool(self._program.definitions[predicate].blocks)
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return self._program.is_ordered(predicate)

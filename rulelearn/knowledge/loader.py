@@ -9,12 +9,12 @@ from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, SourceError, did_you_mean
 from rulelearn.files import read_text
 from rulelearn.knowledge.draft import Draft, Resolver
+from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
 from rulelearn.sources import check_named_columns, is_table, open_tables
 from rulelearn.sources.options import TableOptions
 
-MODEL_VERSION = 1
 MAX_INCLUDE_DEPTH = 50
 
 _FOR_PROLOG = ("discontiguous", "multifile", "style_check", "table")
@@ -89,21 +89,13 @@ class Loader:
             raise ProgramError(f"there is no directive {name}", hint=hint)
 
 
-def check_model_version(version: object) -> None:
-    if version != MODEL_VERSION:
-        message = f"this model has format version {version}, and this rulelearn reads version {MODEL_VERSION}"
-        raise ProgramError(message, hint="upgrade rulelearn")
-
-
 def _defined_by(header: Directive) -> Predicate:
-    defines = header.options.get("defines")
-    if "version" in header.options:
-        check_model_version(header.options["version"])
-    if "version" not in header.options or not isinstance(defines, Predicate):
-        raise ProgramError(
-            "a model's header needs its version and what it defines", hint="as in version=1, defines=p/2"
-        )
-    return defines
+    version, defines = header.options.get("version"), header.options.get("defines")
+    if isinstance(version, int):
+        check_version(version, header.origin)
+        if isinstance(defines, Predicate):
+            return defines
+    raise ProgramError("a model's header needs its version and what it defines", hint="as in version=1, defines=p/2")
 
 
 def _predicates(directive: Directive) -> list[Predicate]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rulelearn.errors import Origin, TaskError, did_you_mean
+from rulelearn.knowledge.versions import VERSION, check_version
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Datum, Directive, Predicate, Structure
 from rulelearn.sources.cells import Kind
-
-VERSION = 1
 
 _OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables")
 _OPENING = ":- model("
@@ -69,14 +68,6 @@ class Header:
             shown = (_filled("table(", _shown_table(each), ")") for each in self.other_tables)
             lines.append(_hanging("tables=[", shown) + "]")
         return _hanging(_OPENING, filter(None, lines)) + ")."
-
-
-def check_version(version: int, origin: Origin | None) -> None:
-    if version > VERSION:
-        message = f"this model is in format version {version}, and this rulelearn reads only up to version {VERSION}"
-        raise TaskError(message, origin, "upgrade rulelearn, or learn the model again")
-    if version < 1:
-        raise TaskError(f"there is no version {version} of the model format", origin)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ import numpy as np
 from rulelearn.errors import Origin, TaskError
 from rulelearn.files import read_text, replacing
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Query, Variable
-from rulelearn.models.header import Header, check_version
+from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
