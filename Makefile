@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test test-install lint
+.PHONY: bench demo install test test-install lint
 
 demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
 	@mkdir -p build
@@ -17,6 +17,9 @@ test: .venv/.has-test
 
 test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, each in a new environment
 	$(BIN)/python -m pytest -m install
+
+bench: .venv/.has-test  ## beside DuckDB and clingo; for example, make bench ARGS="--only triangles"
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

@@ -1,0 +1,65 @@
+"""The benchmarks compare like with like, and say so when they do not. Nothing here asserts a speed."""
+
+import sys
+import time
+from functools import partial
+
+import pytest
+
+from benchmarks import command, engine
+from benchmarks.engine import inputs
+from benchmarks.engine.systems import CLINGO, DUCKDB, RULELEARN, Digest, digest
+from benchmarks.engine.workloads import WORKLOADS
+from benchmarks.measuring import Failure, Job, Measurement, measure
+from benchmarks.suite import InputError
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_the_systems_agree_on_about_as_many_facts_as_were_asked_for(name, tmp_path):
+    workload, folder = WORKLOADS[name], tmp_path / "facts"
+    inputs.write(workload.facts(3000), folder, clauses=True)
+    systems = [RULELEARN, CLINGO] if workload.sql is None else [RULELEARN, CLINGO, DUCKDB]
+    [agreed] = {system.digest(system.solve(workload, folder)) for system in systems}
+    assert 1000 < agreed.facts < 9000
+
+
+def test_the_command_measures_real_facts(tmp_path, capsys):
+    (tmp_path / "edge.facts").write_bytes(b"york\tNew York\r\nNew York\thull\r\n")
+    assert command.main(["engine", "--only", "closure-chain", "--facts", str(tmp_path), "--slow-peers"]) == 0
+    header, _, row, _ = capsys.readouterr().out.splitlines()
+    assert header == "| Workload | Size | rulelearn | DuckDB | Speed-up | clingo | Speed-up |"
+    assert row.startswith("| closure-chain | 3 | ")
+    assert row.count(" MB") == 3
+
+
+@pytest.mark.parametrize(
+    ("peer", "code", "cell"),
+    [
+        (Measurement(6, 0, Digest(5, 1)), 0, "| 3.00x |"),
+        (Measurement(6, 0, Digest(5, 2)), 1, "MB |  |"),
+        (Failure("over 1 s", timed_out=True), 0, "| over 1 s |  |"),
+        (Failure("failed"), 1, "| failed |  |"),
+    ],
+)
+def test_only_a_right_or_a_slow_peer_passes(peer, code, cell, monkeypatch, capsys):
+    monkeypatch.setattr(engine, "_outcomes", lambda *_: {"rulelearn": Measurement(2, 0, Digest(5, 1)), "DuckDB": peer})
+    assert command.main(["--only", "triangles", "--scale", "0.001"]) == code
+    _, _, small, large, _ = capsys.readouterr().out.splitlines()
+    assert small.endswith(cell)
+    assert large.endswith(cell)
+
+
+def test_a_checksum_ignores_the_order_of_rows_and_nothing_else():
+    assert digest([[1, 2], [3, 4]]) == digest([[2, 1], [4, 3]])
+    assert len({digest(columns) for columns in ([[1, 2], [3, 4]], [[1, 2], [4, 3]], [[3, 4], [1, 2]])}) == 3
+
+
+def test_a_slow_job_is_stopped_and_a_crash_is_reported():
+    assert measure(Job(int, partial(time.sleep, 600), str), 0.01) == Failure("over 0.01 s", timed_out=True)
+    assert measure(Job(int, partial(sys.exit, 3), str)) == Failure("failed with exit code 3")
+
+
+def test_real_facts_that_are_not_pairs_are_refused(tmp_path):
+    (tmp_path / "edge.facts").write_text("1\t2\n3 4\n")
+    with pytest.raises(InputError, match=r"edge\.facts:2"):
+        inputs.read(tmp_path, ["edge"])
