@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
 from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.language.parser import parse_program
 from rulelearn.sources.options import TableOptions
 
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ class KnowledgeBase:
             self._knowledge.add_text(program._saved.text, program._saved.source)
         else:
             self._knowledge.add_text(_expect(program, str, "add"))
+
+    def retract(self, clauses: str) -> None:
+        """Takes away facts and rules. One that is not there is an error, and then none is taken."""
+        self._knowledge.retract(parse_program(_expect(clauses, str, "retract")))
 
     def query(self, goal: str) -> Answers:
         """The values of the goal's named variables.

@@ -1,5 +1,6 @@
 """Interned values: each constant is a 32-bit code, so that relations are arrays of integers."""
 
+import functools
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -38,8 +39,7 @@ class Dictionary:
         return code
 
     def encode_all(self, values: Sequence[Value]) -> Codes:
-        codes = {value: self.encode(value) for value in dict.fromkeys(values)}
-        return np.fromiter(map(codes.__getitem__, values), np.int32, len(values))
+        return np.fromiter(map(functools.cache(self.encode), values), np.int32, len(values))
 
     def encode_numbers(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
         codes = np.minimum(np.maximum(numbers, 0), LARGEST_CODE).astype(np.int32)

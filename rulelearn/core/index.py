@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from rulelearn.core import memory
 from rulelearn.core.dictionary import NO_CODE, Codes
 from rulelearn.core.kernel import inlined, kernel
-from rulelearn.core.rows import BATCH, Rows, batches, hash_row
+from rulelearn.core.rows import BATCH, Rows, batches, hash_rows
 
 Positions = NDArray[np.int32]
+Buckets = NDArray[np.int64]
 
 _HASHED = NO_CODE
 _SHORT_SCAN = 16
@@ -82,16 +83,26 @@ class Index:
 
     def _candidates(self, keys: Rows) -> tuple[Positions, Positions, int]:
         starts, stops = np.empty(keys.shape[1], np.int32), np.empty(keys.shape[1], np.int32)
-        return starts, stops, _locate.sized(keys.size)(keys, self._low, self._offsets, starts, stops)
+        return starts, stops, _locate.sized(keys.size)(self._buckets(keys), self._offsets, starts, stops)
+
+    def _buckets(self, keys: Rows) -> Buckets:
+        count = len(self._offsets) - 2
+        if self._low == _HASHED:
+            return hash_rows(keys) >> (33 - count.bit_length())
+        buckets = np.empty(keys.shape[1], np.int64)
+        _measure.sized(keys.shape[1])(keys[0], self._low, count, buckets)
+        return buckets
 
     def _sort(self, rows: Rows) -> Rows:
         """A counting sort, which keeps the rows of a bucket in their order."""
         for batch in batches(rows):
-            _tally.sized(batch.size)(batch[self._key_columns], self._low, self._offsets)
+            _tally.sized(batch.size)(self._buckets(batch[self._key_columns]), self._offsets)
         np.cumsum(self._offsets, out=self._offsets)
+        if self._low != _HASHED and _is_sorted(rows[self._key_columns[0]]):
+            return rows
         cursors, ordered = self._offsets.copy(), memory.allocate(rows.shape)
         for batch in batches(rows):
-            _scatter.sized(batch.size)(batch[self._key_columns], self._low, cursors, batch, ordered)
+            _scatter.sized(batch.size)(self._buckets(batch[self._key_columns]), cursors, batch, ordered)
         return ordered
 
 
@@ -108,6 +119,10 @@ def _choose_buckets(rows: Rows, key_columns: tuple[int, ...]) -> tuple[int, int]
     return _HASHED, 1 << count.bit_length()
 
 
+def _is_sorted(codes: Codes) -> bool:
+    return bool((codes[1:] >= codes[:-1]).all())
+
+
 def _mean_scan(buckets: Codes) -> float:
     """How many rows share a bucket with the average row."""
     sizes = np.bincount(buckets)
@@ -115,60 +130,61 @@ def _mean_scan(buckets: Codes) -> float:
 
 
 @inlined
-def _bucket(keys: Rows, position: int, low: int, buckets: int) -> int:
-    if low == _HASHED:
-        return hash_row(keys, position) & (buckets - 1)
-    distance = int(keys[0, position]) - low
-    return distance if 0 <= distance < buckets else buckets
-
-
-@inlined
 def _has_key(columns: Rows, key_columns: NDArray[np.int64], row: int, keys: Rows, position: int) -> bool:
-    same = True
-    for key in range(len(key_columns)):
-        same &= columns[key_columns[key], row] == keys[key, position]
-    return same
+    key = len(key_columns) - 1  # the first column is the likeliest to be equal within a bucket
+    while key >= 0 and columns[np.uint64(key_columns[key]), np.uint64(row)] == keys[key, np.uint64(position)]:
+        key -= 1
+    return key < 0
 
 
 @kernel
-def _tally(keys: Rows, low: int, offsets: Positions) -> None:
-    for position in range(keys.shape[1]):
-        offsets[_bucket(keys, position, low, len(offsets) - 2) + 1] += 1
+def _tally(buckets: Buckets, offsets: Positions) -> None:
+    for bucket in buckets:
+        offsets[np.uint64(bucket + 1)] += 1
 
 
 @kernel
-def _scatter(keys: Rows, low: int, cursors: Positions, rows: Rows, ordered: Rows) -> None:
-    for position in range(keys.shape[1]):
-        bucket = _bucket(keys, position, low, len(cursors) - 2)
-        for column in range(len(rows)):
-            ordered[column, cursors[bucket]] = rows[column, position]
+def _scatter(buckets: Buckets, cursors: Positions, rows: Rows, ordered: Rows) -> None:
+    places = np.empty(len(buckets), np.uint32)
+    for position in range(len(buckets)):
+        bucket = np.uint64(buckets[position])
+        places[position] = cursors[bucket]
         cursors[bucket] += 1
+    for column in range(len(rows)):
+        origin, target = rows[column], ordered[column]
+        for position in range(len(places)):
+            target[places[position]] = origin[position]
 
 
 @kernel
-def _locate(keys: Rows, low: int, offsets: Positions, starts: Positions, stops: Positions) -> int:
+def _locate(buckets: Buckets, offsets: Positions, starts: Positions, stops: Positions) -> int:
     total = 0
-    for position in range(keys.shape[1]):
-        bucket = _bucket(keys, position, low, len(offsets) - 2)
-        starts[position], stops[position] = offsets[bucket], offsets[bucket + 1]
-        total += int(stops[position] - starts[position])
+    for position in range(len(buckets)):
+        bucket = buckets[position]
+        start, stop = offsets[np.uint64(bucket)], offsets[np.uint64(bucket + 1)]
+        starts[position], stops[position] = start, stop
+        total += int(stop - start)
     return total
+
+
+@kernel
+def _measure(codes: Codes, low: int, outside: int, buckets: Buckets) -> None:
+    for position in range(len(codes)):
+        distance = int(codes[position]) - low
+        buckets[position] = distance if 0 <= distance < outside else outside
 
 
 @kernel
 def _expand(starts: Positions, stops: Positions, position: int, positions: Positions, matches: Positions) -> int:
     """Fills the buffers from the ranges, which it uses up. Returns the position to go on from."""
-    filled = 0
-    while filled < len(matches):
-        start = int(starts[position])
-        taken = min(int(stops[position]) - start, len(matches) - filled)
-        for step in range(taken):
-            positions[filled + step], matches[filled + step] = position, start + step
-        filled += taken
-        if filled < len(matches):
+    row, stop = int(starts[position]), int(stops[position])
+    for pair in range(len(matches)):
+        while row == stop:
             position += 1
-        else:
-            starts[position] += taken
+            row, stop = int(starts[np.uint64(position)]), int(stops[np.uint64(position)])
+        positions[pair], matches[pair] = position, row
+        row += 1
+    starts[position] = row
     return position
 
 

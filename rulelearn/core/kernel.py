@@ -1,16 +1,21 @@
 """Hot loops, written once and compiled by numba only when there is enough work to pay for importing it."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from rulelearn import progress
+from rulelearn.core import memory
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _UNCOMPILED_STEPS = 200_000
 """About as many steps as Python takes in the time that numba needs to start."""
+
+_NUMBA_ADDRESSES = 300 << 20
+"""What numba and the BLAS that it loads take under `ulimit -v`. With less they hang or abort."""
 
 _steps_taken = 0
 _unregistered: list[Callable[..., Any]] = []
@@ -33,11 +38,13 @@ class Kernel(Generic[Arguments, Result]):
 
     @functools.cached_property
     def compiled(self) -> Callable[Arguments, Result]:
+        if "numba" not in sys.modules:
+            memory.require_addresses(_NUMBA_ADDRESSES)
         import numba.extending
 
         _announce_compiling()
         while _unregistered:
-            numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+            numba.extending.register_jitable(forceinline=True, _nrt=False)(_unregistered.pop())
         compiled: Callable[Arguments, Result]
         try:
             compiled = numba.njit(cache=True, nogil=True)(self.uncompiled)
@@ -50,7 +57,7 @@ kernel = Kernel
 
 
 def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Marks a function that kernels call."""
+    """Marks a function that kernels call. It may not allocate: counting references would cost more than its work."""
     _unregistered.append(function)
     return function
 

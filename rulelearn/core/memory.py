@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -43,14 +44,27 @@ def require(size: int) -> None:
     _unchecked = 0
     import psutil
 
-    process = psutil.Process()
-    used = process.memory_info()
-    if used.rss + size > (_limit.get() or _default_limit()):
+    if psutil.Process().memory_info().rss + size > (_limit.get() or _default_limit()):
         raise MemoryError
-    if hasattr(process, "rlimit"):
-        addressable, _ = process.rlimit(psutil.RLIMIT_AS)
-        if addressable != psutil.RLIM_INFINITY and used.vms + size + _ADDRESS_MARGIN > addressable:
+    require_addresses(size)
+
+
+def require_addresses(size: int) -> None:
+    if addressable := address_limit():
+        import psutil
+
+        if psutil.Process().memory_info().vms + size + _ADDRESS_MARGIN > addressable:
             raise MemoryError
+
+
+def address_limit() -> int | None:
+    """What `ulimit -v` allows."""
+    if sys.platform != "linux":
+        return None
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if limit == resource.RLIM_INFINITY else limit
 
 
 @functools.cache

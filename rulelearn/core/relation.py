@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import threading
+
 import numpy as np
 
 from rulelearn.core.index import Index
-from rulelearn.core.rows import Rows, batches, concatenate, no_rows
+from rulelearn.core.rows import BATCH, Rows, batches, concatenate, no_rows
 from rulelearn.core.tuple_set import TupleSet
 
 _FEW = 1000
+_BUILDING = threading.Lock()
+"""Threads that probe one relation at the same time wait for one index."""
 
 
 class Relation:
@@ -21,8 +25,10 @@ class Relation:
 
     @classmethod
     def distinct(cls, columns: Rows) -> Relation:
-        seen = TupleSet(len(columns), expected=columns.shape[1])
-        for batch in batches(np.asarray(columns, np.int32)):
+        seen = TupleSet(len(columns))
+        columns = np.asarray(columns, np.int32)
+        is_large = columns.shape[1] > BATCH and len(columns) > 1
+        for batch in batches(Index(columns, (0,)).columns if is_large else columns):  # grouped, to stay in cache
             seen.add(batch)
         return cls(seen.finish())
 
@@ -39,8 +45,12 @@ class Relation:
 
     def index(self, key_columns: tuple[int, ...]) -> Index:
         if key_columns not in self._indexes:
-            self._indexes[key_columns] = Index(self.columns, key_columns)
+            with _BUILDING:
+                self._indexes[key_columns] = self._indexes.get(key_columns) or Index(self.columns, key_columns)
         return self._indexes[key_columns]
+
+    def has_index(self, key_columns: tuple[int, ...]) -> bool:
+        return key_columns in self._indexes
 
     def distinct_count(self, column: int) -> int:
         if column not in self._distinct_counts:
@@ -57,7 +67,6 @@ class GrowingRelation:
         self.arity = arity
         self.recent = Relation.empty(arity)
         self._seen = TupleSet(arity)
-        self._pending: list[Rows] = []
         self._runs: list[Relation] = []
         self._retired: list[Relation] = []
 
@@ -66,17 +75,13 @@ class GrowingRelation:
 
     def add(self, rows: Rows) -> Rows:
         """Returns the rows that were new."""
-        new = self._seen.add(rows)
-        if new.shape[1]:
-            self._pending.append(new)
-        return new
+        return self._seen.add(rows)
 
     def advance(self) -> bool:
         """Ends a round, and says whether it found anything."""
         if len(self.recent):
             self._retired.append(self.recent)
-        self.recent = Relation(concatenate(self._pending, self.arity))
-        self._pending = []
+        self.recent = Relation(self._seen.take_new())
         return len(self.recent) > 0
 
     def old(self) -> list[Relation]:
@@ -102,5 +107,5 @@ class GrowingRelation:
         return [*self.old(), self.recent] if len(self.recent) else self.old()
 
     def finish(self) -> Relation:
-        self._runs, self._retired, self._pending = [], [], []
+        self._runs, self._retired = [], []
         return Relation(self._seen.finish())

@@ -13,6 +13,7 @@ from rulelearn.core.kernel import inlined, kernel
 Rows: TypeAlias = Codes
 """Always C-contiguous, so that each kernel is compiled for one type."""
 
+Flags: TypeAlias = NDArray[np.bool_]
 Moves: TypeAlias = NDArray[np.int64]
 """Pairs of a column to fill and the column to fill it from."""
 
@@ -45,13 +46,17 @@ def concatenate(parts: Sequence[Rows], arity: int) -> Rows:
 
 
 @inlined
-def hash_row(rows: Rows, row: int) -> int:
-    """32 well-mixed bits. Products stay under 63 bits, so that Python and compiled code agree."""
-    mixed = 0
-    for column in range(rows.shape[0]):
-        mixed = ((mixed ^ int(rows[column, row])) & 0xFFFFFFFF) * 0x4F1BBCDD
-        mixed ^= mixed >> 31
-    return (((mixed & 0xFFFFFFFF) * 0x61C88647) >> 16) & 0xFFFFFFFF
+def mix(mixed: int, code: int) -> int:
+    """Folds a code into a 32-bit hash. Products stay under 63 bits, so that Python and compiled code agree."""
+    mixed = (((mixed ^ code) & 0xFFFFFFFF) * 0x4F1BBCDD) & 0xFFFFFFFF
+    return ((mixed ^ (mixed >> 15)) * 0x61C88647) & 0xFFFFFFFF
+
+
+def hash_rows(rows: Rows) -> NDArray[np.int64]:
+    """32 bits for each row, of which the high ones are the best mixed."""
+    hashes = np.zeros(rows.shape[1], np.int64)
+    _hash_columns.sized(rows.size)(rows, hashes)
+    return hashes
 
 
 def gather(left: Rows, left_rows: Codes, from_left: Moves, right: Rows, right_rows: Codes, from_right: Moves) -> Rows:
@@ -63,9 +68,37 @@ def gather(left: Rows, left_rows: Codes, from_left: Moves, right: Rows, right_ro
     return joined
 
 
+def flagged(rows: Rows, flags: Flags) -> Rows:
+    count = int(np.count_nonzero(flags))
+    if count == len(flags):
+        return rows
+    kept = np.empty((len(rows), count), np.int32)
+    _copy_flagged.sized(rows.size if count else 0)(rows, flags, kept)
+    return kept
+
+
+@kernel
+def _copy_flagged(rows: Rows, flags: Flags, kept: Rows) -> None:
+    for column in range(len(rows)):
+        origin, target = rows[column], kept[column]
+        row, filled = 0, 0
+        while filled < len(target):  # a store for every row is cheaper than a branch that cannot be predicted
+            target[np.uint32(filled)] = origin[np.uint32(row)]
+            filled += int(flags[np.uint32(row)])
+            row += 1
+
+
 @kernel
 def _copy_columns(rows: Rows, chosen: Codes, moves: Moves, joined: Rows) -> None:
     for move in range(len(moves)):
         target, origin = joined[moves[move, 0]], rows[moves[move, 1]]
         for place in range(len(chosen)):
             target[place] = origin[np.uint32(chosen[place])]
+
+
+@kernel
+def _hash_columns(rows: Rows, hashes: NDArray[np.int64]) -> None:
+    for column in range(len(rows)):
+        codes = rows[column]
+        for row in range(len(hashes)):
+            hashes[row] = mix(int(hashes[row]), int(codes[row]))

@@ -12,6 +12,9 @@ from rulelearn.engine.goals import Lookup, Source, bound_columns, names_in
 from rulelearn.engine.planner import plan
 from rulelearn.language.syntax import Atom, Literal, Predicate, Term
 
+_MOST_CALLS = 16
+"""For each predicate. The ways to bind its arguments are exponential in its arity."""
+
 
 class Call(NamedTuple):
     """A predicate, and the arguments that its caller knows."""
@@ -30,7 +33,8 @@ class Call(NamedTuple):
 
 
 class Rewriting(NamedTuple):
-    calls: list[Call]
+    predicates: list[Predicate]
+    """Those that the rewriting adds."""
     clauses: list[Clause]
 
 
@@ -54,11 +58,7 @@ def rewrite(
                     calls.append(inner)
                 if inner.wanted(atom.terms) != guard:
                     clauses.append(clause._replace(head=inner.wanted(atom.terms), body=before))
-    return Rewriting(calls, clauses)
-
-
-_MOST_CALLS = 16
-"""For each predicate. The ways to bind its arguments are exponential in its arity."""
+    return Rewriting([call.wanted_keys for call in calls], clauses)
 
 
 def _inner_calls(
@@ -70,7 +70,7 @@ def _inner_calls(
         return
     lookups = {Lookup(atom.terms, source_of(atom.predicate)): atom for atom in atoms}
     before = [guard]
-    for goal in plan(list(lookups), _names(before), _names(atoms)):
+    for goal in plan(list(lookups), _names(before), sorted(_names(atoms))):
         assert isinstance(goal, Lookup)
         atom = lookups[goal]
         if atom.predicate in stratum:

@@ -11,18 +11,22 @@ from rulelearn.core import memory
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows
+from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.demand import Call, rewrite
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored, names_in
 from rulelearn.engine.limits import Limits
+from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable
 
 _DEEPEST_ASKING = 24
 """Below so many strata that ask one another, the rest are evaluated in full and bottom up, to spare the stack."""
+
+_FEW_KEYS = 32
 
 _FACTS = "facts of "
 """Marks the stated facts of a predicate that has rules too."""
@@ -55,7 +59,7 @@ class Evaluator:
         self.limits = Limits()
         self._definitions, self._dictionary = definitions, dictionary
         self._whole: dict[Predicate, Relation] = {}
-        self._partial: dict[Call, Fixpoint | None] = {}
+        self._partial: dict[tuple[Call, bool], Fixpoint | None] = {}
         self._warned: set[Rule] = set()
         self._inheritance: _Inheritance | None = None
         self._depth = 0
@@ -64,7 +68,7 @@ class Evaluator:
         """Forgets only what depends on the changed predicates."""
         stale = definitions.dependencies.dependents(changed)
         self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
-        self._partial = {call: state for call, state in self._partial.items() if call.predicate not in stale}
+        self._partial = {key: state for key, state in self._partial.items() if key[0].predicate not in stale}
         if inherited := self._inheritance:
             self._inheritance = _Inheritance(inherited.parent, inherited.definitions, stale | inherited.affected)
         self._definitions = definitions
@@ -148,23 +152,32 @@ class Evaluator:
             key_columns = tuple(column for column in key_columns if column < predicate.arity - 1)
         call = Call(predicate, key_columns)
         is_worth_it = key_columns and self._known(predicate) is None and self._depth < _DEEPEST_ASKING
-        fixpoint = self._fixpoint_for(call) if is_worth_it else None
+        keys = keys[: len(key_columns)]
+        fixpoint = (self._walk_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
         if fixpoint is None:
             return [self._evaluate(predicate)]
-        fixpoint.relations[call.wanted_keys].add(keys[: len(key_columns)])
+        fixpoint.relations[call.wanted_keys].add(keys)
         with self._deeper():
             fixpoint.run()
         return fixpoint.relations[predicate].known()
 
-    def _fixpoint_for(self, call: Call) -> Fixpoint | None:
-        if call not in self._partial:
+    def _walk_for(self, call: Call, keys: Rows) -> Fixpoint | None:
+        """Walks share no work between keys, so they serve only while there are few."""
+        walk = self._fixpoint_for(call, True)
+        return walk if walk and len(walk.relations[call.wanted_keys]) + number_rows(keys)[1] <= _FEW_KEYS else None
+
+    def _fixpoint_for(self, call: Call, as_walk: bool) -> Fixpoint | None:
+        if (call, as_walk) not in self._partial:
             stratum = self._definitions.dependencies.stratum(call.predicate)
-            is_computed = self._definitions.computed(call.predicate)
-            rewriting = None if is_computed else rewrite(call, stratum, self._clauses, self.source)
-            self._partial[call] = rewriting and self._fixpoint(
-                [*stratum, *(each.wanted_keys for each in rewriting.calls)], rewriting.clauses
-            )
-        return self._partial[call]
+            if self._definitions.computed(call.predicate) or (as_walk and len(stratum) > 1):
+                rewriting = None
+            elif as_walk:
+                rewriting = rewrite_as_walk(call, self._clauses(call.predicate))
+            else:
+                rewriting = rewrite(call, stratum, self._clauses, self.source)
+            fixpoint = rewriting and self._fixpoint([*stratum, *rewriting.predicates], rewriting.clauses)
+            self._partial[call, as_walk] = fixpoint
+        return self._partial[call, as_walk]
 
     def _fixpoint(self, predicates: Sequence[Predicate], clauses: Sequence[Clause]) -> Fixpoint:
         return (FirstMatch if self._definitions.is_ordered(predicates[0]) else Fixpoint)(predicates, clauses, self)

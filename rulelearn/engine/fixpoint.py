@@ -1,12 +1,13 @@
 """Semi-naive evaluation: each round joins only what the round before found."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from rulelearn import progress
 from rulelearn.core.relation import GrowingRelation, Relation
-from rulelearn.core.rows import BATCH, Rows
+from rulelearn.core.rows import BATCH, Rows, flagged
 from rulelearn.engine.bodies import goals_of
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Goal, Lookup, Source, Stored, names_in
@@ -69,11 +70,12 @@ class Fixpoint:
         self._once: list[_Variant] = []
         self._recursive: list[_Variant] = []
         self._latest: Reporter | None = None
-        for clause in clauses:
-            self._prepare(clause)
+        with self._naming_the_rule():
+            for clause in clauses:
+                self._prepare(clause)
 
     def run(self) -> None:
-        try:
+        with self._naming_the_rule():
             self._apply(self._once)
             self._once = []
             rounds = 0
@@ -82,16 +84,12 @@ class Fixpoint:
                 rounds += inventor is not None
                 if inventor and rounds > self._surroundings.limits.rounds:
                     raise inventor.out_of_rounds(self._surroundings.limits.rounds)
-        except MemoryError:
-            raise self._out_of_memory() from None
 
     def finish(self) -> dict[Predicate, Relation]:
         self.run()
         self._recursive = []
-        try:
+        with self._naming_the_rule():
             return {predicate: relation.finish() for predicate, relation in self.relations.items()}
-        except MemoryError:
-            raise self._out_of_memory() from None
 
     def _apply(self, variants: Sequence[_Variant]) -> Reporter | None:
         """One round. Returns a rule that invented numbers in it, if one did."""
@@ -112,11 +110,15 @@ class Fixpoint:
                 progress.status.info("evaluating %s: %s facts", variant.reporter.subject, f"{len(head):,}")
         return len(head) > before
 
-    def _out_of_memory(self) -> Exception:
-        return self._latest.out_of_memory() if self._latest else MemoryError()
+    @contextmanager
+    def _naming_the_rule(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError as error:
+            raise (self._latest.out_of_memory() if self._latest else error) from None
 
     def _prepare(self, clause: Clause) -> None:
-        reporter = self._surroundings.reporter(clause.written)
+        reporter = self._latest = self._surroundings.reporter(clause.written)
         goals = goals_of(clause.body, self._source, reporter)
         recursive = {
             place: self.relations[literal.predicate]
@@ -156,7 +158,7 @@ def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
     key_columns = tuple(range(answered.arity))
     for rows in variant.run():
         for part in answered.known():
-            rows = rows.compress(~part.index(key_columns).contains(rows[:-1]), axis=1)
+            rows = flagged(rows, ~part.index(key_columns).contains(rows[:-1]))
         answered.add(rows[:-1])
         yield rows
     answered.advance()

@@ -1,56 +1,122 @@
 """A body compiled to steps, through which bindings flow depth first, so that no join is ever held whole."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
-from rulelearn.core.rows import Rows, batches, one_row
-from rulelearn.engine import arithmetic, steps
+from rulelearn.core.relation import Relation
+from rulelearn.core.rows import BATCH, Rows, batches, one_row
+from rulelearn.core.tuple_set import TupleSet
+from rulelearn.engine import arithmetic, parallel
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Condition, Goal, Lookup
-from rulelearn.engine.planner import plan
-from rulelearn.engine.steps import Layout, Merge, Selection, Step
+from rulelearn.engine.planner import independent_groups, plan
+from rulelearn.engine.steps import Layout, Merge, Selection, Step, compare, look_up
 from rulelearn.language.syntax import Term, Variable, variables
 
 
 class Pipeline:
     """Gives `output` under each way to satisfy the goals, perhaps more than once."""
 
-    def __init__(self, goals: Sequence[Goal], output: Sequence[Term], reporter: Reporter, given: Layout = ()) -> None:
+    def __init__(
+        self,
+        goals: Sequence[Goal],
+        output: Sequence[Term],
+        reporter: Reporter,
+        given: Layout = (),
+        beside: Sequence[Goal] = (),
+    ) -> None:
+        """`beside` are the rule's other goals, which share no variable with these but may excuse a fault."""
         wanted = tuple(dict.fromkeys(variable.name for variable in variables(*output)))
-        ordered = plan(goals, set(given), set(wanted))
-        self._steps: list[Step] = []
-        layout, bound = given, set(given)
+        ordered = _arrange(goals, given, wanted, reporter)
+        self._has_one_answer = not wanted
+        dictionary = reporter.dictionary
+        steps: list[Step] = []
+        layout, bound, in_turn = given, set(given), 1
         for place, goal in enumerate(ordered):
             later = ordered[place + 1 :]
             needed = dict.fromkeys([*wanted, *(name for each in later for name in sorted(each.names))])
             bound |= goal.names
             after = tuple(name for name in needed if name in bound)
             if isinstance(goal, Lookup):
-                self._steps.append(steps.look_up(goal, layout, after, reporter.dictionary))
+                steps.append(look_up(goal, layout, after, dictionary, grouped_by=wanted[0] if wanted else ""))
             else:
-                review = _FaultReview(goal, later, layout, reporter)
-                self._steps.append(steps.compare(goal, layout, after, reporter.dictionary, review))
+                review = _FaultReview(goal, [*later, *beside], layout, reporter)
+                steps.append(compare(goal, layout, after, dictionary, review))
             joins = sum(isinstance(each, Lookup) and not each.names <= bound for each in later)
             if joins and _loses_columns(goal, layout, after):
-                self._steps.append(Merge(len(after), may_give_up=joins == 1))
+                steps.append(Merge(len(after), may_give_up=joins == 1))
+            if isinstance(steps[-1], Merge) or not _only_reads(goal):
+                in_turn = len(steps)
             layout = after
-        self._output = Selection(output, layout, reporter.dictionary)
-        self._merges = [step for step in self._steps if isinstance(step, Merge)]
+        self._in_turn, self._in_parallel = steps[:in_turn], steps[in_turn:]
+        self._merges = [step for step in steps if isinstance(step, Merge)]
+        self._shared = [goal.source for goal in ordered if isinstance(goal, Lookup)]
+        self._output = Selection(output, layout, dictionary)
 
     def run(self, given: Rows | None = None) -> Iterator[Rows]:
         for merge in self._merges:
             merge.reset()
-        streams = [iter([one_row()]) if given is None else batches(given)]
-        while streams:
-            bindings = next(streams[-1], None)
-            if bindings is None:
-                streams.pop()
-            elif not bindings.shape[1]:
-                continue
-            elif len(streams) > len(self._steps):
-                yield self._output(bindings)
-            else:
-                streams.append(self._steps[len(streams) - 1](bindings))
+        for source in self._shared:
+            source.stored()  # settles a growing relation's runs before threads read them
+        results = _flow(self._in_turn, one_row() if given is None else given)
+        if self._in_parallel:
+            results = parallel.flat_map(partial(_flow, self._in_parallel), results)
+        rows = (self._output(bindings) for bindings in results if bindings.shape[1])
+        return islice(rows, 1) if self._has_one_answer else rows
+
+
+def _arrange(goals: Sequence[Goal], given: Layout, wanted: Layout, reporter: Reporter) -> list[Goal]:
+    """The goals in order. A group that shares no variable with the rest is solved apart, and only then crossed."""
+    main, *others = independent_groups(goals, given, wanted)
+    tests: list[Goal] = []
+    crossed: list[Goal] = []
+    for group in others:
+        output = tuple(Variable(name) for name in wanted if any(name in goal.names for goal in group))
+        pipeline = Pipeline(group, output, reporter, beside=[goal for goal in goals if goal not in group])
+        (crossed if output else tests).append(Lookup(output, _Subquery(pipeline, group, len(output))))
+    return [*tests, *plan(main, set(given), wanted), *crossed]
+
+
+class _Subquery:
+    """The answers of a pipeline, worked out again only once a relation that it reads has grown."""
+
+    def __init__(self, pipeline: Pipeline, goals: Sequence[Goal], arity: int) -> None:
+        self._pipeline, self._answers = pipeline, Relation.empty(arity)
+        self._sources = [goal.source for goal in goals if isinstance(goal, Lookup)]
+        self._read: list[Sequence[Relation] | None] | None = None
+
+    def stored(self) -> None:
+        return None
+
+    def supply(self, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
+        if self._read != (now := [source.stored() for source in self._sources]):
+            answers = TupleSet(self._answers.arity)
+            for rows in self._pipeline.run():
+                answers.add(rows)
+            self._answers, self._read = Relation(answers.finish()), now
+        return [self._answers]
+
+
+def _flow(steps: Sequence[Step], bindings: Rows) -> Iterator[Rows]:
+    """Yields an empty batch where one dies out, so that the caller has a say however long nothing is found."""
+    streams = [iter([bindings]) if bindings.shape[1] <= BATCH else batches(bindings)]
+    while streams:
+        batch = next(streams[-1], None)
+        if batch is None:
+            streams.pop()
+        elif len(streams) > len(steps) or not batch.shape[1]:
+            yield batch
+        else:
+            streams.append(steps[len(streams) - 1](batch))
+
+
+def _only_reads(goal: Goal) -> bool:
+    """Whether the goal evaluates, interns and reports nothing, so that threads may share it."""
+    if isinstance(goal, Lookup):
+        return goal.source.stored() is not None
+    sides = goal.comparison.left, goal.comparison.right
+    return goal.comparison.operator in ("=", "!=") and all(isinstance(side, Variable) for side in sides)
 
 
 def _loses_columns(goal: Goal, before: Layout, after: Layout) -> bool:

@@ -10,6 +10,9 @@ from rulelearn.language.syntax import Variable
 _STARTS_TRIED = 4
 _CHEAP_ENOUGH = 20_000
 """A plan that handles so few bindings runs in less time than it takes to consider another."""
+_OUT_OF_CACHE = 1.5
+_INDEXING = 3
+"""The cost of indexing a row, where that of handling a binding is 1."""
 _UNKNOWN_SIZE = 1e12
 _UNKNOWN_FAN_OUT = 10.0
 
@@ -19,17 +22,48 @@ class _Plan(NamedTuple):
     cost: float
 
 
-def plan(goals: Sequence[Goal], given: Set[str], wanted: Set[str]) -> list[Goal]:
+def independent_groups(goals: Sequence[Goal], given: Sequence[str], wanted: Sequence[str]) -> list[list[Goal]]:
+    """The goals in groups that share no variable. The first holds all that is not worth solving apart."""
+    groups: list[tuple[set[str], list[Goal]]] = [(set(given or wanted[:1]), [])]
+    for goal in goals:
+        linked = [group for group in groups if not group[0].isdisjoint(goal.names)]
+        if not linked:
+            groups.append((set(goal.names), [goal]))
+            continue
+        for names, members in linked[1:]:
+            linked[0][0].update(names)
+            linked[0][1].extend(members)
+        groups = [group for group in groups if not any(group is each for each in linked[1:])]
+        linked[0][0].update(goal.names)
+        linked[0][1].append(goal)
+    apart = [members for _, members in groups[1:] if len(members) > 1 and _binds_itself(members)]
+    if len(apart) == 1 and len(apart[0]) == len(goals):
+        apart = []
+    return [[goal for goal in goals if not any(goal in members for members in apart)], *apart]
+
+
+def _binds_itself(goals: Sequence[Goal]) -> bool:
+    """Whether look-ups bind every variable. What is left of a rule after an undefined result may not."""
+    bound = {name for goal in goals if isinstance(goal, Lookup) and not goal.needs for name in goal.names}
+    return all(goal.names <= bound for goal in goals)
+
+
+def plan(goals: Sequence[Goal], given: Set[str], wanted: Sequence[str]) -> list[Goal]:
     """The goals in the order to run them. One that nothing makes ready is left out."""
     uses = Counter(name for goal in goals for name in goal.names)
     useful = {name for name, count in uses.items() if count > 1} | set(wanted)
     starts = [goal for goal in goals if isinstance(goal, Lookup) and goal.is_ready(given) and goal.names - given]
     if given or len(starts) < 2:
         return _Search(given, useful).complete(goals, None).goals
+
+    def price(candidate: _Plan) -> float:
+        """A plan that starts from the head's first variable fills the head's set in cache."""
+        return candidate.cost * (1 if wanted and wanted[0] in candidate.goals[0].names else _OUT_OF_CACHE)
+
     best = _Search(given, useful).complete(goals, None)
     for start in sorted(starts, key=_Search(given, useful).fan_out)[:_STARTS_TRIED]:
         if best.cost > _CHEAP_ENOUGH and start is not best.goals[0]:
-            best = min(best, _Search(given, useful).complete(goals, start), key=lambda each: each.cost)
+            best = min(best, _Search(given, useful).complete(goals, start), key=price)
     return best.goals
 
 
@@ -49,11 +83,16 @@ class _Search:
             start = None
             remaining.remove(goal)
             ordered.append(goal)
-            cost += self._bindings
+            cost += self._bindings + self._indexing_cost(goal)
             if remaining or len(ordered) > 1:
                 self._take(goal)
             cost += self._bindings
         return _Plan(ordered, cost)
+
+    def _indexing_cost(self, goal: Goal) -> float:
+        if isinstance(goal, Condition) or not (key_columns := goal.key_columns(self._values.keys())):
+            return 0
+        return _INDEXING * sum(len(part) for part in goal.source.stored() or () if not part.has_index(key_columns))
 
     def _preference(self, goal: Goal) -> tuple[int, float]:
         """Filters first, then joins on what is bound, then work that must be asked for, and cross products last."""

@@ -6,7 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from rulelearn.core.dictionary import Dictionary
-from rulelearn.core.rows import BATCH, Rows, gather
+from rulelearn.core.index import Index
+from rulelearn.core.rows import BATCH, Rows, batches, flagged, gather
 from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine.goals import Condition, Lookup
 from rulelearn.engine.vectors import Calculation
@@ -44,8 +45,11 @@ def projection(after: Layout, before: Layout, dictionary: Dictionary) -> Selecti
     return Selection([Variable(name) for name in after], before, dictionary)
 
 
-def look_up(goal: Lookup, before: Layout, after: Layout, dictionary: Dictionary) -> Step:
-    """A join, or where nothing new is needed from the match, a test that stops at the first one."""
+def look_up(goal: Lookup, before: Layout, after: Layout, dictionary: Dictionary, grouped_by: str) -> Step:
+    """A join, or where nothing new is needed from the match, a test that stops at the first one.
+
+    A first scan goes in groups by the head's first variable, which keeps the head's set in cache.
+    """
     key_columns = goal.key_columns(set(before))
     keys_of = Selection([goal.terms[column] for column in key_columns], before, dictionary)
     free = [(t.name, column) for column, t in enumerate(goal.terms) if isinstance(t, Variable) and t.name in goal.names]
@@ -56,8 +60,7 @@ def look_up(goal: Lookup, before: Layout, after: Layout, dictionary: Dictionary)
 
     def join(bindings: Rows) -> Iterator[Rows]:
         keys = keys_of(bindings)
-        for part in goal.source.supply(key_columns, keys):
-            index = part.index(key_columns)
+        for index in _indexes(goal, key_columns, keys):
             for positions, matches in index.probe(keys):
                 for first, second in repeats:
                     same = index.columns[first][matches] == index.columns[second][matches]
@@ -67,15 +70,28 @@ def look_up(goal: Lookup, before: Layout, after: Layout, dictionary: Dictionary)
     def test(bindings: Rows) -> Iterator[Rows]:
         keys = keys_of(bindings)
         found = np.zeros(bindings.shape[1], np.bool_)
-        for part in goal.source.supply(key_columns, keys):
-            found |= part.index(key_columns).contains(keys)
-        yield keep(bindings).compress(~found if goal.negated else found, axis=1)
+        for index in _indexes(goal, key_columns, keys):
+            found |= index.contains(keys)
+        yield flagged(keep(bindings), ~found if goal.negated else found)
 
+    def scan(bindings: Rows) -> Iterator[Rows]:
+        for part in goal.source.supply((), bindings):
+            is_worth_grouping = grouped_by in columns and columns[grouped_by] > 0 and len(part) > BATCH
+            for rows in batches(part.index((columns[grouped_by],)).columns if is_worth_grouping else part.columns):
+                yield keep(rows)
+
+    if taken and not (before or key_columns or repeats):
+        keep = projection(after, tuple(t.name if isinstance(t, Variable) else "" for t in goal.terms), dictionary)
+        return scan
     if taken or repeats:
         kept_from, taken_from = (np.array(pairs, np.int64).reshape(-1, 2) for pairs in (kept, taken))
         return join
     keep = projection(after, before, dictionary)
     return test
+
+
+def _indexes(goal: Lookup, key_columns: tuple[int, ...], keys: Rows) -> list[Index]:
+    return [part.index(key_columns) for part in goal.source.supply(key_columns, keys)]
 
 
 def compare(
@@ -95,8 +111,8 @@ def compare(
             extended, holds = bindings, calculation.test(goal.comparison)
         for faults, is_overflow in ((calculation.overflowed, True), (calculation.undefined, False)):
             if faults.any():
-                on_faults(bindings.compress(faults, axis=1), is_overflow)
-        yield keep(extended).compress(holds, axis=1)
+                on_faults(flagged(bindings, faults), is_overflow)
+        yield flagged(keep(extended), holds)
 
     return step
 

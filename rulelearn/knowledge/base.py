@@ -10,7 +10,7 @@ from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
-from rulelearn.errors import Origin
+from rulelearn.errors import Origin, ProgramError
 from rulelearn.knowledge.answers import Answers
 from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
@@ -22,6 +22,7 @@ from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     Atom,
     Directive,
+    Facts,
     Literal,
     Predicate,
     Query,
@@ -56,6 +57,14 @@ class Knowledge:
     def add(self, statements: Sequence[Statement]) -> None:
         draft = Draft(self._program)
         Loader(draft, self._resolver).add(statements, Path())
+        self._commit(draft)
+
+    def retract(self, statements: Sequence[Statement]) -> None:
+        draft = Draft(self._program)
+        for statement in statements:
+            if not isinstance(statement, Rule | Facts):
+                raise ProgramError("only facts and rules can be retracted", statement.origin)
+            draft.retract(statement)
         self._commit(draft)
 
     def view(

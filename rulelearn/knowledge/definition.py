@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
-from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import Rows, concatenate
+from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
 from rulelearn.language.syntax import Atom, Directive, Predicate, Rule
 
@@ -17,6 +18,12 @@ class FactBlock:
     rows: Rows
     source: str
     lines: Sequence[int]
+
+    def without(self, fact: Codes) -> "FactBlock":
+        others = (self.rows != fact[:, None]).any(axis=0)
+        if others.all():
+            return self
+        return FactBlock(flagged(self.rows, others), self.source, list(compress(self.lines, others)))
 
 
 Part: TypeAlias = Rule | FactBlock | Directive

@@ -7,15 +7,18 @@ from typing import TypeAlias
 
 import numpy as np
 
+from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
-from rulelearn.errors import ProgramError
+from rulelearn.errors import Origin, ProgramError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.program import Program
+from rulelearn.language.printer import show
+from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_safety
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Directive, Facts, Predicate, Query, Rule, Statement, Variable, atoms
+from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Query, Rule, Statement, Variable, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
 
 Resolver: TypeAlias = Callable[[Sequence[Statement]], Computed | None]
@@ -34,22 +37,53 @@ class Draft:
         self._queries = list(program.queries)
 
     def add(self, statement: Rule | Facts | Query, model: Predicate | None = None) -> None:
-        dictionary = self._before.dictionary
-        if isinstance(statement, Facts):
-            rows = np.empty((statement.predicate.arity, len(statement.lines)), np.int32)
-            for codes, values in zip(rows, statement.columns, strict=True):
-                codes[:] = dictionary.encode_all(values)
-            self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
-            return
-        check_safety(statement)
+        if not isinstance(statement, Facts):
+            check_safety(statement)
         if isinstance(statement, Query):
             self._queries += [] if statement in self._before.queries else [statement]
-        elif statement.body:
+        elif isinstance(statement, Rule) and statement.body:
             self.state(statement.head.predicate, statement, model)
         else:
+            self.state(*self._block(statement), model)
+
+    def retract(self, statement: Rule | Facts) -> None:
+        """Takes away a rule, whatever its variables are called, or facts that program text stated."""
+        if isinstance(statement, Rule) and statement.body:
+            wanted, entries = normalised(statement), self._entries(statement.head.predicate)
+            kept = [each for each in entries if not (isinstance(each.part, Rule) and normalised(each.part) == wanted)]
+            if len(kept) == len(entries):
+                raise ProgramError("there is no such rule to retract", statement.origin)
+            entries[:] = kept
+            predicate = statement.head.predicate
+        else:
+            if isinstance(statement, Rule):
+                check_safety(statement)
+            predicate, block = self._block(statement)
+            for fact, line in zip(block.rows.T, block.lines, strict=True):
+                self._retract_fact(predicate, fact, Origin(block.source, line))
+        if not self._entries(predicate):  # so that rules which use it still run
+            self.state(predicate, Directive("dynamic", (predicate,)))
+
+    def _retract_fact(self, predicate: Predicate, fact: Codes, origin: Origin) -> None:
+        entries, found = self._entries(predicate), False
+        for place, (part, model) in enumerate(entries):
+            if isinstance(part, FactBlock) and (rest := part.without(fact)) is not part:
+                entries[place], found = Entry(rest, model), True
+        if not found:
+            shown = show(Atom(predicate.name, tuple(self._before.dictionary.decode_all(fact)), predicate.label))
+            hint = "a table's facts and derived ones cannot be retracted: change the file or the rules"
+            raise ProgramError(f"no program states the fact {shown}", origin, hint)
+
+    def _block(self, statement: Rule | Facts) -> tuple[Predicate, FactBlock]:
+        dictionary = self._before.dictionary
+        if isinstance(statement, Rule):
             row = one_row(*(dictionary.encode(term) for term in statement.head.terms if not isinstance(term, Variable)))
-            source, line = (statement.origin.source, statement.origin.line) if statement.origin else ("<text>", 0)
-            self.state(statement.head.predicate, FactBlock(row, source, [line]), model)
+            origin = statement.origin or Origin("<text>")
+            return statement.head.predicate, FactBlock(row, origin.source, [origin.line])
+        rows = np.empty((statement.predicate.arity, len(statement.lines)), np.int32)
+        for codes, values in zip(rows, statement.columns, strict=True):
+            codes[:] = dictionary.encode_all(values)
+        return statement.predicate, FactBlock(rows, statement.source, statement.lines)
 
     def state(self, predicate: Predicate, part: Part, model: Predicate | None = None) -> None:
         self._entries(predicate).append(Entry(part, model))

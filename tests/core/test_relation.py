@@ -108,3 +108,15 @@ def test_bitsets_hold_what_was_packed(members):
     bits = bitset.pack(np.array(members, bool))
     assert bitset.unpack(bits, len(members)).tolist() == members
     assert bitset.count(bits) == ones_in.sized(1)(bits) == sum(members)
+
+
+@pytest.mark.parametrize(("arity", "spread"), [(1, 10**9), (2, 40), (2, 10**9), (3, 300)])
+def test_a_tuple_set_stays_right_as_its_tables_grow(arity, spread):
+    chance, found, expected = np.random.default_rng(0), TupleSet(arity), {}
+    others = chance.integers(-(10**9), 10**9, 90)
+    for step in range(1, 9):
+        rows = chance.choice(others, (arity, 700)).astype(np.int32)
+        rows[0] = np.sort(chance.choice(chance.integers(-spread, spread, 200) * step // 8, 700))
+        found.add(rows)
+        expected |= dict.fromkeys(as_tuples(rows))
+    assert as_tuples(found.finish()) == list(expected)

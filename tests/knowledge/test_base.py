@@ -4,6 +4,7 @@ import rulelearn as rl
 from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate
 
 EDGE, PATH, OTHER = Predicate("edge", 2), Predicate("path", 2), Predicate("other", 1)
@@ -122,3 +123,19 @@ def test_a_resolver_can_compute_a_models_predicate():
     assert list(knowledge.query("back(c, X)")) == [("a",), ("b",)]
     knowledge.add_text("edge(z, c).")
     assert len(knowledge.query("back(c, X)")) == 3
+
+
+def test_retracting_recomputes_only_what_depends_on_the_clause(knowledge):
+    other, _ = knowledge.relation(OTHER), knowledge.relation(PATH)
+    knowledge.retract(parse_program("path(A, B) :- path(A, C), edge(C, B)."))
+    assert list(knowledge.query("path(a, Y)")) == [("b",)]
+    knowledge.retract(parse_program("edge(a, b). edge(b, c)."))
+    assert not knowledge.query("path(X, Y)")
+    assert knowledge.relation(OTHER) is other
+
+
+@pytest.mark.parametrize("absent", ["edge(a, z).", "path(a, b).", "path(X, Y) :- edge(Y, X).", "edge(a, X)."])
+def test_retracting_what_is_not_there_takes_nothing(knowledge, absent):
+    with pytest.raises(rl.RulelearnError):
+        knowledge.retract(parse_program("edge(a, b). " + absent))
+    assert len(knowledge.relation(EDGE)) == 2

@@ -1,0 +1,54 @@
+"""Giving a rule's variables other names."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Rule,
+    Term,
+    Variable,
+    variables,
+)
+
+
+def normalised(rule: Rule) -> Rule:
+    """The same for any two rules that differ only in the names of their variables."""
+    first_seen = dict.fromkeys(each.name for each in variables(rule.head, *rule.body))
+    terms = {name: Variable(f"V{place}") for place, name in enumerate(first_seen)}
+    return replace(rule, head=_atom(rule.head, terms), body=tuple(substituted(each, terms) for each in rule.body))
+
+
+def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:
+    """The literal with each of these variables replaced."""
+    match literal:
+        case Atom():
+            return _atom(literal, terms)
+        case Negation():
+            return Negation(_atom(literal.atom, terms))
+        case Comparison():
+            return replace(literal, left=_expression(literal.left, terms), right=_expression(literal.right, terms))
+        case Aggregate():
+            listed = tuple(_term(each, terms) for each in literal.terms)
+            body = tuple(substituted(each, terms) for each in literal.body)
+            return replace(literal, left=_expression(literal.left, terms), terms=listed, body=body)
+
+
+def _atom(atom: Atom, terms: Mapping[str, Term]) -> Atom:
+    return replace(atom, terms=tuple(_term(each, terms) for each in atom.terms))
+
+
+def _expression(expression: Expression, terms: Mapping[str, Term]) -> Expression:
+    if isinstance(expression, Operation):
+        return Operation(expression.operator, tuple(_expression(each, terms) for each in expression.operands))
+    return _term(expression, terms)
+
+
+def _term(term: Term, terms: Mapping[str, Term]) -> Term:
+    return terms.get(term.name, term) if isinstance(term, Variable) else term
