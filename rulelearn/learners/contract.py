@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from rulelearn.language.syntax import Statement
 from rulelearn.tasks.relational import RelationalTask
@@ -32,10 +32,19 @@ class Hypothesis:
     """Said in comments above the rules: what was covered, and why the search stopped."""
 
 
+class Biases(NamedTuple):
+    """What a learner assumes, which decides where it does well."""
+
+    language: str
+    search: str
+    overfitting: str
+
+
 @dataclass(frozen=True)
 class Learner(Generic[Settings]):
     name: str
     summary: str
+    biases: Biases
     settings: type[Settings]
     """A frozen dataclass: the one source of the learner's keywords, `--set` keys and help."""
     fit_table: Callable[[TabularTask, Settings, Run], Hypothesis] | None = None

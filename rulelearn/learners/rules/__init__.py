@@ -1,6 +1,6 @@
 """The `rules` learner: sequential covering, with one search for tables and one for relations."""
 
-from rulelearn.learners.contract import Learner
+from rulelearn.learners.contract import Biases, Learner
 from rulelearn.learners.rules.relational import fit_relation
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.learners.rules.tabular import fit_table
@@ -8,6 +8,11 @@ from rulelearn.learners.rules.tabular import fit_table
 RULES = Learner(
     name="rules",
     summary="sequential covering: an ordered rule list for a column, a set of rules for a relation",
+    biases=Biases(
+        language="conjunctions of tests on values and thresholds; for a relation also joins and recursion",
+        search="one rule at a time, from general to specific, by a beam on information gain",
+        overfitting="a rule must pay for its length, and pass a threshold of performance",
+    ),
     settings=RuleSettings,
     fit_table=fit_table,
     fit_relation=fit_relation,
