@@ -8,6 +8,7 @@ import typer
 
 from rulelearn.cli import INTERRUPTED
 from rulelearn.cli.learn import learn
+from rulelearn.cli.learners import learners
 from rulelearn.cli.messages import complain, listening, plain_failures
 from rulelearn.cli.options import with_option_groups
 from rulelearn.cli.predict import predict
@@ -18,7 +19,7 @@ from rulelearn.errors import RulelearnError, did_you_mean
 BAD_INPUT = 1
 WRONG_CALL = 2
 
-_COMMANDS = {command.__name__: command for command in (query, learn, predict, repl)}
+_COMMANDS = {command.__name__: command for command in (query, learn, predict, learners, repl)}
 _HELP_FLAGS = ["-h", "--help"]
 
 

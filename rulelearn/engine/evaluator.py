@@ -21,7 +21,7 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term
 
 _DEEPEST_ASKING = 24
 """Below so many strata that ask one another, the rest are evaluated in full and bottom up, to spare the stack."""
@@ -186,9 +186,8 @@ class Evaluator:
         rules = self._definitions.rules(predicate)
         clauses = [Clause(rule.head, rule.body, rule) for rule in rules]
         if len(self._definitions.facts(predicate)):
-            terms = tuple(Variable(f"A{column}") for column in range(predicate.arity))
-            stated = Atom(predicate.name, terms, _FACTS + predicate.label)
-            clauses.insert(0, Clause(Atom(predicate.name, terms, predicate.label), (stated,), rules[0]))
+            stated = predicate._replace(label=_FACTS + predicate.label)
+            clauses.insert(0, Clause(predicate.open_atom, (stated.open_atom,), rules[0]))
         return clauses
 
     @contextmanager

@@ -11,6 +11,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, ProgramError
+from rulelearn.knowledge.absent_values import AbsentValues
 from rulelearn.knowledge.answers import Answers
 from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
@@ -43,6 +44,7 @@ class Knowledge:
     def __init__(self, resolver: Resolver | None = None) -> None:
         self.dictionary = Dictionary()
         self._resolver = resolver
+        self._absent_values = AbsentValues()
         self._program = Program(self.dictionary)
         self._evaluator = Evaluator(self._program, self.dictionary)
 
@@ -105,8 +107,7 @@ class Knowledge:
         return self._evaluator.solve(body, terms, origin)
 
     def relation(self, predicate: Predicate) -> Relation:
-        self.require(predicate)
-        self._require_all(atom for rule in self.rules(predicate) for atom in atoms(*rule.body))
+        self._require_all([predicate.open_atom])
         return self._evaluator.relation(predicate)
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
@@ -170,11 +171,10 @@ class Knowledge:
 
     def _require_all(self, used: Iterable[Atom]) -> None:
         """A misspelt name is an error before any work starts, however deep it lies."""
-        pending, seen = [(atom.predicate, atom.origin) for atom in used], set()
-        for predicate, origin in pending:
-            if predicate not in seen:
+        pending, seen = [(atom, False) for atom in used], set()
+        for atom, in_model in pending:
+            if (predicate := atom.predicate) not in seen:
                 seen.add(predicate)
-                self.require(predicate, origin)
-                rules, function = self._program.rules(predicate), self._program.computed(predicate)
-                pending += [(atom.predicate, atom.origin) for rule in rules for atom in atoms(*rule.body)]
-                pending += [(each, origin) for each in (function.inputs if function else ())]
+                self.require(predicate, atom.origin)
+                pending += [(each, predicate in self.models) for each in self._program.uses(predicate)]
+            self._absent_values.check(atom, self._program, in_model)

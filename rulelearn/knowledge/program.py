@@ -13,7 +13,7 @@ from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Directive, Predicate, Query, Rule
+from rulelearn.language.syntax import Atom, Directive, Predicate, Query, Rule, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.values import Value
 
@@ -50,6 +50,12 @@ class Program:
 
     def computed(self, predicate: Predicate) -> Computed | None:
         return self.functions.get(predicate)
+
+    def uses(self, predicate: Predicate) -> list[Atom]:
+        """What the predicate's rules, or the code that computes it, look up."""
+        inputs = self.functions[predicate].inputs if predicate in self.functions else ()
+        in_rules = [atom for rule in self.rules(predicate) for atom in atoms(*rule.body)]
+        return [*in_rules, *(each.open_atom for each in inputs)]
 
     def claim(self, predicate: Predicate) -> TablePredicate | None:
         return None if predicate in self.hidden else self.catalog.find(predicate)

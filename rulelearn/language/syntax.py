@@ -22,6 +22,11 @@ class Predicate(NamedTuple):
         indicator = f"{self.name}/{self.arity}"
         return f"{self.label}({indicator})" if self.label else indicator
 
+    @property
+    def open_atom(self) -> Atom:
+        """The atom with a variable of its own for each argument."""
+        return Atom(self.name, tuple(Variable(f"A{place}") for place in range(self.arity)), self.label)
+
 
 @dataclass(frozen=True, slots=True)
 class Variable:

@@ -14,7 +14,8 @@ from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
 from rulelearn.tasks.relational import relational_task
 from rulelearn.tasks.tabular import tabular_task
-from rulelearn.tasks.targets import resolve_target
+from rulelearn.tasks.targets import ColumnTarget, resolve_target
+from rulelearn.tasks.unary import unary_task
 
 _SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
@@ -39,18 +40,24 @@ def learn(
     run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
     goal = resolve_target(knowledge, target)
 
-    if isinstance(goal, Predicate):
-        if method.fit_relation is None:
-            raise TaskError(f"the {learner} learner predicts a column, and {goal} is a relation")
+    if isinstance(goal, Predicate) and method.fit_relation:
         examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed)
         found = method.fit_relation(examples, chosen, run)
         return assemble(knowledge, learner, goal, found.statements, _notes(found, run))
 
     if method.fit_table is None:
-        raise TaskError(f"the {learner} learner learns a relation, and {goal.column.header} is a column")
-    task = tabular_task(knowledge, goal, use=use, ignore=ignore)
-    found = method.fit_table(task, chosen, run)
-    return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), goal.table, goal.column)
+        raise TaskError(f"the {learner} learner learns a relation, and {goal} is a column")
+    if isinstance(goal, ColumnTarget):
+        task = tabular_task(knowledge, goal, use=use, ignore=ignore)
+        found = method.fit_table(task, chosen, run)
+        return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), *goal)
+
+    if goal.arity != 1:
+        message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
+        raise TaskError(message, hint="the rules learner learns relations")
+    unary = unary_task(knowledge, goal, use=use, ignore=ignore)
+    found = method.fit_table(unary.table, chosen, run)
+    return assemble(knowledge, learner, goal, (*unary.before, *found.statements, *unary.after), _notes(found, run))
 
 
 def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:

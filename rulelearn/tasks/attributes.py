@@ -20,7 +20,7 @@ from rulelearn.values import Value
 RowNumbers: TypeAlias = NDArray[np.intp]
 MISSING = -1
 ROW = Variable("R")
-_ANY = Variable("_")
+ANY = Variable("_")
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ def literals(conditions: Sequence[Condition]) -> list[Literal]:
 
 
 def _literal(condition: Condition) -> Literal:
-    atom = condition.attribute.atom(condition.value if condition.operator in ("=", "!=") else _ANY)
+    atom = condition.attribute.atom(condition.value if condition.operator in ("=", "!=") else ANY)
     return Negation(atom) if condition.is_negated else atom
 
 

@@ -11,9 +11,9 @@ from rulelearn.core.bitset import pack
 from rulelearn.core.dictionary import Codes
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
-from rulelearn.sources.cells import Cells
-from rulelearn.sources.table import Table
+from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.screening import is_usable
 from rulelearn.tasks.selection import attribute_predicates
 from rulelearn.tasks.targets import ColumnTarget, Target
 from rulelearn.values import Value, sort_key
@@ -45,11 +45,11 @@ def attribute_view(
     attributes: list[Attribute] = []
     columns = set()
     for predicate in attribute_predicates(knowledge, target, use, ignore):
-        cells = _plain_column(knowledge, table, predicate)
-        if cells is None:
+        column = _plain_column(knowledge, table, predicate)
+        if column is None or not isinstance(target, ColumnTarget):
             attributes.extend(rows.attributes(predicate))
-        elif cells.filled.any():
-            name = predicate.name
+        elif is_usable(target.table, column, target.column):
+            name, cells = predicate.name, target.table.cells(column)
             attributes.append(
                 Numeric(name, cells.numbers) if cells.kind == "numeric" else Nominal(name, cells.values, cells.codes)
             )
@@ -64,12 +64,12 @@ def individuals(knowledge: Knowledge) -> Codes:
     return codes[np.argsort(knowledge.dictionary.ranks(codes))]
 
 
-def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Cells | None:
-    """The cells, if the predicate is a column of the table and no clause adds to it. They need no interning."""
+def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Column | None:
+    """The column of the table that the predicate is, if no clause adds to it. Its cells need no interning."""
     meaning = knowledge.catalog.find(predicate)
     if table is None or meaning is None or meaning.table is not table or meaning.column is None:
         return None
-    return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else table.cells(meaning.column)
+    return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else meaning.column
 
 
 class _Rows:

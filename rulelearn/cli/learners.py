@@ -1,0 +1,50 @@
+"""`rulelearn learners`"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rulelearn.cli.output import write
+
+if TYPE_CHECKING:
+    from rulelearn.learners.contract import Learner
+
+_WIDTH = 100
+
+
+def learners(name: Annotated[str | None, typer.Argument(metavar="[NAME]", hidden=True)] = None) -> None:
+    """List the learners, or one of them, with their settings and biases."""
+    from rulelearn.learners.registry import LEARNERS, find_learner
+
+    chosen = LEARNERS.values() if name is None else [find_learner(name)]
+    write(["\n".join("".join(f"{line}\n" for line in _description(each)) for each in chosen)])
+
+
+def _description(learner: Learner[Any]) -> Iterator[str]:
+    from rulelearn.learners.settings import describe
+
+    yield textwrap.fill(f"{learner.name}: {learner.summary}", _WIDTH, subsequent_indent="  ")
+    yield from _aligned(
+        [
+            ("targets", "a column, or any predicate" if learner.fit_relation else "a column, or a unary predicate"),
+            ("language bias", learner.biases.language),
+            ("search bias", learner.biases.search),
+            ("against overfitting", learner.biases.overfitting),
+            *(
+                (f"--set {key}={str(each.default).lower()}", f"{each.help} ({each.takes})")
+                for key, each in describe(learner.settings).items()
+            ),
+        ]
+    )
+
+
+def _aligned(pairs: list[tuple[str, str]]) -> Iterable[str]:
+    width = max(len(label) for label, _ in pairs) + 4
+    return (
+        textwrap.fill(text, _WIDTH, initial_indent=f"  {label}".ljust(width), subsequent_indent=" " * width)
+        for label, text in pairs
+    )

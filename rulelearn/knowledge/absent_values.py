@@ -1,0 +1,48 @@
+"""A test for a value that its column never has fails in silence, so it draws a warning."""
+
+from rulelearn.errors import did_you_mean, warn
+from rulelearn.knowledge.program import Program
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Variable
+from rulelearn.sources.catalog import TablePredicate
+from rulelearn.values import Value
+
+_VALUES_COMPARED = 5000
+_VALUES_LISTED = 8
+_ROWS_A_VALUE = 3
+
+
+class AbsentValues:
+    """Warns once of each."""
+
+    def __init__(self) -> None:
+        self._checked: set[tuple[str, str, Value]] = set()
+
+    def check(self, atom: Atom, program: Program, in_model: bool) -> None:
+        if len(atom.terms) != 2 or isinstance(value := atom.terms[1], Variable):
+            return
+        claim = program.claim(atom.predicate)
+        if claim and claim.column and atom.predicate not in program.definitions:
+            test = claim.table.source, claim.column.name, value
+            if test not in self._checked and (hint := _hint(claim, value, in_model)):
+                message = f"{show(value)} never occurs in column {claim.column.header} of {claim.table.source}"
+                warn(message, atom.origin, hint)
+            self._checked.add(test)
+
+
+def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
+    """What to say, or nothing where the value occurs or its absence is no surprise."""
+    assert claim.column
+    cells = claim.table.cells(claim.column)
+    if cells.kind == "numeric":
+        return "the column holds numbers" if isinstance(value, str) and cells.filled.any() else ""
+    if value in cells.values or not cells.values:
+        return ""
+    known = {str(each): each for each in cells.values[:_VALUES_COMPARED]}
+    for text, each in known.items():
+        if text.casefold() == str(value).casefold():
+            return f"did you mean {show(each)}?"
+    if in_model and len(cells) < _ROWS_A_VALUE * (len(cells.values) + 1):  # a few new rows cannot have every value
+        return ""
+    listed = ", ".join(map(show, cells.values[:_VALUES_LISTED])) + ", ..." * (len(cells.values) > _VALUES_LISTED)
+    return did_you_mean(show(value), map(show, known.values())) or f"its values are {listed}"
