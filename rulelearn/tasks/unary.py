@@ -18,7 +18,7 @@ _NO, _YES = 0, 1
 
 @dataclass(frozen=True)
 class UnaryTask:
-    """The individuals as rows of class `yes` or `no`, and the rules that turn a model of that into one of the target."""
+    """The individuals as rows of class `yes` or `no`, and the rules that make a model of those define the target."""
 
     table: TabularTask
     before: tuple[Statement, ...]

@@ -8,6 +8,8 @@ from rulelearn.tasks.targets import resolve_target
 from rulelearn.tasks.view import attribute_view, individuals
 from tests.tasks.tables import WEATHER, knowledge_of
 
+pytestmark = pytest.mark.filterwarnings("ignore:column Notes is empty")
+
 
 def contents(view):
     found = {}

@@ -1,0 +1,127 @@
+"""What every learner in the registry promises."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+import rulelearn as rl
+from rulelearn.cli.app import run
+from rulelearn.learners.registry import LEARNERS
+from rulelearn.learners.settings import describe
+
+BASELINES = {"majority", "chance"}
+
+each_learner = pytest.mark.parametrize("learner", LEARNERS)
+
+
+def table(folder, text, name="table.csv"):
+    (folder / name).write_text(text)
+    return rl.load(folder / name)
+
+
+@pytest.fixture(scope="module")
+def fruit(tmp_path_factory):
+    """Three classes, a number, two symbols and some empty cells."""
+    chance, lines = random.Random(0), ["id,Colour,Weight,Shop,Fruit"]
+    for row in range(120):
+        colour, weight = chance.choice(["red", "green", "dark blue"]), chance.randint(5, 200)
+        kind = "plum" if colour == "dark blue" else "apple" if weight > 80 else "grape"
+        lines.append(f"f{row},{colour},{weight if row % 11 else ''},{chance.choice(['a', 'b', ''])},{kind}")
+    path = tmp_path_factory.mktemp("contract") / "market.csv"
+    path.write_text("\n".join(lines))
+    return path
+
+
+def test_the_same_seed_gives_the_same_bytes_in_any_process(fruit):
+    script = f"""
+import rulelearn as rl
+for learner in {list(LEARNERS)}:
+    print(rl.learn(rl.load({str(fruit)!r}), target="fruit", learner=learner, seed=3), end="")
+"""
+    here = "".join(str(rl.learn(rl.load(fruit), target="fruit", learner=each, seed=3)) for each in LEARNERS)
+    for hash_seed in ("1", "2"):
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONUTF8": "1"}
+        assert subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8") == here
+
+
+@each_learner
+def test_the_saved_text_predicts_what_the_model_does(learner, fruit, tmp_path):
+    kb = rl.load(fruit)
+    model = rl.learn(kb, target="fruit", learner=learner)
+    model.save(tmp_path / "model.dl")
+    predicted = model.predict(kb)
+    assert len(predicted) == 120
+    assert rl.load_model(tmp_path / "model.dl").predict(rl.load(fruit)) == predicted
+    assert dict(rl.load(fruit, tmp_path / "model.dl").query("predicted_fruit(R, F)")) == predicted
+    if learner not in BASELINES:
+        assert sum(predicted[row] == kind for row, kind in kb.query("fruit(R, F)")) >= 108
+
+
+@each_learner
+def test_editing_the_text_changes_the_predictions(learner, fruit, tmp_path):
+    kb = rl.load(fruit)
+    model = rl.learn(kb, target="fruit", learner=learner)
+    before = model.predict(kb)
+    (tmp_path / "model.dl").write_text(str(model).replace(before["f1"], "quince"))
+    expected = {row: "quince" if kind == before["f1"] else kind for row, kind in before.items()}
+    assert rl.load_model(tmp_path / "model.dl").predict(kb) == expected
+
+
+@each_learner
+@pytest.mark.parametrize("text", ["a,b,class\nx,1,only\n", "a,b,class\nx,1,only\ny,2,only\n", "class\nonly\nonly\n"])
+def test_one_row_or_one_class_predicts_that_class(learner, text, tmp_path):
+    kb = table(tmp_path, text)
+    assert set(rl.learn(kb, target="class", learner=learner).predict(kb).values()) == {"only"}
+
+
+@each_learner
+def test_an_empty_column_is_left_out_with_a_warning(learner, tmp_path):
+    kb = table(tmp_path, "a,note,class\n" + "x,,p\ny,,q\n" * 4)
+    with pytest.warns(rl.RulelearnWarning, match="column note is empty"):
+        assert len(rl.learn(kb, target="class", learner=learner).predict(kb)) == 8
+
+
+@each_learner
+def test_a_target_with_no_values_is_refused(learner, tmp_path):
+    with pytest.raises(rl.RulelearnError, match="no row has a value in class"):
+        rl.learn(table(tmp_path, "a,class\nx,\ny,\n"), target="class", learner=learner)
+
+
+@each_learner
+def test_unseen_and_missing_values_get_a_class(learner, fruit, tmp_path):
+    model = rl.learn(rl.load(fruit), target="fruit", learner=learner)
+    predicted = model.predict(table(tmp_path, "id,Colour,Weight,Shop\nn1,mauve,-5,z\nn2,,,\nn3,red,1e9,\n"))
+    assert list(predicted) == ["n1", "n2", "n3"]
+    assert set(predicted.values()) <= {"apple", "grape", "plum"}
+
+
+@pytest.mark.parametrize("learner", [each for each in LEARNERS if each not in BASELINES])
+def test_a_file_without_a_used_column_is_refused(learner, fruit, tmp_path):
+    model = rl.learn(rl.load(fruit), target="fruit", learner=learner)
+    with pytest.raises(rl.RulelearnError, match="column Colour"):
+        model.predict(table(tmp_path, "id,Weight,Shop\nn1,5,a\n"))
+
+
+@pytest.mark.parametrize("learner", [each for each in LEARNERS if each not in BASELINES])
+def test_unary_facts_are_a_table(learner):
+    kb = rl.load()
+    kb.add(
+        "".join(
+            f"{'sunny' if day % 2 else 'rainy'}(d{day}). " + f"windy(d{day}). " * (day % 3 == 0) for day in range(60)
+        )
+    )
+    kb.add("".join(f"play(d{day}). " for day in range(60) if day % 2 and day % 3))
+    new = rl.load()
+    new.add("sunny(a). sunny(b). windy(b). rainy(c).")
+    assert rl.learn(kb, target="play/1", learner=learner).predict(new) == {("a",): True}
+
+
+@each_learner
+def test_the_command_line_lists_its_settings_and_biases(learner, capsys):
+    assert run(["learners", learner]) == 0
+    shown = " ".join(capsys.readouterr().out.split())
+    assert all(f"--set {name}=" in shown for name in describe(LEARNERS[learner].settings))
+    assert all(bias.split()[0] in shown for bias in LEARNERS[learner].biases)
