@@ -5,8 +5,9 @@ from typing import Any
 from rulelearn.errors import SettingError, did_you_mean
 from rulelearn.learners.contract import Learner
 from rulelearn.learners.rules import RULES
+from rulelearn.learners.trees import ID3, TREE
 
-LEARNERS: dict[str, Learner[Any]] = {learner.name: learner for learner in (RULES,)}
+LEARNERS: dict[str, Learner[Any]] = {learner.name: learner for learner in (RULES, ID3, TREE)}
 
 
 def find_learner(name: str) -> Learner[Any]:

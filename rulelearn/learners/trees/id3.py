@@ -1,0 +1,113 @@
+"""ID3 (Quinlan, 1986), as in chapter 3 of Mitchell's Machine Learning."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.trees.classes import class_labels
+from rulelearn.learners.trees.drawing import show_condition
+from rulelearn.learners.trees.hypothesis import as_hypothesis
+from rulelearn.learners.trees.nodes import Branch, Node, leaf_for, passes
+from rulelearn.learners.trees.settings import CONFIDENCE, Id3Settings
+from rulelearn.learners.trees.splits import Demands, SortedRows
+from rulelearn.learners.trees.sweeps import Labels
+from rulelearn.progress import trace
+from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, RowNumbers
+from rulelearn.tasks.tabular import TabularTask
+
+_MOST_DEPTH = 200
+"""So that the longest path still fits in a rule."""
+
+
+_ANY_GAIN = -0.001
+"""Below zero, because a split that gains nothing may let the next one gain."""
+
+
+class Partition(NamedTuple):
+    attribute: Attribute
+    conditions: Sequence[Condition]
+    places: NDArray[np.intp]
+    """For each row, which of the conditions it passes."""
+
+
+def fit_id3(task: TabularTask, settings: Id3Settings, run: Run) -> Hypothesis:
+    return as_hypothesis(task, id3(task, settings, run), settings.prune_rules, CONFIDENCE, run)
+
+
+def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:
+    """Splits each node until its rows agree or no attribute tells them apart.
+
+    The values that none of a node's rows has share its `otherwise` leaf, which has the node's commonest class.
+    """
+    labels = class_labels(task.classes)
+    root = leaf_for(np.bincount(labels))
+    waiting: deque[tuple[Node, RowNumbers, tuple[str, ...]]] = deque([(root, np.arange(len(labels)), ())])
+    while waiting and not run.is_overdue:
+        node, rows, path = waiting.popleft()
+        if not node.wrong or len(path) == _MOST_DEPTH:
+            continue
+        own = labels[rows]
+        trace.info("%s: %d rows, entropy %.3f", ", ".join(path) or "root", len(rows), entropy(own))
+        partitions = [found for each in task.view.attributes if (found := _partition(each, rows, labels))]
+        if not partitions:
+            continue
+        best = max(partitions, key=lambda partition: _merit(partition, own, settings.criterion))
+        trace.info("  split on %s", best.attribute.name)
+        node.otherwise = Node(node.label, 0, 0)
+        groups = np.split(rows[np.argsort(best.places, kind="stable")], np.cumsum(np.bincount(best.places))[:-1])
+        for condition, group in zip(best.conditions, groups, strict=True):
+            child = leaf_for(np.bincount(labels[group], minlength=node.label + 1), node.label)
+            node.branches.append(Branch(condition, child))
+            waiting.append((child, group, (*path, show_condition(condition))))
+    return root
+
+
+def entropy(values: NDArray[np.integer]) -> float:
+    """In bits.
+
+    >>> round(entropy(np.array([1] * 9 + [0] * 5)), 3)
+    0.94
+    """
+    shares = np.unique(values, return_counts=True)[1] / len(values)
+    return float((shares * np.log2(1 / shares)).sum())
+
+
+def _merit(partition: Partition, labels: Labels, criterion: str) -> float:
+    """Rounded, so that of equal attributes the first wins."""
+    split_information = entropy(partition.places)
+    jointly = entropy(partition.places * (int(labels.max()) + 1) + labels)
+    gain = max(entropy(labels) + split_information - jointly, 0.0)
+    merit = gain if criterion == "gain" else gain / split_information
+    trace.info("  %s: %s %.3f", partition.attribute.name, criterion.replace("_", " "), merit)
+    return round(merit, 12)
+
+
+def _partition(attribute: Attribute, rows: RowNumbers, labels: Labels) -> Partition | None:
+    """The branches that the rows would take, if there are several. A missing value has a branch of its own."""
+    missing = Condition(attribute, "missing")
+    if isinstance(attribute, Nominal):
+        codes, places = np.unique(attribute.codes[rows], return_inverse=True)
+        conditions = [
+            missing if code == MISSING else Condition(attribute, "=", attribute.values[code]) for code in codes
+        ]
+    else:
+        if isinstance(attribute, Flag):
+            conditions = [Condition(attribute, "holds"), Condition(attribute, "fails")]
+        else:
+            known = rows[~np.isnan(attribute.numbers[rows])]
+            conditions = [*_sides_of_best_threshold(attribute, known, labels), missing]
+        passing = [(each, passed) for each in conditions if (passed := passes(each, rows)).any()]
+        conditions, places = [each for each, _ in passing], np.argmax([passed for _, passed in passing], axis=0)
+    return Partition(attribute, conditions, places) if len(conditions) > 1 else None
+
+
+def _sides_of_best_threshold(attribute: Attribute, known: RowNumbers, labels: Labels) -> list[Condition]:
+    if len(known):
+        rows = SortedRows([attribute], labels, 0, known)
+        if split := rows.best_split(rows.everything, Demands(min_gain=_ANY_GAIN)):
+            return [split.condition._replace(operator=operator) for operator in ("<=", ">")]
+    return [Condition(attribute, "known")]

@@ -1,0 +1,84 @@
+"""A tree as an ordered list of rules."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from rulelearn.learners.trees.nodes import Node
+from rulelearn.tasks.attributes import Condition
+
+Conditions: TypeAlias = tuple[Condition, ...]
+
+_OPPOSITES = {"=": "!=", "<=": ">", ">": "<=", "missing": "known", "holds": "fails"}
+
+
+class Entry(NamedTuple):
+    """A rule of a list, with the training rows that reach it there."""
+
+    conditions: Conditions
+    label: int
+    size: int
+    wrong: int
+
+
+def ordered_rules(root: Node) -> list[Entry]:
+    """A list that predicts just what the tree does.
+
+    The rules of a branch take every row that passes its condition. So `otherwise` needs no test, as long as its
+    rules come last, and a leaf needs no rule if `otherwise` is a leaf of the same class.
+    """
+    entries = []
+    waiting: list[tuple[Node, Conditions]] = [(root, ())]
+    while waiting:
+        node, path = waiting.pop()
+        if (rest := node.otherwise) is None:
+            entries.append(Entry(path, node.label, node.size, node.wrong))
+            continue
+        tested = []
+        for condition, child in node.branches:
+            if child.branches or rest.branches or child.label != rest.label:
+                tested.append((child, conjoin(path, condition)))
+            else:
+                rest = Node(rest.label, rest.size + child.size, rest.wrong + child.wrong)
+        waiting.extend([(rest, path), *reversed(tested)])
+    return entries
+
+
+def whole_paths(root: Node) -> Iterator[tuple[Conditions, int]]:
+    """For each leaf that training reached, its class and conditions that stand alone, out of any order."""
+    waiting: list[tuple[Node, Conditions]] = [(root, ())]
+    while waiting:
+        node, path = waiting.pop()
+        if node.otherwise is None:
+            yield path, node.label
+            continue
+        if node.otherwise.size:
+            ((condition, _),) = node.branches
+            waiting.append((node.otherwise, conjoin(path, opposite(condition))))
+        waiting.extend((child, conjoin(path, condition)) for condition, child in reversed(node.branches))
+
+
+def opposite(condition: Condition) -> Condition:
+    """What the other rows pass, except that a missing number passes neither side of a threshold."""
+    return condition._replace(operator=_OPPOSITES[condition.operator])
+
+
+def conjoin(path: Conditions, condition: Condition) -> Conditions:
+    """The path and one more condition, without any test that another implies."""
+    if any(_implies(each, condition) for each in path):
+        return path
+    return (*(each for each in path if not _implies(condition, each)), condition)
+
+
+def _implies(strong: Condition, weak: Condition) -> bool:
+    if strong.attribute is not weak.attribute:
+        return False
+    match strong.operator, weak.operator:
+        case "<=", "<=":
+            return float(strong.value) <= float(weak.value)
+        case ">", ">":
+            return float(strong.value) >= float(weak.value)
+        case "=", "!=":
+            return strong.value != weak.value
+        case ("=" | "<=" | ">", "known") | ("missing", "!="):
+            return True
+    return strong == weak

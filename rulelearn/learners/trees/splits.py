@@ -1,0 +1,138 @@
+"""Two-way tests of a node's rows: one value or a threshold on one side, and everything else on the other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rulelearn.learners.rules.tabular.thresholds import are_separable, threshold_between
+from rulelearn.learners.trees import sweeps
+from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
+from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
+
+_LAST_EXACT_INTEGER = 2.0**53
+
+
+class Span(NamedTuple):
+    """The rows of a node."""
+
+    start: int
+    end: int
+    counts: Integers
+
+
+class Split(NamedTuple):
+    condition: Condition
+    gain: float
+    """In bits a row."""
+    column: int
+    low: int
+    high: int
+    """The rows from `low` to `high` in that column's line are set apart."""
+    part_passes: bool
+    """Whether those pass the condition, or all the others do."""
+
+
+class Demands(NamedTuple):
+    """What a test must achieve. `charge` is the share that it pays of the bits which name it."""
+
+    min_leaf: int = 1
+    min_leaf_by_threshold: int = 1
+    min_gain: float = 0.0
+    charge: float = 0.0
+    by_ratio: bool = False
+
+
+class SortedRows:
+    """The training rows in the order of each attribute, as `sweeps` lays them out."""
+
+    def __init__(
+        self, attributes: Sequence[Attribute], labels: sweeps.Labels, classes: int, rows: RowNumbers | None = None
+    ) -> None:
+        """Of the given rows alone, if any are. Conditions are about the whole attributes all the same."""
+        self._attributes = attributes
+        self._taken = attributes if rows is None else [each.take(rows) for each in attributes]
+        self._labels = labels = labels if rows is None else labels[rows]
+        size = len(labels)
+        self.everything = Span(0, size, np.bincount(labels, minlength=classes))
+        self._lines = np.empty((len(attributes), size), np.int64)
+        for line, attribute in zip(self._lines, self._taken, strict=True):
+            line[:] = _line(attribute)
+        self._is_numeric = np.array([isinstance(each, Numeric) for each in attributes], bool)
+        self._bits = np.arange(size + 1) * np.log2(np.arange(size + 1).clip(1))
+        self._gains, self._parts = np.empty(len(attributes)), np.empty((len(attributes), 2), np.int64)
+        self._is_inside, self._spare = np.empty(size, np.uint8), np.empty(size, np.int64)
+
+    def best_split(self, span: Span, demands: Demands) -> Split | None:
+        size, gains, parts, bits = span.end - span.start, self._gains, self._parts, self._bits
+        least, least_by_threshold, min_gain, charge, by_ratio = demands
+        sweeps.best_tests.sized(size * len(gains))(
+            self._lines, self._is_numeric, self._labels, bits, *span, least, least_by_threshold, charge, gains, parts
+        )
+        column = sweeps.choose.sized(len(gains))(gains, parts, bits, size, min_gain * size, by_ratio)
+        if column < 0:
+            return None
+        low, high = parts[column].tolist()
+        condition, part_passes = _condition(self._taken[column], self._lines[column], span, low, high)
+        condition = Condition(self._attributes[column], *condition[1:])
+        return Split(condition, gains.item(column) / size, column, low, high, part_passes)
+
+    def divide(self, span: Span, split: Split) -> tuple[Span, Span]:
+        """The rows that pass the condition, and the others. The span itself is then no longer valid."""
+        start, end, total = span
+        counts, middle = np.zeros(len(total), np.int64), start + split.high - split.low
+        sweeps.divide.sized((end - start) * len(self._lines))(
+            self._lines,
+            self._labels,
+            start,
+            end,
+            split.column,
+            split.low,
+            split.high,
+            counts,
+            self._is_inside,
+            self._spare,
+        )
+        part, rest = Span(start, middle, counts), Span(middle, end, total - counts)
+        return (part, rest) if split.part_passes else (rest, part)
+
+
+def _line(attribute: Attribute) -> Integers:
+    if isinstance(attribute, Numeric):
+        return _numeric_line(attribute.numbers)
+    ranks = attribute.truths + 1 if isinstance(attribute, Flag) else attribute.codes - MISSING
+    return np.sort(ranks.astype(np.int64) << RANK_SHIFT | np.arange(len(ranks)))
+
+
+def _numeric_line(numbers: sweeps.Floats) -> Integers:
+    is_missing = np.isnan(numbers)
+    numbers = np.where(is_missing, -np.inf, numbers)
+    rows = np.argsort(numbers)
+    ordered = numbers[rows]
+    rises = np.append(not is_missing.any(), ordered[1:] > ordered[:-1])
+    for place in np.flatnonzero(rises[1:] & (np.abs(ordered[1:]) >= _LAST_EXACT_INTEGER - 1)):
+        rises[place + 1] = are_separable(ordered.item(place), ordered.item(place + 1))
+    return np.cumsum(rises, dtype=np.int64) << RANK_SHIFT | rows
+
+
+def _condition(attribute: Attribute, line: Integers, span: Span, low: int, high: int) -> tuple[Condition, bool]:
+    """The test that sets `line[low:high]` apart, and whether that part passes it.
+
+    Where either side could be tested, the smaller is. What training never saw then goes with the majority.
+    """
+    start, end, _ = span
+    is_smaller = 2 * (high - low) <= end - start
+    rank = line.item(high - 1) >> RANK_SHIFT
+    if isinstance(attribute, Flag):
+        return Condition(attribute, "holds"), rank == 2
+    if rank == 0:
+        return Condition(attribute, "missing"), True
+    if isinstance(attribute, Nominal):
+        first, last = (high, end - 1) if low == start else (start, low - 1)
+        other = line.item(first) >> RANK_SHIFT
+        if not is_smaller and (low == start or high == end) and other and other == line.item(last) >> RANK_SHIFT:
+            return Condition(attribute, "=", attribute.values[other - 1]), False
+        return Condition(attribute, "=", attribute.values[rank - 1]), True
+    below, above = (attribute.numbers.item(line.item(place) & ROW_MASK) for place in (high - 1, high))
+    tests_low = low > start if line.item(start) >> RANK_SHIFT == 0 else is_smaller
+    return Condition(attribute, "<=" if tests_low else ">", threshold_between(below, above)), tests_low
