@@ -77,6 +77,9 @@ class GrowingRelation:
         """Returns the rows that were new."""
         return self._seen.add(rows)
 
+    def add_distinct(self, rows: Rows) -> Rows:
+        return self._seen.add_distinct(rows)
+
     def advance(self) -> bool:
         """Ends a round, and says whether it found anything."""
         if len(self.recent):

@@ -38,7 +38,14 @@ class TupleSet:
         fresh = np.empty(rows.shape[1], np.bool_)
         while self._members is None or not self._members.insert(rows, fresh):
             self._start_afresh(rows)
-        new = flagged(rows, fresh)
+        return self._keep(flagged(rows, fresh))
+
+    def add_distinct(self, rows: Rows) -> Rows:
+        """Adds rows that the caller knows to be new and distinct, without looking at them."""
+        self._members = None
+        return self._keep(rows)
+
+    def _keep(self, new: Rows) -> Rows:
         if new.shape[1]:
             memory.require(new.nbytes)
             self._new.append(new)

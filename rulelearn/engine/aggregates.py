@@ -22,6 +22,9 @@ from rulelearn.values import Number, canonical
 
 Groups = NDArray[np.integer]
 
+_MANY_GROUPS = 8192
+_FEW_MEMBERS = 16
+
 
 class Aggregation:
     """A source of rows that hold the shared variables' values and then the result."""
@@ -31,16 +34,26 @@ class Aggregation:
         self._dictionary = reporter.dictionary
         self._asked = TupleSet(len(shared))
         self._results = GrowingRelation(len(shared) + 1)
+        self._are_groups_light = False
+        """Many small groups are quicker to work out again than to remember."""
 
     def stored(self) -> None:
         return None
 
     def supply(self, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
-        new = self._asked.add(keys[: len(self._shared)])
-        if new.shape[1]:
-            answered, results = self._reduce(*self._members(new), new.shape[1])
-            self._results.add(np.concatenate([new.take(answered, axis=1), results[None]]))
-            self._results.advance()
+        keys = keys[: len(self._shared)]
+        is_remembered = not self._are_groups_light
+        new = self._asked.add(keys) if is_remembered else TupleSet(len(keys)).add(keys)
+        if not new.shape[1]:
+            return self._results.known()
+        groups, values = self._members(new)
+        self._are_groups_light = new.shape[1] > _MANY_GROUPS and len(groups) < _FEW_MEMBERS * new.shape[1]
+        answered, results = self._reduce(groups, values, new.shape[1])
+        rows = np.concatenate([new.take(answered, axis=1), results[None]])
+        if not is_remembered:
+            return [Relation(rows)]
+        self._results.add_distinct(rows)
+        self._results.advance()
         return self._results.known()
 
     @cached_property
@@ -53,7 +66,7 @@ class Aggregation:
         width = len(self._shared)
         tuples = TupleSet(width + len(self._aggregate.terms))
         for rows in self._pipeline.run(keys):
-            tuples.add(rows)
+            (tuples.add_distinct if self._pipeline.is_distinct else tuples.add)(rows)
         members = tuples.finish()
         groups, _ = number_rows(np.concatenate([keys, members[:width]], axis=1))
         return groups[keys.shape[1] :], members[width]

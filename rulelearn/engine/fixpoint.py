@@ -52,13 +52,13 @@ class _Variant:
     def has_news(self) -> bool:
         return len(self._watched[0].recent) > 0
 
-    def run(self) -> Iterator[Rows]:
+    def pipeline(self) -> Pipeline:
         """Planned anew whenever a relation has grown or shrunk about fourfold."""
         sizes = [len(self._watched[0].recent), *map(len, self._watched[1:])] if self._watched else []
         scale = tuple((size // _SMALL).bit_length() // 2 for size in sizes if self._has_choices)
         if scale not in self._pipelines:
             self._pipelines[scale] = Pipeline(self._goals, self.clause.head.terms, self.reporter)
-        yield from self._pipelines[scale].run()
+        return self._pipelines[scale]
 
 
 class Fixpoint:
@@ -95,15 +95,18 @@ class Fixpoint:
         """One round. Returns a rule that invented numbers in it, if one did."""
         inventor = None
         for variant in variants:
-            if self._derive(variant, variant.run()) and variant.invents_numbers:
+            self._latest = variant.reporter
+            pipeline = variant.pipeline()
+            is_alone = len(self._once) == 1 and not self._recursive
+            if self._derive(variant, pipeline.run(), is_alone and pipeline.is_distinct) and variant.invents_numbers:
                 inventor = variant.reporter
         return inventor
 
-    def _derive(self, variant: _Variant, results: Iterator[Rows]) -> bool:
+    def _derive(self, variant: _Variant, results: Iterator[Rows], are_distinct: bool = False) -> bool:
         head = self.relations[variant.clause.head.predicate]
         before, unreported, self._latest = len(head), 0, variant.reporter
         for rows in results:
-            head.add(rows)
+            (head.add_distinct if are_distinct else head.add)(rows)
             unreported += rows.shape[1]
             if unreported >= _REPORT_EVERY:
                 unreported = 0
@@ -156,7 +159,7 @@ class FirstMatch(Fixpoint):
 
 def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
     key_columns = tuple(range(answered.arity))
-    for rows in variant.run():
+    for rows in variant.pipeline().run():
         for part in answered.known():
             rows = flagged(rows, ~part.index(key_columns).contains(rows[:-1]))
         answered.add(rows[:-1])

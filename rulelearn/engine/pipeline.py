@@ -16,7 +16,7 @@ from rulelearn.language.syntax import Term, Variable, variables
 
 
 class Pipeline:
-    """Gives `output` under each way to satisfy the goals, perhaps more than once."""
+    """Gives `output` under each way to satisfy the goals, perhaps more than once unless it `is_distinct`."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class Pipeline:
         """`beside` are the rule's other goals, which share no variable with these but may excuse a fault."""
         wanted = tuple(dict.fromkeys(variable.name for variable in variables(*output)))
         ordered = _arrange(goals, given, wanted, reporter)
-        self._has_one_answer = not wanted
+        self._has_one_answer, self.is_distinct = not wanted, True
         dictionary = reporter.dictionary
         steps: list[Step] = []
         layout, bound, in_turn = given, set(given), 1
@@ -44,8 +44,9 @@ class Pipeline:
                 review = _FaultReview(goal, [*later, *beside], layout, reporter)
                 steps.append(compare(goal, layout, after, dictionary, review))
             joins = sum(isinstance(each, Lookup) and not each.names <= bound for each in later)
-            if joins and _loses_columns(goal, layout, after):
-                steps.append(Merge(len(after), may_give_up=joins == 1))
+            if _loses_columns(goal, layout, after):
+                self.is_distinct = False
+                steps += [Merge(len(after), may_give_up=joins == 1)] if joins else []
             if isinstance(steps[-1], Merge) or not _only_reads(goal):
                 in_turn = len(steps)
             layout = after

@@ -69,3 +69,9 @@ def test_any_number_of_cores_gives_the_same_rows_in_the_same_order(edges, monkey
     expected = {(x, z) for x, near in enumerate(successors) for y in near for z in successors[y] - near - {x}}
     assert set(zip(*results[0].tolist(), strict=True)) == expected
     assert all(np.array_equal(results[0], each) for each in results)
+
+
+def test_many_small_groups_are_counted_right(edges):
+    kb = rl.load(edges)
+    kb.add("ways(X, Z, N) :- edge(X, Y), edge(Y, Z), N = count { V : edge(X, V), edge(V, Z) }.")
+    assert (len(kb.query("ways(X, Z, N)")), len(kb.query("ways(X, Z, 1)"))) == (4 * NODES, 4 * NODES)
