@@ -1,7 +1,7 @@
 """The Python interface. It wires the layers together, and is all of them that a program may rely on."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,6 +12,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.sources.options import TableOptions
 
 if TYPE_CHECKING:
+    from rulelearn.evaluation.report import Evaluation
     from rulelearn.models.model import Predictions, SavedModel
 
 Kind = TypeVar("Kind")
@@ -41,8 +42,8 @@ class Model:
 class KnowledgeBase:
     """Facts, rules and tables to ask and learn from. Made by `load`."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+    def __init__(self, knowledge: Knowledge, options: TableOptions) -> None:
+        self._knowledge, self._options = knowledge, options
 
     def add(self, program: str | Model) -> None:
         """Adds all of some text or of a model, or after an error none of it."""
@@ -79,9 +80,10 @@ def load(
     for name, limit in (("max_memory", max_memory), ("max_rounds", max_rounds)):
         if limit is not None and not (isinstance(limit, int) and limit > 0):
             raise SettingError(f"{name} takes a positive integer, not {limit!r}")
-    knowledge = open_knowledge(sources, TableOptions.parse(options))
+    reading = TableOptions.parse(options)
+    knowledge = open_knowledge(sources, reading)
     knowledge.limits = Limits(max_memory, max_rounds or Limits.rounds)
-    return KnowledgeBase(knowledge)
+    return KnowledgeBase(knowledge, reading)
 
 
 def learn(
@@ -109,6 +111,48 @@ def learn(
         timeout=timeout,
     )
     return Model(saved)
+
+
+def evaluate(
+    kb: KnowledgeBase,
+    *,
+    target: str | None = None,
+    learners: str | Iterable[str] = (),
+    model: Model | None = None,
+    folds: int | None = None,
+    holdout: float | None = None,
+    test: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    group: str | None = None,
+    curve: Mapping[str, Iterable[object]] | None = None,
+    use: str | Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
+    seed: int = 0,
+    timeout: float | None = None,
+    **settings: object,
+) -> "Evaluation":
+    """How well learners, or a model, predict unseen cases. `test` names files, which are read as `kb`'s were."""
+    from rulelearn.evaluation import experiment
+
+    if curve is not None and not (isinstance(curve, Mapping) and len(curve) == 1):
+        raise SettingError(f"curve takes one setting with its values, such as {{'depth': [1, 2, 3]}}, not {curve!r}")
+    if isinstance(test, KnowledgeBase):
+        raise TypeError("test takes the names of files, not a KnowledgeBase")
+    request = experiment.Request(
+        target=target,
+        learners=_names(learners),
+        model=None if model is None else _expect(model, Model, "evaluate's model")._saved,
+        folds=folds,
+        holdout=holdout,
+        test=[test] if isinstance(test, str | os.PathLike) else list(test),
+        group=group,
+        curve=next(((key, list(values)) for key, values in (curve or {}).items()), None),
+        settings=settings,
+        use=_names(use),
+        ignore=_names(ignore),
+        seed=seed,
+        timeout=timeout,
+    )
+    return experiment.evaluate(_expect(kb, KnowledgeBase, "evaluate")._knowledge, request, kb._options)
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:

@@ -1,7 +1,7 @@
 """A table: a schema, and rows that are split and typed when they are first needed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,8 @@ class Table:
     has_header: bool = True
     """Without one, a table is its positional predicate and no more."""
     has_short_names: bool = True
+    taken: Positions | None = field(default=None, repr=False)
+    """The rows that `take` chose, if this is only a part of its file."""
 
     def __len__(self) -> int:
         return len(self._grid)
@@ -48,6 +50,12 @@ class Table:
 
     def origin(self, row: int) -> Origin:
         return Origin(self.source, int(self.lines[row]))
+
+    def take(self, rows: Positions) -> "Table":
+        """Some of the rows, under their old keys. Each column keeps its kind."""
+        columns = tuple(replace(column, declared_kind=self.cells(column).kind) for column in self.columns)
+        key = columns[self.key.position] if self.key else None
+        return replace(self, columns=columns, declared_key=key, taken=rows if self.taken is None else self.taken[rows])
 
     def column(self, name: str) -> Column | None:
         """The column with this header or name, also if `table.` stands before it."""
@@ -71,6 +79,8 @@ class Table:
     @cached_property
     def key(self) -> Column | None:
         """The column that names the rows. With none they are numbered from 1."""
+        if self.taken is not None:
+            return self.declared_key
         faults = []
         for column in self._key_candidates:
             if (fault := self._key_fault(column)) is None:
@@ -87,7 +97,8 @@ class Table:
         """What each row is called."""
         if self.key:
             return self.cells(self.key)
-        return NumberCells(np.arange(1, len(self) + 1), np.ones(len(self), bool))
+        places = np.arange(len(self)) if self.taken is None else self.taken.astype(np.int64)
+        return NumberCells(places + 1, np.ones(len(self), bool))
 
     def row_codes(self, dictionary: Dictionary) -> Codes:
         return self.keys.encode(dictionary)
@@ -120,7 +131,8 @@ class Table:
         empty = grid.empty_rows()
         if self.has_header and not self._key_candidates:
             empty = empty[empty == np.arange(len(grid) - len(empty), len(grid))]
-        return grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
+        grid = grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
+        return grid if self.taken is None else grid[self.taken]
 
     def _key_fault(self, column: Column) -> SourceError | None:
         cells = self.cells(column)

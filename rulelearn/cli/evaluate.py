@@ -1,0 +1,152 @@
+"""`rulelearn evaluate`"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulelearn.cli.formats import Format, Row, render
+from rulelearn.cli.messages import working
+from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
+
+if TYPE_CHECKING:
+    from rulelearn.evaluation.report import Evaluation
+    from rulelearn.evaluation.scores import Score
+
+_FLAGS = {"learners": "learner", "settings": "set"}
+_SUMMARY = ("learner", "error", "low", "high", "training_error", "rules", "conditions", "seconds")
+
+
+def evaluate(
+    sources: Sources,
+    *,
+    target: Annotated[
+        str | None,
+        option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
+    ] = None,
+    learners: Annotated[
+        list[str] | None, option("--learner", value="NAME,NAME", help="The learners to compare. The default is rules.")
+    ] = None,
+    model: Annotated[
+        Path | None, option("--model", value="MODEL", help="Score this saved model instead.", readable=False)
+    ] = None,
+    folds: Annotated[int | None, option("--folds", value="K", help="Cross-validate. The default is 10.", min=2)] = None,
+    holdout: Annotated[float | None, option("--holdout", value="F", help="Test on this share, such as 0.3.")] = None,
+    test: Annotated[
+        list[Path] | None, option("--test", value="SOURCE", help="Test on this. Repeatable.", readable=False)
+    ] = None,
+    group: Annotated[
+        str | None, option("--group", value="COLUMN", help="Hold out together the rows that agree on this.")
+    ] = None,
+    curve: Annotated[
+        str | None, option("--curve", value="KEY=V1,V2", help="Show training and test error for each value.")
+    ] = None,
+    pairs: Annotated[
+        list[str] | None, option("--set", value="KEY=VALUE", help="A setting of each learner that has it. Repeatable.")
+    ] = None,
+    use: Annotated[
+        list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
+    ] = None,
+    seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
+    timeout: Annotated[float | None, option("--timeout", value="SECONDS", help="For each search.", min=0)] = None,
+    shape: Shape = None,
+    output: Output = None,
+    reading: Reading,
+    bounds: Bounds,
+) -> None:
+    """Measure how well learners or a model predict unseen cases.
+
+    Each SOURCE is a program, a model or a table. The baselines majority and chance are always scored too.
+    """
+    with working():
+        from rulelearn.evaluation import experiment
+        from rulelearn.models.model import SavedModel
+
+        request = experiment.Request(
+            target=target,
+            learners=[name for names in learners or () for name in _listed("--learner", names)],
+            model=SavedModel.read(model) if model else None,
+            folds=folds,
+            holdout=holdout,
+            test=test or (),
+            group=group,
+            curve=None if curve is None else _curve(curve),
+            settings=dict(_pair("--set", "KEY=VALUE", pair) for pair in pairs or ()),
+            use=use or (),
+            ignore=ignore or (),
+            seed=seed,
+            timeout=timeout,
+        )
+        if conflict := request.conflict():
+            flags = " and ".join(f"--{_FLAGS.get(name, name)}" for name in conflict)
+            raise typer.TyperException(f"{flags} cannot be given together")
+        knowledge = open_sources(sources, reading, bounds)
+        check_output(output, [*knowledge.files, *(test or ()), *([model] if model else ())])
+        result = experiment.evaluate(knowledge, request, reading.table_options())
+    write(_rendered(result, chosen_format(shape, output)), output)
+
+
+def _pair(flag: str, form: str, text: str) -> tuple[str, str]:
+    key, _, value = (each.strip() for each in text.partition("="))
+    if not (key and value):
+        raise typer.TyperException(f"{flag} takes {form}, not {text}")
+    return key, value
+
+
+def _curve(text: str) -> tuple[str, list[str]]:
+    key, values = _pair("--curve", "KEY=V1,V2,...", text)
+    return key, _listed("--curve", values)
+
+
+def _listed(flag: str, text: str) -> list[str]:
+    items = [each.strip() for each in text.split(",")]
+    if not all(items):
+        raise typer.TyperException(f"{flag} has an empty item in {text!r}")
+    return items
+
+
+def _rendered(result: "Evaluation", shape: Format) -> Iterator[str]:
+    if shape is Format.TABLE:
+        yield f"{result}\n"
+    elif shape is Format.JSON:
+        whole = {
+            "title": result.title,
+            "scores": {name: _details(score) for name, score in result.scores.items()},
+            "comparisons": [each._asdict() for each in result.comparisons],
+            "curve": [each._asdict() for each in result.curve],
+            "notes": result.notes,
+        }
+        yield json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+    elif result.curve:
+        yield from render(shape, result.curve[0]._fields, (_cells(*each) for each in result.curve))
+    else:
+        rows = (
+            _cells(
+                name, each.error, *each.interval, each.training_error, len(each.rules), each.conditions, each.seconds
+            )
+            for name, each in result.scores.items()
+        )
+        yield from render(shape, _SUMMARY, rows)
+
+
+def _cells(*values: str | float | None) -> Row:
+    return ["" if each is None else each for each in values]
+
+
+def _details(score: "Score") -> dict[str, object]:
+    return {
+        "error": score.error,
+        "interval": score.interval,
+        "training_error": score.training_error,
+        "classes": [{"class": label, **each._asdict()} for label, each in score.classes.items()],
+        "confusion": [{"true": a, "predicted": b, "cases": number} for (a, b), number in score.confusion.items()],
+        "rules": [each._asdict() for each in score.rules],
+        "conditions": score.conditions,
+        "seconds": score.seconds,
+    }

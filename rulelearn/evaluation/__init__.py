@@ -1,0 +1,1 @@
+"""How well a learner or a model predicts what it has not seen: folds, metrics and significance."""

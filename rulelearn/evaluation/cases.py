@@ -1,0 +1,47 @@
+"""What an evaluation needs of its data, so that rows and the examples of a relation are treated alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.evaluation.folds import Numbers
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Rule
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.options import TableOptions
+from rulelearn.values import Value
+
+
+class Firing(NamedTuple):
+    """The cases for which a rule holds, as places among those chosen, and whether it is right about each."""
+
+    rule: Rule
+    cases: Numbers
+    is_right: NDArray[np.bool_]
+    yields_to_earlier: bool
+
+
+class Cases(Protocol):
+    noun: str
+    name: str
+    target: str
+    """The target as `learn` takes it."""
+    truths: Sequence[Value]
+    notes: Sequence[str]
+
+    def groups(self, name: str) -> Numbers:
+        """The group of each case, numbered from 0."""
+
+    def without(self, held: Numbers) -> Knowledge:
+        """A view to train on, which knows nothing of the held cases' labels."""
+
+    def read_test(self, sources: Sequence[object], options: TableOptions) -> "Cases":
+        """The cases of further sources, with the same background."""
+
+    def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
+        """What the model's text says of each chosen case, or None if it says nothing."""
+
+    def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
+        """One for each rule of the predicate that the model defines."""

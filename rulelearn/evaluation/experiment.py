@@ -1,0 +1,155 @@
+"""From a request to an evaluation: find the cases, plan the rounds, try each learner, compare them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from rulelearn.errors import SettingError, TaskError, did_you_mean
+from rulelearn.evaluation.cases import Cases
+from rulelearn.evaluation.examples import ExampleCases
+from rulelearn.evaluation.plan import Plan, separate, split, unsplit
+from rulelearn.evaluation.report import BASELINES, Evaluation
+from rulelearn.evaluation.rows import RowCases
+from rulelearn.evaluation.scores import CurvePoint, compare
+from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate
+from rulelearn.learners.learning import learn
+from rulelearn.learners.registry import find_learner
+from rulelearn.learners.settings import Setting, describe, parse_settings
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.options import TableOptions
+from rulelearn.tasks.targets import resolve_target
+
+_SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
+_EXCLUDES = {
+    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "use", "ignore", "timeout"),
+    "test": ("folds", "holdout", "group"),
+    "folds": ("holdout",),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line and `rulelearn.evaluate` both ask for."""
+
+    target: str | None = None
+    learners: Sequence[str] = ()
+    model: SavedModel | None = None
+    folds: int | None = None
+    holdout: float | None = None
+    test: Sequence[object] = ()
+    group: str | None = None
+    curve: tuple[str, Sequence[object]] | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)
+    use: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    seed: int = 0
+    timeout: float | None = None
+
+    def conflict(self) -> tuple[str, str] | None:
+        """Two fields that are both given, and cannot be."""
+        given = {name for name, value in vars(self).items() if value not in (None, (), [], {})}
+        return next(((a, b) for a, others in _EXCLUDES.items() for b in others if {a, b} <= given), None)
+
+
+def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
+    """`options` say how the test sources are read."""
+    if conflict := request.conflict():
+        raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+    learners = [] if request.model else list(dict.fromkeys(request.learners or ["rules"]))
+    settings, variants = _shared_out(request.settings, learners), list(_variants(request, learners))
+    with warning_once():
+        plan = _plan(knowledge, request, options)
+        trials: dict[str, Trial] = {}
+        if request.model:
+            trials["model"] = try_model(request.model, plan, has_training=bool(request.test))
+        for name in dict.fromkeys([*learners, *BASELINES]):
+            fit = _fitting(name, settings.get(name, {}), plan, request)
+            trials[name] = try_learner(name, fit, plan, is_quiet=name not in learners)
+        curve = [_point(name, {**settings[name], **change}, plan, request) for name, change in variants]
+    wrong = {name: trial.wrong for name, trial in trials.items()}
+    pairs = [pair for pair in combinations(trials, 2) if pair[0] in ("model", *learners)]
+    return Evaluation(
+        title=f"{plan.test.name}: {plan.description}",
+        scores={name: trial.score for name, trial in trials.items()},
+        comparisons=[compare(*pair, wrong, plan.folds) for pair in pairs],
+        curve=curve,
+        notes=list(_notes(plan, request)),
+    )
+
+
+def _plan(knowledge: Knowledge, request: Request, options: TableOptions) -> Plan:
+    seed = _SEED.read("seed", request.seed)
+    cases = _cases(knowledge, request, seed)
+    if request.test:
+        return separate(cases, cases.read_test(request.test, options))
+    return unsplit(cases) if request.model else split(cases, request.folds, request.holdout, request.group, seed)
+
+
+def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
+    model = request.model
+    if model and model.header.target is not None:
+        return RowCases.for_model(knowledge, model, request.target or model.header.target)
+    goal = model.header.defines if model and request.target is None else resolve_target(knowledge, request.target)
+    if model and goal != model.header.defines:
+        raise TaskError(f"the model defines {model.header.defines}, not {goal}")
+    return ExampleCases(knowledge, goal, seed) if isinstance(goal, Predicate) else RowCases(knowledge, goal)
+
+
+def _fitting(
+    learner: str, settings: Mapping[str, object], plan: Plan, request: Request
+) -> Callable[[Knowledge], SavedModel]:
+    def fit(training: Knowledge) -> SavedModel:
+        return learn(
+            training,
+            target=plan.training.target,
+            learner=learner,
+            settings=settings,
+            use=request.use,
+            ignore=request.ignore,
+            seed=request.seed,
+            timeout=None if learner in BASELINES else request.timeout,
+        )
+
+    return fit
+
+
+def _shared_out(settings: Mapping[str, object], learners: Sequence[str]) -> dict[str, dict[str, object]]:
+    """Each learner's own part of the settings, checked before any work starts."""
+    known = {name: describe(find_learner(name).settings) for name in learners}
+    keys = list(dict.fromkeys(key for own in known.values() for key in own))
+    for key in settings:
+        if key not in keys:
+            hint = did_you_mean(key, keys) or f"the settings are {', '.join(keys) or 'none'}"
+            raise SettingError(f"there is no setting {key} of {' or '.join(learners)}", hint=hint)
+    return {
+        name: {key: own[key].read(key, value) for key, value in settings.items() if key in own}
+        for name, own in known.items()
+    }
+
+
+def _variants(request: Request, learners: Sequence[str]) -> Iterator[tuple[str, dict[str, object]]]:
+    if request.curve:
+        key, values = request.curve
+        shares = [_shared_out({key: value}, learners) for value in values]
+        yield from ((name, share[name]) for name in learners for share in shares if share[name])
+
+
+def _point(learner: str, settings: Mapping[str, object], plan: Plan, request: Request) -> CurvePoint:
+    assert request.curve
+    key = request.curve[0]
+    fit = _fitting(learner, settings, plan, request)
+    score = try_learner(f"{learner}, {key}={settings[key]}", fit, plan, is_quiet=True).score
+    value = getattr(parse_settings(find_learner(learner).settings, settings, learner), key)
+    return CurvePoint(learner, key, value, score.training_error, score.error, len(score.rules))
+
+
+def _notes(plan: Plan, request: Request) -> Iterator[str]:
+    yield from plan.test.notes
+    nouns = f"{plan.test.noun}s"
+    if len(plan.folds) > 1:
+        yield f"Training error, size, time and each rule's figures are those of a model of all {nouns}."
+    if request.model and not request.test:
+        yield f"If the model was learned from these {nouns}, its error is a training error, and too low."
+        yield f"The baselines were learned from these {nouns}."

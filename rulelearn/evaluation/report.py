@@ -1,0 +1,128 @@
+"""An evaluation, and its text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+from rulelearn.evaluation.scores import Comparison, CurvePoint, RuleScore, Score
+from rulelearn.language.printer import show
+from rulelearn.values import Value
+
+BASELINES = ("majority", "chance")
+_LEVEL = 0.05
+_WIDTH = 100
+_MOST_RULES = 20
+_MOST_CLASSES = 50
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """What `evaluate` found. `str` gives the report that the command prints."""
+
+    title: str
+    scores: Mapping[str, Score]
+    comparisons: Sequence[Comparison]
+    curve: Sequence[CurvePoint]
+    notes: Sequence[str]
+
+    def __str__(self) -> str:
+        parts = [[self.title], _summary(self.scores), _comparisons(self.comparisons), _curve(self.curve)]
+        for name, score in self.scores.items():
+            if name not in BASELINES:
+                parts += [_classes(name, score), list(_rules(name, score.rules))]
+        return "\n\n".join("\n".join(part) for part in [*parts, self.notes] if part)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.title}>"
+
+
+def _summary(scores: Mapping[str, Score]) -> list[str]:
+    rows = [["", "error", "95% interval", "training error", "rules", "conditions", "seconds"]]
+    for name, score in scores.items():
+        interval = " - ".join(map(_percent, score.interval))
+        size = ["-", "-"] if name in BASELINES else [str(len(score.rules)), str(score.conditions)]
+        seconds = "-" if score.seconds is None else f"{score.seconds:.2f}"
+        rows.append([name, _percent(score.error), interval, _percent(score.training_error), *size, seconds])
+    return _aligned(rows)
+
+
+def _comparisons(comparisons: Sequence[Comparison]) -> list[str]:
+    rows = [["", "difference", "p", "test", ""]]
+    for first, second, difference, p_value, test in comparisons:
+        verdict = f"{first if difference < 0 else second} is better" if p_value < _LEVEL else "may be luck"
+        p_text = "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+        rows.append([f"{first} vs {second}", f"{difference:+.1%}", p_text, test, verdict])
+    return _aligned(rows, left=(0, 3, 4))
+
+
+def _curve(points: Sequence[CurvePoint]) -> list[str]:
+    if not points:
+        return []
+    rows = [["", points[0].setting, "training error", "error", "rules", ""]]
+    worst = max(each.error for each in points) or 1
+    for learner, _, value, training_error, error, size in points:
+        bar = ("#" * round(30 * min(training_error or 0, error) / worst)).ljust(round(30 * error / worst), "+")
+        rows.append([learner, str(value), _percent(training_error), _percent(error), str(size), bar])
+    return [*_aligned(rows, left=(0, 5)), "# training error, + what the test adds to it"]
+
+
+def _classes(name: str, score: Score) -> list[str]:
+    """The confusion matrix beside the figures by class or, where it is too wide, each class's commonest mistake."""
+    classes = score.classes
+    if len(classes) > _MOST_CLASSES:
+        return [f"{name}: {len(classes)} classes, which the JSON format lists"]
+    figures = [["precision", "recall", "F1"], *([*map(_percent, each)] for each in classes.values())]
+    guesses: list[Value | None] = [*classes, *[None] * any(guess is None for _, guess in score.confusion)]
+    matrix = [["true \\ predicted", *map(_label, guesses)]]
+    matrix += [[show(truth), *(str(score.confusion.get((truth, each), 0)) for each in guesses)] for truth in classes]
+    lines = _aligned([a + b for a, b in zip(matrix, figures, strict=True)])
+    if cell_len(lines[0]) > _WIDTH:
+        brief = [["class", "cases", "most taken for"], *(_mistaken(truth, guesses, score) for truth in classes)]
+        lines = _aligned([a + b for a, b in zip(brief, figures, strict=True)], left=(0, 2))
+    return [f"{name}, by class", *lines]
+
+
+def _mistaken(truth: Value, guesses: Sequence[Value | None], score: Score) -> list[str]:
+    counts = {guess: score.confusion.get((truth, guess), 0) for guess in guesses}
+    worst = max((guess for guess in guesses if guess != truth), key=counts.__getitem__, default=truth)
+    mistake = f"{_label(worst)} ({counts[worst]})" if worst != truth and counts[worst] else "-"
+    return [show(truth), str(sum(counts.values())), mistake]
+
+
+def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
+    """The rules that cover most, in the model's order. A long one goes on below, broken between conditions."""
+    if not rules:
+        return
+    shown = sorted(sorted(range(len(rules)), key=lambda place: -rules[place].coverage)[:_MOST_RULES])
+    yield f"{name}, by rule" + (f": the {len(shown)} of {len(rules)} that cover most" * (len(shown) < len(rules)))
+    figures = [[str(rules[place].coverage), _percent(rules[place].precision)] for place in shown]
+    header, *starts = _aligned([["covers", "precision"], *figures], left=())
+    yield header
+    for start, place in zip(starts, shown, strict=True):
+        first, *rest = rules[place].rule.replace("), ", "),\n").split("\n")
+        line = f"{start}  {first}"
+        for piece in rest:
+            if cell_len(f"{line} {piece}") > _WIDTH:
+                yield line
+                line = " " * (len(start) + 5)
+            line += f" {piece}"
+        yield line
+
+
+def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(place: int, text: str) -> str:
+        blanks = " " * (widths[place] - cell_len(text))
+        return text + blanks if place in left else blanks + text
+
+    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
+
+
+def _label(guess: Value | None) -> str:
+    return "(none)" if guess is None else show(guess)
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"

@@ -1,0 +1,120 @@
+"""The rows of a table as cases to train and test on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rulelearn.errors import Origin, TaskError, did_you_mean, warn
+from rulelearn.evaluation.cases import Firing
+from rulelearn.evaluation.folds import Numbers
+from rulelearn.knowledge import Knowledge
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.catalog import Catalog
+from rulelearn.sources.options import TableOptions
+from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.targets import ColumnTarget
+from rulelearn.values import Value
+
+
+class RowCases:
+    """The rows that have a value in the target column."""
+
+    noun = "row"
+
+    def __init__(self, knowledge: Knowledge, target: ColumnTarget) -> None:
+        self._knowledge, (self._table, self._column) = knowledge, target
+        cells = self._table.cells(self._column)
+        if not cells.filled.any():
+            raise TaskError(f"no row has a value in {self._column.header}", Origin(self._table.source))
+        self._rows = np.flatnonzero(cells.filled)
+        self._keys = self._table.row_codes(knowledge.dictionary)[self._rows]
+        self.name, self.target = self._column.header, self._column.header
+        if any(table.column(self.target) for table in knowledge.catalog.tables if table is not self._table):
+            self.target = str(target)
+        self.truths: Sequence[Value] = [cells.values[code] for code in cells.codes[self._rows].tolist()]
+        unknown = len(self._table) - len(self._rows)
+        self.notes: Sequence[str] = [f"Rows with no {self.name} are not scored: {unknown}."] if unknown else []
+
+    @classmethod
+    def for_model(cls, knowledge: Knowledge, model: SavedModel, header: str) -> "RowCases":
+        """The rows of the table that `predict` would take, read as it would read them."""
+        catalog = model.applied_to(knowledge).catalog
+        assert catalog.focus
+        target = ColumnTarget(catalog.focus, _column(catalog.focus, header, "to score the predictions against"))
+        return cls(knowledge.view(catalog=catalog), target)
+
+    def groups(self, name: str) -> Numbers:
+        column = _column(self._table, name, "to group by")
+        if column == self._column:
+            raise TaskError(f"{column.header} is the target, so it cannot also name the groups")
+        cells = self._table.cells(column)
+        if len(empty := self._rows[~cells.filled[self._rows]]):
+            raise TaskError(f"the group {column.header} is empty in this row", self._table.origin(int(empty[0])))
+        return np.unique(cells.codes[self._rows], return_inverse=True)[1]
+
+    def without(self, held: Numbers) -> Knowledge:
+        if not len(held):
+            return self._knowledge
+        part = self._table.take(np.delete(np.arange(len(self._table)), self._rows[held]))
+        tables = tuple(part if table is self._table else table for table in self._knowledge.catalog.tables)
+        return self._knowledge.view(catalog=Catalog(tables))
+
+    def read_test(self, sources: Sequence[object], options: TableOptions) -> "RowCases":
+        others = tuple(table for table in self._knowledge.catalog.tables if table is not self._table)
+        view = self._knowledge.view(catalog=Catalog(others))
+        view.load(*sources, options=options)
+        loaded = [table for table in view.catalog.tables if table not in others and table.has_header]
+        fitting = [table for table in loaded if table.column(self.name)] or loaded
+        if len(fitting) != 1:
+            raise TaskError(f"the test data must have one table with the column {self.name}, and has {len(fitting)}")
+        table = self._read_alike(fitting[0])
+        view = view.view(catalog=Catalog(tuple(table if each is fitting[0] else each for each in view.catalog.tables)))
+        test = RowCases(view, ColumnTarget(table, _column(table, self.name, "to score the predictions against")))
+        if table.source == self._table.source:
+            warn("the test table is the training table, so the error is too low", Origin(table.source))
+        elif table.key and self._table.key and (shared := np.isin(test._keys, self._keys).sum()):
+            warn(f"test rows that have the {table.key.header} of a training row: {shared}", Origin(table.source))
+        return test
+
+    def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
+        predicted: dict[Value, Value] = model.predict(self._knowledge)  # type: ignore[assignment]
+        return [predicted.get(key) for key in self._knowledge.dictionary.decode_all(self._keys[chosen])]
+
+    def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
+        view, defines = model.applied_to(self._knowledge), model.header.defines
+        self._warn_of_peeking(view, model)
+        keys, truths = self._keys[chosen], view.dictionary.encode_all([self.truths[case] for case in chosen])
+        order = np.argsort(keys)
+        for rule in view.rules(defines):
+            fired = view.solve(rule.body, rule.head.terms, rule.origin).columns
+            rows, values = fired[:, np.isin(fired[0], keys)]
+            cases = order[np.searchsorted(keys, rows, sorter=order)]
+            yield Firing(rule, cases, truths[cases] == values, view.is_ordered(defines))
+
+    def _read_alike(self, table: Table) -> Table:
+        """The test table under the training table's name, with its marks for empty cells and its kind of target."""
+        own = self._table
+        target = _column(table, self.name, "to score the predictions against")
+        typed = replace(target, declared_kind=own.cells(self._column).kind)
+        return replace(
+            table,
+            name=own.name,
+            has_short_names=own.has_short_names,
+            columns=tuple(typed if each == target else each for each in table.columns),
+            declared_key=(table.column(own.key.header) if own.key else None) or table.key,
+            missing=tuple(sorted({*table.missing, *own.missing})),
+        )
+
+    def _warn_of_peeking(self, view: Knowledge, model: SavedModel) -> None:
+        for claim in map(view.catalog.find, view.dependencies.needed([model.header.defines])):
+            is_own = claim and claim.table is view.catalog.focus
+            if claim and is_own and (claim.role == "positional" or claim.column == claim.table.column(self.name)):
+                warn(f"the model reads {self.name}, which it is to predict, so its error may be too low")
+
+
+def _column(table: Table, name: str, purpose: str) -> Column:
+    if (column := table.column(name)) is None:
+        hint = did_you_mean(name, [each.header for each in table.columns])
+        raise TaskError(f"there is no column {name} {purpose}", Origin(table.source), hint)
+    return column

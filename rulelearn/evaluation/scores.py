@@ -1,0 +1,114 @@
+"""The figures of an evaluation, and how they follow from predictions."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.evaluation.cases import Firing
+from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.statistics import corrected_t, mcnemar, wilson
+from rulelearn.language.printer import show
+from rulelearn.values import Value, sort_key
+
+
+class ClassScore(NamedTuple):
+    """A ratio of nothing to nothing is None."""
+
+    precision: float | None
+    recall: float | None
+    f1: float
+
+
+class RuleScore(NamedTuple):
+    rule: str
+    coverage: int
+    precision: float | None
+
+
+class Comparison(NamedTuple):
+    first: str
+    second: str
+    difference: float
+    """The first's error less the second's."""
+    p_value: float
+    test: str
+
+
+class CurvePoint(NamedTuple):
+    learner: str
+    setting: str
+    value: Value | bool
+    training_error: float | None
+    error: float
+    size: int
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one learner or model did."""
+
+    confusion: Mapping[tuple[Value, Value | None], int]
+    """The number of test cases by true and predicted class. None stands for no prediction."""
+    training_error: float | None
+    rules: Sequence[RuleScore]
+    conditions: int
+    seconds: float | None
+
+    @property
+    def error(self) -> float:
+        return self._wrong / sum(self.confusion.values())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson(self._wrong, sum(self.confusion.values()))
+
+    @property
+    def classes(self) -> dict[Value, ClassScore]:
+        actual: Counter[Value] = Counter()
+        predicted: Counter[Value] = Counter()
+        for (truth, guess), number in self.confusion.items():
+            actual[truth] += number
+            if guess is not None:
+                predicted[guess] += number
+        return {
+            label: _class_score(self.confusion.get((label, label), 0), predicted[label], actual[label])
+            for label in sorted({*actual, *predicted}, key=sort_key)
+        }
+
+    @property
+    def _wrong(self) -> int:
+        return sum(number for (truth, guess), number in self.confusion.items() if truth != guess)
+
+
+def rule_scores(firings: Iterable[Firing], cases: int) -> list[RuleScore]:
+    scores, is_decided = [], np.zeros(cases, bool)
+    for firing in firings:
+        is_right = firing.is_right[~is_decided[firing.cases]] if firing.yields_to_earlier else firing.is_right
+        is_decided[firing.cases] = True
+        text = " ".join(line.strip() for line in show(replace(firing.rule, comment="")).splitlines())
+        scores.append(RuleScore(text, len(is_right), _ratio(int(is_right.sum()), len(is_right))))
+    return scores
+
+
+def compare(first: str, second: str, wrong: Mapping[str, NDArray[np.bool_]], folds: Sequence[Numbers]) -> Comparison:
+    """Differences that are the same in every fold give a t-test no variance, so McNemar's test takes those too."""
+    excess = wrong[first].astype(np.int8) - wrong[second]
+    by_fold = np.array(
+        [each.mean() for each in np.split(excess, np.cumsum([len(fold) for fold in folds[:-1]], dtype=int))]
+    )
+    if np.ptp(by_fold):
+        return Comparison(first, second, float(excess.mean()), corrected_t(by_fold), "corrected t")
+    p_value = mcnemar(int((excess > 0).sum()), int((excess < 0).sum()))
+    return Comparison(first, second, float(excess.mean()), p_value, "McNemar")
+
+
+def _class_score(right: int, predicted: int, actual: int) -> ClassScore:
+    return ClassScore(_ratio(right, predicted), _ratio(right, actual), 2 * right / (predicted + actual))
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
