@@ -8,6 +8,7 @@ import typer
 
 from rulelearn.cli import INTERRUPTED
 from rulelearn.cli.evaluate import evaluate
+from rulelearn.cli.export import export
 from rulelearn.cli.learn import learn
 from rulelearn.cli.learners import learners
 from rulelearn.cli.messages import complain, listening, plain_failures
@@ -20,7 +21,7 @@ from rulelearn.errors import RulelearnError, did_you_mean
 BAD_INPUT = 1
 WRONG_CALL = 2
 
-_COMMANDS = {command.__name__: command for command in (query, learn, predict, evaluate, learners, repl)}
+_COMMANDS = {command.__name__: command for command in (query, learn, predict, evaluate, learners, export, repl)}
 _HELP_FLAGS = ["-h", "--help"]
 
 

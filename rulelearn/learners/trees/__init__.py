@@ -23,7 +23,7 @@ TREE = Learner(
     biases=Biases(
         language="trees of two-way tests on a value, a threshold, or a missing value",
         search="from the root down, greedily by gain ratio",
-        overfitting="a test pays for being chosen, and the tree is pruned by a pessimistic estimate or on held-out rows",
+        overfitting="a test pays for being chosen, and a pessimistic estimate or held-out rows prune the tree",
     ),
     settings=TreeSettings,
     fit_table=fit_tree,

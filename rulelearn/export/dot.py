@@ -1,0 +1,84 @@
+"""A model as a Graphviz graph, drawn from its rules as they stand."""
+
+from collections.abc import Iterator, Sequence
+
+from rulelearn.export.diagram import Decision, Outcome, Step, diagram
+from rulelearn.export.questions import questions
+from rulelearn.language.parser import parse_program
+from rulelearn.language.printer import show
+from rulelearn.language.spelling import printable
+from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement, Variable
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.names import snake_case
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+_LONGEST_LINE = 1000
+
+
+def to_dot(model: SavedModel) -> Iterator[str]:
+    """An ordered list about rows becomes a decision diagram. All other clauses are listed in a note."""
+    statements = parse_program(model.text, model.source)[1:]
+    defines = model.header.defines
+    own = [each for each in statements if _defined(each) == defines]
+    yield f"digraph model {{\n  label={_quoted(str(defines))};\n  labelloc=t;\n"
+    if (rules := _row_rules(own)) and defines in _ordered(statements):
+        others = [each for each in statements if _defined(each) not in (None, defines)]
+        yield from _steps(_first_step(model, rules, {_defined(each) for each in others}))
+        statements = [each for each in statements if _defined(each) != defines and _ordered([each]) != {defines}]
+    if lines := [line for each in statements for line in show(each).splitlines()]:
+        yield f"  clauses [shape=note, label={_quoted(*lines, ending='l')}];\n"
+    yield "}\n"
+
+
+def _defined(statement: Statement) -> Predicate | None:
+    if isinstance(statement, Rule):
+        return statement.head.predicate
+    return statement.predicate if isinstance(statement, Facts) else None
+
+
+def _ordered(statements: Sequence[Statement]) -> set[Predicate]:
+    directives = (each for each in statements if isinstance(each, Directive) and each.name == "ordered")
+    return {each for directive in directives for each in directive.arguments if isinstance(each, Predicate)}
+
+
+def _row_rules(clauses: Sequence[Statement]) -> list[Rule]:
+    """The clauses, if each is a rule that gives a value to any row that passes its body."""
+    rules = [each for each in clauses if isinstance(each, Rule) and len(each.head.terms) == 2]
+    rows = {rule.head.terms[0] for rule in rules}
+    return rules if len(rules) == len(clauses) and len(rows) == 1 and isinstance(rows.pop(), Variable) else []
+
+
+def _first_step(model: SavedModel, rules: Sequence[Rule], redefined: set[Predicate | None]) -> Step:
+    names = (snake_case(header) for header, _ in model.header.table.columns)
+    columns = {name for name in names if Predicate(name, 2) not in redefined}
+    is_a_row = "" if Predicate("row", 1) in redefined else show(Atom("row", rules[0].head.terms[:1]))
+    entries = [
+        ([each for each in questions(rule, columns) if each.text != is_a_row], Outcome(show(rule.head.terms[1])))
+        for rule in rules
+    ]
+    return diagram(entries, Outcome("(no prediction)"))
+
+
+def _steps(first: Step) -> Iterator[str]:
+    steps, numbers = [first], {first: 0}
+    for step in steps:
+        if isinstance(step, Decision):
+            yield f"  n{numbers[step]} [shape=box, label={_quoted(step.question.text)}];\n"
+            for answer, following in (("yes", step.yes), ("no", step.no)):
+                if following not in numbers:
+                    numbers[following] = len(steps)
+                    steps.append(following)
+                yield f"  n{numbers[step]} -> n{numbers[following]} [label={answer}];\n"
+        else:
+            yield f"  n{numbers[step]} [style=filled, label={_quoted(step.text)}];\n"
+
+
+def _quoted(*lines: str, ending: str = "") -> str:
+    r"""A label that shows just this text. Graphviz would read `\N` and `&lt;`, and limits a string's length."""
+    end = f"\\{ending}" if ending else ""
+    pieces = []
+    for line in map(printable, lines):
+        starts = range(0, len(line) or 1, _LONGEST_LINE)
+        pieces.extend(line[start : start + _LONGEST_LINE].translate(_ESCAPES) for start in starts)
+        pieces[-1] += end
+    return " + ".join(f'"{piece}"' for piece in pieces)
