@@ -118,7 +118,7 @@ def choose(gains: Floats, parts: Integers, bits: Floats, size: int, floor: float
     for gain in gains:
         if gain > floor + NOTHING:
             summed, useful = summed + gain, useful + 1
-    best, best_merit = -1, 0.0
+    best, best_merit = -1, -math.inf
     for column in range(len(gains)):
         merit = gains[column]
         if merit > floor + NOTHING and merit >= summed / useful - NOTHING:
