@@ -134,7 +134,7 @@ def evaluate(
     from rulelearn.evaluation import experiment
 
     if curve is not None and not (isinstance(curve, Mapping) and len(curve) == 1):
-        raise SettingError(f"curve takes one setting with its values, such as {{'depth': [1, 2, 3]}}, not {curve!r}")
+        raise SettingError(f"curve takes one setting with its values, such as {{'max_depth': [1, 2, 3]}}, not {curve!r}")
     if isinstance(test, KnowledgeBase):
         raise TypeError("test takes the names of files, not a KnowledgeBase")
     request = experiment.Request(

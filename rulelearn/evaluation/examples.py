@@ -12,7 +12,7 @@ from rulelearn.errors import ProgramError, TaskError, warn
 from rulelearn.evaluation.cases import Firing
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Literal, Predicate, Term, Variable
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.options import TableOptions
@@ -73,10 +73,18 @@ class ExampleCases:
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view = self._asking(model, chosen)
+        if rules := _class_rules(view, self._predicate):
+            yield from (self._class_firing(view, rule, chosen) for rule in rules)
+            return
         derived = self._derived(view, chosen)
         for rule in view.rules(self._predicate):
             cases = np.flatnonzero(derived & self._holds(view, rule.head.terms, rule.body, chosen))
             yield Firing(rule, cases, self._examples.is_positive[chosen[cases]], view.is_ordered(self._predicate))
+
+    def _class_firing(self, view: Knowledge, rule: Rule, chosen: Numbers) -> Firing:
+        cases = np.flatnonzero(self._holds(view, rule.head.terms[:1], rule.body, chosen))
+        is_right = self._examples.is_positive[chosen[cases]] == (rule.head.terms[1] == "yes")
+        return Firing(rule, cases, is_right, view.is_ordered(rule.head.predicate))
 
     def _asking(self, model: SavedModel, chosen: Numbers) -> Knowledge:
         """The model with the examples as a relation to join, so that it need not derive all that it could."""
@@ -84,13 +92,20 @@ class ExampleCases:
         return model.applied_to(self._background).view(facts=asked)
 
     def _derived(self, view: Knowledge, chosen: Numbers) -> NDArray[np.bool_]:
-        terms = tuple(Variable(f"A{place}") for place in range(self._predicate.arity))
-        return self._holds(view, terms, [Atom(self._predicate.name, terms)], chosen)
+        goal = self._predicate.open_atom
+        return self._holds(view, goal.terms, [goal], chosen)
 
     def _holds(
         self, view: Knowledge, terms: tuple[Term, ...], body: Sequence[Literal], chosen: Numbers
     ) -> NDArray[np.bool_]:
         return _are_among(self._examples.columns[:, chosen], view.solve((Atom(_ASKED, terms), *body), terms))
+
+
+def _class_rules(view: Knowledge, target: Predicate) -> list[Rule]:
+    """A table learner defines a unary target through rules for `yes` and `no`. Those are the ones worth scoring."""
+    classifier, rules = Predicate(f"predicted_{target.name}", 2), view.rules(target)
+    calls = [atom.predicate for rule in rules for atom in atoms(*rule.body)]
+    return view.rules(classifier) if target.arity == 1 and calls == [classifier] else []
 
 
 def _apart_from(test: Examples, training: Examples) -> Examples:

@@ -1,5 +1,6 @@
 """An evaluation, and its text."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ _LEVEL = 0.05
 _WIDTH = 100
 _MOST_RULES = 20
 _MOST_CLASSES = 50
+_BEFORE_AN_ATOM = re.compile(r"(?<=,) (?=(?:not )?\w+\()")
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +102,7 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
     header, *starts = _aligned([["covers", "precision"], *figures], left=())
     yield header
     for start, place in zip(starts, shown, strict=True):
-        first, *rest = rules[place].rule.replace("), ", "),\n").split("\n")
+        first, *rest = _BEFORE_AN_ATOM.split(rules[place].rule)
         line = f"{start}  {first}"
         for piece in rest:
             if cell_len(f"{line} {piece}") > _WIDTH:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement, Variable
+from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
 from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal
 from rulelearn.tasks.relational import RelationalTask
@@ -34,9 +34,10 @@ def majority_of_relation(task: RelationalTask, settings: NoSettings, run: Run) -
     if task.examples.positives <= task.examples.negatives:
         return Hypothesis((), ("No more than half of the examples are positive, so it holds of nothing.",))
     thing = f"{task.target.name}_thing"
-    head = _open_atom(task.target)
+    head = task.target.open_atom
     everything = Rule(head, tuple(Atom(thing, (term,)) for term in head.terms))
-    things = [Rule(Atom(thing, (term,)), (atom,)) for atom in map(_open_atom, task.relations) for term in atom.terms]
+    atoms = (each.open_atom for each in task.relations)
+    things = [Rule(Atom(thing, (term,)), (atom,)) for atom in atoms for term in atom.terms]
     return Hypothesis((everything, *things), ("Most examples are positive, so it holds of all known things.",))
 
 
@@ -51,7 +52,7 @@ def chance_of_table(task: TabularTask, settings: NoSettings, run: Run) -> Hypoth
     ends = sizes.cumsum() * _LOTS // sizes.sum()
     lines = [
         f"{show(Atom(task.defines.name, (ROW, task.classes.values[label])))} :- {show(lot)}(R, L), L < {ends[label]}."
-        for label in np.flatnonzero(sizes)
+        for label in np.flatnonzero(sizes).tolist()
     ]
     lines.append(
         f"{show(lot)}(R, L) :- {show(task.body([])[0])}, S = sum {{ T : {show(ticket)}(R, T) }}, L = S mod {_LOTS}."
@@ -62,13 +63,13 @@ def chance_of_table(task: TabularTask, settings: NoSettings, run: Run) -> Hypoth
 
 def chance_of_relation(task: RelationalTask, settings: NoSettings, run: Run) -> Hypothesis:
     """Each thing gets a random ticket, and the tickets of a tuple add up to its lot."""
-    ticket, head = Predicate(f"{task.target.name}_ticket", 2), _open_atom(task.target)
+    ticket, head = Predicate(f"{task.target.name}_ticket", 2), task.target.open_atom
     codes = np.unique(np.concatenate([each.columns.ravel() for each in task.relations.values()]))
     things: list[Value] = sorted(task.dictionary.decode_all(codes), key=sort_key)
     numbers = np.random.default_rng(run.seed).integers(_LOTS, size=len(things)).tolist()
-    places = range(1, task.target.arity + 1)
-    draws = ", ".join(f"{show(ticket.name)}(X{place}, T{place})" for place in places)
-    lot = " + ".join(f"{place} * T{place}" for place in places)
+    places = range(task.target.arity)
+    draws = ", ".join(f"{show(ticket.name)}(A{place}, T{place})" for place in places)
+    lot = " + ".join(f"{place + 1} * T{place}" for place in places)
     end = task.examples.positives * _LOTS // len(task.examples)
     rule = _parsed(f"{show(head)} :- {draws}, ({lot}) mod {_LOTS} < {end}.")
     tickets = Facts(ticket, (things, numbers), "<chance>", range(len(things)))
@@ -89,10 +90,6 @@ def _passed_by(attribute: Attribute, row: int) -> Condition:
         return Condition(attribute, "missing") if code == MISSING else Condition(attribute, "=", attribute.values[code])
     number = float(attribute.numbers[row])
     return Condition(attribute, "missing") if np.isnan(number) else Condition(attribute, "<=", canonical(number))
-
-
-def _open_atom(predicate: Predicate) -> Atom:
-    return Atom(predicate.name, tuple(Variable(f"X{place + 1}") for place in range(predicate.arity)))
 
 
 def _parsed(text: str) -> list[Statement]:
