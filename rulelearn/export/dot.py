@@ -76,7 +76,7 @@ def _steps(first: Step) -> Iterator[str]:
 def _quoted(*lines: str, ending: str = "") -> str:
     r"""A label that shows just this text. Graphviz would read `\N` and `&lt;`, and limits a string's length."""
     end = f"\\{ending}" if ending else ""
-    pieces = []
+    pieces: list[str] = []
     for line in map(printable, lines):
         starts = range(0, len(line) or 1, _LONGEST_LINE)
         pieces.extend(line[start : start + _LONGEST_LINE].translate(_ESCAPES) for start in starts)

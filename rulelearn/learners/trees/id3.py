@@ -12,12 +12,15 @@ from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import as_hypothesis
 from rulelearn.learners.trees.nodes import Branch, Node, leaf_for, passes
-from rulelearn.learners.trees.settings import CONFIDENCE, Id3Settings
+from rulelearn.learners.trees.settings import Id3Settings
 from rulelearn.learners.trees.splits import Demands, SortedRows
 from rulelearn.learners.trees.sweeps import Labels
 from rulelearn.progress import trace
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, RowNumbers
 from rulelearn.tasks.tabular import TabularTask
+
+_CONFIDENCE = 0.25
+"""C4.5's, for pruning rules."""
 
 _MOST_DEPTH = 200
 """So that the longest path still fits in a rule."""
@@ -35,7 +38,7 @@ class Partition(NamedTuple):
 
 
 def fit_id3(task: TabularTask, settings: Id3Settings, run: Run) -> Hypothesis:
-    return as_hypothesis(task, id3(task, settings, run), settings.prune_rules, CONFIDENCE, run)
+    return as_hypothesis(task, id3(task, settings, run), settings.prune_rules, _CONFIDENCE, run)
 
 
 def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:

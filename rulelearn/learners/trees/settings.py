@@ -7,7 +7,6 @@ from rulelearn.learners.settings import setting
 _CRITERIA = ("gain", "gain_ratio")
 _CRITERION = "what a test is chosen by"
 _PRUNE_RULES = "whether to prune each rule by itself afterwards, which leaves a rule list that is no tree"
-CONFIDENCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -23,5 +22,5 @@ class TreeSettings:
     min_leaf: int = setting(2, "the fewest training rows in a leaf", least=1)
     min_gain: float = setting(0.0, "a test must gain more than this, in bits a row", least=0)
     prune: str = setting("pessimistic", "how the grown tree is cut back", choices=("pessimistic", "holdout", "none"))
-    confidence: float = setting(CONFIDENCE, "of the pessimistic estimate; less prunes more", least=0.0001, most=0.5)
+    confidence: float = setting(0.1, "of the pessimistic estimate; less prunes more", least=0.0001, most=0.5)
     prune_rules: bool = setting(False, _PRUNE_RULES)
