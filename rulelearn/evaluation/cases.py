@@ -30,6 +30,8 @@ class Cases(Protocol):
     """The target as `learn` takes it."""
     truths: Sequence[Value]
     notes: Sequence[str]
+    lacks: Sequence[str]
+    """Of test data, the columns that only the training data has."""
 
     def groups(self, name: str) -> Numbers:
         """The group of each case, numbered from 0."""

@@ -31,6 +31,7 @@ class ExampleCases:
     """Positive and negative examples. A model sees neither them nor the target's own facts and rules."""
 
     noun = "example"
+    lacks: Sequence[str] = ()
 
     def __init__(self, knowledge: Knowledge, target: Predicate, seed: int, training: Examples | None = None) -> None:
         self._predicate, self._seed = target, seed

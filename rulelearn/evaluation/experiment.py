@@ -100,6 +100,9 @@ def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
 def _fitting(
     learner: str, settings: Mapping[str, object], plan: Plan, request: Request
 ) -> Callable[[Knowledge], SavedModel]:
+    """A baseline must not fail for want of a column or of time."""
+    is_baseline = learner in BASELINES
+
     def fit(training: Knowledge) -> SavedModel:
         return learn(
             training,
@@ -107,9 +110,9 @@ def _fitting(
             learner=learner,
             settings=settings,
             use=request.use,
-            ignore=request.ignore,
+            ignore=[*request.ignore, *plan.test.lacks] if is_baseline else request.ignore,
             seed=request.seed,
-            timeout=None if learner in BASELINES else request.timeout,
+            timeout=None if is_baseline else request.timeout,
         )
 
     return fit
@@ -150,6 +153,8 @@ def _notes(plan: Plan, request: Request) -> Iterator[str]:
     nouns = f"{plan.test.noun}s"
     if len(plan.folds) > 1:
         yield f"Training error, size, time and each rule's figures are those of a model of all {nouns}."
+    if request.timeout is not None:
+        yield f"Each search had {request.timeout} seconds. If that cut one short, another run may differ."
     if request.model and not request.test:
         yield f"If the model was learned from these {nouns}, its error is a training error, and too low."
         yield f"The baselines were learned from these {nouns}."

@@ -21,6 +21,7 @@ class RowCases:
     """The rows that have a value in the target column."""
 
     noun = "row"
+    lacks: Sequence[str] = ()
 
     def __init__(self, knowledge: Knowledge, target: ColumnTarget) -> None:
         self._knowledge, (self._table, self._column) = knowledge, target
@@ -71,6 +72,7 @@ class RowCases:
         table = self._read_alike(fitting[0])
         view = view.view(catalog=Catalog(tuple(table if each is fitting[0] else each for each in view.catalog.tables)))
         test = RowCases(view, ColumnTarget(table, _column(table, self.name, "to score the predictions against")))
+        test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
         if table.source == self._table.source:
             warn("the test table is the training table, so the error is too low", Origin(table.source))
         elif table.key and self._table.key and (shared := np.isin(test._keys, self._keys).sum()):

@@ -38,10 +38,10 @@ def test_a_model_that_reads_its_target_draws_one_warning():
 
 
 @pytest.mark.parametrize("who", [("--target", "play", "--learner", "id3"), ("--model", "m.dl")])
-def test_a_test_file_may_have_another_layout(who):
+def test_a_test_file_needs_only_the_columns_used_in_any_order(who):
     output_of("learn", *TENNIS, "--learner", "id3", "-o", "m.dl")
-    rows = "yes,weak,high,hot,overcast\nmaybe,weak,high,hot,sunny\n,weak,high,hot,rain\n"
-    Path("new.csv").write_text("play,wind,humidity,temperature,outlook\n" + rows)
+    rows = "yes,weak,high,overcast\nmaybe,weak,high,sunny\n,weak,high,rain\n"
+    Path("new.csv").write_text("play,wind,humidity,outlook\n" + rows)
     result = figures("kb/tennis.csv", *who, "--test", "new.csv")
     score = next(iter(result["scores"].values()))
     assert (score["error"], score["training_error"]) == (0.5, 0)
@@ -74,6 +74,13 @@ def test_python_prints_what_the_command_does():
     texts = output_of("evaluate", *TENNIS, "--folds", 2), f"{rl.evaluate(rl.load(TENNIS[0]), target='play', folds=2)}\n"
     assert len({re.sub(r"\d\.\d\d\n", "\n", text) for text in texts}) == 1
     assert max(map(len, texts[0].splitlines())) <= 100
+
+
+def test_a_matrix_that_is_too_wide_gives_way_to_the_commonest_mistakes():
+    Path("t.csv").write_text("x,y\n" + "".join(f"v{n % 20 or 1},class_{n % 20}\n" for n in (*range(60), 1, 1)))
+    text = rulelearn("evaluate", "t.csv", "--target", "y", "--learner", "id3", "--folds", 2).out
+    assert re.search(r"class_0 +3  class_1 \(3\) ", text)
+    assert max(map(len, text.splitlines())) <= 100
 
 
 def test_csv_has_a_line_for_each_learner():
