@@ -77,7 +77,7 @@ def test_python_prints_what_the_command_does():
 
 
 def test_a_matrix_that_is_too_wide_gives_way_to_the_commonest_mistakes():
-    Path("t.csv").write_text("x,y\n" + "".join(f"v{n % 20 or 1},class_{n % 20}\n" for n in (*range(60), 1, 1)))
+    Path("t.csv").write_text("x,y\n" + "".join(f"v{n % 20 or 1},class_{n % 20}\n" for n in (*range(60), 1, 1, 1)))
     text = rulelearn("evaluate", "t.csv", "--target", "y", "--learner", "id3", "--folds", 2).out
     assert re.search(r"class_0 +3  class_1 \(3\) ", text)
     assert max(map(len, text.splitlines())) <= 100
