@@ -10,7 +10,7 @@ RULES = Learner(
     summary="sequential covering: an ordered rule list for a column, a set of rules for a relation",
     biases=Biases(
         language="conjunctions of tests on values and thresholds; for a relation also joins and recursion",
-        search="one rule at a time, from general to specific, by a beam on information gain",
+        search="one rule at a time, from general to specific, by a beam on information gain; then revision",
         overfitting="a rule must pay for its length, and pass a threshold of performance",
     ),
     settings=RuleSettings,

@@ -12,3 +12,5 @@ class RuleSettings:
     min_coverage: int = setting(1, "the fewest positive examples that a rule must newly cover", least=1)
     negation: bool = setting(True, "whether a rule may have negated literals")
     pruning: float = setting(1.0, "tables: how much evidence a condition needs; 0 fits noise too", least=0, most=100)
+    passes: int = setting(1, "tables: how often each rule is learned again, given the others", least=0, most=100)
+    balance: float = setting(0.0, "tables: weight for rare classes; at 1 all classes weigh the same", least=0, most=1)

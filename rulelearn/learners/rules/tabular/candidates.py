@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset, count
-from rulelearn.tasks.attributes import Condition
+from rulelearn.core.bitset import Bitset, count, pack
+from rulelearn.tasks.attributes import Condition, Nominal
 
 
 class Step(NamedTuple):
@@ -27,6 +27,8 @@ class Candidate:
     rows: Bitset
     covered: int
     positives: int
+    cost: float
+    """The weight of the negatives that it covers, if a positive weighs 1."""
 
     @property
     def conditions(self) -> list[Condition]:
@@ -38,8 +40,8 @@ class Candidate:
 
     @property
     def performance(self) -> float:
-        """Laplace's estimate of the rule's precision."""
-        return (self.positives + 1) / (self.covered + 2)
+        """Laplace's estimate of the rule's precision, by weight."""
+        return (self.positives + 1) / (self.positives + self.cost + 2)
 
     def steps_but(self, dropped: Step) -> list[Step]:
         return [step for step in self.steps if step is not dropped]
@@ -54,8 +56,8 @@ class Candidate:
         """How unlikely it is, in bits, that as many random rows of the general rule hold so many positives."""
         if self.positives * general.covered <= general.positives * self.covered:
             return 0.0
-        ways = _log_choose(general.positives, self.positives) + _log_choose(general.wrong, self.wrong)
-        exactly = ways - _log_choose(general.covered, self.covered)
+        ways = log_choose(general.positives, self.positives) + log_choose(general.wrong, self.wrong)
+        exactly = ways - log_choose(general.covered, self.covered)
         # Each further positive is less likely by at least this ratio, so a geometric series bounds the tail.
         excluded = general.positives - self.positives
         ratio = excluded * self.wrong / ((self.positives + 1) * (general.wrong - self.wrong + 1))
@@ -70,18 +72,36 @@ class ClassExamples:
     positives: Bitset
     is_positive: NDArray[np.bool_]
     """`positives`, row by row. Both include rows that are already taken."""
+    weight: float
+    """Of a positive, if the mean row weighs 1."""
+    rivals: Bitset
+    """The negatives: one set for each of the `costs`."""
+    costs: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, label: int, classes: Nominal, weights: NDArray[np.float64], rows: Bitset) -> Self:
+        """`weights` has one for each class."""
+        is_positive, relative = classes.codes == label, weights / weights[label]
+        costs = np.unique(relative)
+        rivals = np.array([pack((relative == cost)[classes.codes] & ~is_positive) for cost in costs])
+        return cls(rows, pack(is_positive), is_positive, float(weights[label]), rivals, costs)
 
     def has_positives(self) -> bool:
         return bool((self.rows & self.positives).any())
 
-    def without(self, rule: Candidate, /) -> Self:
-        return replace(self, rows=self.rows & ~rule.rows)
+    def without(self, *rules: Candidate) -> Self:
+        return replace(self, rows=reduce(lambda rows, rule: rows & ~rule.rows, rules, self.rows))
 
     def candidate(self, steps: Iterable[Step] = ()) -> Candidate:
         steps = tuple(steps)
-        rows = reduce(np.bitwise_and, (step.rows for step in steps), self.rows)
-        return Candidate(steps, rows, int(count(rows)), int(count(rows & self.positives)))
+        return self.tally(reduce(np.bitwise_and, (step.rows for step in steps), self.rows), steps)
+
+    def tally(self, rows: Bitset, steps: tuple[Step, ...] = ()) -> Candidate:
+        covered, positives = int(count(rows)), int(count(rows & self.positives))
+        if len(self.costs) == 1:
+            return Candidate(steps, rows, covered, positives, covered - positives)
+        return Candidate(steps, rows, covered, positives, math.fsum(count(rows & self.rivals) * self.costs))
 
 
-def _log_choose(total: int, chosen: int) -> float:
+def log_choose(total: float, chosen: float) -> float:
     return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)

@@ -1,18 +1,19 @@
-"""A rule list for any number of classes: cover each in turn, the rarest first, and leave the commonest to a default."""
+"""A rule list for any number of classes: cover each in turn, and leave the last to a default."""
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset, count, pack, unpack
+from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.errors import LimitError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.rules.covering import cover
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.learners.rules.tabular.candidates import Candidate, ClassExamples
+from rulelearn.learners.rules.tabular.rule_set import learn_class
 from rulelearn.learners.rules.tabular.search import RuleSearch
 from rulelearn.progress import trace
 from rulelearn.tasks.attributes import ROW, Nominal
@@ -42,49 +43,53 @@ def fit_table(task: TabularTask, settings: RuleSettings, run: Run) -> Hypothesis
 
 
 def learn_list(task: TabularTask, settings: RuleSettings, run: Run) -> list[Entry]:
-    """`cover` sorts the rules of one class. They stand together, so their order changes no prediction."""
     classes, search = task.classes, RuleSearch(task.view, settings, run)
-    sizes = np.bincount(classes.codes)
-    *rarer, commonest = (int(label) for label in np.argsort(sizes, kind="stable") if sizes[label])
+    sizes = np.bincount(classes.codes, minlength=len(classes.values))
+    weights = class_weights(sizes, settings.balance)
     left = pack(np.ones(len(task.view), bool))
+    order = [int(label) for label in np.argsort(sizes, kind="stable") if sizes[label]]
+    if len(order) > 2:
+        trace.info("ordering the classes by their first rules")
+        order.sort(key=lambda label: -_clarity(ClassExamples.of(label, classes, weights, left), search))
     entries: list[Entry] = []
-    for label in rarer:
+    for label in order:
+        if label == order[-1] == _heaviest(classes, weights, left, label):
+            break
         trace.info("class %s", show(classes.values[label]))
-        examples = _examples(classes, label, left)
-        for rule in _necessary(cover(examples, search.learn_one_rule, settings.threshold), examples):
+        examples = ClassExamples.of(label, classes, weights, left)
+        for rule in learn_class(examples, search, settings):
             entries.append(Entry(label, examples.candidate(rule.steps)))
             examples = examples.without(rule)
         left = examples.rows
-    return _with_default(entries, classes, left, commonest)
-
-
-def _examples(classes: Nominal, label: int, rows: Bitset) -> ClassExamples:
-    is_positive = classes.codes == label
-    return ClassExamples(rows, pack(is_positive), is_positive)
-
-
-def _necessary(rules: Sequence[Candidate], examples: ClassExamples) -> list[Candidate]:
-    """Drops, from the worst up, each rule that is no more right than wrong on the rows which it alone covers."""
-    whole = [examples.candidate(rule.steps) for rule in rules]
-    before = [np.zeros_like(examples.rows)]
-    for rule in whole:
-        before.append(before[-1] | rule.rows)
-    kept, after = [], np.zeros_like(examples.rows)
-    for rule, earlier in zip(reversed(whole), reversed(before[:-1]), strict=True):
-        alone = rule.rows & ~(earlier | after)
-        if 2 * count(alone & examples.positives) > count(alone):
-            kept.append(rule)
-            after |= rule.rows
-    return kept[::-1]
-
-
-def _with_default(entries: list[Entry], classes: Nominal, left: Bitset, commonest: int) -> list[Entry]:
-    """The default is the commonest class of the rows that are left. It absorbs the last rules if they agree with it."""
-    sizes = np.bincount(classes.codes[unpack(left, len(classes.codes))], minlength=len(classes.values))
-    label = commonest if sizes[commonest] == sizes.max() else int(sizes.argmax())
-    while entries and entries[-1].label == label:
+    default = _heaviest(classes, weights, left, order[-1])
+    while entries and entries[-1].label == default:
         left = left | entries.pop().rule.rows
-    return [*entries, Entry(label, _examples(classes, label, left).candidate())]
+    return [*entries, Entry(default, ClassExamples.of(default, classes, weights, left).candidate())]
+
+
+def class_weights(sizes: NDArray[np.intp], balance: float) -> NDArray[np.float64]:
+    """What a row of each class weighs, so that the mean row weighs 1.
+
+    >>> class_weights(np.array([20, 80]), 1).tolist()
+    [2.5, 0.625]
+    """
+    weights = np.maximum(sizes, 1) ** -float(balance)
+    return np.asarray(weights * (sizes.sum() / math.fsum(sizes * weights)))
+
+
+def _clarity(examples: ClassExamples, search: RuleSearch) -> float:
+    """The gain of a class's first rule, as a share of a perfect rule's.
+
+    Clear classes go first: once their rows are taken, rules for the others need no conditions against them.
+    """
+    rule, empty = search.learn_one_rule(examples), examples.candidate()
+    return rule.gain_over(empty) / examples.tally(examples.positives).gain_over(empty) if rule else 0.0
+
+
+def _heaviest(classes: Nominal, weights: NDArray[np.float64], rows: Bitset, preferred: int) -> int:
+    """The class that weighs most among the rows. A tie goes to `preferred`."""
+    totals = weights * np.bincount(classes.codes[unpack(rows, len(classes.codes))], minlength=len(weights))
+    return preferred if math.isclose(totals[preferred], totals.max()) else int(totals.argmax())
 
 
 def _as_rule(task: TabularTask, entry: Entry) -> Rule:

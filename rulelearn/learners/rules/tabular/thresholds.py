@@ -2,7 +2,7 @@
 
 import math
 
-from rulelearn.values import Number, canonical
+from rulelearn.values import LARGEST_INTEGER, SMALLEST_INTEGER, Number, canonical
 
 _LAST_EXACT_INTEGER = 2.0**53
 
@@ -14,8 +14,7 @@ def threshold_between(low: float, high: float) -> Number:
     (39.9, 50, 80)
     """
     if abs(low) >= _LAST_EXACT_INTEGER:
-        # Several integers round to `low`, and all of them must fall on the same side.
-        return canonical(math.nextafter(low, high))
+        return _last_that_rounds_to(low)
     middle = (low + high) / 2
     # From a unit wider than the gap down to one that is narrower, of which some multiple must fit.
     widest = math.floor(math.log10(min(high - low, 1e307))) + 1
@@ -27,5 +26,13 @@ def threshold_between(low: float, high: float) -> Number:
 
 
 def are_separable(low: float, high: float) -> bool:
-    """False for huge neighbours, between which no threshold is sure to divide the exact values."""
+    """False for huge neighbours, which may differ only by how they were rounded."""
     return low < high and (max(-low, high) < _LAST_EXACT_INTEGER or math.nextafter(low, high) < high)
+
+
+def _last_that_rounds_to(huge: float) -> Number:
+    """Learners compare floats and models compare exact integers. With this threshold they agree on every row."""
+    if not SMALLEST_INTEGER <= huge <= LARGEST_INTEGER:
+        return huge
+    halfway = (int(huge) + int(math.nextafter(huge, math.inf))) // 2
+    return halfway if float(halfway) == huge else halfway - 1

@@ -54,7 +54,7 @@ def test_the_kernel_counts_what_numpy_does(monkeypatch):
 
 
 def test_evidence_is_the_hypergeometric_surprise():
-    rule, general = Candidate((), None, 12, 9), Candidate((), None, 100, 30)
+    rule, general = Candidate((), None, 12, 9, 0), Candidate((), None, 100, 30, 0)
     assert rule.evidence_over(general) == pytest.approx(-math.log2(hypergeom.sf(8, 100, 30, 12)), abs=0.02)
-    assert Candidate((), None, 50_000, 15_010).evidence_over(Candidate((), None, 100_000, 30_000)) < 1
-    assert Candidate((), None, 12, 1).evidence_over(general) == 0
+    assert Candidate((), None, 50_000, 15_010, 0).evidence_over(Candidate((), None, 100_000, 30_000, 0)) < 1
+    assert Candidate((), None, 12, 1, 0).evidence_over(general) == 0

@@ -23,6 +23,9 @@ from tests.tasks.tables import csv_text, knowledge_of
 
 TENNIS = Path(__file__).parents[4] / "kb/tennis.csv"
 
+# These tables are made so that a column decides the class, which draws a warning.
+pytestmark = pytest.mark.filterwarnings("ignore:.*(unique in every row|away):rulelearn.errors.RulelearnWarning")
+
 
 def rules_of(model):
     return [each for each in parse_program(model.text) if isinstance(each, Rule)]
@@ -89,6 +92,31 @@ def test_one_threshold_is_found_exactly_however_many_numbers_there_are(tmp_path,
         f"predicted_y(R, big) :- x(R, X), X > {limit}.",
         "predicted_y(R, small) :- row(R).",
     ]
+
+
+def test_one_comparison_also_classifies_numbers_outside_those_seen(tmp_path):
+    x = np.arange(1, 101)
+    table = csv_text(x=[*x, -5, 1000], y=[*np.where(x > 50, "big", "small"), "", ""])
+    knowledge = knowledge_of(tmp_path, data=table)
+    model = learn(knowledge, target="y")
+    assert [len(rule.body) for rule in rules_of(model)] == [2, 1]
+    assert [model.predict(knowledge)[row] for row in (50, 51, 101, 102)] == ["small", "big", "small", "big"]
+
+
+def test_balance_gives_a_rule_to_a_class_that_is_nowhere_the_majority(tmp_path):
+    columns = {"c": [*"a" * 100, *"b" * 900], "y": [*"y" * 30, *"n" * 965, *"y" * 5]}
+    assert learned(tmp_path, **columns) == ["predicted_y(R, n) :- row(R)."]
+    assert learned(tmp_path, {"balance": 1}, **columns) == [
+        "predicted_y(R, y) :- c(R, a).",
+        "predicted_y(R, n) :- row(R).",
+    ]
+
+
+def test_a_class_that_one_rule_describes_goes_first_although_it_is_the_commonest(tmp_path):
+    a, b, c = np.random.default_rng(0).integers(0, 10, (3, 600))
+    rules = learned(tmp_path, a=a, b=b, c=c, y=np.where(a > 4, "plain", np.where(b > c, "over", "under")))
+    assert rules[0] == "predicted_y(R, plain) :- a(R, A), A > 4."
+    assert not any("a(R" in rule for rule in rules[1:])
 
 
 def test_an_interval_shares_one_variable(tmp_path):

@@ -26,3 +26,19 @@ def test_a_threshold_divides_any_two_numbers(first, second):
 def test_integers_that_floats_round_are_divided_exactly(low, gap):
     assume(are_separable(float(low), float(low + gap)))
     assert low <= threshold_between(float(low), float(low + gap)) < low + gap
+
+
+@given(st.integers(-30_000, 30_000), st.integers(1, 3000))
+def test_no_rounder_number_divides_the_same_two(low, gap):
+    def roundness(thousandths):
+        return sum(thousandths % 10**power == 0 for power in range(1, 5))
+
+    found = round(threshold_between(low / 1000, (low + gap) / 1000) * 1000)
+    assert roundness(found) == max(map(roundness, range(low, low + gap)))
+
+
+@given(st.integers(2**53, 2**63 - 10_000), st.sampled_from([1, -1]), st.integers(-3000, 3000))
+def test_a_third_huge_integer_falls_on_the_same_side_as_its_float(size, sign, offset):
+    low = sign * size
+    threshold = threshold_between(float(low), float(low + 5000))
+    assert (low + offset <= threshold) == (float(low + offset) <= float(threshold))
