@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import engine
-from benchmarks.report import markdown
+from benchmarks import engine, tables
+from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
-SUITES = {"engine": engine}
+SUITES = {"engine": engine, "tables": tables}
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str]) -> int:
             comparisons.append(comparison)
     except InputError as error:
         parser.error(str(error))
-    print(*markdown(comparisons), sep="\n")
+    print(*markdown(comparisons), *growth(comparisons), sep="\n")
     problems = [problem for comparison in comparisons for problem in comparison.problems()]
     for problem in problems:
         print(f"error: {problem}", file=sys.stderr)

@@ -22,6 +22,14 @@ def markdown(comparisons: Sequence[Comparison]) -> Iterator[str]:
     yield _line(["geometric mean", "", "", *means])
 
 
+def growth(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    """A paragraph for each workload that is compared with itself at a tenth of the size."""
+    for each in comparisons:
+        ours = each.outcomes[PRODUCT]
+        if isinstance(ours, Measurement) and isinstance(each.smaller, Measurement):
+            yield f"\n{each.workload}: ten times the size takes {ours.seconds / each.smaller.seconds:.1f}x the time."
+
+
 def _cost(outcome: Measurement | Failure | None) -> str:
     if isinstance(outcome, Measurement):
         return f"{outcome.seconds:.3f} s, {outcome.peak_bytes / 1e6:,.0f} MB"

@@ -29,6 +29,8 @@ class Comparison:
     size: int | None
     outcomes: dict[str, Measurement | Failure]
     disagreement: str | None = None
+    smaller: Measurement | Failure | None = None
+    """The product's outcome at a tenth of the size, where growth is to be reported."""
 
     def problems(self) -> list[str]:
         """A peer may run out of time. Any other failure spoils the run."""

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from benchmarks import command, engine
+from benchmarks import command, engine, tables
 from benchmarks.engine import inputs
 from benchmarks.engine.systems import CLINGO, DUCKDB, RULELEARN, Digest, digest
 from benchmarks.engine.workloads import WORKLOADS
@@ -63,3 +63,24 @@ def test_real_facts_that_are_not_pairs_are_refused(tmp_path):
     (tmp_path / "edge.facts").write_text("1\t2\n3 4\n")
     with pytest.raises(InputError, match=r"edge\.facts:2"):
         inputs.read(tmp_path, ["edge"])
+
+
+def test_the_generated_table_holds_four_rules_under_its_noise(tmp_path):
+    path = tables.write_table(tmp_path / "table.csv", 3000)
+    header, *rows = path.read_text().splitlines()
+    assert (header.count(","), len(rows)) == (30, 3000)
+    assert 4 <= tables.fit_rulelearn("rules", path).count("predicted_class(R, yes)") <= 6
+
+
+def test_the_tables_suite_reports_both_sizes_and_the_growth(monkeypatch, capsys):
+    def measure_here(job, _):
+        assert job.summarise(job.run())
+        return Measurement(len(job.run.args[-1].read_text().splitlines()) - 1, 0, True)
+
+    monkeypatch.setattr(tables, "measure", measure_here)
+    assert command.main(["tables", "--only", "rules", "--scale", "0.001"]) == 0
+    header, _, small, large, *_, last = capsys.readouterr().out.splitlines()
+    assert header == "| Workload | Size | rulelearn | scikit-learn | Speed-up |"
+    assert small.startswith("| rules | 100 | ")
+    assert large.startswith("| rules | 1,000 | ")
+    assert last == "rules: ten times the size takes 10.0x the time."
