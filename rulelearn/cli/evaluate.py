@@ -9,7 +9,7 @@ import typer
 
 from rulelearn.cli.formats import Format, Row, render
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.options import Bounds, Ignore, Reading, Sources, Target, Use, key_and_value, open_sources, option
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
@@ -23,10 +23,7 @@ _SUMMARY = ("learner", "error", "low", "high", "training_error", "rules", "condi
 def evaluate(
     sources: Sources,
     *,
-    target: Annotated[
-        str | None,
-        option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
-    ] = None,
+    target: Target = None,
     learners: Annotated[
         list[str] | None, option("--learner", value="NAME,NAME", help="The learners to compare. The default is rules.")
     ] = None,
@@ -47,12 +44,8 @@ def evaluate(
     pairs: Annotated[
         list[str] | None, option("--set", value="KEY=VALUE", help="A setting of each learner that has it. Repeatable.")
     ] = None,
-    use: Annotated[
-        list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
-    ] = None,
+    use: Use = None,
+    ignore: Ignore = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
     timeout: Annotated[float | None, option("--timeout", value="SECONDS", help="For each search.", min=0)] = None,
     shape: Shape = None,
@@ -77,7 +70,7 @@ def evaluate(
             test=test or (),
             group=group,
             curve=None if curve is None else _curve(curve),
-            settings=dict(_pair("--set", "KEY=VALUE", pair) for pair in pairs or ()),
+            settings=dict(key_and_value("--set", pair) for pair in pairs or ()),
             use=use or (),
             ignore=ignore or (),
             seed=seed,
@@ -92,15 +85,8 @@ def evaluate(
     write(_rendered(result, chosen_format(shape, output)), output)
 
 
-def _pair(flag: str, form: str, text: str) -> tuple[str, str]:
-    key, _, value = (each.strip() for each in text.partition("="))
-    if not (key and value):
-        raise typer.TyperException(f"{flag} takes {form}, not {text}")
-    return key, value
-
-
 def _curve(text: str) -> tuple[str, list[str]]:
-    key, values = _pair("--curve", "KEY=V1,V2,...", text)
+    key, values = key_and_value("--curve", text, "KEY=V1,V2,...")
     return key, _listed("--curve", values)
 
 

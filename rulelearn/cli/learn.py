@@ -6,27 +6,20 @@ from typing import Annotated
 import typer
 
 from rulelearn.cli.messages import tracing, working
-from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.options import Bounds, Ignore, Reading, Sources, Target, Use, key_and_value, open_sources, option
 from rulelearn.cli.output import Output, check_output, write
 
 
 def learn(
     sources: Sources,
     *,
-    target: Annotated[
-        str | None,
-        option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
-    ] = None,
+    target: Target = None,
     learner: Annotated[str, option("--learner", value="NAME", help="The default is rules.")] = "rules",
     pairs: Annotated[
         list[str] | None, option("--set", value="KEY=VALUE", help="A setting of the learner. Repeatable.")
     ] = None,
-    use: Annotated[
-        list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
-    ] = None,
+    use: Use = None,
+    ignore: Ignore = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
     timeout: Annotated[
         float | None, option("--timeout", value="SECONDS", help="Stop searching then, with the best so far.", min=0)
@@ -40,7 +33,7 @@ def learn(
 
     Each SOURCE is a program, a model or a table.
     """
-    settings = dict(map(_setting, pairs or []))
+    settings = dict(key_and_value("--set", pair) for pair in pairs or ())
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learners import learning
 
@@ -57,10 +50,3 @@ def learn(
             timeout=timeout,
         )
     write([model.text], output)
-
-
-def _setting(pair: str) -> tuple[str, str]:
-    key, equals, value = pair.partition("=")
-    if not (key and equals):
-        raise typer.TyperException(f"--set takes KEY=VALUE, not {pair}")
-    return key.strip(), value.strip()

@@ -29,6 +29,25 @@ def option(*flags: str, value: str, help: str, **details: Any) -> Any:
     return typer.Option(*flags, metavar=value, help=help, show_default=False, **details)
 
 
+Target = Annotated[
+    str | None,
+    option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
+]
+Use = Annotated[
+    list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
+]
+Ignore = Annotated[
+    list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
+]
+
+
+def key_and_value(flag: str, pair: str, form: str = "KEY=VALUE") -> tuple[str, str]:
+    key, _, value = (each.strip() for each in pair.partition("="))
+    if not (key and value):
+        raise typer.TyperException(f"{flag} takes {form}, not {pair}")
+    return key, value
+
+
 def parse_size(text: str) -> int:
     """The number of bytes in a size with a unit.
 

@@ -1,23 +1,22 @@
 """The examples of a relation as cases to train and test on."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.relation import Relation
-from rulelearn.errors import ProgramError, TaskError, warn
+from rulelearn.errors import TaskError, warn
 from rulelearn.evaluation.cases import Firing
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 from rulelearn.models.model import SavedModel
-from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import relational_task
+from rulelearn.tasks.targets import statements_of
 from rulelearn.values import Value
 
 _ASKED = "asked example"
@@ -37,7 +36,7 @@ class ExampleCases:
         self._predicate, self._seed = target, seed
         examples = relational_task(knowledge, target, seed=seed).examples
         self._examples = examples if training is None else _apart_from(examples, training)
-        self._background = knowledge.view(hide=_statements_of(knowledge, target))
+        self._background = knowledge.view(hide=statements_of(knowledge, target))
         self.name = self.target = str(target)
         self.truths: Sequence[Value] = ["pos"] * self._examples.positives + ["neg"] * self._examples.negatives
         self.notes: Sequence[str] = [_NOTES[self._examples.source]] if self._examples.source in _NOTES else []
@@ -123,20 +122,3 @@ def _are_stated(examples: Examples) -> NDArray[np.bool_]:
 
 def _are_among(tuples: NDArray[np.int32], relation: Relation) -> NDArray[np.bool_]:
     return relation.index(tuple(range(relation.arity))).contains(np.ascontiguousarray(tuples))
-
-
-def _statements_of(knowledge: Knowledge, target: Predicate) -> list[Predicate]:
-    """The target, its examples and, if a table states it, the other predicates that read the same cells."""
-    found = [target._replace(label=label) for label in ("", "pos", "neg")]
-    if (own := knowledge.catalog.find(target)) is None:
-        return found
-    for predicate in {*knowledge.predicates(), *knowledge.dependencies.needed(knowledge.predicates())}:
-        with suppress(ProgramError):  # an ambiguous name cannot be read at all
-            claim = knowledge.catalog.find(predicate)
-            if claim and _share_cells(claim, own):
-                found.append(predicate)
-    return sorted(set(found))
-
-
-def _share_cells(one: TablePredicate, other: TablePredicate) -> bool:
-    return one.table is other.table and ("positional" in (one.role, other.role) or one.column == other.column)

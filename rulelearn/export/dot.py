@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from rulelearn.export.diagram import Decision, Outcome, Step, diagram
 from rulelearn.export.questions import questions
-from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.spelling import printable
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement, Variable
@@ -17,7 +16,7 @@ _LONGEST_LINE = 1000
 
 def to_dot(model: SavedModel) -> Iterator[str]:
     """An ordered list about rows becomes a decision diagram. All other clauses are listed in a note."""
-    statements = parse_program(model.text, model.source)[1:]
+    statements = model.statements[1:]
     defines = model.header.defines
     own = [each for each in statements if _defined(each) == defines]
     yield f"digraph model {{\n  label={_quoted(str(defines))};\n  labelloc=t;\n"

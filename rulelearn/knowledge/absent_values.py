@@ -9,7 +9,9 @@ from rulelearn.values import Value
 
 _VALUES_COMPARED = 5000
 _VALUES_LISTED = 8
-_ROWS_A_VALUE = 3
+_SHORT_CODE = 2
+_FEW_ROWS, _MANY_ROWS = 3, 30
+"""For each value of the column."""
 
 
 class AbsentValues:
@@ -42,7 +44,9 @@ def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     for text, each in known.items():
         if text.casefold() == str(value).casefold():
             return f"did you mean {show(each)}?"
-    if in_model and len(cells) < _ROWS_A_VALUE * (len(cells.values) + 1):  # a few new rows cannot have every value
-        return ""
+    nearest = did_you_mean(show(value), map(show, known.values()))
+    is_like_a_typo = nearest and len(str(value)) > _SHORT_CODE
+    if in_model and len(cells) < (_FEW_ROWS if is_like_a_typo else _MANY_ROWS) * (len(cells.values) + 1):
+        return ""  # new rows need not have every value that the training rows had
     listed = ", ".join(map(show, cells.values[:_VALUES_LISTED])) + ", ..." * (len(cells.values) > _VALUES_LISTED)
-    return did_you_mean(show(value), map(show, known.values())) or f"its values are {listed}"
+    return nearest or f"its values are {listed}"

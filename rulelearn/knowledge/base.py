@@ -176,5 +176,6 @@ class Knowledge:
             if (predicate := atom.predicate) not in seen:
                 seen.add(predicate)
                 self.require(predicate, atom.origin)
-                pending += [(each, predicate in self.models) for each in self._program.uses(predicate)]
+                is_learned = self._program.is_from_a_model(predicate)
+                pending += [(each, is_learned) for each in self._program.uses(predicate)]
             self._absent_values.check(atom, self._program, in_model)

@@ -48,6 +48,9 @@ class Program:
     def is_ordered(self, predicate: Predicate) -> bool:
         return predicate in self.definitions and self.definitions[predicate].is_ordered
 
+    def is_from_a_model(self, predicate: Predicate) -> bool:
+        return any(entry.model for entry in self._definition(predicate).entries)
+
     def computed(self, predicate: Predicate) -> Computed | None:
         return self.functions.get(predicate)
 

@@ -37,7 +37,7 @@ def assemble(
     parts = [str(header), comments, show_program([*declared, *statements])]
     if background := list(_background(knowledge, needed, claims)):
         parts.append("% From the knowledge base\n" + show_program(background))
-    return SavedModel("\n\n".join(part.strip("\n") for part in parts if part) + "\n", f"<model of {defines}>")
+    return SavedModel("\n\n".join(part.strip("\n") for part in parts if part) + "\n", f"<model of {defines}>", header)
 
 
 def _needed(knowledge: Knowledge, defines: Predicate, statements: Sequence[Statement]) -> list[Predicate]:

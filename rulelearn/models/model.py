@@ -1,6 +1,7 @@
 """A model is its text. This reads the text, saves it, and evaluates it on a knowledge base."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,7 +13,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Directive, Query, Variable
+from rulelearn.language.syntax import Directive, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
 from rulelearn.sources.table import Table
@@ -24,17 +25,23 @@ _VERSION = re.compile(r"(?:\s|%[^\n]*\n)*:-\s*model\(\s*version\s*=\s*([0-9]{1,9
 
 
 class SavedModel:
-    def __init__(self, text: str, source: str = "<model>") -> None:
-        if opening := _VERSION.match(text):  # a later format may not even parse
-            check_version(int(opening[1]), Origin(source, text.count("\n", 0, opening.end()) + 1))
-        statements = parse_program(text, source)
-        first = statements[0] if statements else None
+    def __init__(self, text: str, source: str = "<model>", header: Header | None = None) -> None:
+        """Whoever has just written the text gives its header, and so spares parsing it until it is used."""
+        self.text, self.source = text, source
+        self.header = header or self._read_header()
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return parse_program(self.text, self.source)
+
+    def _read_header(self) -> Header:
+        if opening := _VERSION.match(self.text):  # a later format may not even parse
+            check_version(int(opening[1]), Origin(self.source, self.text.count("\n", 0, opening.end()) + 1))
+        first = self.statements[0] if self.statements else None
         if not isinstance(first, Directive) or first.name != "model":
             hint = "a model begins with :- model(version=1, ...), as `rulelearn learn -o` writes it"
-            raise TaskError("this file is not a model", Origin(source), hint)
-        self.text, self.source = text, source
-        self.header = Header.from_directive(first)
-        self._statements = statements
+            raise TaskError("this file is not a model", Origin(self.source), hint)
+        return Header.from_directive(first)
 
     @classmethod
     def read(cls, path: Path) -> "SavedModel":
@@ -49,16 +56,14 @@ class SavedModel:
         view = self.applied_to(knowledge)
         if view.catalog.focus:
             return self._row_values(view, view.catalog.focus)
-        defines = self.header.defines
-        goal = Atom(defines.name, tuple(Variable(f"A{place}") for place in range(defines.arity)))
-        return dict.fromkeys(view.query(Query((goal,))), True)
+        return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))), True)
 
     def applied_to(self, knowledge: Knowledge) -> Knowledge:
         """A view in which the model alone defines its predicate, and tables are read by its record."""
-        used = inputs(self._statements)
+        used = inputs(self.statements)
         view = knowledge.view(hide=[self.header.defines], catalog=conform(knowledge.catalog, self.header, used))
         unseen = [Directive("dynamic", (each,)) for each in value_tests(self.header, used) if not view.defines(each)]
-        view.add([*self._statements, *unseen])
+        view.add([*self.statements, *unseen])
         return view
 
     def _row_values(self, view: Knowledge, table: Table) -> dict[Value, Value]:

@@ -12,6 +12,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.tasks.bias import Bias, infer_bias
 from rulelearn.tasks.examples import Examples, Negatives, stated_examples, with_drawn_negatives
+from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.types import Place, Types
 
 _MOST_ARGUMENTS = 32
@@ -76,7 +77,7 @@ def relational_task(
 def _background(knowledge: Knowledge, target: Predicate, use: Sequence[str], ignore: Sequence[str]) -> list[Predicate]:
     """The predicates that a rule may call: none that would give the answer away."""
     names = _names(knowledge)
-    answers = knowledge.dependencies.dependents([target._replace(label=label) for label in ("", "pos", "neg")])
+    answers = knowledge.dependencies.dependents(statements_of(knowledge, target))
     used = _chosen(names, use) if use else set(names)
     if use and (leaks := sorted((used & answers) - {target})):
         raise TaskError(f"{leaks[0]} depends on {target}, so {target} cannot be learned from it")

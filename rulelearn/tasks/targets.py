@@ -1,11 +1,13 @@
 """What a user means by a target: a column of a table, or a predicate."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from rulelearn.errors import TaskError, did_you_mean
+from rulelearn.errors import ProgramError, TaskError, did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_predicate
 from rulelearn.language.syntax import Predicate
+from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
 
 _MOST_LISTED = 12
@@ -40,6 +42,23 @@ def resolve_target(knowledge: Knowledge, name: str | None) -> Target:
     if not found:
         raise TaskError(f"there is no column or predicate {name} to learn", hint=_suggestion(knowledge, name))
     return found[0]
+
+
+def statements_of(knowledge: Knowledge, target: Predicate) -> list[Predicate]:
+    """The target, its examples and, if a table states it, the other predicates that read the same cells."""
+    found = [target._replace(label=label) for label in ("", "pos", "neg")]
+    if (own := knowledge.catalog.find(target)) is None:
+        return found
+    for predicate in {*knowledge.predicates(), *knowledge.dependencies.needed(knowledge.predicates())}:
+        with suppress(ProgramError):  # an ambiguous name cannot be read at all
+            claim = knowledge.catalog.find(predicate)
+            if claim and _share_cells(claim, own):
+                found.append(predicate)
+    return sorted(set(found))
+
+
+def _share_cells(one: TablePredicate, other: TablePredicate) -> bool:
+    return one.table is other.table and ("positional" in (one.role, other.role) or one.column == other.column)
 
 
 def _named_by_examples(knowledge: Knowledge) -> Predicate:

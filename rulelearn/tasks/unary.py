@@ -29,7 +29,8 @@ def unary_task(knowledge: Knowledge, target: Predicate, *, use: Sequence[str], i
     examples = stated_examples(knowledge, target)
     view = attribute_view(knowledge, target, use, ignore)
     if not view.attributes:
-        raise TaskError(f"there is nothing to learn {target} from", hint="load facts of the form p(X) or p(X, Value)")
+        hint = "load facts of the form p(X) or p(X, Value); of a table, make a column the target"
+        raise TaskError(f"there is nothing to learn {target} from", hint=hint)
     rows, stated = individuals(knowledge), examples.columns[0]
     codes = np.full(len(rows), MISSING if examples.negatives else _NO, np.int32)
     codes[np.isin(rows, stated[examples.positives :])] = _NO

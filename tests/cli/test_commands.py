@@ -95,7 +95,7 @@ def test_a_timeout_still_gives_a_model_and_says_so():
 
 def test_predict_rows():
     Path("old.csv").write_text(
-        "id,size,kind\n" + "".join(f"p{n},{n},{'big' if n > 10 else 'small'}\n" for n in range(20))
+        "id,size,kind\n" + "".join(f"p{n},{2 * n},{'big' if n > 10 else 'small'}\n" for n in range(20))
     )
     Path("new.csv").write_text("id,size\nz,99\na,-1\n")
     output_of("learn", "old.csv", "--target", "kind", "-o", "kind.dl")

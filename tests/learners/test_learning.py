@@ -1,5 +1,6 @@
 import pytest
 
+import rulelearn as rl
 from rulelearn.errors import RulelearnError, RulelearnWarning
 from rulelearn.learners.learning import learn
 from tests.tasks.tables import WEATHER, knowledge_of
@@ -29,3 +30,13 @@ def test_a_timeout_gives_a_usable_model_that_says_so(tmp_path):
         model = learn(knowledge, target="play", timeout=0)
     assert "% the timeout ended the search" in model.text
     assert model.predict(knowledge) == dict.fromkeys("abcd", "yes")
+
+
+def test_a_table_that_states_the_target_is_not_its_background(tmp_path):
+    (tmp_path / "grandparent.csv").write_text("old,young\n" + "".join(f"p{n},p{n + 2}\n" for n in range(12)))
+    kb = rl.load(tmp_path / "grandparent.csv")
+    kb.add("".join(f"parent(p{n}, p{n + 1}). " for n in range(13)))
+    model = str(rl.learn(kb, target="grandparent/2"))
+    assert (model.count(" parent("), model.count("old("), model.count("young(")) == (2, 0, 0)
+    with pytest.raises(rl.RulelearnError, match="depends on grandparent/2"):
+        rl.learn(kb, target="grandparent/2", use="old")
