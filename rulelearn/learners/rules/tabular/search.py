@@ -101,14 +101,19 @@ class RuleSearch:
             yield _Growing(rule, rule.gain_over(parent.rule), parent.doubtful_steps + 1 if is_doubtful else 0)
 
     def _prune(self, rule: Candidate, examples: ClassExamples) -> Candidate:
-        """Drop the weakest condition until each, given the others, has evidence above its price."""
-        while rule.steps:
-            shorter = [(step, examples.candidate(rule.steps_but(step))) for step in reversed(rule.steps)]
-            margins = [rule.evidence_over(general) - self._price(step) for step, general in shorter]
-            if min(margins) > 0:
-                break
-            rule = shorter[margins.index(min(margins))][1]
-        return rule
+        """Drop the weakest condition until each, given the others, has evidence above its price.
+
+        A bound that a later one tightens goes last, so that the later one has to prove itself against it.
+        """
+        while True:
+            weak = []
+            for step in reversed(rule.steps):
+                general = examples.candidate(rule.steps_but(step))
+                if (margin := rule.evidence_over(general) - self._price(step)) <= 0:
+                    weak.append((_is_tightened(step, rule), margin, general))
+            if not weak:
+                return rule
+            rule = min(weak, key=lambda each: each[:2])[2]
 
     def _revise(self, rule: Candidate, examples: ClassExamples) -> Candidate:
         """Choose each condition again, given the others. Early thresholds were set among many more rows."""
@@ -126,6 +131,12 @@ class RuleSearch:
         """The evidence, in bits, that a condition needs. More choice and more rows both make luck likelier."""
         choices = self._refinements.choices[step.condition.attribute]
         return self._settings.pruning * _SHARE_OF_FULL_PRICE * math.log2(choices * self._size)
+
+
+def _is_tightened(step: Step, rule: Candidate) -> bool:
+    attribute, operator, _ = step.condition
+    alike = [each for each in rule.steps if each.condition[:2] == (attribute, operator)]
+    return operator in ("<=", ">") and alike[-1] is not step
 
 
 def trace_rule(action: str, rule: Candidate, examples: ClassExamples) -> None:
