@@ -26,6 +26,10 @@ class Cells:
 
     kind: Kind
     filled: Mask
+    decimal: str | None = None
+    """The decimal mark, if the numbers were written with a decimal comma or thousands marks."""
+    date_format: str | None = None
+    """How the dates were written, if they were turned into ISO."""
 
     def __len__(self) -> int:
         return len(self.filled)

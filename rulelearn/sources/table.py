@@ -22,6 +22,15 @@ class Column:
     """With none, the cells decide: see `Table.cells(column).kind`."""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """Where the cells were found in a text file."""
+
+    separator: str
+    skipped: int = 0
+    """The lines above the header."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -36,6 +45,8 @@ class Table:
     has_short_names: bool = True
     taken: Positions | None = field(default=None, repr=False)
     """The rows that `take` chose, if this is only a part of its file."""
+    layout: Layout | None = None
+    """None for a source that is not delimited text."""
 
     def __len__(self) -> int:
         return len(self._grid)
