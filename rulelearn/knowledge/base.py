@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
+from rulelearn.core.rows import one_row
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, ProgramError
@@ -123,12 +124,31 @@ class Knowledge:
     def rules(self, predicate: Predicate) -> list[Rule]:
         return list(self._program.rules(predicate))
 
+    def facts(self, predicate: Predicate) -> Relation:
+        """What text and tables state outright. Among ordered rules a fact counts as a rule."""
+        return self._program.facts(predicate)
+
     def has_facts(self, predicate: Predicate) -> bool:
         """Whether facts are stated in text or by a view. A table's do not count."""
         return predicate in self._program.definitions and bool(self._program.definitions[predicate].blocks)
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return self._program.is_ordered(predicate)
+
+    def stated(self, predicate: Predicate) -> Relation:
+        """The facts that text and tables give, without those that rules derive."""
+        return self._program.facts(predicate)
+
+    def heights(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
+        """The derived facts in the proofs of a true fact, each with the height of its shortest in one more column."""
+        return self._evaluator.heights(predicate, one_row(*map(self.dictionary.encode, values)))
+
+    def reasons(self, predicate: Predicate, values: Sequence[Value]) -> list[str] | None:
+        """What the code that computes a predicate says of one of its facts. None if no code computes it."""
+        function = self._program.computed(predicate)
+        if function is None:
+            return None
+        return function.explain(values, {each: self.relation(each) for each in function.inputs}, self.dictionary)
 
     def origin(self, predicate: Predicate, values: Sequence[Value]) -> Origin | None:
         """The file and line that state a fact."""
