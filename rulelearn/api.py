@@ -13,6 +13,7 @@ from rulelearn.sources.options import TableOptions
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.report import Evaluation
+    from rulelearn.explanation import Explanation
     from rulelearn.models.model import Predictions, SavedModel
 
 Kind = TypeVar("Kind")
@@ -65,6 +66,12 @@ class KnowledgeBase:
         [('bob', 'cy')]
         """
         return self._knowledge.query(_expect(goal, str, "query"))
+
+    def why(self, goal: str, depth: int | None = None) -> "Explanation":
+        """A shortest proof of the goal, or why there is none. `depth` opens more of a large one."""
+        from rulelearn.explanation import explain
+
+        return explain(self._knowledge, _expect(goal, str, "why"), depth)
 
     def __repr__(self) -> str:
         return f"<KnowledgeBase of {len(self._knowledge.predicates())} predicates>"
@@ -134,7 +141,9 @@ def evaluate(
     from rulelearn.evaluation import experiment
 
     if curve is not None and not (isinstance(curve, Mapping) and len(curve) == 1):
-        raise SettingError(f"curve takes one setting with its values, such as {{'max_depth': [1, 2, 3]}}, not {curve!r}")
+        raise SettingError(
+            f"curve takes one setting with its values, such as {{'max_depth': [1, 2, 3]}}, not {curve!r}"
+        )
     if isinstance(test, KnowledgeBase):
         raise TypeError("test takes the names of files, not a KnowledgeBase")
     request = experiment.Request(

@@ -16,12 +16,13 @@ from rulelearn.cli.options import with_option_groups
 from rulelearn.cli.predict import predict
 from rulelearn.cli.query import query
 from rulelearn.cli.repl import repl
+from rulelearn.cli.why import why
 from rulelearn.errors import RulelearnError, did_you_mean
 
 BAD_INPUT = 1
 WRONG_CALL = 2
 
-_COMMANDS = {command.__name__: command for command in (query, learn, predict, evaluate, learners, export, repl)}
+_COMMANDS = {command.__name__: command for command in (query, why, learn, predict, evaluate, learners, export, repl)}
 _HELP_FLAGS = ["-h", "--help"]
 
 

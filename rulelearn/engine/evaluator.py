@@ -17,6 +17,7 @@ from rulelearn.engine.demand import Call, rewrite
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored, names_in
+from rulelearn.engine.heights import heights
 from rulelearn.engine.limits import Limits
 from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
@@ -94,6 +95,11 @@ class Evaluator:
         with self._guarded():
             head = goal.head.predicate
             return Fixpoint([head], [Clause(goal.head, goal.body, goal)], self).finish()[head]
+
+    def heights(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
+        """For some true facts of a predicate with rules: see `heights.heights`."""
+        with self._guarded():
+            return heights(predicate, facts, self._clauses, self)
 
     def source(self, predicate: Predicate) -> Source:
         if predicate.label.startswith(_FACTS):
@@ -185,7 +191,7 @@ class Evaluator:
     def _clauses(self, predicate: Predicate) -> list[Clause]:
         rules = self._definitions.rules(predicate)
         clauses = [Clause(rule.head, rule.body, rule) for rule in rules]
-        if len(self._definitions.facts(predicate)):
+        if rules and len(self._definitions.facts(predicate)):
             stated = predicate._replace(label=_FACTS + predicate.label)
             clauses.insert(0, Clause(predicate.open_atom, (stated.open_atom,), rules[0]))
         return clauses

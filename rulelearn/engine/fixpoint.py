@@ -75,11 +75,17 @@ class Fixpoint:
                 self._prepare(clause)
 
     def run(self) -> None:
+        for _ in self.rounds():
+            pass
+
+    def rounds(self) -> Iterator[None]:
+        """Pauses after each round, when the relations' recent rows are what it found."""
         with self._naming_the_rule():
             self._apply(self._once)
             self._once = []
             rounds = 0
             while any([relation.advance() for relation in self.relations.values()]):  # noqa: C419 - all must advance
+                yield
                 inventor = self._apply([variant for variant in self._recursive if variant.has_news])
                 rounds += inventor is not None
                 if inventor and rounds > self._surroundings.limits.rounds:

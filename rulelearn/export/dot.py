@@ -19,13 +19,13 @@ def to_dot(model: SavedModel) -> Iterator[str]:
     statements = model.statements[1:]
     defines = model.header.defines
     own = [each for each in statements if _defined(each) == defines]
-    yield f"digraph model {{\n  label={_quoted(str(defines))};\n  labelloc=t;\n"
+    yield f"digraph model {{\n  label={quoted(str(defines))};\n  labelloc=t;\n"
     if (rules := _row_rules(own)) and defines in _ordered(statements):
         others = [each for each in statements if _defined(each) not in (None, defines)]
         yield from _steps(_first_step(model, rules, {_defined(each) for each in others}))
         statements = [each for each in statements if _defined(each) != defines and _ordered([each]) != {defines}]
     if lines := [line for each in statements for line in show(each).splitlines()]:
-        yield f"  clauses [shape=note, label={_quoted(*lines, ending='l')}];\n"
+        yield f"  clauses [shape=note, label={quoted(*lines, ending='l')}];\n"
     yield "}\n"
 
 
@@ -62,17 +62,17 @@ def _steps(first: Step) -> Iterator[str]:
     steps, numbers = [first], {first: 0}
     for step in steps:
         if isinstance(step, Decision):
-            yield f"  n{numbers[step]} [shape=box, label={_quoted(step.question.text)}];\n"
+            yield f"  n{numbers[step]} [shape=box, label={quoted(step.question.text)}];\n"
             for answer, following in (("yes", step.yes), ("no", step.no)):
                 if following not in numbers:
                     numbers[following] = len(steps)
                     steps.append(following)
                 yield f"  n{numbers[step]} -> n{numbers[following]} [label={answer}];\n"
         else:
-            yield f"  n{numbers[step]} [style=filled, label={_quoted(step.text)}];\n"
+            yield f"  n{numbers[step]} [style=filled, label={quoted(step.text)}];\n"
 
 
-def _quoted(*lines: str, ending: str = "") -> str:
+def quoted(*lines: str, ending: str = "") -> str:
     r"""A label that shows just this text. Graphviz would read `\N` and `&lt;`, and limits a string's length."""
     end = f"\\{ending}" if ending else ""
     pieces: list[str] = []

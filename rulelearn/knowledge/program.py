@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.index import Index
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import concatenate, one_row
 from rulelearn.engine.computed import Computed
@@ -18,6 +19,9 @@ from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.values import Value
 
 _VALUES_SUGGESTED = 1000
+
+_Place = tuple[Index, str, Sequence[int]]
+"""Facts with their numbers in a last column, their file, and the line for each number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class Program:
     tabled: dict[TablePredicate, Relation] = field(default_factory=dict)
     """The tables' predicates that have been read. Later states and views add to the same dictionary."""
     _facts: dict[Predicate, Relation] = field(default_factory=dict, init=False)
+    _statements: dict[Predicate, list[_Place]] = field(default_factory=dict, init=False)
 
     def predicates(self) -> list[Predicate]:
         return list(dict.fromkeys([*self.definitions, *self.functions, *self.catalog.predicates()]))
@@ -78,15 +83,22 @@ class Program:
 
     def origin(self, predicate: Predicate, values: Sequence[Value]) -> Origin | None:
         """Where a fact was first stated, if it was."""
-        fact = one_row(*map(self.dictionary.encode, values))
+        if predicate not in self._statements:
+            self._statements[predicate] = list(self._places(predicate))
+        for index, source, lines in self._statements[predicate]:
+            _, matches = index.matches(one_row(*map(self.dictionary.encode, values)))
+            if len(matches):
+                return Origin(source, int(lines[index.columns[-1, matches].min()]))
+        return None
+
+    def _places(self, predicate: Predicate) -> Iterator[_Place]:
         places = [(each.rows, each.source, each.lines) for each in self._definition(predicate).blocks]
         if claim := self.claim(predicate):
             rows, lines = claim.read(self.dictionary)
             places.append((rows, claim.table.source, lines.tolist()))
         for rows, source, numbers in places:
-            if len(found := np.flatnonzero((rows == fact).all(axis=0))):
-                return Origin(source, numbers[found[0]])
-        return None
+            numbered = np.concatenate([rows, np.arange(len(numbers), dtype=np.int32)[None]])
+            yield Relation(numbered).index(tuple(range(predicate.arity))), source, numbers
 
     def undefined(self, predicate: Predicate, origin: Origin | None) -> ProgramError:
         known = [*self.predicates(), *self._unary_facts_like(predicate)]

@@ -1,7 +1,8 @@
 """Giving a rule's variables other names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from rulelearn.language.syntax import (
     Aggregate,
@@ -23,6 +24,17 @@ def normalised(rule: Rule) -> Rule:
     first_seen = dict.fromkeys(each.name for each in variables(rule.head, *rule.body))
     terms = {name: Variable(f"V{place}") for place, name in enumerate(first_seen)}
     return replace(rule, head=_atom(rule.head, terms), body=tuple(substituted(each, terms) for each in rule.body))
+
+
+def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
+    """The body with a name, which no program can spell, for each `_` of a positive atom."""
+    fresh = (Variable(f"_ {number}") for number in count())
+    return tuple(
+        replace(each, terms=tuple(next(fresh) if term == Variable("_") else term for term in each.terms))
+        if isinstance(each, Atom)
+        else each
+        for each in body
+    )
 
 
 def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:

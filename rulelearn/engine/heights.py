@@ -1,0 +1,97 @@
+"""How tall the shortest proof of a fact is. Worked out only when someone asks why, so queries record nothing.
+
+A first fixpoint goes backward from the fact to all that takes part in some proof of it. A second derives just those
+facts again, all strata together, so that the round in which one appears is its height.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rulelearn.core.relation import Relation
+from rulelearn.core.rows import Rows, concatenate
+from rulelearn.engine.faults import Reporter
+from rulelearn.engine.fixpoint import Clause, Fixpoint, Surroundings
+from rulelearn.engine.goals import Source, Stored
+from rulelearn.engine.limits import Limits
+from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule
+
+_NEEDED, _PROVED = "needed ", "proved "
+_RULES_MAY_FIRE = Atom("rules may fire", label=_PROVED)
+"""Holds from the second round, so that stated facts are lower than any derived one."""
+
+
+def heights(
+    predicate: Predicate, facts: Rows, clauses_of: Callable[[Predicate], Sequence[Clause]], surroundings: Surroundings
+) -> dict[Predicate, Relation]:
+    """For each derived predicate in a proof of these facts, its facts there with their heights in one more column."""
+    clauses = _reachable(predicate, clauses_of)
+    everything = [clause for some in clauses.values() for clause in some]
+    backward = Fixpoint(
+        [_marked(each.open_atom, _NEEDED).predicate for each in clauses],
+        [each for clause in everything for each in _backward(clause, clauses)],
+        surroundings,
+    )
+    backward.relations[_marked(predicate.open_atom, _NEEDED).predicate].add(facts)
+    proved = {_marked(each.open_atom, _PROVED).predicate: each for each in clauses}
+    forward = Fixpoint(
+        [*proved, _RULES_MAY_FIRE.predicate],
+        [Clause(_RULES_MAY_FIRE, (), everything[0].written), *(_forward(clause, clauses) for clause in everything)],
+        _Extended(surroundings, backward.finish()),
+    )
+    found: dict[Predicate, list[Rows]] = {each: [] for each in clauses}
+    for height, _ in enumerate(forward.rounds()):
+        for marked, each in proved.items():
+            if len(recent := forward.relations[marked].recent):
+                found[each].append(np.concatenate([recent.columns, np.full((1, len(recent)), height, np.int32)]))
+    return {each: Relation(concatenate(parts, each.arity + 1)) for each, parts in found.items()}
+
+
+def _reachable(first: Predicate, clauses_of: Callable[[Predicate], Sequence[Clause]]) -> dict[Predicate, list[Clause]]:
+    """The predicates with rules that positive atoms lead to."""
+    clauses: dict[Predicate, list[Clause]] = {}
+    pending = [first]
+    for predicate in pending:
+        if predicate not in clauses and (own := clauses_of(predicate)):
+            clauses[predicate] = [clause._replace(body=with_named_blanks(clause.body)) for clause in own]
+            pending += [each.predicate for clause in own for each in clause.body if isinstance(each, Atom)]
+    return clauses
+
+
+def _backward(clause: Clause, derived: Mapping[Predicate, object]) -> Iterator[Clause]:
+    for literal in clause.body:
+        if isinstance(literal, Atom) and literal.predicate in derived:
+            yield Clause(_marked(literal, _NEEDED), (_marked(clause.head, _NEEDED), *clause.body), clause.written)
+
+
+def _forward(clause: Clause, derived: Mapping[Predicate, object]) -> Clause:
+    body: list[Literal] = [_marked(clause.head, _NEEDED)]
+    body += [_RULES_MAY_FIRE] if clause.head is clause.written.head else []
+    body += [
+        _marked(each, _PROVED) if isinstance(each, Atom) and each.predicate in derived else each for each in clause.body
+    ]
+    return Clause(_marked(clause.head, _PROVED), tuple(body), clause.written)
+
+
+def _marked(atom: Atom, mark: str) -> Atom:
+    return replace(atom, label=mark + atom.label)
+
+
+@dataclass(frozen=True)
+class _Extended:
+    """Surroundings with some more relations."""
+
+    inner: Surroundings
+    relations: Mapping[Predicate, Relation]
+
+    @property
+    def limits(self) -> Limits:
+        return self.inner.limits
+
+    def source(self, predicate: Predicate) -> Source:
+        return Stored.of(self.relations[predicate]) if predicate in self.relations else self.inner.source(predicate)
+
+    def reporter(self, rule: Rule) -> Reporter:
+        return self.inner.reporter(rule)

@@ -1,0 +1,49 @@
+"""Why a goal holds, or why it does not."""
+
+from dataclasses import replace
+
+from rulelearn.errors import SettingError
+from rulelearn.explanation.constants import unknown_constants
+from rulelearn.explanation.failures import Diagnosis
+from rulelearn.explanation.misses import nearest_miss
+from rulelearn.explanation.presenting import Explanation
+from rulelearn.explanation.proofs import complete
+from rulelearn.explanation.steps import Kind, Step, branch
+from rulelearn.explanation.witnesses import bound
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_goal
+from rulelearn.language.printer import show
+from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.syntax import Atom, Query
+
+__all__ = ["Explanation", "explain"]
+
+
+def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explanation:
+    """A shortest proof of the goal's first answer or, if it has none, the nearest misses."""
+    if depth is not None and not (isinstance(depth, int) and depth > 0):
+        raise SettingError(f"depth takes a whole number of at least 1, not {depth!r}")
+    answers, query = len(knowledge.query(goal)), parse_goal(goal)
+    diagnosis = Diagnosis(knowledge.view())  # steps are found as they are shown, and by then the rules may differ
+    root = _proof(knowledge, diagnosis, query, answers) if answers else _failure(knowledge, diagnosis, query)
+    return Explanation(root, answers > 0, depth)
+
+
+def _proof(knowledge: Knowledge, diagnosis: Diagnosis, query: Query, answers: int) -> Step:
+    body = with_named_blanks(query.body)
+    binding = complete(knowledge, body)
+    steps = list(diagnosis.prover.premises(body, binding))
+    if len(steps) == answers == 1:
+        return steps[0]
+    remark = f"the first of {answers:,} answers" if answers > 1 else ""
+    return branch(Kind.GOAL, ", ".join(map(show, bound(body, binding))), steps, remark=remark)
+
+
+def _failure(knowledge: Knowledge, diagnosis: Diagnosis, query: Query) -> Step:
+    verdict = f"{', '.join(map(show, query.body))} does not hold"
+    if unknown := [Step(Kind.NOTE, text, remark=hint) for text, hint in unknown_constants(knowledge, query.body)]:
+        return branch(Kind.GOAL, verdict, unknown)
+    match query.body:
+        case [Atom() as atom]:
+            return replace(diagnosis.failure(atom), text=verdict)
+    return branch(Kind.GOAL, verdict, diagnosis.steps(query.body, {}, nearest_miss(knowledge, query.body)))

@@ -1,0 +1,118 @@
+"""Why an atom does not hold: each rule that could have given it, the nearest miss first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from rulelearn.engine import arithmetic
+from rulelearn.explanation.misses import Miss, nearest_miss, values_in
+from rulelearn.explanation.proofs import Prover, complete
+from rulelearn.explanation.steps import Kind, Step, branch
+from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions
+from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.language.printer import show
+from rulelearn.language.renaming import substituted, with_named_blanks
+from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Rule, Variable, variables
+
+_ALTERNATIVES = 3
+_ANY = Variable("_")
+
+
+class Diagnosis:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self.prover = Prover(knowledge, self.miss)
+        self._failures: dict[Atom, Step] = {}
+
+    def failure(self, atom: Atom) -> Step:
+        """For an atom that no fact matches. It may have variables."""
+        if atom not in self._failures:
+            rules = [rule for rule in self._knowledge.rules(atom.predicate) if matching(rule.head, atom) is not None]
+            others = self._other_values(atom)
+            remark = f"instead: {others}" if others else "" if rules else "there is no such fact"
+            find = partial(self._misses, rules, atom)
+            self._failures[atom] = Step(Kind.NEEDS, f"needs {show(atom)}", None, remark, len(rules), find)
+        return self._failures[atom]
+
+    def miss(self, rule: Rule, call: Atom, miss: Miss | None = None) -> Step:
+        given = matching(rule.head, call) or {}
+        miss = miss or self._nearest(rule, call)
+        steps = self.steps(rule.body, given, miss)
+        if not miss.failed:
+            steps.append(self._overruled(call))
+        return branch(Kind.MISS, show(rule), steps, rule.origin)
+
+    def steps(self, written: Sequence[Literal], given: Binding, miss: Miss) -> list[Step]:
+        """The literals of a body that hold, and then those that fail."""
+        body = with_named_blanks(written)
+        binding = given | values_in(self._knowledge, bound(body, given), miss)
+        held = self.prover.premises([body[place] for place in miss.held], binding)
+        return [*held, *(self._failed(written[place], binding) for place in miss.failed)]
+
+    def _nearest(self, rule: Rule, call: Atom) -> Miss:
+        return nearest_miss(self._knowledge, bound(rule.body, matching(rule.head, call) or {}))
+
+    def _misses(self, rules: Sequence[Rule], call: Atom) -> Iterator[Step]:
+        misses = sorted(((rule, self._nearest(rule, call)) for rule in rules), key=lambda each: each[1].distance)
+        return (self.miss(rule, call, miss) for rule, miss in misses)
+
+    def _failed(self, literal: Literal, binding: Binding) -> Step:
+        ground = substituted(literal, binding)
+        match ground:
+            case Atom():
+                return self.failure(ground)
+            case Negation(atom):
+                return branch(Kind.NEEDS, f"needs {show(ground)}", [self._instance(atom)], remark="but it holds")
+            case Comparison():
+                names = dict.fromkeys(each.name for each in variables(literal) if each.name in binding)
+                values = ", ".join(f"{name} = {show(binding[name])}" for name in names)
+                remark = "; ".join(filter(None, (values and f"but {values}", _fault(ground))))
+                return Step(Kind.NEEDS, f"needs {show(literal)}", remark=remark)
+            case Aggregate():
+                result = Variable("the result")
+                codes = solutions(self._knowledge, [replace(ground, left=result, operator="=")], [result]).columns[0]
+                value = show(self._knowledge.dictionary.decode(codes[0])) if len(codes) else "of nothing"
+                return self.prover.aggregate(
+                    Kind.NEEDS, f"needs {show(ground)}", ground, f"but the {ground.function} is {value}"
+                )
+
+    def _overruled(self, call: Atom) -> Step:
+        """For a rule that fires and still does not give the atom."""
+        any_value = replace(call, terms=(*call.terms[:-1], _ANY))
+        if self._knowledge.is_ordered(call.predicate) and holds(self._knowledge, [any_value]):
+            remark = "but an earlier one does"
+            return branch(
+                Kind.NEEDS, "needs to be the first rule that fires", [self._instance(any_value)], None, remark
+            )
+        return Step(Kind.NEEDS, f"needs the repeated arguments of {show(call)} to be equal")
+
+    def _instance(self, atom: Atom) -> Step:
+        body = with_named_blanks([atom])
+        return self.prover.premise(body[0], complete(self._knowledge, body))
+
+    def _other_values(self, atom: Atom) -> str:
+        """What holds with another last argument, if the others say whom the atom is about."""
+        *subject, last = atom.terms or (_ANY,)
+        if not subject or any(isinstance(term, Variable) for term in subject) or isinstance(last, Variable):
+            return ""
+        value = Variable("Value")
+        found = solutions(self._knowledge, [replace(atom, terms=(*subject, value))], [value])
+        rows = islice(Answers((value.name,), found, self._knowledge.dictionary), _ALTERNATIVES)
+        shown = [show(replace(atom, terms=(*subject, *row))) for row in rows]
+        return ", ".join(shown + ["..."] * (len(found) > _ALTERNATIVES))
+
+
+def _fault(comparison: Comparison) -> str:
+    """Why a comparison has no result, if that is why it fails."""
+    try:
+        for side in (comparison.left, comparison.right):
+            if not any(variables(side)):
+                arithmetic.evaluate(side, {})
+        if not any(variables(comparison)):
+            arithmetic.holds(comparison, {})
+    except arithmetic.UndefinedError as error:
+        return str(error)
+    except OverflowError as error:
+        return f"{error} overflows"
+    return ""

@@ -1,0 +1,136 @@
+"""Why a fact holds: a proof of least height."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from rulelearn.core.relation import Relation
+from rulelearn.explanation.steps import Kind, Step, branch
+from rulelearn.explanation.witnesses import Binding, bound, holds, matching, quietly, solutions, values_of, witness
+from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.language.printer import show
+from rulelearn.language.renaming import substituted, with_named_blanks
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Literal,
+    Negation,
+    Predicate,
+    Rule,
+    Variable,
+    outer_variables,
+)
+from rulelearn.values import Value
+
+
+class _Heights:
+    """The height of each derived fact in the proofs of one fact, as relations that a body can look up."""
+
+    def __init__(self, knowledge: Knowledge, fact: Atom) -> None:
+        with quietly():
+            relations: Mapping[Predicate, Relation] = knowledge.heights(fact.predicate, values_of(fact))
+        self._derived = set(relations)
+        self.view = knowledge.view(
+            facts={self._atom(each.open_atom, 0).predicate: relations[each] for each in relations}
+        )
+
+    def of(self, fact: Atom) -> int:
+        return int(solutions(self.view, [self._atom(fact, 0)], [Variable("height 0")]).columns[0, 0])
+
+    def lower_than(self, height: int, body: Sequence[Literal]) -> Iterator[Literal]:
+        """The body, where it holds by facts whose proofs are lower."""
+        for place, literal in enumerate(body):
+            if isinstance(literal, Atom) and literal.predicate in self._derived:
+                yield (atom := self._atom(literal, place))
+                yield Comparison(atom.terms[-1], "<", height)
+            else:
+                yield literal
+
+    @staticmethod
+    def _atom(atom: Atom, place: int) -> Atom:
+        return Atom(atom.name, (*atom.terms, Variable(f"height {place}")), f"height {atom.label}")
+
+
+class Prover:
+    def __init__(self, knowledge: Knowledge, miss: Callable[[Rule, Atom], Step]) -> None:
+        """`miss` says why a rule does not fire, which an ordered predicate's proof needs of the earlier rules."""
+        self._knowledge, self._miss = knowledge, miss
+        self._proofs: dict[Atom, Step] = {}
+
+    def proof(self, fact: Atom, heights: _Heights | None = None) -> Step:
+        if fact not in self._proofs:
+            self._proofs[fact] = self._stated(fact) or self._derived(fact, heights or _Heights(self._knowledge, fact))
+        return self._proofs[fact]
+
+    def premise(self, literal: Literal, binding: Binding, heights: _Heights | None = None) -> Step:
+        """The step for a literal that holds under the binding."""
+        ground = substituted(literal, binding)
+        match ground:
+            case Atom():
+                return self.proof(ground, heights)
+            case Negation():
+                return Step(Kind.ABSENT, show(ground), remark="there is no such fact")
+            case Comparison():
+                return Step(Kind.TEST, show(ground), remark=show(literal) if ground != literal else "")
+            case Aggregate():
+                return self.aggregate(Kind.AGGREGATE, show(ground), ground)
+
+    def premises(self, body: Sequence[Literal], binding: Binding, heights: _Heights | None = None) -> Iterator[Step]:
+        return (self.premise(literal, binding, heights) for literal in body)
+
+    def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, remark: str = "") -> Step:
+        """With the tuples that it ranges over below it."""
+        tuples = solutions(self._knowledge, aggregate.body, aggregate.terms)
+        members = Answers(tuple(map(show, aggregate.terms)), tuples, self._knowledge.dictionary)
+        remark = remark or f"over {len(tuples):,} tuple{'s' * (len(tuples) != 1)}"
+        return Step(kind, text, None, remark, len(tuples), lambda: map(partial(self._member, aggregate), members))
+
+    def _member(self, aggregate: Aggregate, values: Sequence[Value]) -> Step:
+        given = matching(Atom("", aggregate.terms), Atom("", tuple(values))) or {}
+        body = with_named_blanks(aggregate.body)
+        binding = given | complete(self._knowledge, bound(body, given))
+        find = partial(self.premises, body, binding)
+        return Step(Kind.MEMBER, ", ".join(map(show, values)), count=len(body), find=find)
+
+    def _stated(self, fact: Atom) -> Step | None:
+        values = values_of(fact)
+        if (reasons := self._knowledge.reasons(fact.predicate, values)) is not None:
+            return branch(Kind.COMPUTED, show(fact), [Step(Kind.NOTE, reason) for reason in reasons])
+        origin = self._knowledge.origin(fact.predicate, values)
+        return origin and Step(Kind.FACT, show(fact), origin)
+
+    def _derived(self, fact: Atom, heights: _Heights) -> Step:
+        rules, is_ordered = self._knowledge.rules(fact.predicate), self._knowledge.is_ordered(fact.predicate)
+        for place, rule in enumerate(rules):
+            if (given := matching(rule.head, fact)) is None:
+                continue
+            body = with_named_blanks(rule.body)
+            wanted = bound(body, given)
+            lower = list(heights.lower_than(heights.of(fact), wanted))
+            if holds(heights.view, lower):
+                binding = given | witness(heights.view, lower, _names(wanted))
+            elif is_ordered and holds(self._knowledge, wanted):  # it fires first, though a later rule is lower
+                binding = given | complete(self._knowledge, wanted)
+            else:
+                continue
+            first = self._first(fact, rules[:place]) if is_ordered else []
+            find = partial(chain, self.premises(body, binding, heights), first)
+            return Step(Kind.RULE, show(fact), rule.origin, count=len(body) + len(first), find=find)
+        raise AssertionError(f"no rule derives {show(fact)}")
+
+    def _first(self, fact: Atom, earlier: Sequence[Rule]) -> list[Step]:
+        any_value = replace(fact, terms=(*fact.terms[:-1], Variable("_")))
+        rivals = [rule for rule in earlier if matching(rule.head, any_value) is not None]
+        misses = (self._miss(rule, any_value) for rule in rivals)
+        return [Step(Kind.FIRST, "no earlier rule fires", count=len(rivals), find=lambda: misses)] if rivals else []
+
+
+def complete(knowledge: Knowledge, body: Sequence[Literal]) -> Binding:
+    """Values for all the variables of a body that holds."""
+    return witness(knowledge, body, _names(body))
+
+
+def _names(body: Sequence[Literal]) -> list[str]:
+    return list(dict.fromkeys(each.name for each in outer_variables(*body)))
