@@ -40,7 +40,7 @@ def output_of(*arguments: object, stdin: str = "") -> str:
 
 def on_a_terminal(*arguments: object) -> pexpect.spawn:
     """Start a command in a pseudo-terminal."""
-    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "XDG_STATE_HOME": str(Path.cwd())}
     command, *rest = map(str, [*PROGRAM, *arguments])
     return pexpect.spawn(command, rest, env=environment, encoding="utf-8", timeout=120, dimensions=(40, 100))
 

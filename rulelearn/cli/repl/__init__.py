@@ -1,4 +1,4 @@
-"""`rulelearn repl`: `session` says what an entry means, and `entries` where entries come from."""
+"""`rulelearn repl`: `session` says what an entry means, `entries` where it ends, and `prompt` reads a keyboard."""
 
 import sys
 from pathlib import Path
@@ -22,14 +22,19 @@ def repl(
 
     Each SOURCE is a program, a model or a table.
     """
-    from rulelearn.cli.repl.entries import piped_entries, typed_entries
+    from rulelearn.cli.repl.entries import piped_entries
+    from rulelearn.cli.repl.journal import Journal, loading
     from rulelearn.cli.repl.session import Session
 
     is_typed = sys.stdin.isatty() and sys.stdout.isatty()
+    options = reading.table_options()
     with working():
-        knowledge = open_sources(sources or [], reading, bounds)
-    session = Session(knowledge, reading.table_options(), _ROWS_ON_A_TERMINAL if is_typed else None)
-    for entry in typed_entries() if is_typed else piped_entries(sys.stdin):
+        journal = Journal(open_sources(sources or [], reading, bounds), [loading(sources or [], options)])
+    session = Session(journal, options, _ROWS_ON_A_TERMINAL if is_typed else None)
+    if is_typed:
+        from rulelearn.cli.repl.prompt import typed_entries
+
+    for entry in typed_entries(journal) if is_typed else piped_entries(sys.stdin):
         try:
             with plain_failures():
                 with working():

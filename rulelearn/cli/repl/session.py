@@ -1,29 +1,33 @@
 """What each entry of the REPL does. A session knows no terminal: it takes text and returns text."""
 
 import itertools
-import os
-import shlex
+import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rulelearn.cli.formats import Format, render
+from rulelearn.cli.repl import arguments, listing
 from rulelearn.cli.repl.entries import code_of, is_command
-from rulelearn.errors import ParseError, did_you_mean
-from rulelearn.knowledge import Knowledge
+from rulelearn.cli.repl.journal import Journal, Step, is_stream, loading
+from rulelearn.cli.repl.saving import save
+from rulelearn.errors import ParseError, SourceError, did_you_mean
+from rulelearn.language.parser import parse_goal, parse_program
+from rulelearn.language.syntax import Statement
+from rulelearn.sources import is_table
 from rulelearn.sources.options import TableOptions
 
 Reply: TypeAlias = Iterable[str]
 
 _SOURCE = "<repl>"
+_DEPTH = re.compile(r"(.*?)\s+depth=([0-9]{1,9})", re.DOTALL)
 
 
 class Session:
     """An entry that fails raises a RulelearnError and leaves the session as it was."""
 
-    def __init__(self, knowledge: Knowledge, options: TableOptions, row_limit: int | None = None) -> None:
+    def __init__(self, journal: Journal, options: TableOptions, row_limit: int | None = None) -> None:
         self.is_over = False
-        self._knowledge = knowledge
+        self._journal = journal
         self._options = options
         self._row_limit = row_limit
 
@@ -36,45 +40,84 @@ class Session:
         return self._assert(entry) if ":-" in code else self._ask(entry)
 
     def _obey(self, name: str, argument: str = "") -> Reply:
-        if name not in _COMMANDS:
-            raise ParseError(f"there is no command {name}", hint=did_you_mean(name, _COMMANDS) or ":help lists them")
-        command = _COMMANDS[name]
+        command = _command(name)
         if not argument and command.arguments[:1].isalpha():
             raise ParseError(f"{name} needs more", hint=f"write {name} {command.arguments}")
+        if code_of(argument) and not command.arguments:
+            raise ParseError(f"{name} takes nothing after it")
         return command.run(self, argument)
 
     def _ask(self, goal: str) -> Reply:
-        from rulelearn.language.parser import parse_goal
-
-        answers = self._knowledge.query(parse_goal(goal, _SOURCE))
+        answers = self._journal.knowledge.query(parse_goal(goal, _SOURCE))
         table = render(Format.TABLE, answers.columns, itertools.islice(answers, self._row_limit))
-        if self._row_limit is not None and len(answers) > self._row_limit:
-            return [*table, f"... the first {self._row_limit} of {len(answers):,} answers\n"]
-        return table
+        return itertools.chain(table, listing.cut_note(len(answers), self._row_limit, "answers"))
+
+    def _load(self, text: str) -> Reply:
+        words, given = arguments.split(text)
+        paths = [arguments.path(each) for each in words]
+        if not paths or any(map(is_stream, paths)):
+            raise SourceError(":load takes the names of files or folders")
+        inherited = self._options if any(map(is_table, paths)) else TableOptions()
+        self._journal.take(loading(paths, TableOptions.parse(arguments.table_options(given)) if given else inherited))
+        return []
+
+    def _reload(self, _: str) -> Reply:
+        self._journal.reload()
+        return []
 
     def _assert(self, clauses: str) -> Reply:
-        self._knowledge.add_text(clauses if code_of(clauses).endswith(".") else clauses + "\n.", _SOURCE)
+        self._journal.take(Step(_parsed(clauses)))
         return []
 
-    def _load(self, paths: str) -> Reply:
-        self._knowledge.load(*(Path(os.path.expanduser(each)) for each in _words(paths)), options=self._options)  # noqa: PTH111
+    def _retract(self, clauses: str) -> Reply:
+        self._journal.take(Step(_parsed(clauses), is_retraction=True))
         return []
 
-    def _learn(self, request: str) -> Reply:
+    def _list(self, name: str) -> Reply:
+        if name:
+            return listing.definition(self._journal.knowledge, name.removesuffix("."), self._row_limit)
+        return listing.overview(self._journal.knowledge, self._row_limit)
+
+    def _why(self, text: str) -> Reply:
+        from rulelearn.explanation import explain
+
+        goal, depth = (found[1], int(found[2])) if (found := _DEPTH.fullmatch(text)) else (text, None)
+        return [str(explain(self._journal.knowledge, goal, depth=depth)).rstrip("\n") + "\n"]
+
+    def _learn(self, text: str) -> Reply:
         from rulelearn.learners.learning import learn
 
-        words = _words(request)
-        settings = dict(word.split("=", 1) for word in words if "=" in word)
-        target = " ".join(word for word in words if "=" not in word)
-        model = learn(self._knowledge, target=target or None, settings=settings)
-        self._knowledge.add_text(model.text, f"<model of {model.header.defines}>")
-        return [model.text]
+        model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
+        self._journal.take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
+        lines = model.text.splitlines(keepends=True)
+        return listing.cut(lines, len(lines), self._row_limit, "lines")
 
-    def _help(self, _: str) -> Reply:
+    def _evaluate(self, text: str) -> Reply:
+        from rulelearn.evaluation.experiment import Request, evaluate
+        from rulelearn.models.model import SavedModel
+
+        asked = arguments.request(text, arguments.EVALUATE_OPTIONS)
+        asked["learners"] = asked.pop("learner").split(",") if "learner" in asked else []
+        asked["test"] = [arguments.path(each) for each in asked.get("test", ())]
+        asked["model"] = SavedModel.read(arguments.path(asked["model"])) if "model" in asked else None
+        return [f"{evaluate(self._journal.knowledge, Request(**asked), self._options)}\n"]
+
+    def _save(self, text: str) -> Reply:
+        words, options = arguments.split(text)
+        if len(words) != 1 or options:
+            raise ParseError(":save takes the name of one file", hint="put a name with blanks in quotes")
+        return [f"{line}\n" for line in save(self._journal, arguments.path(words[0]))]
+
+    def _help(self, name: str) -> Reply:
+        if name:
+            name = ":" + name.removeprefix(":")
+            command = _command(name)
+            usage = f"{name} {command.arguments}".rstrip()
+            return [f"{usage}\n  {command.summary}\n", *(f"  {name} {each}\n" for each in command.examples)]
         lines = [
             ("parent(ann, X)", "a goal is asked"),
             ("p(X) :- q(X).", "a rule or a directive is added; it may take several lines"),
-            *((f"{name} {command.arguments}", command.summary) for name, command in _COMMANDS.items()),
+            *((f"{name} {command.arguments}", command.summary) for name, command in COMMANDS.items()),
         ]
         width = max(len(usage) for usage, _ in lines)
         return [f"{usage:{width}}  {summary}\n" for usage, summary in lines]
@@ -84,26 +127,42 @@ class Session:
         return []
 
 
-class _Command(NamedTuple):
+class Command(NamedTuple):
     run: Callable[[Session, str], Reply]
     arguments: str
     summary: str
+    examples: tuple[str, ...] = ()
 
 
-_COMMANDS = {
-    ":assert": _Command(Session._assert, "CLAUSES", "add facts or rules"),
-    ":load": _Command(Session._load, "FILE...", "add programs, models or tables"),
-    ":learn": _Command(Session._learn, "[TARGET] [KEY=VALUE]...", "learn rules, show them and add them"),
-    ":help": _Command(Session._help, "", "show this list"),
-    ":quit": _Command(Session._quit, "", "leave, as Ctrl-D does"),
+_TASK = "[TARGET] [KEY=VALUE]..."
+COMMANDS = {
+    ":load": Command(
+        Session._load, "FILE... [KEY=VALUE]...", "add programs, models or tables", ('"my data.csv" key=id skip=2',)
+    ),
+    ":reload": Command(Session._reload, "", "read the files again, and keep what was entered"),
+    ":assert": Command(Session._assert, "CLAUSES", "add facts or rules", ("parent(zoe, ann). female(zoe).",)),
+    ":retract": Command(Session._retract, "CLAUSES", "take away facts or rules", ("parent(zoe, ann).",)),
+    ":list": Command(Session._list, "[PREDICATE]", "show the predicates, or the clauses of one", ("parent/2",)),
+    ":why": Command(Session._why, "GOAL [depth=N]", "show a proof, or why there is none", ("parent(ann, bob)",)),
+    ":learn": Command(
+        Session._learn, _TASK, "learn a model, show it and add it", ("play learner=tree ignore=wind,humidity",)
+    ),
+    ":evaluate": Command(
+        Session._evaluate, _TASK, "measure learners on unseen cases", ("play learner=rules,tree folds=5",)
+    ),
+    ":save": Command(Session._save, "FILE", "write what was entered as a program", ("session.dl",)),
+    ":help": Command(Session._help, "[COMMAND]", "show this list, or an example of a command", ("learn",)),
+    ":quit": Command(Session._quit, "", "leave, as Ctrl-D does"),
 }
 
 
-def _words(text: str) -> list[str]:
-    """Split at blanks outside quotes. A backslash is kept, since it may be part of a path."""
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
-    try:
-        return list(lexer)
-    except ValueError:
-        raise ParseError(f"a quote is not closed in {text}") from None
+def _command(name: str) -> Command:
+    if name not in COMMANDS:
+        begun = [each for each in COMMANDS if each.startswith(name)]
+        hint = f"did you mean {' or '.join(begun)}?" if 0 < len(begun) < 4 else did_you_mean(name, COMMANDS)
+        raise ParseError(f"there is no command {name}", hint=hint or ":help lists them")
+    return COMMANDS[name]
+
+
+def _parsed(clauses: str) -> list[Statement]:
+    return parse_program(clauses if code_of(clauses).endswith(".") else clauses + "\n.", _SOURCE)

@@ -1,0 +1,127 @@
+"""A journal as one program. The language cannot take a clause back, so a retraction is applied to what came before.
+
+A file that states nothing retracted stays a `:- load`. Any other is copied in, without those clauses.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from rulelearn.cli.repl.journal import Journal, clauses, is_stream, paths_of
+from rulelearn.errors import warn
+from rulelearn.files import read_text
+from rulelearn.language.parser import parse_program
+from rulelearn.language.renaming import normalised
+from rulelearn.language.syntax import Directive, Facts, Predicate, Rule, Statement
+from rulelearn.sources import is_table
+
+
+class Model(NamedTuple):
+    """A model that has no file, or differs from its file. Its `text` is empty if it was changed."""
+
+    defines: Predicate
+    statements: Sequence[Statement]
+    text: str
+
+
+Item: TypeAlias = Statement | Model
+
+
+class Script:
+    """Paths in `items` are relative to the working folder. `copied` names the files that had to be copied in."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.copied: list[Path] = []
+        self._retracted: dict[Predicate, set[Rule]] = {}
+        self._is_intact: dict[str, bool] = {}
+        self._modelled: set[Predicate] = set()
+        parts: list[list[Item]] = []
+        for step in reversed(journal.steps):  # so that each step meets the retractions that came after it
+            if step.is_retraction:
+                for clause in clauses(step.statements):
+                    self._retracted.setdefault(clause.head.predicate, set()).add(normalised(clause))
+            else:
+                parts.append(self._packed(step.statements, self._kept(step.statements, is_entered=True), step.text))
+        knowledge = journal.knowledge
+        emptied = [
+            Directive("dynamic", (each,))
+            for each in sorted(self._retracted)
+            if knowledge.defines(each) and not knowledge.rules(each) and not len(knowledge.facts(each))
+        ]
+        self.items: list[Item] = [*(item for part in reversed(parts) for item in part), *emptied]
+
+    def _kept(self, statements: Sequence[Statement], is_entered: bool = False) -> list[Item]:
+        kept: list[Item] = []
+        for statement in statements:
+            if isinstance(statement, Directive) and paths_of(statement):
+                kept += self._kept_of_files(statement, is_entered)
+            elif isinstance(statement, Facts) and (gone := self._retracted.get(statement.predicate)):
+                kept += _facts_without(statement, gone)
+            elif not (isinstance(statement, Rule) and self._is_retracted(statement)):
+                kept.append(statement)
+        return kept
+
+    def _is_retracted(self, rule: Rule) -> bool:
+        gone = self._retracted.get(rule.head.predicate)
+        return gone is not None and normalised(rule) in gone
+
+    def _kept_of_files(self, load: Directive, is_entered: bool) -> list[Item]:
+        intact: list[str] = []
+        copies: list[Item] = []
+        for path in paths_of(load):
+            identity = os.path.realpath(path)
+            if is_stream(path):
+                warn(f"{path} is not a file, so what was read from it is not saved")
+            elif is_table(path):
+                intact.append(str(path))
+            elif identity in self._is_intact:
+                intact += [str(path)] if self._is_intact[identity] and not is_entered else []
+            else:
+                self._is_intact[identity] = False  # until it proves so, since files may include one another
+                copy = self._copy(path)
+                self._is_intact[identity] = copy is None
+                intact += [str(path)] if copy is None else []
+                copies += copy or []
+        return [*([replace(load, arguments=tuple(intact))] if intact else []), *copies]
+
+    def _copy(self, path: Path) -> list[Item] | None:
+        """What is left of a program file, or None if that is all of it."""
+        if not self._retracted:
+            return None
+        statements = [with_paths(each, path.parent.joinpath) for each in parse_program(read_text(path), str(path))]
+        kept = self._kept(statements)
+        if kept == statements:
+            return None
+        self.copied.append(path)
+        return self._packed(statements, kept)
+
+    def _packed(self, statements: Sequence[Statement], kept: list[Item], text: str = "") -> list[Item]:
+        """A model's statements as one item, or as none if a later model took its place."""
+        header = statements[0] if statements else None
+        defines = header.options.get("defines") if isinstance(header, Directive) and header.name == "model" else None
+        if not isinstance(defines, Predicate):
+            return kept
+        if defines in self._modelled:
+            return []
+        self._modelled.add(defines)
+        own = [each for each in kept if not isinstance(each, Model)]
+        others = [each for each in kept if isinstance(each, Model)]
+        return [*others, Model(defines, own, text if own == list(statements) else "")]
+
+
+def with_paths(statement: Statement, moved: Callable[[Path], Path]) -> Statement:
+    if isinstance(statement, Directive) and (paths := paths_of(statement)):
+        return replace(statement, arguments=tuple(str(moved(each)) for each in paths))
+    return statement
+
+
+def _facts_without(facts: Facts, gone: set[Rule]) -> list[Facts]:
+    rows = {each.head.terms for each in gone if not each.body}
+    stays = [row not in rows for row in zip(*facts.columns, strict=True)]
+    if all(stays):
+        return [facts]
+    columns = tuple(list(compress(column, stays)) for column in facts.columns)
+    return [replace(facts, columns=columns, lines=list(compress(facts.lines, stays)))] if any(stays) else []
