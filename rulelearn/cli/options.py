@@ -69,6 +69,10 @@ class Reading:
     ] = None
     encoding: Annotated[str | None, option("--encoding", value="NAME", help="Of tables, if not UTF-8.")] = None
     sep: Annotated[str | None, option("--sep", value="CHARACTER", help="What separates the cells, or tab.")] = None
+    decimal: Annotated[str | None, option("--decimal", value="MARK", help="The decimal mark: . or ,")] = None
+    date_format: Annotated[
+        str | None, option("--date-format", value="FORMAT", help="How dates are written, such as %d/%m/%Y.")
+    ] = None
     skip: Annotated[int | None, option("--skip", value="N", help="Lines to skip above the header.", min=0)] = None
     missing: Annotated[
         list[str] | None, option("--missing", value="TEXT", help="Read this as an empty cell. Repeatable.")

@@ -9,6 +9,9 @@ from rulelearn.knowledge.versions import VERSION, check_version
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Datum, Directive, Predicate, Structure
 from rulelearn.sources.cells import Kind
+from rulelearn.sources.dates import is_date_format
+from rulelearn.sources.marks import DECIMAL_MARKS
+from rulelearn.sources.notation import Notation
 
 _OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables")
 _OPENING = ":- model("
@@ -26,6 +29,8 @@ class TableRecord:
     columns: tuple[tuple[str, Kind], ...] = ()
     """The header and kind of each column used."""
     missing: tuple[str, ...] = ()
+    notations: tuple[tuple[str, Notation], ...] = ()
+    """The header of each of those columns that held dates or numbers with marks, and how they were written."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +97,10 @@ class _Options:
         return items
 
     def table(self) -> TableRecord:
-        columns = tuple(map(self._column, self.items("columns", Structure)))
-        return TableRecord(self.text("table"), self.text("key"), columns, tuple(self.items("missing", str)))
+        found = [self._column(each) for each in self.items("columns", Structure)]
+        columns = tuple((header, kind) for header, kind, _ in found)
+        notations = tuple((header, notation) for header, _, notation in found if notation)
+        return TableRecord(self.text("table"), self.text("key"), columns, tuple(self.items("missing", str)), notations)
 
     def nested(self, table: Structure) -> "_Options":
         """`table(orders, key(id), missing("NA"), numeric(total))`, as the options that say the same."""
@@ -112,12 +119,16 @@ class _Options:
                     columns.append(part)
         return _Options(options, self.origin)
 
-    def _column(self, column: Structure) -> tuple[str, Kind]:
+    def _column(self, column: Structure) -> tuple[str, Kind, Notation | None]:
         match column:
             case Structure("nominal", (str(header),)):
-                return header, "nominal"
+                return header, "nominal", None
             case Structure("numeric", (str(header),)):
-                return header, "numeric"
+                return header, "numeric", None
+            case Structure("nominal", (str(header), Structure("date_format", (str(form),)))) if is_date_format(form):
+                return header, "nominal", Notation(date_format=form)
+            case Structure("numeric", (str(header), Structure("decimal", (str(mark),)))) if mark in DECIMAL_MARKS:
+                return header, "numeric", Notation(decimal=mark)
         raise self._malformed("columns")
 
     def _malformed(self, name: str) -> TaskError:
@@ -130,7 +141,12 @@ class _Options:
 
 
 def _shown_columns(table: TableRecord) -> list[str]:
-    return [f"{kind}({show(header)})" for header, kind in table.columns]
+    notations = {header: _shown_notation(notation) for header, notation in table.notations}
+    return [f"{kind}({show(header)}{notations.get(header, '')})" for header, kind in table.columns]
+
+
+def _shown_notation(notation: Notation) -> str:
+    return "".join(f", {name}({show(text)})" for name, text in vars(notation).items() if text)
 
 
 def _shown_table(table: TableRecord) -> list[str]:

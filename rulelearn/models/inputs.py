@@ -7,7 +7,10 @@ from rulelearn.errors import Origin, TaskError, did_you_mean, warn
 from rulelearn.language.syntax import Facts, Predicate, Rule, Statement, atoms
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.sources.catalog import Catalog
+from rulelearn.sources.cells import Kind
+from rulelearn.sources.dates import fitting_formats
 from rulelearn.sources.names import snake_case
+from rulelearn.sources.notation import Notation
 from rulelearn.sources.table import Column, Table
 
 
@@ -30,6 +33,12 @@ def conform(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Ca
     table = _choose_table(catalog, header, used)
     tables[table] = focus = _named_as(_read_as(table, header.table, used), header.table, used)
     return Catalog(tuple(tables.values()), focus)
+
+
+def notations(table: Table, used: Collection[Column | None]) -> tuple[tuple[str, Notation], ...]:
+    """What a model must remember of how the columns that it uses were written."""
+    typed = ((column.header, table.cells(column)) for column in table.columns if column in used)
+    return tuple((header, Notation(c.decimal, c.date_format)) for header, c in typed if c.decimal or c.date_format)
 
 
 def value_tests(header: Header, used: Iterable[Predicate]) -> list[Predicate]:
@@ -67,14 +76,23 @@ def _read_as(table: Table, record: TableRecord, used: Collection[Predicate]) -> 
         raise TaskError(message, Origin(table.source), did_you_mean(absent[0], headers))
     if not set(record.missing) <= set(table.missing):
         table = replace(table, missing=tuple(sorted({*table.missing, *record.missing})))
-    columns = list(table.columns)
+    columns, habits = list(table.columns), dict(record.notations)
     for header, kind in record.columns:
-        if (column := table.column(header)) and table.cells(column).kind != kind:
-            columns[column.position] = replace(column, declared_kind=kind)
+        if column := table.column(header):
+            columns[column.position] = _typed_as(table, column, kind, habits.get(header))
     key = _key(table, record)
     if tuple(columns) == table.columns and key == table.key:
         return table
     return replace(table, columns=tuple(columns), declared_key=columns[key.position] if key else None)
+
+
+def _typed_as(table: Table, column: Column, kind: Kind, habit: Notation | None) -> Column:
+    typed = replace(column, declared_kind=kind, habit=habit or column.habit)
+    if kind == "nominal" and not habit and column.declared_kind is None:
+        values = table.cells(typed).values
+        if values and isinstance(values[0], str) and fitting_formats([str(each) for each in values]):
+            return column  # to declare it nominal would leave its dates as written
+    return typed
 
 
 def _key(table: Table, record: TableRecord) -> Column | None:

@@ -19,6 +19,7 @@ Kind: TypeAlias = Literal["nominal", "numeric"]
 
 EMPTY = -1
 """The code of an empty cell."""
+_SPACES = " \N{NO-BREAK SPACE}"
 
 
 class Cells:
@@ -29,10 +30,13 @@ class Cells:
     decimal: str | None = None
     """The decimal mark, if the numbers were written with a decimal comma or thousands marks."""
     date_format: str | None = None
-    """How the dates were written, if they were turned into ISO."""
+    """How the dates were written, if the column holds dates."""
 
     def __len__(self) -> int:
         return len(self.filled)
+
+    def __bool__(self) -> bool:
+        return True
 
     @property
     def numbers(self) -> NDArray[np.float64]:
@@ -143,4 +147,4 @@ def _distinct(texts: Texts) -> tuple[NDArray[np.int32], list[str]]:
     positions: dict[bytes, int] = defaultdict(count().__next__)
     blocks = (block.stripped().spellings() for block in texts.blocks())
     parts = [np.fromiter(map(positions.__getitem__, block), np.int32, len(block)) for block in blocks]
-    return np.concatenate([np.empty(0, np.int32), *parts]), [each.decode() for each in positions]
+    return np.concatenate([np.empty(0, np.int32), *parts]), [each.decode().strip(_SPACES) for each in positions]

@@ -2,14 +2,14 @@
 
 import codecs
 from functools import cache
-from pathlib import Path
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.files import read_bytes
+from rulelearn.sources.content import Content
+from rulelearn.sources.layout import extent, find_layout
 from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.splitting import Delimited
-from rulelearn.sources.table import Column, Table
+from rulelearn.sources.table import Column, Layout, Table
 from rulelearn.sources.text import Grid
 
 _OTHER_SEPARATORS = {";": "';'", "\t": "tab", "|": "'|'", ",": "','"}
@@ -20,44 +20,51 @@ class EmptyFileError(SourceError):
     """A file without a single row, so that not even its arity is known."""
 
 
-def open_csv(path: Path, options: TableOptions) -> Table:
-    separator = options.sep or ("\t" if path.suffix.lower() == ".tsv" else ",")
-    text = Delimited(_read_utf8(path, options.encoding), str(path), separator, options.skip)
+def open_csv(file: Content, options: TableOptions) -> Table:
+    separator = options.sep or ("\t" if file.format == ".tsv" else ",")
+    text = Delimited(read_utf8(file, options.encoding), file.source, separator, options.skip)
+    text = find_layout(text, is_separator_given=options.sep is not None)
     line, headers = _first_record(text)
     origin = Origin(text.source, line)
     if options.sep is None:
-        _check_separator(headers, separator, origin)
+        _check_separator(headers, text.separator, origin)
+    width = extent(headers)
+    columns = named_columns(headers[:width], origin)
 
     @cache
     def read_grid() -> Grid:
         grid = text.split(len(headers))
-        return grid[int(grid.lines.searchsorted(line, side="right")) :]
+        return _without_spare_columns(grid[int(grid.lines.searchsorted(line, side="right")) :], width, origin)
 
-    return Table(_table_name(path), text.source, _columns(headers, origin), read_grid)
+    return Table(
+        file.name,
+        text.source,
+        columns,
+        read_grid,
+        layout=Layout(text.separator, line - 1),
+        decimal=options.decimal,
+        date_format=options.date_format,
+    )
 
 
-def open_facts(path: Path, options: TableOptions) -> Table:
-    text = Delimited(_read_utf8(path, options.encoding), str(path), "\t", has_quoting=False)
+def open_facts(file: Content, options: TableOptions) -> Table:
+    text = Delimited(read_utf8(file, options.encoding), file.source, "\t", has_quoting=False)
     width = len(_first_record(text)[1])
     columns = tuple(Column(str(place + 1), f"column_{place + 1}", place) for place in range(width))
-    return Table(_table_name(path), text.source, columns, cache(lambda: text.split(width)), has_header=False)
+    return Table(file.name, text.source, columns, cache(lambda: text.split(width)), has_header=False)
 
 
-def _table_name(path: Path) -> str:
-    return snake_case(path.stem) or "table"
-
-
-def _read_utf8(path: Path, encoding: str) -> bytes:
-    data = read_bytes(path)
+def read_utf8(file: Content, encoding: str) -> bytes:
+    data = file.data
     if encoding != "utf-8" or not data.isascii():
         try:
             data = data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
         except UnicodeError as error:
             before = data[: error.start].decode(encoding, "replace") if isinstance(error, UnicodeDecodeError) else ""
-            origin = Origin(str(path), before.count("\n") + 1)
+            origin = Origin(file.source, (before.count("\n") or before.count("\r")) + 1)
             raise SourceError(f"this file is not {encoding.upper()} text", origin, _ENCODING_HINT) from None
     if (place := data.find(b"\0")) >= 0:
-        origin = Origin(str(path), data.count(b"\n", 0, place) + 1)
+        origin = Origin(file.source, data.count(b"\n", 0, place) + 1)
         raise SourceError(f"this file is not {encoding.upper()} text: it has a NUL byte", origin, _ENCODING_HINT)
     return data if data.endswith(b"\n") else data + b"\n"
 
@@ -69,6 +76,15 @@ def _first_record(text: Delimited) -> tuple[int, list[str]]:
     return record
 
 
+def _without_spare_columns(grid: Grid, width: int, origin: Origin) -> Grid:
+    """Separators at the end of each line make columns with no header, which must be empty."""
+    for position in range(width, len(grid.bounds) - 1):
+        if (lengths := grid.column(position).stripped().lengths).any():
+            message = f"column {position + 1} has no header, but a value in line {grid.lines[(lengths > 0).argmax()]}"
+            raise SourceError(message, origin, "name every column; pass over a title with --skip")
+    return Grid(grid.buffer, grid.bounds[: width + 1], grid.lines)
+
+
 def _check_separator(headers: list[str], separator: str, origin: Origin) -> None:
     """With the wrong separator a file would pass for a single column."""
     for other, spelt in _OTHER_SEPARATORS.items():
@@ -77,7 +93,7 @@ def _check_separator(headers: list[str], separator: str, origin: Origin) -> None
             raise SourceError(message, origin, f"say which with --sep, as in --sep {spelt}")
 
 
-def _columns(headers: list[str], origin: Origin) -> tuple[Column, ...]:
+def named_columns(headers: list[str], origin: Origin) -> tuple[Column, ...]:
     """Only the first header may be empty, as it is over the index of a saved data frame."""
     columns: dict[str, Column] = {}
     for position, header in enumerate(map(str.strip, headers)):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulelearn.errors import SettingError, did_you_mean
+from rulelearn.sources.dates import is_date_format
+from rulelearn.sources.marks import DECIMAL_MARKS
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class TableOptions:
     key: tuple[str, ...] = ()
     encoding: str = "utf-8"
     sep: str | None = None
+    decimal: str | None = None
+    date_format: str | None = None
     skip: int = 0
     missing: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
@@ -53,6 +57,19 @@ def _separator(name: str, value: object) -> str:
     return separator
 
 
+def _decimal(name: str, value: object) -> str:
+    if value not in DECIMAL_MARKS:
+        raise SettingError(f"{name} takes '.' or ',', not {value!r}")
+    return str(value)
+
+
+def _date_format(name: str, value: object) -> str:
+    if not isinstance(value, str) or not is_date_format(value):
+        hint = "write %d for the day, %m or %b for the month and %Y or %y for the year, as in %d/%m/%Y"
+        raise SettingError(f"{name} takes a format with a day, a month and a year, not {value!r}", hint=hint)
+    return value
+
+
 def _count(name: str, value: object) -> int:
     if not str(value).isdecimal():
         raise SettingError(f"{name} takes a number of lines, not {value!r}")
@@ -63,6 +80,8 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "key": _texts,
     "encoding": _encoding,
     "sep": _separator,
+    "decimal": _decimal,
+    "date_format": _date_format,
     "skip": _count,
     "missing": _texts,
     "nominal": _texts,

@@ -4,13 +4,19 @@ import csv
 import io
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.text import BLANKS, Grid, Positions
+
+Record: TypeAlias = tuple[int, list[str]]
+"""The line on which a row begins, and its cells."""
 
 _BLOCK_BYTES = 1 << 18
 _NEWLINE = ord("\n")
@@ -26,9 +32,16 @@ class Delimited:
     skip: int = 0
     has_quoting: bool = True
 
-    def first_record(self) -> tuple[int, list[str]] | None:
+    def first_record(self) -> Record | None:
         """The line and the cells of the first record that is not blank."""
         return next((record for record in self._records() if not _is_blank(record[1])), None)
+
+    def sample(self, count: int) -> list[Record]:
+        """The first records that are not blank, as far as the quotes are in order."""
+        records: list[Record] = []
+        with suppress(SourceError):
+            records.extend(islice((record for record in self._records() if not _is_blank(record[1])), count))
+        return records
 
     def split(self, width: int) -> Grid:
         """All records, of which each must have `width` cells or be a blank line."""
@@ -89,7 +102,7 @@ class Delimited:
         bounds = np.lib.stride_tricks.sliding_window_view(marks, width + 1)[::width].T
         return Grid(buffer, bounds, np.array(lines, np.int64))
 
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
+    def _records(self) -> Iterator[Record]:
         stream = io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
         if not all(stream.readline() for _ in range(self.skip)):
             return
@@ -110,11 +123,11 @@ class Delimited:
 
     def _require_blank(self, cells: list[str], line: int, width: int) -> None:
         if not _is_blank(cells):
-            hint = "quote a cell that holds the separator; pass over a title with --skip" if self.has_quoting else ""
+            hint = "quote a cell that holds the separator, name another with --sep, or pass over a title with --skip"
             raise SourceError(
                 f"line {line} has {len(cells)} {'cell' if len(cells) == 1 else 'cells'}, but the first row has {width}",
                 Origin(self.source, line),
-                hint,
+                hint if self.has_quoting else "",
             )
 
 

@@ -8,9 +8,13 @@ import numpy as np
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.errors import Origin, SourceError, warn
-from rulelearn.sources.cells import EMPTY, Cells, Kind, NumberCells, type_cells
+from rulelearn.sources.cells import EMPTY, Cells, Kind, NumberCells
 from rulelearn.sources.names import key_names, snake_case
+from rulelearn.sources.notation import ColumnReader, Notation, settled_notations
 from rulelearn.sources.text import Grid, Positions
+
+_SAMPLE_ROWS = 1000
+_TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Column:
     position: int
     declared_kind: Kind | None = None
     """With none, the cells decide: see `Table.cells(column).kind`."""
+    habit: Notation = field(default_factory=Notation)
+    """How the column was written where it was seen before. That settles cells which could be read in two ways."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,8 @@ class Table:
     """The rows that `take` chose, if this is only a part of its file."""
     layout: Layout | None = None
     """None for a source that is not delimited text."""
+    decimal: str | None = None
+    date_format: str | None = None
 
     def __len__(self) -> int:
         return len(self._grid)
@@ -64,9 +72,14 @@ class Table:
 
     def take(self, rows: Positions) -> "Table":
         """Some of the rows, under their old keys. Each column keeps its kind."""
-        columns = tuple(replace(column, declared_kind=self.cells(column).kind) for column in self.columns)
+        columns = tuple(self.fixed(column) for column in self.columns)
         key = columns[self.key.position] if self.key else None
         return replace(self, columns=columns, declared_key=key, taken=rows if self.taken is None else self.taken[rows])
+
+    def fixed(self, column: Column) -> Column:
+        """The column with the kind and notation that its cells have here, to read other rows alike."""
+        cells = self.cells(column)
+        return replace(column, declared_kind=cells.kind, habit=Notation(cells.decimal or ".", cells.date_format))
 
     def column(self, name: str) -> Column | None:
         """The column with this header or name, also if `table.` stands before it."""
@@ -78,13 +91,18 @@ class Table:
 
     def cells(self, column: Column) -> Cells:
         if column not in self._typed:
-
-            def not_a_number(row: int, text: str) -> SourceError:
-                message = f"column {column.header} must hold numbers, but has {text[:40]!r}"
-                return SourceError(message, self.origin(row), "if that marks a missing value, say so with --missing")
-
-            texts = self._grid.column(column.position)
-            self._typed[column] = type_cells(texts, column.declared_kind, self.missing, not_a_number)
+            reader = ColumnReader(
+                column.header,
+                self._grid.column(column.position),
+                self.missing,
+                self.origin,
+                self.layout.separator if self.layout else None,
+                Notation(self.decimal, self.date_format),
+                column.habit,
+                lambda: self._settled_notations,
+            )
+            kind, warns = column.declared_kind, column not in self._key_candidates
+            self._typed[column] = reader.read(kind, warns) if self.has_header else reader.plainly(kind)
         return self._typed[column]
 
     @cached_property
@@ -117,6 +135,8 @@ class Table:
     def check(self) -> None:
         """Reads whatever could be at fault, so that it is reported now."""
         len(self.keys)
+        if self.layout:
+            self._warn_of_totals()
         for column in self.columns:
             if column.declared_kind == "numeric":
                 self.cells(column)
@@ -128,6 +148,12 @@ class Table:
     @cached_property
     def _typed(self) -> dict[Column, Cells]:
         return {}
+
+    @cached_property
+    def _settled_notations(self) -> set[str]:
+        rows = self._grid[:: len(self) // _SAMPLE_ROWS + 1]
+        columns = (rows.column(each.position) for each in self.columns if each.declared_kind != "nominal")
+        return settled_notations(columns, self.missing)
 
     @cached_property
     def _key_candidates(self) -> Sequence[Column]:
@@ -144,6 +170,12 @@ class Table:
             empty = empty[empty == np.arange(len(grid) - len(empty), len(grid))]
         grid = grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
         return grid if self.taken is None else grid[self.taken]
+
+    def _warn_of_totals(self) -> None:
+        labels = [each.decode() for each in self._grid.column(0)[-_SAMPLE_ROWS:].stripped().spellings()]
+        if len(labels) > 2 and labels[-1].casefold().rstrip(":") in _TOTALS and labels.count(labels[-1]) == 1:
+            message = f"the last row begins with {labels[-1]!r}, but is read as a row like the others"
+            warn(message, self.origin(len(self) - 1), "if it holds totals, delete it")
 
     def _key_fault(self, column: Column) -> SourceError | None:
         cells = self.cells(column)

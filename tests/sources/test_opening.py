@@ -6,6 +6,7 @@ import pytest
 from rulelearn.errors import RulelearnWarning, SettingError, SourceError
 from rulelearn.sources import check_named_columns, is_table, open_tables, opening
 from rulelearn.sources.options import TableOptions
+from rulelearn.sources.table import Layout
 
 
 @pytest.fixture
@@ -38,6 +39,13 @@ CLEAN = "id,Town\n007,Köln\n#8,NO\n"
         ('"id","Town"\n007, "Köln"\n"#8",NO\n', {}),
         ("\n" + CLEAN.replace("\n#", "\n\n,\n#") + ",\n  \n", {}),
         (CLEAN.replace(",", "\t"), {"name": "cities.TSV"}),
+        *((CLEAN.replace(",", each), {}) for each in ";\t|:§"),
+        (CLEAN.replace("\n", ",\n"), {}),
+        ("sep=;\r\n" + CLEAN.replace(",", ";"), {}),
+        ("Cities\n" + CLEAN, {}),
+        ("Cities, 2025\n\n" + CLEAN.replace(",", ";"), {}),
+        ("Cities,\n,\n" + CLEAN, {}),
+        ("# Saved: May 3, 2025, 10:00\n# By: Ann\n" + CLEAN, {}),
         (CLEAN.replace(",", "§"), {"sep": "§"}),
         (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
         (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
@@ -53,10 +61,12 @@ def test_ways_of_saving_give_the_same_table(table, content, options):
     [
         ("a,b\n1,2\n\n1,2,3\n", {}, "3 cells", 4),
         ('a,b\n"1\n1",2\n1\n', {}, "1 cell,", 4),
-        ("Title\na,b\n", {}, "--skip", 2),
-        ("Title,,\na,b,c\n", {}, "--skip", 1),
+        ("a,b\nx,y,z\nu,v,w\n", {}, "3 cells", 2),
+        ("Fee\n7,25\n8,5\n", {}, "--sep", 2),
+        ("a,,c\nx,y,z\n", {}, "column 2 has no header", 1),
+        ("a,b,\nx,y,\nx,y,z\n", {}, "value in line 3", 1),
         ("Town,TOWN\n", {}, "same name, town", 1),
-        ("a;b\n1;2\n", {}, "--sep ';'", 1),
+        ("a;b,c\n1;2,5\n", {}, "--sep ';'", 1),
         ("", {}, "empty", 0),
         ("a\n", {"skip": 10**12}, "empty after", 0),
         (CLEAN.encode("cp1252"), {}, "--encoding", 2),
@@ -110,7 +120,33 @@ def test_options_name_columns_by_header_name_or_table(table):
         check_named_columns([found], TableOptions.parse({"key": "zip cod"}))
 
 
-@pytest.mark.parametrize("options", [{"kye": "a"}, {"sep": "ab"}, {"skip": -1}, {"encoding": "hex"}, {"key": True}])
+def test_the_layout_is_recorded(table):
+    assert table("Title\n\na;b\n1;2\n").layout == Layout(";", 2)
+
+
+def test_a_title_that_could_be_a_header_draws_a_warning(table):
+    with pytest.warns(RulelearnWarning, match="--skip 1"):
+        table("Name\nLee, Ann\nDoe, Bo\n")
+    assert rows(table("Name\nLee, Ann\n", sep=";")) == [[1, "Lee, Ann"]]
+
+
+def test_a_row_of_totals_draws_a_warning(table):
+    with pytest.warns(RulelearnWarning, match="totals"):
+        table("a,b\nx,1\ny,2\nTotal,3\n")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"kye": "a"},
+        {"sep": "ab"},
+        {"skip": -1},
+        {"encoding": "hex"},
+        {"key": True},
+        {"decimal": ";"},
+        {"date_format": "%d/%m"},
+    ],
+)
 def test_a_bad_option_is_named(options):
     with pytest.raises(SettingError, match=next(iter(options))):
         TableOptions.parse(options)

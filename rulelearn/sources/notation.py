@@ -1,0 +1,162 @@
+"""Typing a column whose numbers or dates are written for people. What nothing settles is not guessed."""
+
+import shlex
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.sources.cells import Cells, CodedCells, Kind, type_cells
+from rulelearn.sources.dates import fitting_formats, iso_date
+from rulelearn.sources.doubts import is_number, warn_of_doubts
+from rulelearn.sources.marks import DECIMAL_MARKS, fitting_marks, marked_number
+from rulelearn.sources.text import Texts
+from rulelearn.sources.written import Written
+from rulelearn.values import Value
+
+
+@dataclass(frozen=True)
+class Notation:
+    decimal: str | None = None
+    date_format: str | None = None
+
+
+def settled_notations(columns: Iterable[Texts], missing: Collection[str]) -> set[str]:
+    """The decimal marks and date formats that some column admits to the exclusion of all others."""
+    settled = set()
+    for column in columns:
+        texts = sorted({each.decode() for each in column.stripped().spellings()} - {"", *missing})
+        settled.update(fits[0] for fits in (fitting_marks(texts), fitting_formats(texts)) if len(fits) == 1)
+    return settled
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    """Cells that can be read in two ways are settled by an option, else by habit, else by the other columns."""
+
+    header: str
+    texts: Texts
+    missing: Collection[str]
+    origin: Callable[[int], Origin]
+    separator: str | None
+    declared: Notation
+    habit: Notation
+    settled_elsewhere: Callable[[], set[str]] = field(repr=False)
+
+    def read(self, kind: Kind | None, warns: bool) -> Cells:
+        cells = self.plainly("nominal" if kind == "nominal" else None)
+        if cells.kind == "numeric":
+            if not self._may_have_thousands_points(cells):
+                cells.decimal = "." if self.declared.decimal == "." else None
+                return self._as_dates(self._written()) or cells if self._has_digit_dates(cells, kind) else cells
+            return self._as_numbers(self._written()) or cells
+        written = Written(self.header, cells, self.origin)
+        if kind != "nominal" and (numbers := self._as_numbers(written)):
+            return numbers
+        if kind == "numeric":
+            if strays := [each for each in written.texts if not is_number(each)]:
+                raise self._not_a_number(*written.first(strays))
+            return self.plainly(kind)
+        if (kind is None or self.declared.date_format or self.habit.date_format) and (dates := self._as_dates(written)):
+            return dates
+        if kind is None and warns:
+            warn_of_doubts(written)
+        return cells
+
+    def plainly(self, kind: Kind | None) -> Cells:
+        def not_a_number(row: int, text: str) -> SourceError:
+            return self._not_a_number(repr(text[:40]), self.origin(row))
+
+        return type_cells(self.texts, kind, self.missing, not_a_number)
+
+    def _written(self) -> Written:
+        return Written(self.header, self.plainly("nominal"), self.origin)
+
+    def _not_a_number(self, text: str, origin: Origin) -> SourceError:
+        message = f"column {self.header} must hold numbers, but has {text}"
+        return SourceError(message, origin, "if that marks a missing value, say so with --missing")
+
+    def _may_have_thousands_points(self, cells: Cells) -> bool:
+        """A quick test that clears nearly all plain columns: each fraction must be like that of 1.234."""
+        if self.separator is None and not self.declared.decimal:
+            return False
+        texts = self.texts.stripped()
+        has_point = (texts.lengths > 4) & (
+            np.frombuffer(texts.buffer, np.uint8).take(texts.ends - 4, mode="clip") == ord(".")
+        )
+        if not has_point.any():
+            return False
+        sizes = np.abs(cells.numbers)
+        return bool(np.where(has_point, (sizes >= 1) & (sizes < 1000), ~(sizes % 1 > 0)).all())
+
+    def _has_digit_dates(self, cells: Cells, kind: Kind | None) -> bool:
+        """Dates such as 20240131 pass for numbers, unless their format is given and fits them all."""
+        form = self.declared.date_format
+        return bool(form and kind is None and all(len(str(v)) == 8 and iso_date(str(v), form) for v in cells.values))
+
+    def _as_numbers(self, column: Written) -> Cells | None:
+        marks = [each for each in fitting_marks(column.texts) if self.declared.decimal in (None, each)]
+        if not marks or not column.texts:
+            return None
+        readings = {mark: [marked_number(text, mark) for text in column.texts] for mark in marks}
+        doubtful = _differing(column.texts, readings.values())
+        mark = self._choose_mark(*column.first(doubtful)) if doubtful else marks[0]
+        cells = _respelt("numeric", column, readings[mark])
+        cells.decimal = mark if doubtful or len(marks) == 1 else None
+        return cells
+
+    def _choose_mark(self, text: str, origin: Origin) -> str:
+        if self.habit.decimal:
+            return self.habit.decimal
+        others = [mark for mark in DECIMAL_MARKS if mark in self.settled_elsewhere()]
+        if others == ["."] or (others == [","] and self.separator != ","):
+            return others[0]
+        message = f"column {self.header} has {text}, whose mark could stand before decimals or between thousands"
+        hint = "name the decimal mark, with --decimal . or --decimal ,"
+        if "," in text or others or self.separator == ";":
+            raise SourceError(message, origin, hint)
+        if self.separator != ",":
+            warn(f"{message}; it is read as a decimal point", origin, hint)
+        return "."
+
+    def _as_dates(self, column: Written) -> Cells | None:
+        forms = self._declared_format(column) or fitting_formats(column.texts)
+        if (habit := self.habit.date_format) and column.texts and all(iso_date(each, habit) for each in column.texts):
+            forms = forms if self.declared.date_format in forms else [habit]
+        if not forms:
+            return self._refuse_strays(column, habit) if habit else None
+        readings = {form: [iso_date(text, form) for text in column.texts] for form in forms}
+        if doubtful := _differing(column.texts, readings.values()):
+            settled = [form for form in forms if form in self.settled_elsewhere()]
+            if len(settled) != 1:
+                text, origin = column.first(doubtful)
+                choices = " or ".join(f"--date-format {shlex.quote(form)}" for form in forms)
+                message = f"column {self.header} has {text}, in which either the day or the month could come first"
+                raise SourceError(message, origin, f"say which, with {choices}")
+            forms = settled
+        cells = _respelt("nominal", column, readings[forms[0]])
+        cells.date_format = forms[0]
+        return cells
+
+    def _declared_format(self, column: Written) -> list[str]:
+        """The format of the option, if it fits any cell. It must then fit all."""
+        form = self.declared.date_format
+        if not form or not any(iso_date(each, form) for each in column.texts):
+            return []
+        self._refuse_strays(column, form)
+        return [form]
+
+    def _refuse_strays(self, column: Written, form: str) -> None:
+        if strays := [each for each in column.texts if not iso_date(each, form)]:
+            text, origin = column.first(strays)
+            hint = "name the format with --date-format, or a mark for a missing value with --missing"
+            raise SourceError(f"column {self.header} must hold dates as {form}, but has {text}", origin, hint)
+
+
+def _differing(texts: list[str], readings: Iterable[Sequence[Value | None]]) -> list[str]:
+    return [text for text, *values in zip(texts, *readings, strict=True) if len(set(values)) > 1]
+
+
+def _respelt(kind: Kind, column: Written, meanings: Sequence[Value | None]) -> Cells:
+    return CodedCells(kind, column.cells.codes, [*meanings, None])  # the code of an empty cell is -1
