@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.parser import parse_program
+from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
 
 if TYPE_CHECKING:
@@ -19,15 +20,28 @@ if TYPE_CHECKING:
 Kind = TypeVar("Kind")
 
 
+class DataFrame(Protocol):
+    """Of pandas or polars, neither of which need be installed."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | DataFrame | Mapping[str, DataFrame]
+
+
 class Model:
     """A learned program. Its text, which `str` gives, is all there is to it. Made by `learn` and `load_model`."""
 
     def __init__(self, saved: "SavedModel") -> None:
         self._saved = saved
 
-    def predict(self, kb: "KnowledgeBase") -> "Predictions":
-        """Each row's key and value; for a relation, the arguments of each derived fact and True."""
-        return self._saved.predict(_expect(kb, KnowledgeBase, "predict")._knowledge)
+    def predict(self, kb: "KnowledgeBase | Source") -> "Predictions":
+        """Each row's key and value; for a relation, the arguments of each derived fact and True.
+
+        Anything but a knowledge base is loaded first.
+        """
+        return self._saved.predict((kb if isinstance(kb, KnowledgeBase) else load(kb))._knowledge)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file only once the new one is whole."""
@@ -38,6 +52,9 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model of {self._saved.header.defines} by {self._saved.header.learner}>"
+
+    def _repr_html_(self) -> str:
+        return code_html(self._saved.text)
 
 
 class KnowledgeBase:
@@ -78,9 +95,9 @@ class KnowledgeBase:
 
 
 def load(
-    *sources: str | os.PathLike[str], max_memory: int | None = None, max_rounds: int | None = None, **options: object
+    *sources: Source, max_memory: int | None = None, max_rounds: int | None = None, **options: object
 ) -> KnowledgeBase:
-    """A knowledge base of programs, models and tables. `options` say how tables are read.
+    """A knowledge base of programs, models, tables and data frames. `options` say how tables are read.
 
     A rule is stopped once the process would hold `max_memory` bytes, or it has invented numbers for `max_rounds`.
     """

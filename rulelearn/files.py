@@ -1,5 +1,6 @@
 """Reading and writing whole text files, with failures turned into messages."""
 
+import io
 import os
 import shutil
 import uuid
@@ -8,14 +9,39 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from rulelearn.errors import Origin, SourceError, did_you_mean
+from rulelearn.errors import LimitError, Origin, SourceError, did_you_mean
+
+MAX_UNPACKED_BYTES = 1 << 30
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's bytes, unpacked if its name ends in `.gz`."""
     try:
-        return path.read_bytes()
+        data = path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from None
+    return unpack(data, str(path)) if path.suffix.lower() == ".gz" else data
+
+
+def unpack(data: bytes, source: str) -> bytes:
+    import gzip
+    import zlib
+
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            while block := stream.read(1 << 20):
+                check_unpacked_size(unpacked.tell() + len(block), source)
+                unpacked.write(block)
+    except (OSError, EOFError, zlib.error):
+        raise SourceError("this file is damaged, or is not gzip", Origin(source)) from None
+    return unpacked.getvalue()
+
+
+def check_unpacked_size(size: int, source: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        message = f"this file unpacks to more than {MAX_UNPACKED_BYTES >> 20:,} MiB"
+        raise LimitError(message, Origin(source), "a plain text file has no such limit")
 
 
 def unreadable(path: Path, error: OSError) -> SourceError:
@@ -28,12 +54,16 @@ def unreadable(path: Path, error: OSError) -> SourceError:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path), str(path))
+
+
+def decode_text(data: bytes, source: str) -> str:
     """A program's text, which is always UTF-8."""
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise SourceError("this file is not UTF-8 text", Origin(str(path), line), "save it as UTF-8") from None
+        raise SourceError("this file is not UTF-8 text", Origin(source, line), "save it as UTF-8") from None
 
 
 @contextmanager

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from importlib import import_module
 from itertools import islice, repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rulelearn.core.dictionary import Dictionary
+from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, batches
+from rulelearn.language.printer import show
+from rulelearn.notebook import code_html, table_html
 from rulelearn.values import Value
 
 _SHOWN = 10
+_SHOWN_IN_NOTEBOOK = 30
 
 
 class Answers:
@@ -34,6 +40,38 @@ class Answers:
     def __repr__(self) -> str:
         shown = [*map(repr, islice(self, _SHOWN)), *(["..."] if len(self) > _SHOWN else [])]
         return f"<{len(self):,} answers for ({', '.join(self.columns)}): {', '.join(shown)}>"
+
+    def _repr_html_(self) -> str:
+        if not self.columns:
+            return code_html("true" if len(self) else "false")
+        rows = [list(map(show, row)) for row in islice(self, _SHOWN_IN_NOTEBOOK)]
+        total = f"{len(self):,} answer{'s' * (len(self) != 1)}"
+        return table_html(self.columns, rows, total if len(rows) == len(self) else f"the first {len(rows)} of {total}")
+
+    def to_pandas(self) -> Any:
+        """A pandas DataFrame. A column that no one type holds exactly has Python objects."""
+        return import_module("pandas").DataFrame(self._arrays(), index=range(len(self)))
+
+    def to_polars(self) -> Any:
+        """A polars DataFrame. A column that no one type holds exactly has texts."""
+        polars = import_module("polars")
+        if not self.columns:
+            return polars.DataFrame({"row": range(len(self))}).drop("row")
+        arrays = self._arrays().items()
+        return polars.DataFrame({name: list(map(str, each)) if each.dtype == object else each for name, each in arrays})
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        return dict(zip(self.columns, map(self._array, self._sorted), strict=True)) if self.columns else {}
+
+    def _array(self, codes: Codes) -> NDArray[Any]:
+        if codes.min(initial=0) >= 0:
+            return codes.astype(np.int64)
+        distinct, places = np.unique(codes, return_inverse=True)
+        values = self._dictionary.decode_all(distinct)
+        if all(isinstance(each, int) for each in values):
+            return np.array(values, np.int64)[places]
+        fits_floats = all(not isinstance(each, str) and float(each) == each for each in values)
+        return np.array(values, np.float64 if fits_floats else object)[places]
 
     @cached_property
     def _sorted(self) -> Rows:

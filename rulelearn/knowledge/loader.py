@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from rulelearn import progress
-from rulelearn.errors import LimitError, ProgramError, RulelearnError, SourceError, did_you_mean
-from rulelearn.files import read_text
+from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
 from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
-from rulelearn.sources import check_named_columns, is_table, open_tables
+from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
+from rulelearn.sources.content import STANDARD_INPUT, Content
 from rulelearn.sources.options import TableOptions
+from rulelearn.sources.table import Table
 
 MAX_INCLUDE_DEPTH = 50
 
@@ -33,17 +34,10 @@ class Loader:
     def load(self, sources: Sequence[object], options: TableOptions) -> None:
         tables = []
         for source in sources:
-            if not isinstance(source, str | os.PathLike):
-                raise SourceError(f"cannot load a {type(source).__name__}: a source is the path of a file or folder")
-            path = Path(source)
-            progress.status.info("reading %s", path)
-            if not is_table(path):
-                self._include(path)
-                continue
-            for table in open_tables(path, options):
-                tables.append(table)
-                self._draft.catalog = self._draft.catalog.with_table(table)
-                self._draft.files.append(Path(table.source))
+            with self._attempt():
+                for table in self._open(source, options):
+                    tables.append(table)
+                    self._draft.catalog = self._draft.catalog.with_table(table)
         check_named_columns(tables, options)
 
     def add(self, statements: Sequence[Statement], folder: Path) -> None:
@@ -52,12 +46,40 @@ class Loader:
             if not isinstance(statement, Directive):
                 self._draft.add(statement, model)
                 continue
-            with _blaming(statement):
+            with self._attempt(), _blaming(statement):
                 if statement.name == "model" and place == 0:
                     model = _defined_by(statement)
                     self._draft.begin_model(model, statement, self._resolver and self._resolver(statements))
                 else:
                     self._obey(statement, folder, model)
+
+    def _open(self, source: object, options: TableOptions) -> list[Table]:
+        """The source's tables. A program has none, and is added to the draft instead."""
+        if not isinstance(source, str | os.PathLike):
+            return open_frames(source, options, self._draft.catalog.tables)
+        path = Path(source)
+        progress.status.info("reading %s", path)
+        if path == STANDARD_INPUT:
+            piped = Content.of_standard_input()
+            if is_table(piped):
+                return open_tables(piped, options)
+            self._add_program(piped, Path())
+        elif is_table(path):
+            self._draft.files.extend(table_files(path))
+            return open_tables(path, options)
+        else:
+            self._include(path)
+        return []
+
+    def _add_program(self, file: Content, folder: Path) -> None:
+        self.add(parse_program(program_text(file), file.source), folder)
+
+    def _attempt(self) -> AbstractContextManager[None]:
+        """Surrounds each source and directive, so that a checker can note a fault and go on."""
+        return nullcontext()
+
+    def _parse(self, path: Path) -> Sequence[Statement]:
+        return parse_program(read_text(path), str(path))
 
     def _include(self, path: Path) -> None:
         if self._depth >= MAX_INCLUDE_DEPTH:
@@ -67,7 +89,7 @@ class Loader:
             self._read.add(identity)
             self._draft.files.append(path)
             self._depth += 1
-            self.add(parse_program(read_text(path), str(path)), path.parent)
+            self._add_program(Content.of_file(path), path.parent)
             self._depth -= 1
 
     def _obey(self, directive: Directive, folder: Path, model: Predicate | None) -> None:
@@ -76,7 +98,11 @@ class Loader:
             paths = [each for each in _flat(directive.arguments) if isinstance(each, str) and "\0" not in each]
             if not paths or len(paths) < len(_flat(directive.arguments)):
                 raise ProgramError(f"{name} takes the names of files", hint=f'as in  :- {name}("family.dl").')
-            self.load([folder / path for path in paths], TableOptions.parse(directive.options))
+            files = [folder / path for path in paths]
+            self.load(
+                [each.absolute() if each == STANDARD_INPUT else each for each in files],
+                TableOptions.parse(directive.options),
+            )
         elif name in ("dynamic", "ordered"):
             for predicate in _predicates(directive):
                 self._draft.state(predicate, directive, model)

@@ -1,36 +1,96 @@
 """From what a user names as a source to tables, with the table options applied."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
-from rulelearn.files import unreadable
+from rulelearn.files import decode_text, unreadable
+from rulelearn.sources.arff import open_arff
 from rulelearn.sources.cells import Kind
+from rulelearn.sources.content import Content, format_of
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
+from rulelearn.sources.frames import is_frame, open_frame
+from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
+from rulelearn.sources.parquet import open_parquet
 from rulelearn.sources.table import Column, Table
+from rulelearn.sources.workbook import open_workbook
 
-_READERS: dict[str, Callable[[Path, TableOptions], Table]] = {".csv": open_csv, ".tsv": open_csv, ".facts": open_facts}
+_READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
+    ".csv": lambda file, options: [open_csv(file, options)],
+    ".tsv": lambda file, options: [open_csv(file, options)],
+    ".facts": lambda file, options: [open_facts(file, options)],
+    ".arff": lambda file, options: [open_arff(file, options)],
+    ".parquet": lambda file, _: [open_parquet(file)],
+    ".xlsx": open_workbook,
+}
+_UNSUPPORTED = {
+    **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or .csv"),
+    **dict.fromkeys((".sqlite", ".sqlite3", ".db", ".duckdb"), "export its tables to a folder of .csv files"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"), "convert it to .csv or .parquet"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first; only .gz is read"),
+}
 _CHECKED_AT_ONCE = 16 << 20
 """Up to this many bytes, a fault in the rows is reported by the load rather than by the first use."""
 
 
 def is_table(source: object) -> bool:
     """Whether a source is a table or a folder of them, rather than program text."""
+    if isinstance(source, Content):
+        return source.format in _READERS
     if not isinstance(source, str | os.PathLike):
         return False
-    return Path(source).suffix.lower() in _READERS or os.path.isdir(source)  # noqa: PTH112 - this one never raises
+    return format_of(Path(source)) in _READERS or os.path.isdir(source)  # noqa: PTH112 - this one never raises
 
 
-def open_tables(source: str | os.PathLike[str], options: TableOptions) -> list[Table]:
-    """A file's table, or a folder's. An option may name a column of another source: see `check_named_columns`."""
-    path = Path(source)
+def open_tables(source: str | os.PathLike[str] | Content, options: TableOptions) -> list[Table]:
+    """A file's tables, or a folder's. An option may name a column of another source: see `check_named_columns`."""
+    if isinstance(source, Content):
+        return _open_content(source, options, has_short_names=True)
+    if os.path.isdir(source):  # noqa: PTH112
+        return _open_folder(Path(source), options)
+    return open_tables(Content.of_file(Path(source)), options)
+
+
+def table_files(path: Path) -> list[Path]:
+    """The files that `open_tables` reads. Excel keeps a file `~$name` beside a workbook that is open."""
     try:
-        return _open_folder(path, options) if path.is_dir() else [_open_file(path, options, has_short_names=True)]
+        if not path.is_dir():
+            return [path]
+        named = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$")))
+        return [each for each in named if format_of(each) in _READERS and each.is_file()]
     except OSError as error:
         raise unreadable(path, error) from None
+
+
+def open_frames(source: object, options: TableOptions, others: Sequence[Table]) -> list[Table]:
+    """A data frame's table, named apart from the `others`, or the tables of a dict of frames."""
+    if is_frame(source):
+        taken = {table.name for table in others}
+        name = next(name for place in count(1) if (name := f"frame_{place}" if place > 1 else "frame") not in taken)
+        tables = [_with_options(open_frame(source, name), options, has_short_names=True)]
+    elif isinstance(source, Mapping) and source:
+        tables = [_with_options(each, options, has_short_names=False) for each in _named_frames(source)]
+    else:
+        hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, or a dict of DataFrames"
+        raise SourceError(f"cannot load a {type(source).__name__}", hint=hint)
+    for table in tables:
+        table.check()
+    return tables
+
+
+def program_text(file: Content) -> str:
+    """Whatever is not a table is a program, unless it plainly is neither."""
+    origin = Origin(file.source)
+    if file.format in _UNSUPPORTED:
+        raise SourceError(f"cannot read {file.format} files", origin, _UNSUPPORTED[file.format])
+    if b"\0" in file.data[:4096]:
+        hint = f"a program is UTF-8 text, and the name of a table ends in one of {', '.join(_READERS)}"
+        raise SourceError("this file is not UTF-8 text, nor named as a table", origin, hint)
+    return decode_text(file.data, file.source)
 
 
 def check_named_columns(tables: Sequence[Table], options: TableOptions) -> None:
@@ -43,32 +103,47 @@ def check_named_columns(tables: Sequence[Table], options: TableOptions) -> None:
                 raise SettingError(message, hint=did_you_mean(name, headers))
 
 
+def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
+    labels: dict[str, object] = {}
+    for label, frame in frames.items():
+        if not is_frame(frame):
+            raise SourceError(f"a dict of tables holds DataFrames, but {label!r} is a {type(frame).__name__}")
+        name = snake_case(str(label)) or "table"
+        if labels.setdefault(name, label) != label:
+            raise SourceError(f"the tables {labels[name]!r} and {label!r} have the same name, {name}")
+        yield open_frame(frame, name)
+
+
 def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
     tables = []
-    for path in sorted(folder.iterdir()):
-        if path.suffix.lower() in _READERS and path.is_file() and not path.name.startswith("."):
-            try:
-                tables.append(_open_file(path, options, has_short_names=False))
-            except EmptyFileError as error:
-                warn(f"{error.message}, so it defines nothing", error.origin)
+    for path in table_files(folder):
+        try:
+            tables += _open_content(Content.of_file(path), options, has_short_names=False)
+        except EmptyFileError as error:
+            warn(f"{error.message}, so it defines nothing", error.origin)
     if not tables:
         hint = f"a folder is read for its {', '.join(_READERS)} files; name a program's files one by one"
         raise SourceError("this folder has no tables", Origin(str(folder)), hint)
     return tables
 
 
-def _open_file(path: Path, options: TableOptions, has_short_names: bool) -> Table:
-    table = _READERS[path.suffix.lower()](path, options)
+def _open_content(file: Content, options: TableOptions, has_short_names: bool) -> list[Table]:
+    read = _READERS[file.format](file, options)
+    tables = [_with_options(table, options, has_short_names and len(read) == 1) for table in read]
+    if len(file.data) <= _CHECKED_AT_ONCE:
+        for table in tables:
+            table.check()
+    return tables
+
+
+def _with_options(table: Table, options: TableOptions, has_short_names: bool) -> Table:
     columns = _with_kinds(table, options)
     keys = [columns[each.position] for each in _named(table, options.key)]
     if len(keys) > 1:
         headers = " and ".join(each.header for each in keys)
         raise SettingError(f"a table has one key, not {headers}", Origin(table.source), "name each as table.column")
-    key = keys[0] if keys else None
-    table = replace(table, columns=columns, declared_key=key, missing=options.missing, has_short_names=has_short_names)
-    if path.stat().st_size <= _CHECKED_AT_ONCE:
-        table.check()
-    return table
+    key = keys[0] if keys else table.declared_key and columns[table.declared_key.position]
+    return replace(table, columns=columns, declared_key=key, missing=options.missing, has_short_names=has_short_names)
 
 
 def _with_kinds(table: Table, options: TableOptions) -> tuple[Column, ...]:

@@ -1,0 +1,60 @@
+"""The bytes of a source, from a file or standard input, and which format they are in."""
+
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rulelearn.errors import Origin, SourceError
+from rulelearn.files import read_bytes, unpack
+from rulelearn.sources.names import snake_case
+
+STANDARD_INPUT = Path("-")
+
+_SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx"}
+_FIRST_STATEMENT = re.compile(rb"^[ \t]*[^%\s].*", re.MULTILINE)
+_CLAUSE = re.compile(rb"^\s*/\*|:-|\?-|\)\s*\.\s*(?:%|$)|^\w+\.\s*$")
+
+
+@dataclass(frozen=True)
+class Content:
+    source: str
+    name: str
+    """What its table is called."""
+    format: str
+    """The ending that a file of its kind has, such as `.csv`."""
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Content":
+        return cls(str(path), snake_case(_without_gz(path).stem) or "table", format_of(path), read_bytes(path))
+
+    @classmethod
+    def of_standard_input(cls) -> "Content":
+        source = "<stdin>"
+        data = sys.stdin.buffer.read() if sys.stdin else b""
+        if data.startswith(b"\x1f\x8b"):
+            data = unpack(data, source)
+        if not data:
+            raise SourceError("standard input is empty", Origin(source), "it can be read only once")
+        return cls(source, "stdin", _evident_format(data), data)
+
+
+def format_of(path: Path) -> str:
+    return _without_gz(path).suffix.lower()
+
+
+def _without_gz(path: Path) -> Path:
+    return Path(path.stem) if path.suffix.lower() == ".gz" else path
+
+
+def _evident_format(data: bytes) -> str:
+    """Bytes that have no name are told by their start, or by the first line that is no comment."""
+    for signature, ending in _SIGNATURES.items():
+        if data.startswith(signature) and b"\0" in data:
+            return ending
+    found = _FIRST_STATEMENT.search(data.removeprefix(b"\xef\xbb\xbf"))
+    line = found[0].strip() if found else b""
+    if line.lower().startswith(b"@relation"):
+        return ".arff"
+    return ".dl" if _CLAUSE.search(line) else ".csv"

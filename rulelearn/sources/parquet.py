@@ -1,0 +1,63 @@
+"""Parquet files as tables, decoded by DuckDB."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rulelearn.errors import Origin, SourceError
+from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError, from_numpy
+from rulelearn.sources.content import Content
+from rulelearn.sources.table import Table
+from rulelearn.sources.typed import UTC, typed_table
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+_NUMBERS_AS_TEXT = ("decimal", "hugeint", "uhugeint")
+"""NumPy would get these as floats, rounded."""
+_TEXTS = ("varchar", "enum", "uuid", "time", "time_ns", "time with time zone")
+_UNSUPPORTED = ("list", "array", "struct", "map", "union", "variant", "blob", "bit", "geometry")
+_UNNAMED_INDEX = "__index_level_"
+"""How pandas calls such a column."""
+
+
+def connect() -> "DuckDBPyConnection":
+    """A database in memory that downloads nothing and prints nothing."""
+    import duckdb
+
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False})
+    return connection.execute("SET enable_progress_bar = false")
+
+
+def open_parquet(file: Content) -> Table:
+    import duckdb
+
+    # DuckDB reads a copy, since it would take some names for patterns, addresses or partitions.
+    with tempfile.TemporaryDirectory() as folder, connect() as connection:
+        copy = Path(folder, "table.parquet")
+        copy.write_bytes(file.data)
+        try:
+            rows = connection.read_parquet(str(copy), hive_partitioning=False)
+            columns = [
+                (header, partial(_read_column, rows, position))
+                for position, (header, kind) in enumerate(zip(rows.columns, rows.types, strict=True))
+                if not (header.startswith(_UNNAMED_INDEX) and kind.id == "bigint")
+            ]
+            return typed_table(file.name, file.source, columns)
+        except (duckdb.Error, UnicodeDecodeError):
+            raise SourceError("this file is damaged, or is not Parquet", Origin(file.source)) from None
+
+
+def _read_column(rows: "DuckDBPyRelation", position: int) -> Array:
+    kind = rows.types[position]
+    if kind.id in _UNSUPPORTED:
+        raise UnsupportedTypeError(str(kind))
+    is_text = kind.id in _TEXTS or kind.id in _NUMBERS_AS_TEXT
+    cell = f"coalesce(#{position + 1}::VARCHAR, '')" if is_text else f"#{position + 1}"
+    values = np.asanyarray(rows.project(f"{cell} AS cell").fetchnumpy()["cell"])
+    if is_text:
+        return Labels.of(values.tolist(), "nominal" if kind.id in _TEXTS else None)
+    return from_numpy(np.ma.getdata(values), ~np.ma.getmaskarray(values), UTC if "time zone" in kind.id else "")
