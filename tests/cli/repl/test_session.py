@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -18,6 +19,7 @@ from tests.cli.running import output_of, rulelearn
         ["p(X) :- q(X)\n", "p(X)"],
         ["/* one\n\ntwo */", "p"],
         ["parent(ann, X", "p"],
+        ["parent(\nann, X)", ":load t.csv sep=,", "p"],
     ],
 )
 def test_where_entries_end(entries):
@@ -49,6 +51,15 @@ def test_a_line_is_a_query_and_a_rule_is_added():
         (':load "kb/family.dl', "quote"),
         (":assert male(zed). p(X) :- not male(X).", "X"),
         (":learn nobody/1", "nobody"),
+        (":learn male/1 seed=x", "whole number"),
+        (":learn male/1 --learner tree", "KEY=VALUE"),
+        (":evaluate male/1 folds=3 holdout=0.2", "together"),
+        (":retract male(sam). male(nobody).", "male(nobody)"),
+        (":list parnet", "did you mean parent/2?"),
+        (":why parnet(ann, bob)", "did you mean parent/2?"),
+        (":reload kb/family.dl", "takes nothing"),
+        (":load -", "names of files"),
+        (":q", "did you mean :quit?"),
     ],
 )
 def test_a_mistake_loses_nothing_and_adds_nothing(mistake, cause):
@@ -74,4 +85,18 @@ def test_learning_again_replaces_the_model():
 
 def test_help_lists_the_commands():
     shown = output_of(stdin=":help")
-    assert all(name in shown for name in (":assert", ":load", ":learn", ":quit"))
+    names = ":load :reload :assert :retract :list :why :learn :evaluate :save :help :quit"
+    assert all(name in shown for name in names.split())
+    assert "learner=tree" in output_of(stdin=":help learn")
+
+
+def test_why_reaches_entered_and_loaded_clauses():
+    shown = output_of("kb/family.dl", stdin="dad(X) :- parent(X, max), male(X).\n:why dad(jon) depth=3")
+    assert all(part in shown for part in ("parent(jon, max)", "<repl>", "family.dl:"))
+
+
+def test_evaluate_says_what_the_command_does():
+    shown = output_of("kb/tennis.csv", stdin=":evaluate play learner=id3,tree folds=3 seed=2 ignore=wind")
+    flags = "--target play --learner id3,tree --folds 3 --seed 2 --ignore wind"
+    expected = output_of("evaluate", "kb/tennis.csv", *flags.split())
+    assert re.findall(r"[\d.]+%", shown) == re.findall(r"[\d.]+%", expected) != []
