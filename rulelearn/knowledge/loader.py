@@ -72,14 +72,14 @@ class Loader:
         return []
 
     def _add_program(self, file: Content, folder: Path) -> None:
-        self.add(parse_program(program_text(file), file.source), folder)
+        self.add(self._parse(program_text(file), file.source), folder)
 
     def _attempt(self) -> AbstractContextManager[None]:
         """Surrounds each source and directive, so that a checker can note a fault and go on."""
         return nullcontext()
 
-    def _parse(self, path: Path) -> Sequence[Statement]:
-        return parse_program(read_text(path), str(path))
+    def _parse(self, text: str, source: str) -> Sequence[Statement]:
+        return parse_program(text, source)
 
     def _include(self, path: Path) -> None:
         if self._depth >= MAX_INCLUDE_DEPTH:

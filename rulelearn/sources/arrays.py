@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from rulelearn.errors import SourceError
 from rulelearn.sources.cells import Cells, CodedCells, Kind, NumberCells
+from rulelearn.sources.dates import iso_date
 from rulelearn.sources.spelling import number, plain_number
 from rulelearn.sources.text import BLANKS, Mask, Positions
 from rulelearn.values import LARGEST_INTEGER, Value
@@ -47,6 +48,9 @@ class Labels:
     @property
     def filled(self) -> Mask:
         return np.array(list(map(bool, self.spellings)), bool)[self.choices]
+
+    def with_iso_dates(self, form: str) -> "Labels":
+        return Labels(self.choices, [iso_date(each, form) or each for each in self.spellings], self.kind)
 
     def cells(self, kind: Kind | None, missing: Collection[str], not_a_number: NotANumber) -> Cells:
         used, choices = np.unique(self.choices, return_inverse=True)
@@ -114,7 +118,7 @@ def _moments(values: NDArray[np.datetime64], filled: Mask, zone: str) -> Labels:
     exact = next((each for unit in units if ((each := distinct.astype(f"M8[{unit}]")) == distinct).all()), distinct)
     choices = np.full(len(values), len(distinct), np.int32)
     choices[filled] = places
-    return Labels(choices, [*(each.replace("T", " ") + zone for each in exact.astype(str).tolist()), ""], "nominal")
+    return Labels(choices, [*(each + zone for each in exact.astype(str).tolist()), ""], "nominal")
 
 
 def spelling(value: object) -> str:
@@ -128,7 +132,7 @@ def spelling(value: object) -> str:
         case datetime.timedelta():
             return spelling(value.total_seconds())
         case datetime.datetime():
-            return value.isoformat(" ").removesuffix(" 00:00:00")
+            return value.isoformat().removesuffix("T00:00:00")
         case str() | int() | np.integer() | Decimal() | UUID() | datetime.date() | datetime.time():
             return str(value)
     raise UnsupportedTypeError(type(value).__name__)

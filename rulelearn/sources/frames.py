@@ -26,8 +26,11 @@ def open_frame(frame: Any, name: str) -> Table:
     levels = list(_index_columns(frame))
     columns = [*levels, *((_header(label), series) for label, series in frame.items())]
     table = typed_table(name, source, [(header, partial(_from_pandas, series)) for header, series in columns])
-    is_key = len(levels) == frame.index.nlevels == 1 and frame.index.is_unique and not frame.index.hasnans
-    return replace(table, declared_key=table.columns[0]) if is_key else table
+    index = frame.index
+    is_key = index.nlevels == 1 and (levels or index.name is not None) and index.is_unique and not index.hasnans
+    return (
+        replace(table, declared_key=table.column(levels[0][0] if levels else _header(index.name))) if is_key else table
+    )
 
 
 def _is_frame_of(library: str, source: object) -> bool:

@@ -143,7 +143,8 @@ def _with_options(table: Table, options: TableOptions, has_short_names: bool) ->
         headers = " and ".join(each.header for each in keys)
         raise SettingError(f"a table has one key, not {headers}", Origin(table.source), "name each as table.column")
     key = keys[0] if keys else table.declared_key and columns[table.declared_key.position]
-    return replace(table, columns=columns, declared_key=key, missing=options.missing, has_short_names=has_short_names)
+    table = replace(table, columns=columns, declared_key=key, has_short_names=has_short_names)
+    return replace(table, missing=options.missing, date_format=options.date_format)
 
 
 def _with_kinds(table: Table, options: TableOptions) -> tuple[Column, ...]:

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.sources.arrays import Array, UnsupportedTypeError
+from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.delimited import named_columns
 from rulelearn.sources.table import Column, Table
@@ -38,6 +38,8 @@ class TypedTable(Table):
                 return SourceError(message, self.origin(row), "if that marks a missing value, say so with --missing")
 
             array = self.read_array(column.position)[self._rows]
+            if isinstance(array, Labels) and (form := self.date_format or column.habit.date_format):
+                array = array.with_iso_dates(form)
             self._typed[column] = array.cells(column.declared_kind, self.missing, not_a_number)
         return self._typed[column]
 

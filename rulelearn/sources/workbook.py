@@ -77,11 +77,11 @@ def _read_sheet(book: "ExcelReader", name: str, decimal: str | None) -> list[tup
     truths = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean")
     with connect() as connection:
         views = [connection.from_arrow(each).fetchnumpy().values() for each in (texts, floats, truths)]
-    columns = (list(_spell_column(*column, decimal or ".")) for column in zip(*views, strict=True))
+    columns = (list(_spell_column(decimal or ".", *column)) for column in zip(*views, strict=True))
     return list(zip(*filter(any, columns), strict=True))
 
 
-def _spell_column(texts: Any, floats: Any, truths: Any, decimal: str) -> Iterator[str]:
+def _spell_column(decimal: str, texts: Any, floats: Any, truths: Any) -> Iterator[str]:
     for text, number, truth in zip(texts.tolist(), floats.tolist(), truths.tolist(), strict=True):
         if truth is None:
             moment = _MOMENT.fullmatch(text or "")
@@ -89,7 +89,8 @@ def _spell_column(texts: Any, floats: Any, truths: Any, decimal: str) -> Iterato
         elif text in ("true", "false"):
             yield text.upper()
         else:
-            yield np.format_float_positional(number, trim="-").replace(".", decimal) if number < 2**63 else repr(number)
+            spelt = np.format_float_positional(number, trim="-") if abs(number) < 2**63 else repr(number)
+            yield spelt.replace(".", decimal)
 
 
 def _open_sheet(source: str, name: str, rows: list[tuple[str, ...]], options: TableOptions) -> Table:

@@ -139,7 +139,8 @@ def test_a_model_predicts_for_a_frame_or_a_path(clean, tmp_path):
 def test_evaluation_takes_rows_of_a_typed_table_as_of_a_csv(tmp_path):
     sources = written(tmp_path / "frame.csv", csv_bytes()), polars_frame()
     first, second = (rl.evaluate(rl.load(each), target="churn", folds=3) for each in sources)
-    assert re.sub(r"\S+\n", "", str(first), count=8) == re.sub(r"\S+\n", "", str(second), count=8)  # but for the seconds
+    seconds = re.compile(r" +[0-9]+\.[0-9]{2}$", re.MULTILINE)
+    assert seconds.sub("", str(first)) == seconds.sub("", str(second))
 
 
 @pytest.mark.parametrize("name", ["a*.parquet", "a[b].parquet", "k=v/a?.parquet"])
