@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader
 from rulelearn.knowledge.program import Program
+from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
 from rulelearn.language.strata import Dependencies
@@ -46,6 +48,7 @@ class Knowledge:
         self.dictionary = Dictionary()
         self._resolver = resolver
         self._absent_values = AbsentValues()
+        self._proofread: set[Rule] = set()
         self._program = Program(self.dictionary)
         self._evaluator = Evaluator(self._program, self.dictionary)
 
@@ -100,6 +103,7 @@ class Knowledge:
             check_safety(query)
         terms = tuple(dict.fromkeys(outer_variables(*query.body)))
         relation = self.solve(query.body, terms, query.origin)
+        self._warn_of_unquoted(query)
         return Answers(tuple(term.name for term in terms), relation, self.dictionary)
 
     def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
@@ -127,6 +131,13 @@ class Knowledge:
     def facts(self, predicate: Predicate) -> Relation:
         """What text and tables state outright. Among ordered rules a fact counts as a rule."""
         return self._program.facts(predicate)
+
+    def stated_symbols(self, predicate: Predicate, position: int) -> set[str]:
+        """The symbols that stand as one argument of the stated facts. Unlike `facts`, this builds no relation."""
+        definition, claim = self._program.definitions.get(predicate), self._program.claim(predicate)
+        parts = [block.rows for block in definition.blocks] if definition else []
+        parts += [claim.read(self.dictionary)[0]] if claim else []
+        return {each for rows in parts for each in self.dictionary.decode_all(rows[position]) if isinstance(each, str)}
 
     def has_facts(self, predicate: Predicate) -> bool:
         """Whether facts are stated in text or by a view. A table's do not count."""
@@ -199,3 +210,12 @@ class Knowledge:
                 is_learned = self._program.is_from_a_model(predicate)
                 pending += [(each, is_learned) for each in self._program.uses(predicate)]
             self._absent_values.check(atom, self._program, in_model)
+        for predicate in sorted(seen):
+            for rule in () if self._program.is_from_a_model(predicate) else self._program.rules(predicate):
+                if rule.origin and rule not in self._proofread:
+                    self._proofread.add(rule)
+                    self._warn_of_unquoted(rule)
+
+    def _warn_of_unquoted(self, clause: Rule | Query) -> None:
+        for warning in unquoted_values(clause, self._program).values():
+            warnings.warn(warning, stacklevel=2)
