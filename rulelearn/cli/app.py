@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from rulelearn.cli import INTERRUPTED
+from rulelearn.cli.check import check
 from rulelearn.cli.evaluate import evaluate
 from rulelearn.cli.export import export
 from rulelearn.cli.learn import learn
@@ -22,7 +23,9 @@ from rulelearn.errors import RulelearnError, did_you_mean
 BAD_INPUT = 1
 WRONG_CALL = 2
 
-_COMMANDS = {command.__name__: command for command in (query, why, learn, predict, evaluate, learners, export, repl)}
+_COMMANDS = {
+    command.__name__: command for command in (query, why, learn, predict, evaluate, learners, export, check, repl)
+}
 _HELP_FLAGS = ["-h", "--help"]
 
 

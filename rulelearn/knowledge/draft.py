@@ -1,6 +1,6 @@
 """A change to a program, gathered statement by statement and checked as a whole."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -11,7 +11,7 @@ from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
-from rulelearn.errors import Origin, ProgramError
+from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
@@ -107,7 +107,6 @@ class Draft:
         definitions = dict(before.definitions)
         for predicate, entries in self._edited.items():
             definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries))
-            _check_ordered(definitions[predicate])
             if not entries:
                 del definitions[predicate]
         after = replace(
@@ -125,8 +124,19 @@ class Draft:
         if self._functions != before.functions or any(after.rules(each) != before.rules(each) for each in self._edited):
             extra = {predicate: function.inputs for predicate, function in self._functions.items()}
             after = replace(after, dependencies=Dependencies(rules, extra))
-        after.dependencies.check({predicate for predicate in definitions if after.is_ordered(predicate)})
+        for error in self._faults(after):
+            self.refuse(error)
         return after, {*self._edited, *self._reclaimed(rules)}
+
+    def refuse(self, error: RulelearnError) -> None:
+        """A fault ends the change. A draft that is only being checked notes it and goes on."""
+        raise error
+
+    def _faults(self, after: Program) -> Iterator[ProgramError]:
+        for predicate in self._edited:
+            if predicate in after.definitions:
+                yield from _scattered(after.definitions[predicate])
+        yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
 
     def _entries(self, predicate: Predicate) -> list[Entry]:
         if predicate not in self._edited:
@@ -161,10 +171,11 @@ def _meaning(catalog: Catalog, predicate: Predicate) -> object:
         return ambiguity
 
 
-def _check_ordered(definition: Definition) -> None:
+def _scattered(definition: Definition) -> Iterator[ProgramError]:
     """Between files, which rule comes first would depend on the order of loading."""
     origins = [rule.origin for rule in definition.rules if rule.origin] if definition.is_ordered else []
     for origin in origins:
         if origin.source != origins[0].source:
             message = f"{definition.predicate} is ordered, so its rules must stand in one file"
-            raise ProgramError(message, origin, f"the first is at {origins[0]}")
+            yield ProgramError(message, origin, f"the first is at {origins[0]}")
+            return

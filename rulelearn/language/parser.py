@@ -4,14 +4,14 @@ import re
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, TextSlice, Token, UnexpectedCharacters, UnexpectedToken
 
 from rulelearn.language.clauses import ClauseReader
 from rulelearn.language.facts import FactColumns
 from rulelearn.language.grammar import read_grammar
 from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.mistakes import explain
-from rulelearn.language.nodes import ClauseNode, NodeBuilder, Text, TooDeepError
+from rulelearn.language.nodes import ClauseNode, DirectiveNode, NodeBuilder, Text, TooDeepError
 from rulelearn.language.spelling import SpellingError, is_name_part, unquote
 from rulelearn.language.syntax import Predicate, Query, Rule, Statement, Variable
 
@@ -27,26 +27,39 @@ def parse_program(text: str, source: str = "<text>") -> list[Statement]:
     (['ann', 'bob'], [71, 45])
     """
     program = Text(text, source)
-    reader, facts = ClauseReader(program), FactColumns(program)
-    statements: list[Statement] = []
-    for node in _parse(program, "program"):
+    gathered = Statements(program)
+    for node in parse_nodes(program, "program"):
+        gathered.add(node)
+    return gathered.finish()
+
+
+class Statements:
+    """Gives the nodes of a program their meaning, one by one."""
+
+    def __init__(self, text: Text) -> None:
+        self._reader, self._facts = ClauseReader(text), FactColumns(text)
+        self._statements: list[Statement] = []
+
+    def add(self, node: Token | ClauseNode | DirectiveNode) -> None:
         if isinstance(node, Token):
-            facts.add_run(node)
-            continue
-        statement = reader.clause(node) if isinstance(node, ClauseNode) else reader.directive(node)
+            self._facts.add_run(node)
+            return
+        statement = self._reader.clause(node) if isinstance(node, ClauseNode) else self._reader.directive(node)
         if isinstance(statement, Rule) and not statement.body and statement.origin:
             columns = [[term] for term in statement.head.terms if not isinstance(term, Variable)]
             if 0 < len(columns) == len(statement.head.terms):
-                facts.add(statement.head.predicate, columns, [statement.origin.line])
-                continue
-        statements += [*facts.take(), statement]
-    return statements + facts.take()
+                self._facts.add(statement.head.predicate, columns, [statement.origin.line])
+                return
+        self._statements += [*self._facts.take(), statement]
+
+    def finish(self) -> list[Statement]:
+        return self._statements + self._facts.take()
 
 
 def parse_goal(text: str, source: str = "<goal>") -> Query:
     """Literals joined by commas, with or without `?-` and the full stop."""
     goal = Text(text, source)
-    return ClauseReader(goal).query(_parse(goal, "goal").body)
+    return ClauseReader(goal).query(parse_nodes(goal, "goal").body)
 
 
 def parse_predicate(text: str) -> Predicate | None:
@@ -73,9 +86,10 @@ def _lark() -> Lark:
     return Lark(grammar, parser="lalr", start=["program", "goal"], transformer=NodeBuilder(), maybe_placeholders=False)
 
 
-def _parse(text: Text, start: str) -> Any:
+def parse_nodes(text: Text, start: str, begin: int = 0, end: int | None = None) -> Any:
     """Run the parser a token at a time, to know at a fault which brackets are open and what came before."""
-    parser: Any = _lark().parse_interactive(text.content, start)  # Lark gives its methods no types
+    span = TextSlice(text.content, begin, len(text.content) if end is None else end)
+    parser: Any = _lark().parse_interactive(span, start)  # Lark gives its methods no types
     brackets: list[Token] = []
     previous = None
     try:
@@ -92,7 +106,7 @@ def _parse(text: Text, start: str) -> Any:
     except TooDeepError as error:
         raise text.too_deep(error.token) from None
     except UnexpectedToken as error:
-        position = len(text.content) if error.token.type == "$END" else error.token.start_pos
+        position = span.end if error.token.type == "$END" else error.token.start_pos
     except UnexpectedCharacters as error:
         position = error.pos_in_stream
     raise explain(text, position or 0, previous, brackets)

@@ -1,7 +1,7 @@
 """Which predicates depend on which, and so the order in which they can be evaluated."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,11 +37,12 @@ class Dependencies:
         self._strata = {predicate: stratum for stratum in strata for predicate in stratum}
         self._levels = {predicate: level for level, stratum in enumerate(strata) for predicate in stratum}
 
-    def check(self, ordered: Collection[Predicate] = ()) -> None:
-        """Raise ProgramError for a cycle through negation, an aggregate or an ordered predicate."""
+    def cycles(self, ordered: Collection[Predicate] = ()) -> Iterator[ProgramError]:
+        """An error for each stratum with a cycle through negation, an aggregate or an ordered predicate."""
+        reported = set()
         for user, uses in self._uses.items():
             for used, use in uses.items():
-                if self._levels[user] != self._levels[used]:
+                if self._levels[user] != self._levels[used] or self._levels[user] in reported:
                     continue
                 if use.barrier:
                     message = f"{user} depends on itself through {use.barrier}"
@@ -49,7 +50,8 @@ class Dependencies:
                     message = f"{user} is ordered, so it cannot be recursive"
                 else:
                     continue
-                raise ProgramError(message, use.origin, f"the cycle is {self._cycle(user, used)}")
+                reported.add(self._levels[user])
+                yield ProgramError(message, use.origin, f"the cycle is {self._cycle(user, used)}")
 
     def stratum(self, predicate: Predicate) -> tuple[Predicate, ...]:
         """The predicates that must be evaluated together with this one, itself included."""

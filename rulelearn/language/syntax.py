@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
@@ -171,6 +172,13 @@ def outer_variables(*literals: Literal) -> Iterator[Variable]:
     """The variables that stand outside all braces. Any other is local to its aggregate."""
     for literal in literals:
         yield from variables(literal.left if isinstance(literal, Aggregate) else literal)
+
+
+def lone_variables(clause: Rule | Query) -> list[Variable]:
+    """The variables that occur only once, except those whose leading `_` says that this is meant."""
+    found = list(variables(*([clause.head] if isinstance(clause, Rule) else []), *clause.body))
+    uses = Counter(found)
+    return [each for each in found if uses[each] == 1 and not each.name.startswith("_")]
 
 
 def atoms(*literals: Literal) -> Iterator[Atom]:

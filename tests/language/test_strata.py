@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulelearn.errors import ProgramError
 from rulelearn.language.parser import parse_program
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Predicate, Rule
@@ -36,8 +35,8 @@ def test_the_graph_agrees_with_a_brute_force_closure(edges):
     ],
 )
 def test_a_cycle_without_a_meaning_is_refused(program, extra, words):
-    with pytest.raises(ProgramError, match=words):
-        Dependencies(parse_program(program), extra).check([P["e"]])
+    [error] = Dependencies(parse_program(program), extra).cycles([P["e"]])
+    assert words in str(error)
 
 
 def test_a_long_chain_needs_no_recursion():

@@ -1,0 +1,1 @@
+"""Every error of some sources in one run, and warnings of what is probably a slip."""
