@@ -27,6 +27,8 @@ class Cells:
 
     kind: Kind
     filled: Mask
+    is_integral: bool = False
+    """Known to be stored as integers."""
     decimal: str | None = None
     """The decimal mark, if the numbers were written with a decimal comma or thousands marks."""
     date_format: str | None = None
@@ -68,6 +70,7 @@ class NumberCells(Cells):
     def __init__(self, numbers: Numbers, filled: Mask) -> None:
         self.kind, self.filled = "numeric", filled
         self._present = numbers if filled.all() else numbers[filled]
+        self.is_integral = numbers.dtype == np.int64
 
     @property
     def numbers(self) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 ISO = "%Y-%m-%d"
 FORMATS = (
@@ -12,8 +13,7 @@ FORMATS = (
 )
 
 _LONGEST = 48
-_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
-_ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_DATE_LIKE = re.compile(r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]|\w{1,9}[-/. ]\w{1,9}(?:[-/.]|,? )[0-9]{4}")
 _TIME = re.compile(
     r"(?:T|,? )(?P<hour>[01]?[0-9]|2[0-3])(?P<rest>:[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?)"
     r"(?: ?(?P<half>[AaPp])[Mm]|(?P<zone>Z|[-+][0-9]{2}(?::?[0-9]{2})?))?$"
@@ -30,11 +30,7 @@ def iso_date(text: str, form: str) -> str | None:
         return None
     has_own_time = "%H" in form or "%I" in form
     time = None if has_own_time else _TIME.search(text)
-    day = text[: time.start()] if time else text
-    try:
-        is_iso = form == ISO and _ISO_DAY.fullmatch(day)  # fromisoformat is far quicker
-        moment = datetime.fromisoformat(day) if is_iso else datetime.strptime(day, form)
-    except ValueError:
+    if not (moment := _parse(text[: time.start()] if time else text, form)):
         return None
     return moment.isoformat() if has_own_time else moment.date().isoformat() + (_iso_time(time) if time else "")
 
@@ -45,7 +41,7 @@ def fitting_formats(texts: Sequence[str]) -> list[str]:
     >>> fitting_formats(["03/04/2024"]), fitting_formats(["03/04/2024", "03/14/2024"])
     (['%d/%m/%Y', '%m/%d/%Y'], ['%m/%d/%Y'])
     """
-    if not texts or not _YEAR.search(texts[0]):
+    if not texts or not _DATE_LIKE.match(texts[0]):
         return []
     return [form for form in FORMATS if all(iso_date(each, form) for each in texts)]
 
@@ -57,6 +53,14 @@ def is_date_format(form: str) -> bool:
         return datetime.strptime(sample.strftime(form), form).date() == sample.date()
     except (ValueError, re.error):
         return False
+
+
+@lru_cache(maxsize=1 << 14)  # strptime is slow, and timestamps share few days
+def _parse(text: str, form: str) -> datetime | None:
+    try:
+        return datetime.strptime(text, form)
+    except ValueError:
+        return None
 
 
 def _iso_time(time: re.Match[str]) -> str:

@@ -1,21 +1,29 @@
-"""Warnings about a column that is read as symbols, but looks as if something else was meant."""
+"""Warnings about a column that is read as documented, but looks as if something else was meant."""
 
 import re
 import shlex
+from collections.abc import Callable
 
-from rulelearn.errors import warn
+import numpy as np
+
+from rulelearn.errors import Origin, warn
+from rulelearn.sources.cells import Cells
 from rulelearn.sources.dates import ISO, fitting_formats, iso_date
 from rulelearn.sources.marks import fitting_marks
+from rulelearn.sources.names import snake_case
 from rulelearn.sources.spelling import has_leading_zero, number
 from rulelearn.sources.written import Written
 
-_NO_VALUE = re.compile(r"n[/.]?a\.?|nan|null|none|missing|unknown|[-?.\N{EN DASH}\N{EM DASH}]+|#[A-Z/0]+[!?]?", re.I)
+_NO_VALUE = re.compile(
+    r"n[/.]?a\.?|nan|-?inf|null|none|missing|unknown|[-?.\N{EN DASH}\N{EM DASH}]+|#[A-Z/0]+[!?]?", re.I
+)
 _AMOUNT = re.compile(
     r"-?[$€£¥] ?-?[0-9][0-9., ]*|-?[0-9][0-9.,]*(?:\s?[$€£¥%]|-| (?:[kmc]?[gml]|EUR|USD))|\([0-9.,]+\)"
 )
 _SHORT_YEAR = re.compile(
     r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}|[0-9]{2}([-.])[0-9]{2}\1[0-9]{2}|[0-9]{1,2}-[A-Za-z]{3}-[0-9]{2}"
 )
+_DATE_NAME = re.compile(r"(?:^|_)(?:date|day|since|until|timestamp)(?:_|$)|datum|_(?:at|on)$")
 _MOST_LABELS = 100
 """A column with more values holds words or names, in which case may well matter."""
 _SAMPLE = 200
@@ -34,6 +42,18 @@ def warn_of_doubts(column: Written) -> None:
             keep = f"to keep the cells as they are, say --nominal {shlex.quote(column.header)}"
             warn(f"column {column.header} has {text} {message}", origin, f"{hint}; {keep}")
             return
+
+
+def warn_of_day_counts(header: str, cells: Cells, origin_of_row: Callable[[int], Origin]) -> None:
+    """A spreadsheet saves a date that has lost its format as the days since 1900."""
+    if (
+        _DATE_NAME.search(snake_case(header))
+        and np.nanmin(cells.numbers) > 20_000
+        and np.nanmax(cells.numbers) < 60_000
+    ):
+        message = f"column {header} is read as numbers, but looks like a spreadsheet's count of days"
+        hint = f"format the cells as dates and save again; to keep the numbers, say --numeric {shlex.quote(header)}"
+        warn(message, origin_of_row(int(cells.filled.argmax())), hint)
 
 
 _Doubt = tuple[list[str], str, str] | None
@@ -57,9 +77,12 @@ def _strays_among_numbers(column: Written) -> _Doubt:
 
 def _strays_among_dates(column: Written) -> _Doubt:
     sample = _sample(column)
-    if 3 * sum(bool(fitting_formats([each])) for each in sample) < max(len(sample), 1):
+    fits = [forms for each in sample if (forms := fitting_formats([each]))]
+    if 3 * len(fits) < max(len(sample), 1):
         return None
-    strays = [each for each in column.texts if not fitting_formats([each])]
+    strays = column.texts
+    for form in {form for forms in fits for form in forms}:
+        strays = [each for each in strays if not iso_date(each, form)]
     if strays:
         return _if_few(column, strays, "among dates, so they are left as written")
     others = [each for each in column.texts if not iso_date(each, ISO)]

@@ -35,8 +35,8 @@ class _Fit:
 def find_layout(text: Delimited, is_separator_given: bool) -> Delimited:
     """The text with its separator and the lines above its header. Lines to skip that it comes with are final."""
     may_have_title = not text.skip
-    if may_have_title and (hint := _EXCEL_HINT.match(text.data)):
-        text = replace(text, skip=1, separator=text.separator if is_separator_given else hint[1].decode())
+    if may_have_title and (excel := _EXCEL_HINT.match(text.data)):
+        text = replace(text, skip=1, separator=text.separator if is_separator_given else excel[1].decode())
         is_separator_given = True
     head = text.data[:_HEAD_BYTES]
     others = [] if is_separator_given else [each for each in _COMMON + _RARE if each.encode() in head]
@@ -75,7 +75,8 @@ def _fit(text: Delimited, may_have_title: bool) -> _Fit | None:
     (above, title), (line, _) = records[titles - 1 : titles + 1]
     is_set_apart = line > above + 1 or title[0].startswith("#")
     is_certain = is_set_apart or any(map(_has_number, rows))
-    return _Fit(replace(text, skip=line - 1), width, agreement, titles, is_certain)
+    fit = _Fit(replace(text, skip=line - 1), width, agreement, titles, is_certain)
+    return fit if is_certain or agreement == 1 else None
 
 
 def _count_titles(records: list[Record]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from rulelearn.sources.spelling import number
 from rulelearn.values import Number
@@ -23,7 +24,7 @@ def marked_number(text: str, decimal: str) -> Number | None:
     >>> [marked_number(each, ",") for each in ("1.250,50", "1 250", "1.25", "007")]
     [1250.5, 1250, None, None]
     """
-    parts = re.fullmatch(_PATTERNS[decimal], text, re.VERBOSE)
+    parts = _pattern(decimal).fullmatch(text)
     if not parts:
         return None
     whole = parts["whole"].replace(parts["gap"], "") if parts["gap"] else parts["whole"]
@@ -44,6 +45,7 @@ def fitting_marks(texts: Iterable[str]) -> list[str]:
     return marks
 
 
-_PATTERNS = {
-    decimal: _WRITTEN.format(minus=_MINUS, gaps=_GAPS + other, decimal=decimal) for decimal, other in (".,", ",.")
-}
+@cache
+def _pattern(decimal: str) -> re.Pattern[str]:
+    gaps = _GAPS + ("," if decimal == "." else ".")
+    return re.compile(_WRITTEN.format(minus=_MINUS, gaps=gaps, decimal=decimal), re.VERBOSE)

@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat, takewhile
 
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError, warn
 from rulelearn.sources.cells import Cells, CodedCells, Kind, type_cells
 from rulelearn.sources.dates import fitting_formats, iso_date
-from rulelearn.sources.doubts import is_number, warn_of_doubts
+from rulelearn.sources.doubts import is_number, warn_of_day_counts, warn_of_doubts
 from rulelearn.sources.marks import DECIMAL_MARKS, fitting_marks, marked_number
 from rulelearn.sources.text import Texts
 from rulelearn.sources.written import Written
@@ -24,7 +25,7 @@ class Notation:
 
 def settled_notations(columns: Iterable[Texts], missing: Collection[str]) -> set[str]:
     """The decimal marks and date formats that some column admits to the exclusion of all others."""
-    settled = set()
+    settled: set[str] = set()
     for column in columns:
         texts = sorted({each.decode() for each in column.stripped().spellings()} - {"", *missing})
         settled.update(fits[0] for fits in (fitting_marks(texts), fitting_formats(texts)) if len(fits) == 1)
@@ -47,10 +48,7 @@ class ColumnReader:
     def read(self, kind: Kind | None, warns: bool) -> Cells:
         cells = self.plainly("nominal" if kind == "nominal" else None)
         if cells.kind == "numeric":
-            if not self._may_have_thousands_points(cells):
-                cells.decimal = "." if self.declared.decimal == "." else None
-                return self._as_dates(self._written()) or cells if self._has_digit_dates(cells, kind) else cells
-            return self._as_numbers(self._written()) or cells
+            return self._check_plain_numbers(cells, kind, warns)
         written = Written(self.header, cells, self.origin)
         if kind != "nominal" and (numbers := self._as_numbers(written)):
             return numbers
@@ -70,6 +68,17 @@ class ColumnReader:
 
         return type_cells(self.texts, kind, self.missing, not_a_number)
 
+    def _check_plain_numbers(self, cells: Cells, kind: Kind | None, warns: bool) -> Cells:
+        """The cells, unless they only pass for plain numbers."""
+        if self._may_have_thousands_points(cells):
+            return self._as_numbers(self._written()) or cells
+        if kind is None and self._are_digit_dates(cells):
+            return self._as_dates(self._written()) or cells
+        if kind is None and warns:
+            warn_of_day_counts(self.header, cells, self.origin)
+        cells.decimal = "." if self.declared.decimal == "." else None
+        return cells
+
     def _written(self) -> Written:
         return Written(self.header, self.plainly("nominal"), self.origin)
 
@@ -79,7 +88,7 @@ class ColumnReader:
 
     def _may_have_thousands_points(self, cells: Cells) -> bool:
         """A quick test that clears nearly all plain columns: each fraction must be like that of 1.234."""
-        if self.separator is None and not self.declared.decimal:
+        if cells.is_integral or (self.separator is None and not self.declared.decimal):
             return False
         texts = self.texts.stripped()
         has_point = (texts.lengths > 4) & (
@@ -90,16 +99,16 @@ class ColumnReader:
         sizes = np.abs(cells.numbers)
         return bool(np.where(has_point, (sizes >= 1) & (sizes < 1000), ~(sizes % 1 > 0)).all())
 
-    def _has_digit_dates(self, cells: Cells, kind: Kind | None) -> bool:
+    def _are_digit_dates(self, cells: Cells) -> bool:
         """Dates such as 20240131 pass for numbers, unless their format is given and fits them all."""
         form = self.declared.date_format
-        return bool(form and kind is None and all(len(str(v)) == 8 and iso_date(str(v), form) for v in cells.values))
+        return bool(form and all(len(str(v)) == 8 and iso_date(str(v), form) for v in cells.values))
 
     def _as_numbers(self, column: Written) -> Cells | None:
-        marks = [each for each in fitting_marks(column.texts) if self.declared.decimal in (None, each)]
-        if not marks or not column.texts:
+        marks = [mark for mark in DECIMAL_MARKS if self.declared.decimal in (None, mark)]
+        if not (readings := _readings(column.texts, marked_number, marks)):
             return None
-        readings = {mark: [marked_number(text, mark) for text in column.texts] for mark in marks}
+        marks = list(readings)
         doubtful = _differing(column.texts, readings.values())
         mark = self._choose_mark(*column.first(doubtful)) if doubtful else marks[0]
         cells = _respelt("numeric", column, readings[mark])
@@ -121,12 +130,14 @@ class ColumnReader:
         return "."
 
     def _as_dates(self, column: Written) -> Cells | None:
-        forms = self._declared_format(column) or fitting_formats(column.texts)
-        if (habit := self.habit.date_format) and column.texts and all(iso_date(each, habit) for each in column.texts):
-            forms = forms if self.declared.date_format in forms else [habit]
-        if not forms:
-            return self._refuse_strays(column, habit) if habit else None
-        readings = {form: [iso_date(text, form) for text in column.texts] for form in forms}
+        habit = self.habit.date_format
+        forms = self._declared_format(column) or ([habit] if habit else [])
+        readings = _readings(column.texts, iso_date, forms)
+        readings = readings or _readings(column.texts, iso_date, fitting_formats(column.texts[:1]))
+        if not (forms := list(readings)):
+            if habit:
+                self._refuse_strays(column, habit)
+            return None
         if doubtful := _differing(column.texts, readings.values()):
             settled = [form for form in forms if form in self.settled_elsewhere()]
             if len(settled) != 1:
@@ -154,7 +165,17 @@ class ColumnReader:
             raise SourceError(f"column {self.header} must hold dates as {form}, but has {text}", origin, hint)
 
 
-def _differing(texts: list[str], readings: Iterable[Sequence[Value | None]]) -> list[str]:
+def _readings(
+    texts: list[str], read: Callable[[str, str], Value | None], ways: Iterable[str]
+) -> dict[str, list[Value | None]]:
+    """What the texts mean in each way that fits them all."""
+    found = {way: list(takewhile(lambda value: value is not None, map(read, texts, repeat(way)))) for way in ways}
+    return {way: values for way, values in found.items() if values and len(values) == len(texts)}
+
+
+def _differing(texts: list[str], readings: Collection[Sequence[Value | None]]) -> list[str]:
+    if len(readings) == 1:
+        return []
     return [text for text, *values in zip(texts, *readings, strict=True) if len(set(values)) > 1]
 
 

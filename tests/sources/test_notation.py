@@ -104,6 +104,13 @@ def test_a_doubtful_column_of_symbols_draws_a_warning(table, spellings, words):
     assert found == values(table(spellings, nominal="x"))
 
 
+def test_dates_that_a_spreadsheet_saved_as_numbers_draw_a_warning(tmp_path):
+    (tmp_path / "t.csv").write_text("Start date,Salary\n45747,45000\n")
+    with pytest.warns(RulelearnWarning, match="Start date .* count of days"):
+        assert list(rl.load(tmp_path / "t.csv").query("t(A, B)")) == [(45747, 45000)]
+    assert len(rl.load(tmp_path / "t.csv", numeric="start_date").query("t(A, B)")) == 1
+
+
 def test_some_rows_are_read_as_all_were(table):
     for spellings in (["1.250", "7,5"], ["1.250", "7.5"], ["03/04/2024", "12/31/2024"]):
         whole = table(spellings)
