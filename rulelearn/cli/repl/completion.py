@@ -27,10 +27,12 @@ class EntryCompleter(Completer):
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._vocabulary = Vocabulary(journal.knowledge)
+        self._steps_known = len(journal.steps)
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> list[Completion]:
-        if self._vocabulary.knowledge is not self._journal.knowledge:
-            self._vocabulary = Vocabulary(self._journal.knowledge)
+        knowledge, steps = self._journal.knowledge, len(self._journal.steps)
+        if self._vocabulary.knowledge is not knowledge or self._steps_known != steps:
+            self._vocabulary, self._steps_known = Vocabulary(knowledge), steps
         with suppress(RulelearnError, OSError, ValueError):  # a fault is for the entry itself to report
             return list(self._offers(document.text_before_cursor.lstrip()))
         return []

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rulelearn.cli.repl.journal import Journal, clauses, is_stream, paths_of
-from rulelearn.errors import warn
+from rulelearn.errors import RulelearnError, warn
 from rulelearn.files import read_text
 from rulelearn.language.parser import parse_program
 from rulelearn.language.renaming import normalised
@@ -91,7 +91,10 @@ class Script:
         """What is left of a program file, or None if that is all of it."""
         if not self._retracted:
             return None
-        statements = [with_paths(each, path.parent.joinpath) for each in parse_program(read_text(path), str(path))]
+        try:
+            statements = [with_paths(each, path.parent.joinpath) for each in parse_program(read_text(path), str(path))]
+        except RulelearnError:  # what was entered is still worth saving, and loading it back reports the fault
+            return None
         kept = self._kept(statements)
         if kept == statements:
             return None

@@ -4,9 +4,6 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from rulelearn.core.relation import Relation
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Variable, atoms
 
@@ -21,9 +18,11 @@ def first(names: Iterable[str], start: str) -> list[str]:
 
 
 class Vocabulary:
+    """It remembers the symbols that it has sorted, so a change to the knowledge calls for a new one."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self._stated: dict[_Place, tuple[Relation, list[str]]] = {}
+        self._stated: dict[_Place, list[str]] = {}
 
     def predicates(self, start: str) -> list[Predicate]:
         named = {each._replace(label="") for each in self.knowledge.predicates() if each.name.startswith(start)}
@@ -59,12 +58,6 @@ class Vocabulary:
                     seen |= uses
 
     def _stated_at(self, predicate: Predicate, position: int) -> list[str]:
-        facts = self.knowledge.facts(predicate)
-        known = self._stated.get((predicate, position))
-        if known is None or known[0] is not facts:
-            codes = facts.columns[position]
-            values = self.knowledge.dictionary.decode_all(
-                -np.flatnonzero(np.bincount(-codes[codes < 0])).astype(np.int32)
-            )
-            known = self._stated[predicate, position] = facts, sorted(each for each in values if isinstance(each, str))
-        return known[1]
+        if (predicate, position) not in self._stated:
+            self._stated[predicate, position] = sorted(self.knowledge.stated_symbols(predicate, position))
+        return self._stated[predicate, position]

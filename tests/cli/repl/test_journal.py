@@ -58,3 +58,12 @@ def test_long_replies_are_cut_with_their_count(enter):
     assert enter("p(X)").endswith("old\n... the first 4 of 5 answers\n")
     assert enter(":list p/1") == "p(X) :- colour(_, X).\np(both).\np(gone).\np(kept).\n... the first 4 of 5 clauses\n"
     assert "1 rule, 4 facts\n" in enter(":list")
+
+
+def test_a_broken_source_does_not_stop_a_save(enter):
+    enter(":assert p(entered).")
+    enter(":retract p(gone).")
+    Path("a.dl").unlink()
+    with pytest.warns(RulelearnWarning, match="cannot read a.dl"):
+        enter(":save s.dl")
+    assert "p(entered)." in Path("s.dl").read_text()
