@@ -49,7 +49,7 @@ def _heading(table: Table, catalog: Catalog) -> list[str]:
     if table.has_header:
         size += f", as {show(catalog.name_of(table))}"
         facts.append(f"key: {table.key.header if table.key else 'the row number'}")
-    return [size, ", ".join(facts)]
+    return [size, ", ".join(facts)] if facts else [size]
 
 
 def _predicate(table: Table, column: Column, catalog: Catalog) -> str:

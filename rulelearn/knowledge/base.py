@@ -132,12 +132,12 @@ class Knowledge:
         """What text and tables state outright. Among ordered rules a fact counts as a rule."""
         return self._program.facts(predicate)
 
-    def stated_symbols(self, predicate: Predicate, position: int) -> set[str]:
-        """The symbols that stand as one argument of the stated facts. Unlike `facts`, this builds no relation."""
+    def stated_symbols(self, predicate: Predicate, position: int) -> list[str]:
+        """The symbols at one argument of the stated facts, with repeats. Unlike `facts`, this builds no relation."""
         definition, claim = self._program.definitions.get(predicate), self._program.claim(predicate)
         parts = [block.rows for block in definition.blocks] if definition else []
         parts += [claim.read(self.dictionary)[0]] if claim else []
-        return {each for rows in parts for each in self.dictionary.decode_all(rows[position]) if isinstance(each, str)}
+        return [each for rows in parts for each in self.dictionary.decode_all(rows[position]) if isinstance(each, str)]
 
     def has_facts(self, predicate: Predicate) -> bool:
         """Whether facts are stated in text or by a view. A table's do not count."""
@@ -211,7 +211,7 @@ class Knowledge:
                 pending += [(each, is_learned) for each in self._program.uses(predicate)]
             self._absent_values.check(atom, self._program, in_model)
         for predicate in sorted(seen):
-            for rule in () if self._program.is_from_a_model(predicate) else self._program.rules(predicate):
+            for rule in self._program.rules(predicate):
                 if rule.origin and rule not in self._proofread:
                     self._proofread.add(rule)
                     self._warn_of_unquoted(rule)

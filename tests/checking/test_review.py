@@ -144,3 +144,10 @@ def test_an_ordinary_query_warns_of_an_unquoted_value(goal):
     with pytest.warns(rl.RulelearnWarning, match="is a variable") as caught:
         kb.query(goal)
     assert len(caught) == 1
+
+
+def test_a_value_that_lost_its_quotes_in_an_edited_model_draws_the_warning():
+    kb = rl.load("customers.csv")
+    kb.add(":- model(version=1, learner=rules, defines=cheap/1).\ncheap(C) :- plan(C, Basic).")
+    with pytest.warns(rl.RulelearnWarning, match="Basic is a variable"):
+        kb.query("cheap(C)")
