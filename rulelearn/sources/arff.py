@@ -52,7 +52,7 @@ class _Entries:
         if not _CLOSED.fullmatch(token):
             raise SourceError("a quote in this row is never closed", origin)
         attribute, text = self.attribute, unquoted(token).strip()
-        if attribute.type == "nominal" and text not in attribute.labels:
+        if attribute.type == "nominal" and text not in attribute.declared:
             hint = did_you_mean(text, attribute.labels)
             raise SourceError(f"attribute {attribute.name} does not declare the value {text[:40]!r}", origin, hint)
         if attribute.type == "numeric" and number(text) is None:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from lark import Lark, UnexpectedInput
@@ -22,6 +22,10 @@ class Attribute:
     labels: tuple[str, ...] = ()
     date_format: str = ""
     """As `strptime` takes it. With none, dates are ISO."""
+
+    @cached_property
+    def declared(self) -> frozenset[str]:
+        return frozenset(self.labels)
 
     @property
     def omitted(self) -> str:

@@ -72,7 +72,7 @@ def open_frames(source: object, options: TableOptions, others: Sequence[Table]) 
         taken = {table.name for table in others}
         name = next(name for place in count(1) if (name := f"frame_{place}" if place > 1 else "frame") not in taken)
         tables = [_with_options(open_frame(source, name), options, has_short_names=True)]
-    elif isinstance(source, Mapping) and source:
+    elif isinstance(source, Mapping):
         tables = [_with_options(each, options, has_short_names=False) for each in _named_frames(source)]
     else:
         hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, or a dict of DataFrames"
@@ -104,6 +104,8 @@ def check_named_columns(tables: Sequence[Table], options: TableOptions) -> None:
 
 
 def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
+    if not frames:
+        raise SourceError("this dict has no tables")
     labels: dict[str, object] = {}
     for label, frame in frames.items():
         if not is_frame(frame):

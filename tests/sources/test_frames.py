@@ -110,3 +110,5 @@ def test_several_frames_are_kept_apart():
     assert list(rl.load(people, pets).query("frame_2_owner(_, P), frame_name(P, N)")) == [(7, "ann")]
     with pytest.raises(rl.RulelearnError, match="'a' is a list"):
         rl.load({"a": [1]})
+    with pytest.raises(rl.RulelearnError, match="has no tables"):
+        rl.load({})
