@@ -98,7 +98,8 @@ class RowCases:
         """The test table under the training table's name, with its marks for empty cells and its kind of target."""
         own = self._table
         target = _column(table, self.name, "to score the predictions against")
-        typed = replace(target, declared_kind=own.cells(self._column).kind)
+        fixed = own.fixed(self._column)
+        typed = replace(target, declared_kind=fixed.declared_kind, habit=fixed.habit)
         return replace(
             table,
             name=own.name,

@@ -6,7 +6,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show_program
 from rulelearn.language.syntax import Directive, Predicate, Statement
 from rulelearn.models.header import Header, TableRecord
-from rulelearn.models.inputs import inputs
+from rulelearn.models.inputs import inputs, notations
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -79,4 +79,5 @@ def _record(table: Table, claims: Iterable[TablePredicate], named: bool) -> Tabl
         table.key.header if table.key else None,
         tuple((column.header, table.cells(column).kind) for column in table.columns if column in used),
         table.missing,
+        notations(table, used),
     )
