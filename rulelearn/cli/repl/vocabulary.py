@@ -14,7 +14,7 @@ _Place = tuple[Predicate, int]
 
 def first(names: Iterable[str], start: str) -> list[str]:
     """The first few names with this start, in order."""
-    return heapq.nsmallest(_OFFERED, {each for each in names if each.startswith(start)})
+    return heapq.nsmallest(_OFFERED, dict.fromkeys(each for each in names if each.startswith(start)))
 
 
 class Vocabulary:
@@ -59,5 +59,6 @@ class Vocabulary:
 
     def _stated_at(self, predicate: Predicate, position: int) -> list[str]:
         if (predicate, position) not in self._stated:
-            self._stated[predicate, position] = sorted(self.knowledge.stated_symbols(predicate, position))
+            symbols = dict.fromkeys(self.knowledge.stated_symbols(predicate, position))
+            self._stated[predicate, position] = sorted(symbols)
         return self._stated[predicate, position]
