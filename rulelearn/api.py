@@ -145,7 +145,7 @@ def evaluate(
     model: Model | None = None,
     folds: int | None = None,
     holdout: float | None = None,
-    test: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    test: "Source | list[Source] | tuple[Source, ...]" = (),
     group: str | None = None,
     curve: Mapping[str, Iterable[object]] | None = None,
     use: str | Iterable[str] = (),
@@ -154,7 +154,7 @@ def evaluate(
     timeout: float | None = None,
     **settings: object,
 ) -> "Evaluation":
-    """How well learners, or a model, predict unseen cases. `test` names files, which are read as `kb`'s were."""
+    """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
     from rulelearn.evaluation import experiment
 
     if curve is not None and not (isinstance(curve, Mapping) and len(curve) == 1):
@@ -162,14 +162,14 @@ def evaluate(
             f"curve takes one setting with its values, such as {{'max_depth': [1, 2, 3]}}, not {curve!r}"
         )
     if isinstance(test, KnowledgeBase):
-        raise TypeError("test takes the names of files, not a KnowledgeBase")
+        raise TypeError("test takes files or data frames, not a KnowledgeBase")
     request = experiment.Request(
         target=target,
         learners=_names(learners),
         model=None if model is None else _expect(model, Model, "evaluate's model")._saved,
         folds=folds,
         holdout=holdout,
-        test=[test] if isinstance(test, str | os.PathLike) else list(test),
+        test=list(test) if isinstance(test, list | tuple) else [test],
         group=group,
         curve=next(((key, list(values)) for key, values in (curve or {}).items()), None),
         settings=settings,

@@ -73,7 +73,7 @@ class RowCases:
         view = view.view(catalog=Catalog(tuple(table if each is fitting[0] else each for each in view.catalog.tables)))
         test = RowCases(view, ColumnTarget(table, _column(table, self.name, "to score the predictions against")))
         test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
-        if table.source == self._table.source:
+        if table.source == self._table.source and not table.source.startswith("<"):  # frames have no file to compare
             warn("the test table is the training table, so the error is too low", Origin(table.source))
         elif table.key and self._table.key and (shared := np.isin(test._keys, self._keys).sum()):
             warn(f"test rows that have the {table.key.header} of a training row: {shared}", Origin(table.source))

@@ -7,7 +7,7 @@ import numpy as np
 from rulelearn.errors import did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Predicate, Variable, atoms
+from rulelearn.language.syntax import Atom, Comparison, Expression, Literal, Negation, Predicate, Variable, atoms
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
 
@@ -19,7 +19,7 @@ def unknown_constants(knowledge: Knowledge, goal: Sequence[Literal]) -> Iterator
     used = [each for each in goal if isinstance(each, Atom)]
     needed = knowledge.dependencies.needed(atom.predicate for atom in used)
     rules = [rule for each in knowledge.predicates() for rule in knowledge.rules(each)]
-    written = {term for rule in rules for atom in atoms(rule.head, *rule.body) for term in atom.terms}
+    written: set[Expression] = {term for rule in rules for atom in atoms(rule.head, *rule.body) for term in atom.terms}
     sides = (each for rule in rules for each in rule.body if isinstance(each, Comparison))
     written.update(side for each in sides for side in (each.left, each.right))
     for value in dict.fromkeys(term for atom in used for term in atom.terms if not isinstance(term, Variable)):
@@ -38,7 +38,7 @@ def _computes(knowledge: Knowledge, predicates: Sequence[Predicate]) -> bool:
 def _is_stated(knowledge: Knowledge, value: Value, needed: Sequence[Predicate]) -> bool:
     code = knowledge.dictionary.encode(value)
     in_text = [each for each in knowledge.predicates() if knowledge.has_facts(each)]
-    if any((knowledge.stated(each).columns == code).any() for each in (*needed, *in_text)):
+    if any((knowledge.facts(each).columns == code).any() for each in (*needed, *in_text)):
         return True
     return any(_has_cell(table, value) for table in knowledge.catalog.tables)
 
@@ -51,5 +51,5 @@ def _has_cell(table: Table, value: Value) -> bool:
 
 
 def _symbols(knowledge: Knowledge, predicates: Sequence[Predicate]) -> list[str]:
-    codes = np.unique(np.concatenate([knowledge.stated(each).columns.ravel() for each in predicates]))
+    codes = np.unique(np.concatenate([knowledge.facts(each).columns.ravel() for each in predicates]))
     return [each for each in knowledge.dictionary.decode_all(codes[codes < 0][-_COMPARED:]) if isinstance(each, str)]

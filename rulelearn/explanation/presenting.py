@@ -1,6 +1,5 @@
 """An explanation as an indented tree, as JSON, as DOT and in a notebook."""
 
-import html
 import json
 import sys
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from functools import cached_property
 from rulelearn.explanation.steps import Kind, Step
 from rulelearn.export.dot import quoted
 from rulelearn.language.spelling import printable
+from rulelearn.notebook import code_html
 
 _DEPTH = 8
 _WIDTH = 8
@@ -61,7 +61,7 @@ class Explanation:
         return "\n".join([*lines, "}"])
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(self._text)}</pre>"
+        return code_html(self._text)
 
     @cached_property
     def _text(self) -> str:

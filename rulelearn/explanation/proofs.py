@@ -99,7 +99,7 @@ class Prover:
         if (reasons := self._knowledge.reasons(fact.predicate, values)) is not None:
             return branch(Kind.COMPUTED, show(fact), [Step(Kind.NOTE, reason) for reason in reasons])
         origin = self._knowledge.origin(fact.predicate, values)
-        return origin and Step(Kind.FACT, show(fact), origin)
+        return Step(Kind.FACT, show(fact), origin) if origin else None
 
     def _derived(self, fact: Atom, heights: _Heights) -> Step:
         rules, is_ordered = self._knowledge.rules(fact.predicate), self._knowledge.is_ordered(fact.predicate)

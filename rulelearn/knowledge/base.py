@@ -146,10 +146,6 @@ class Knowledge:
     def is_ordered(self, predicate: Predicate) -> bool:
         return self._program.is_ordered(predicate)
 
-    def stated(self, predicate: Predicate) -> Relation:
-        """The facts that text and tables give, without those that rules derive."""
-        return self._program.facts(predicate)
-
     def heights(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
         """The derived facts in the proofs of a true fact, each with the height of its shortest in one more column."""
         return self._evaluator.heights(predicate, one_row(*map(self.dictionary.encode, values)))
