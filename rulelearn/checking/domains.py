@@ -77,16 +77,15 @@ def domain_of(expression: Expression, bindings: Bindings) -> Domain:
 
 
 class Domains:
-    def __init__(self, program: Program, is_doubtful: Callable[[Predicate], bool]) -> None:
+    def __init__(self, program: Program, wanted: Iterable[Predicate], is_doubtful: Callable[[Predicate], bool]) -> None:
         self._program, self._is_doubtful = program, is_doubtful
         self._known: dict[Predicate, Sequence[Domain]] = {}
+        for predicate in program.dependencies.needed(wanted):
+            if predicate not in self._known:
+                self._settle(program.dependencies.stratum(predicate))
 
     def of(self, predicate: Predicate) -> Sequence[Domain]:
         """A domain for each argument."""
-        if predicate not in self._known:
-            for each in self._program.dependencies.needed([predicate]):
-                if each not in self._known:
-                    self._settle(self._program.dependencies.stratum(each))
         return self._known[predicate]
 
     def bindings(self, body: Iterable[Literal]) -> Bindings:

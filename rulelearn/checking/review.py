@@ -80,10 +80,11 @@ def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
 
 
 def _slips(program: Program, reading: Reading) -> Iterator[RulelearnWarning]:
-    domains, absent_values, unsafe = Domains(program, reading.is_doubtful), AbsentValues(), set(reading.unsafe)
-    for clause in _clauses(program):
-        if clause in unsafe or not clause.body:
-            continue
+    unsafe, absent_values = set(reading.unsafe), AbsentValues()
+    clauses = [clause for clause in _clauses(program) if clause.body and clause not in unsafe]
+    used = {atom.predicate for clause in clauses if not _is_learned(clause, program) for atom in atoms(*clause.body)}
+    domains = Domains(program, used, reading.is_doubtful)
+    for clause in clauses:
         yield from contradictions(clause.body)
         try:
             yield from _lone_variables(clause, program)
