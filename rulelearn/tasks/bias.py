@@ -36,7 +36,13 @@ class Mode:
 class Bias:
     head: Mode
     body: tuple[Mode, ...]
+    """One mode a predicate."""
     recursion: bool = True
+    most_variables: int | None = None
+    """In one rule, with those of its head. Like the other limits, it is None unless a bias file sets it."""
+    most_literals: int | None = None
+    """In the body of one rule."""
+    most_rules: int | None = None
 
     @cached_property
     def slots(self) -> dict[Predicate, tuple[Slot, ...]]:
