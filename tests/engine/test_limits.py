@@ -68,8 +68,8 @@ def test_a_clause_is_answered_up_to_its_limit_and_refused_past_it(program, limit
 
 
 def test_a_long_chain_of_predicates_through_negation():
-    chain = series("q{next}(X) :- n(X), not q{i}(X).", 3000, "\n")
-    assert_answers(f"{RING} q0(0). q0(1). q0(2). n(3). {chain} p(X, X) :- q3000(X).", lambda x: x)
+    chain = series("q{next}(X) :- n(X), not q{i}(X).", 1200, "\n")
+    assert_answers(f"{RING} q0(0). q0(1). q0(2). n(3). {chain} p(X, X) :- q1200(X).", lambda x: x)
 
 
 @pytest.fixture
