@@ -9,7 +9,18 @@ import typer
 
 from rulelearn.cli.formats import Format, Row, render
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Ignore, Reading, Sources, Target, Use, key_and_value, open_sources, option
+from rulelearn.cli.options import (
+    BiasFile,
+    Bounds,
+    Ignore,
+    Reading,
+    Sources,
+    Target,
+    Use,
+    key_and_value,
+    open_sources,
+    option,
+)
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
@@ -44,6 +55,7 @@ def evaluate(
     pairs: Annotated[
         list[str] | None, option("--set", value="KEY=VALUE", help="A setting of each learner that has it. Repeatable.")
     ] = None,
+    bias: BiasFile = None,
     use: Use = None,
     ignore: Ignore = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
@@ -71,6 +83,7 @@ def evaluate(
             group=group,
             curve=None if curve is None else _curve(curve),
             settings=dict(key_and_value("--set", pair) for pair in pairs or ()),
+            bias=bias,
             use=use or (),
             ignore=ignore or (),
             seed=seed,
@@ -80,7 +93,7 @@ def evaluate(
             flags = " and ".join(f"--{_FLAGS.get(name, name)}" for name in conflict)
             raise typer.TyperException(f"{flags} cannot be given together")
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [*knowledge.files, *(test or ()), *([model] if model else ())])
+        check_output(output, [*knowledge.files, *(test or ()), *filter(None, [model, bias])])
         result = experiment.evaluate(knowledge, request, reading.table_options())
     write(_rendered(result, chosen_format(shape, output)), output)
 

@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 from rulelearn.cli.messages import tracing, working
-from rulelearn.cli.options import Bounds, Ignore, Reading, Sources, Target, Use, key_and_value, open_sources, option
+from rulelearn.cli.options import (
+    BiasFile,
+    Bounds,
+    Ignore,
+    Reading,
+    Sources,
+    Target,
+    Use,
+    key_and_value,
+    open_sources,
+    option,
+)
 from rulelearn.cli.output import Output, check_output, write
 
 
@@ -18,6 +29,7 @@ def learn(
     pairs: Annotated[
         list[str] | None, option("--set", value="KEY=VALUE", help="A setting of the learner. Repeatable.")
     ] = None,
+    bias: BiasFile = None,
     use: Use = None,
     ignore: Ignore = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
@@ -31,19 +43,20 @@ def learn(
 ) -> None:
     """Learn rules for a column or a predicate.
 
-    Each SOURCE is a program, a model or a table.
+    Each SOURCE is a program, a model, a table, or a task of Popper (a folder) or Aleph (NAME.b).
     """
     settings = dict(key_and_value("--set", pair) for pair in pairs or ())
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learners import learning
 
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, knowledge.files)
+        check_output(output, [*knowledge.files, *([bias] if bias else ())])
         model = learning.learn(
             knowledge,
             target=target,
             learner=learner,
             settings=settings,
+            bias=bias,
             use=use or (),
             ignore=ignore or (),
             seed=seed,

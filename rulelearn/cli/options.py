@@ -33,6 +33,10 @@ Target = Annotated[
     str | None,
     option("--target", value="T", help="A column (play) or a predicate (ancestor/2), unless pos facts name it."),
 ]
+BiasFile = Annotated[
+    Path | None,
+    option("--bias", value="FILE", help="Popper's or Aleph's declarations.", readable=False),
+]
 Use = Annotated[
     list[str] | None, option("--use", value="P", help="Learn only from these columns or predicates. Repeatable.")
 ]

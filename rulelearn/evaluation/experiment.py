@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from pathlib import Path
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
@@ -19,11 +20,11 @@ from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, describe, parse_settings
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
-from rulelearn.tasks.targets import resolve_target
+from rulelearn.tasks.declarations import declarations_for, declared_target
 
 _SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
 _EXCLUDES = {
-    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "use", "ignore", "timeout"),
+    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "timeout"),
     "test": ("folds", "holdout", "group"),
     "folds": ("holdout",),
 }
@@ -42,6 +43,7 @@ class Request:
     group: str | None = None
     curve: tuple[str, Sequence[object]] | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
+    bias: Path | None = None
     use: Sequence[str] = ()
     ignore: Sequence[str] = ()
     seed: int = 0
@@ -91,7 +93,10 @@ def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
     model = request.model
     if model and model.header.target is not None:
         return RowCases.for_model(knowledge, model, request.target or model.header.target)
-    goal = model.header.defines if model and request.target is None else resolve_target(knowledge, request.target)
+    declared = None if model else declarations_for(knowledge, request.bias)
+    if model and request.target is None:
+        return ExampleCases(knowledge, model.header.defines, seed)
+    goal = declared_target(knowledge, request.target, declared)
     if model and goal != model.header.defines:
         raise TaskError(f"the model defines {model.header.defines}, not {goal}")
     return ExampleCases(knowledge, goal, seed) if isinstance(goal, Predicate) else RowCases(knowledge, goal)
@@ -109,6 +114,7 @@ def _fitting(
             target=plan.training.target,
             learner=learner,
             settings=settings,
+            bias=None if is_baseline else request.bias,
             use=request.use,
             ignore=[*request.ignore, *plan.test.lacks] if is_baseline else request.ignore,
             seed=request.seed,

@@ -184,6 +184,11 @@ class Knowledge:
         return self._program.files
 
     @property
+    def bias_files(self) -> Sequence[Path]:
+        """The declarations that came with a task of Popper or Aleph. Only learning reads them."""
+        return self._program.bias_files
+
+    @property
     def limits(self) -> Limits:
         return self._evaluator.limits
 

@@ -29,6 +29,7 @@ class Draft:
     def __init__(self, program: Program) -> None:
         self.catalog = program.catalog
         self.files: list[Path] = list(program.files)
+        self.bias_files: list[Path] = list(program.bias_files)
         self._before = program
         self._edited: dict[Predicate, list[Entry]] = {}
         self._hidden = set(program.hidden)
@@ -118,6 +119,7 @@ class Draft:
             models=self._models,
             queries=tuple(self._queries),
             files=tuple(dict.fromkeys(self.files)),
+            bias_files=tuple(dict.fromkeys(self.bias_files)),
             tabled=before.tabled if self.catalog is before.catalog else self._still_tabled(),
         )
         rules = [rule for definition in definitions.values() for rule in definition.rules]

@@ -1,6 +1,7 @@
 """Reads files into a draft, and carries out their directives."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -8,7 +9,10 @@ from pathlib import Path
 from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
 from rulelearn.knowledge.draft import Draft, Resolver
+from rulelearn.knowledge.task_files import as_examples, example_files, popper_files
 from rulelearn.knowledge.versions import check_version
+from rulelearn.language import aleph
+from rulelearn.language.foreign import Clause
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
 from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
@@ -18,7 +22,7 @@ from rulelearn.sources.table import Table
 
 MAX_INCLUDE_DEPTH = 50
 
-_FOR_PROLOG = ("discontiguous", "multifile", "style_check", "table")
+_FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "table", "use_module")
 """Directives that change nothing here."""
 _DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *_FOR_PROLOG)
 
@@ -64,6 +68,12 @@ class Loader:
             if is_table(piped):
                 return open_tables(piped, options)
             self._add_program(piped, Path())
+        elif task := popper_files(path):
+            for file in task.programs:
+                with self._attempt():
+                    self._include(file)
+            self._draft.files.extend(task.bias)
+            self._draft.bias_files.extend(task.bias)
         elif is_table(path):
             self._draft.files.extend(table_files(path))
             return open_tables(path, options)
@@ -74,6 +84,30 @@ class Loader:
     def _add_program(self, file: Content, folder: Path) -> None:
         self.add(self._parse(program_text(file), file.source), folder)
 
+    def _add_file(self, path: Path, block: aleph.Role | None) -> None:
+        """`block` says what the file holds if it is part of an Aleph task."""
+        file = Content.of_file(path)
+        text, examples = program_text(file), example_files(path)
+        if block or path.suffix == ".b" or aleph.is_aleph(text):
+            self._draft.bias_files += [] if block else [path]
+            self._add_aleph(text, path, block or "background")
+            for label, each in examples.items():
+                self._include(each, label)
+        else:
+            self.add(self._parse(text, file.source), path.parent)
+
+    def _add_aleph(self, text: str, path: Path, block: aleph.Role) -> None:
+        found: dict[aleph.Role, list[Clause]] = defaultdict(list)
+        for role, clause in aleph.roles(text, str(path), block):
+            found[role].append(clause)
+            if role == "consult":
+                with self._attempt(), _blaming(Directive("include", origin=clause.origin)):
+                    for file in aleph.consulted(clause, path.parent):
+                        self._include(file, "background")
+        self.add(self._parse(aleph.only(text, found["background"]), str(path)), path.parent)
+        for label in ("pos", "neg"):
+            self.add(as_examples(self._parse(aleph.only(text, found[label]), str(path)), label), path.parent)
+
     def _attempt(self) -> AbstractContextManager[None]:
         """Surrounds each source and directive, so that a checker can note a fault and go on."""
         return nullcontext()
@@ -81,7 +115,7 @@ class Loader:
     def _parse(self, text: str, source: str) -> Sequence[Statement]:
         return parse_program(text, source)
 
-    def _include(self, path: Path) -> None:
+    def _include(self, path: Path, block: aleph.Role | None = None) -> None:
         if self._depth >= MAX_INCLUDE_DEPTH:
             raise LimitError(f"files include one another more than {MAX_INCLUDE_DEPTH} deep")
         identity = Path(os.path.realpath(path))
@@ -89,7 +123,7 @@ class Loader:
             self._read.add(identity)
             self._draft.files.append(path)
             self._depth += 1
-            self._add_program(Content.of_file(path), path.parent)
+            self._add_file(path, block)
             self._depth -= 1
 
     def _obey(self, directive: Directive, folder: Path, model: Predicate | None) -> None:

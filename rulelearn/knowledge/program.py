@@ -35,6 +35,7 @@ class Program:
     models: Mapping[Predicate, Directive] = field(default_factory=dict)
     queries: tuple[Query, ...] = ()
     files: tuple[Path, ...] = ()
+    bias_files: tuple[Path, ...] = ()
     dependencies: Dependencies = field(default_factory=lambda: Dependencies(()))
     tabled: dict[TablePredicate, Relation] = field(default_factory=dict)
     """The tables' predicates that have been read. Later states and views add to the same dictionary."""

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from rulelearn.errors import TaskError, warn
 from rulelearn.knowledge import Knowledge
@@ -12,9 +13,10 @@ from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, parse_settings
 from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
+from rulelearn.tasks.declarations import declarations_for, declared_target
 from rulelearn.tasks.relational import relational_task
 from rulelearn.tasks.tabular import tabular_task
-from rulelearn.tasks.targets import ColumnTarget, resolve_target
+from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.tasks.unary import unary_task
 
 _SEED = Setting(0, "fixes every random choice", least=0)
@@ -28,6 +30,7 @@ def learn(
     target: str | None = None,
     learner: str = "rules",
     settings: Mapping[str, object] = {},
+    bias: Path | None = None,
     use: Sequence[str] = (),
     ignore: Sequence[str] = (),
     seed: int = 0,
@@ -38,10 +41,11 @@ def learn(
     chosen = parse_settings(method.settings, settings, learner)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
-    goal = resolve_target(knowledge, target)
+    declared = declarations_for(knowledge, bias)
+    goal = declared_target(knowledge, target, declared)
 
     if isinstance(goal, Predicate) and method.fit_relation:
-        examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed)
+        examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed, declared=declared)
         found = method.fit_relation(examples, chosen, run)
         return assemble(knowledge, learner, goal, found.statements, _notes(found, run))
 
@@ -55,6 +59,8 @@ def learn(
     if goal.arity != 1:
         message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
         raise TaskError(message, hint="the rules learner learns relations")
+    if bias:
+        warn(f"the {learner} learner takes only its target from a bias", hint="narrow it with --use or --ignore")
     unary = unary_task(knowledge, goal, use=use, ignore=ignore)
     found = method.fit_table(unary.table, chosen, run)
     return assemble(knowledge, learner, goal, (*unary.before, *found.statements, *unary.after), _notes(found, run))

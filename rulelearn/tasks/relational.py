@@ -11,6 +11,7 @@ from rulelearn.errors import LimitError, TaskError, did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.tasks.bias import Bias, infer_bias
+from rulelearn.tasks.declarations import Declarations, declared_background, narrowed
 from rulelearn.tasks.examples import Examples, Negatives, stated_examples, with_drawn_negatives
 from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.types import Place, Types
@@ -49,18 +50,29 @@ class RelationalTask:
 
 
 def relational_task(
-    knowledge: Knowledge, target: Predicate, *, use: Sequence[str] = (), ignore: Sequence[str] = (), seed: int = 0
+    knowledge: Knowledge,
+    target: Predicate,
+    *,
+    use: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    seed: int = 0,
+    declared: Declarations | None = None,
 ) -> RelationalTask:
     if not 0 < target.arity <= _MOST_ARGUMENTS:
         raise TaskError(f"{target} cannot be learned: a target has from 1 to {_MOST_ARGUMENTS} arguments")
     examples = stated_examples(knowledge, target)
-    background = {each: knowledge.relation(each) for each in _background(knowledge, target, use, ignore)}
+    allowed = _background(knowledge, target, use, ignore)
+    if declared and declared.body:
+        left_out = set(_background(knowledge, target, (), ())) - set(allowed)
+        allowed = [each for each in declared_background(declared, knowledge, target) if each not in left_out]
+    background = {each: knowledge.relation(each) for each in allowed}
     background = {predicate: relation for predicate, relation in background.items() if len(relation)}
     if not background:
         raise TaskError(f"there is nothing to learn {target} from", hint="load facts that describe the examples")
     relations = {target: Relation(examples.columns), **background}
-    types = Types(relations, knowledge.dictionary)
+    types = Types(relations, knowledge.dictionary, declared.types if declared else ())
     bias = infer_bias(target, relations, types)
+    bias = narrowed(bias, declared, types) if declared else bias
     if examples.source is not Negatives.GIVEN:
         world = [types.values(Place(target, position)) for position in range(target.arity)]
         examples = with_drawn_negatives(examples, world, knowledge.dictionary, seed)

@@ -1,6 +1,6 @@
 """Argument types, read from the data: two columns have one type when they hold the same kind of thing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -46,31 +46,49 @@ class Domain:
 class Types:
     """A name for the type of each column. Columns that may be joined have the same."""
 
-    def __init__(self, relations: Mapping[Predicate, Relation], dictionary: Dictionary) -> None:
+    def __init__(
+        self,
+        relations: Mapping[Predicate, Relation],
+        dictionary: Dictionary,
+        declared: Sequence[tuple[Place, str]] = (),
+    ) -> None:
+        """The data type the columns that are not `declared`, and never merge two declared types."""
         self.domains = {
             Place(predicate, position): Domain.of(column, dictionary)
             for predicate, relation in relations.items()
             for position, column in enumerate(relation.columns)
         }
         groups = {place: [place] for place in self.domains}
-        for first, second in _links(self.domains):
-            if groups[first] is not groups[second]:
-                merged = groups[first] + groups[second]
-                groups.update(dict.fromkeys(merged, merged))
+        self._declared = [(place, name) for place, name in declared if place in groups]
+        typed, holders = dict(self._declared), {name: place for place, name in self._declared}
+        for place, name in self._declared:
+            _merge(groups, place, holders[name])
+        for first, second in _links(self.domains) if len(typed) < len(groups) else []:
+            if typed.keys().isdisjoint(groups[first]) or typed.keys().isdisjoint(groups[second]):
+                _merge(groups, first, second)
         self._names: dict[Place, str] = {}
         self._values: dict[str, Codes] = {}
         for place, group in groups.items():
             if place not in self._names:
-                name = f"{place.predicate}:{place.position + 1}"
+                name = next((typed[each] for each in group if each in typed), f"{place.predicate}:{place.position + 1}")
                 self._names.update(dict.fromkeys(group, name))
                 self._values[name] = np.unique(np.concatenate([self.domains[each].codes for each in group]))
 
     def name(self, place: Place) -> str:
         return self._names[place]
 
+    def declared_names(self, place: Place) -> set[str]:
+        return {name for each, name in self._declared if each == place}
+
     def values(self, place: Place) -> Codes:
         """Every value of the column's type, in any column."""
         return self._values[self._names[place]]
+
+
+def _merge(groups: dict[Place, list[Place]], first: Place, second: Place) -> None:
+    if groups[first] is not groups[second]:
+        merged = groups[first] + groups[second]
+        groups.update(dict.fromkeys(merged, merged))
 
 
 def _links(domains: Mapping[Place, Domain]) -> list[tuple[Place, Place]]:

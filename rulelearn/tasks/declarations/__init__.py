@@ -1,0 +1,7 @@
+"""Bias files, Popper's and Aleph's: what they declare, and the bias that this makes with the data."""
+
+from rulelearn.tasks.declarations.declared import Declarations
+from rulelearn.tasks.declarations.narrowing import declared_background, narrowed
+from rulelearn.tasks.declarations.reading import declarations_for, declared_target
+
+__all__ = ["Declarations", "declarations_for", "declared_background", "declared_target", "narrowed"]

@@ -1,0 +1,42 @@
+"""What a bias file says, in terms common to both dialects."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from rulelearn.errors import Origin, TaskError
+from rulelearn.language.foreign import Clause
+from rulelearn.language.syntax import Predicate
+from rulelearn.tasks.types import Place
+
+
+@dataclass
+class Declarations:
+    source: str
+    is_exhaustive: bool
+    """Whether the dialect can ask for constants and thresholds. If it cannot, its silence does not forbid them."""
+    heads: dict[Predicate, Origin] = field(default_factory=dict)
+    body: dict[Predicate, Origin] = field(default_factory=dict)
+    determinations: dict[Predicate, set[Predicate]] = field(default_factory=lambda: defaultdict(set))
+    types: list[tuple[Place, str]] = field(default_factory=list)
+    head_marks: dict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
+    body_marks: dict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """Of `+`, `-` and `#`, those that any mode gives the argument."""
+    quantities: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)
+    """The types that may be compared with a threshold, and those that may be equated with a constant."""
+    recursion: bool = False
+    most_variables: int | None = None
+    most_literals: int | None = None
+    most_rules: int | None = None
+    skipped: list[Clause] = field(default_factory=list)
+
+    def callable_by(self, target: Predicate) -> list[Predicate]:
+        determined = self.determinations.get(target)
+        return [each for each in self.body if determined is None or each in determined]
+
+
+def whole_number(value: object, least: int, name: str, origin: Origin) -> int:
+    text = str(value)
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) >= least):
+        raise TaskError(f"{name} takes a whole number, {least} or more", origin)
+    return int(text)
