@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import engine, tables
+from benchmarks import engine, relations, tables
 from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
-SUITES = {"engine": engine, "tables": tables}
+SUITES = {"engine": engine, "tables": tables, "relations": relations}
 
 
 def main(arguments: Sequence[str]) -> int:

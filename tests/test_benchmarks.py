@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from benchmarks import command, engine, tables
+from benchmarks import command, engine, relations, tables
 from benchmarks.engine import inputs
 from benchmarks.engine.systems import CLINGO, DUCKDB, RULELEARN, Digest, digest
 from benchmarks.engine.workloads import WORKLOADS
@@ -84,3 +84,9 @@ def test_the_tables_suite_reports_both_sizes_and_the_growth(monkeypatch, capsys)
     assert small.startswith("| rules | 100 | ")
     assert large.startswith("| rules | 1,000 | ")
     assert last == "rules: ten times the size takes 10.0x the time."
+
+
+def test_the_planted_relation_is_recovered_and_a_wrong_rule_is_noticed(tmp_path):
+    model = relations.learn(relations.write_task(tmp_path / "task.dl", 600))
+    assert relations.is_planted(model)
+    assert not relations.is_planted(model.replace("electronics", "books"))

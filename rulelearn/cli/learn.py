@@ -1,10 +1,12 @@
 """`rulelearn learn`"""
 
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rulelearn import progress
 from rulelearn.cli.messages import tracing, working
 from rulelearn.cli.options import (
     BiasFile,
@@ -30,6 +32,10 @@ def learn(
         list[str] | None, option("--set", value="KEY=VALUE", help="A setting of the learner. Repeatable.")
     ] = None,
     bias: BiasFile = None,
+    pin: Annotated[
+        Path | None, option("--pin", value="FILE", help="Keep these rules, and learn the rest.", readable=False)
+    ] = None,
+    types: Annotated[bool, typer.Option("--types", help="Only show the types of a relation's arguments.")] = False,
     use: Use = None,
     ignore: Ignore = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
@@ -48,18 +54,27 @@ def learn(
     settings = dict(key_and_value("--set", pair) for pair in pairs or ())
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learners import learning
+        from rulelearn.learners.shortfall import shortfall
 
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [*knowledge.files, *([bias] if bias else ())])
-        model = learning.learn(
-            knowledge,
-            target=target,
-            learner=learner,
-            settings=settings,
-            bias=bias,
-            use=use or (),
-            ignore=ignore or (),
-            seed=seed,
-            timeout=timeout,
-        )
-    write([model.text], output)
+        check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
+        if types:
+            text = learning.describe_types(knowledge, target=target, bias=bias, use=use or (), ignore=ignore or ())
+            advice = []
+        else:
+            model = learning.learn(
+                knowledge,
+                target=target,
+                learner=learner,
+                settings=settings,
+                bias=bias,
+                pin=pin,
+                use=use or (),
+                ignore=ignore or (),
+                seed=seed,
+                timeout=timeout,
+            )
+            text, advice = model.text, list(shortfall(knowledge, model))
+    write([text], output)
+    for each in advice:
+        progress.notice.info("%s", each)

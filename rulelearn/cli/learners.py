@@ -30,7 +30,7 @@ def _description(learner: Learner[Any]) -> Iterator[str]:
     yield textwrap.fill(f"{learner.name}: {learner.summary}", _WIDTH, subsequent_indent="  ")
     yield from _aligned(
         [
-            ("targets", "a column, or any predicate" if learner.fit_relation else "a column, or a unary predicate"),
+            ("targets", _targets(learner)),
             ("language bias", learner.biases.language),
             ("search bias", learner.biases.search),
             ("against overfitting", learner.biases.overfitting),
@@ -40,6 +40,12 @@ def _description(learner: Learner[Any]) -> Iterator[str]:
             ),
         ]
     )
+
+
+def _targets(learner: Learner[Any]) -> str:
+    if learner.fit_table is None:
+        return "any predicate, but no column"
+    return "a column, or any predicate" if learner.fit_relation else "a column, or a unary predicate"
 
 
 def _aligned(pairs: list[tuple[str, str]]) -> Iterable[str]:

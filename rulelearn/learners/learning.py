@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rulelearn.errors import TaskError, warn
+from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate
 from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.pinning import learn_around, split_pinned
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, parse_settings
 from rulelearn.models.assembly import assemble
@@ -17,6 +20,7 @@ from rulelearn.tasks.declarations import declarations_for, declared_target
 from rulelearn.tasks.relational import relational_task
 from rulelearn.tasks.tabular import tabular_task
 from rulelearn.tasks.targets import ColumnTarget
+from rulelearn.tasks.type_listing import type_listing
 from rulelearn.tasks.unary import unary_task
 
 _SEED = Setting(0, "fixes every random choice", least=0)
@@ -31,6 +35,7 @@ def learn(
     learner: str = "rules",
     settings: Mapping[str, object] = {},
     bias: Path | None = None,
+    pin: Path | None = None,
     use: Sequence[str] = (),
     ignore: Sequence[str] = (),
     seed: int = 0,
@@ -45,10 +50,20 @@ def learn(
     goal = declared_target(knowledge, target, declared)
 
     if isinstance(goal, Predicate) and method.fit_relation:
+        knowledge, pinned = (
+            split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
+        )
         examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed, declared=declared)
-        found = method.fit_relation(examples, chosen, run)
+        fit = method.fit_relation
+        found = (
+            learn_around(pinned, examples, lambda rest: fit(rest, chosen, run))
+            if pinned
+            else fit(examples, chosen, run)
+        )
         return assemble(knowledge, learner, goal, found.statements, _notes(found, run))
 
+    if pin:
+        raise TaskError("rules can be pinned only where a relation is learned", hint="edit the saved model instead")
     if method.fit_table is None:
         raise TaskError(f"the {learner} learner learns a relation, and {goal} is a column")
     if isinstance(goal, ColumnTarget):
@@ -64,6 +79,18 @@ def learn(
     unary = unary_task(knowledge, goal, use=use, ignore=ignore)
     found = method.fit_table(unary.table, chosen, run)
     return assemble(knowledge, learner, goal, (*unary.before, *found.statements, *unary.after), _notes(found, run))
+
+
+def describe_types(
+    knowledge: Knowledge, *, target: str | None, bias: Path | None, use: Sequence[str], ignore: Sequence[str]
+) -> str:
+    """The types and modes with which a relation would be learned."""
+    declared = declarations_for(knowledge, bias)
+    goal = declared_target(knowledge, target, declared)
+    if not isinstance(goal, Predicate):
+        raise TaskError(f"{goal} is a column, and only relations have types", hint="`rulelearn check` shows its table")
+    task = relational_task(knowledge, goal, use=use, ignore=ignore, declared=declared)
+    return "".join(f"{line}\n" for line in type_listing(task))
 
 
 def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:

@@ -46,6 +46,15 @@ class Examples:
     def is_positive(self) -> NDArray[np.bool_]:
         return np.arange(len(self)) < self.positives
 
+    def count(self, covered: NDArray[np.bool_]) -> tuple[int, int]:
+        """How many of these are positive, and how many negative."""
+        return int(covered[: self.positives].sum()), int(covered[self.positives :].sum())
+
+    def coverage(self, right: int, wrong: int) -> str:
+        source = "" if self.source is Negatives.GIVEN else f" ({self.source.value})"
+        positives = f"{right} of {self.positives} positive examples"
+        return f"covers {positives} and {wrong} of {self.negatives} negative ones{source}"
+
     def with_negatives(self, tuples: Codes, most: int, dictionary: Dictionary, seed: int) -> "Examples":
         """These examples and, as further negatives, a sample of the tuples that are not yet examples."""
         known = Relation(self.columns).index(tuple(range(len(self.columns))))

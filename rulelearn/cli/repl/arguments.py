@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from rulelearn.errors import ParseError, SettingError
 
-LEARN_OPTIONS = ("learner", "use", "ignore", "seed", "timeout")
-EVALUATE_OPTIONS = (*LEARN_OPTIONS, "folds", "holdout", "test", "group", "model")
+_SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "seed", "timeout")
+LEARN_OPTIONS = (*_SHARED_OPTIONS, "pin")
+EVALUATE_OPTIONS = (*_SHARED_OPTIONS, "folds", "holdout", "test", "group", "model")
 
 _OPTION = re.compile(r"([a-z_]+)=(.*)", re.DOTALL)
 _LISTS = ("use", "ignore", "test")
@@ -65,6 +66,8 @@ def path(word: str) -> Path:
 
 
 def _value(key: str, text: str) -> object:
+    if key in ("bias", "pin"):
+        return path(text)
     if key in _LISTS:
         return text.split(",")
     try:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
+from rulelearn import progress
 from rulelearn.cli.formats import Format, render
 from rulelearn.cli.repl import arguments, listing
 from rulelearn.cli.repl.entries import code_of, is_command
@@ -86,9 +87,12 @@ class Session:
 
     def _learn(self, text: str) -> Reply:
         from rulelearn.learners.learning import learn
+        from rulelearn.learners.shortfall import shortfall
 
         model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
         self._journal.take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
+        for advice in shortfall(self._journal.knowledge, model):
+            progress.notice.info("%s", advice)
         lines = model.text.splitlines(keepends=True)
         return listing.cut(lines, len(lines), self._row_limit, "lines")
 
