@@ -33,7 +33,7 @@ class Dependencies:
         for predicate, inputs in (extra or {}).items():
             for used in sorted(inputs):
                 self._add(predicate, used, _Use("a model", None))
-        strata = _components(self._uses) if self._uses else []
+        strata = _components(self._uses, self._users)
         self._strata = {predicate: stratum for stratum in strata for predicate in stratum}
         self._levels = {predicate: level for level, stratum in enumerate(strata) for predicate in stratum}
 
@@ -86,14 +86,31 @@ class Dependencies:
         return " -> ".join([str(user), *steps])
 
 
-def _components(uses: _Edges) -> list[tuple[Predicate, ...]]:
-    """The strongly connected components, dependencies first, in an order that the order of rules does not change."""
-    import networkx
+def _components(uses: _Edges, users: _Edges) -> list[tuple[Predicate, ...]]:
+    """The strongly connected components, dependencies first, in an order that the order of rules does not change.
 
-    graph = networkx.DiGraph()
-    graph.add_edges_from(sorted((used, user) for user in uses for used in uses[user]))
-    condensed = networkx.condensation(graph)
-    return [tuple(sorted(condensed.nodes[each]["members"])) for each in networkx.topological_sort(condensed)]
+    Kosaraju's two passes. Importing networkx for them would take a quarter of a small query's time.
+    """
+    finished: list[Predicate] = []
+    seen: set[Predicate] = set()
+    stack = [(each, False) for each in sorted({*uses, *users})]
+    while stack:
+        predicate, is_done = stack.pop()
+        if is_done:
+            finished.append(predicate)
+        elif predicate not in seen:
+            seen.add(predicate)
+            stack += [(predicate, True), *((each, False) for each in sorted(users.get(predicate, ())))]
+    components = []
+    for root in reversed(finished):
+        if root in seen:
+            members = [root]
+            seen.remove(root)
+            for member in members:
+                members += (fresh := [each for each in uses.get(member, ()) if each in seen])
+                seen.difference_update(fresh)
+            components.append(tuple(sorted(members)))
+    return components
 
 
 def _reachable(starts: Iterable[Predicate], edges: _Edges) -> set[Predicate]:
