@@ -114,7 +114,7 @@ def _fitting(
             target=plan.training.target,
             learner=learner,
             settings=settings,
-            bias=None if is_baseline else request.bias,
+            bias=request.bias,
             use=request.use,
             ignore=[*request.ignore, *plan.test.lacks] if is_baseline else request.ignore,
             seed=request.seed,

@@ -9,7 +9,7 @@ from pathlib import Path
 from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
 from rulelearn.knowledge.draft import Draft, Resolver
-from rulelearn.knowledge.task_files import as_examples, example_files, popper_files
+from rulelearn.knowledge.task_files import LABELS_BY_SUFFIX, as_examples, example_files, is_popper_bias, popper_files
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language import aleph
 from rulelearn.language.foreign import Clause
@@ -67,7 +67,7 @@ class Loader:
             piped = Content.of_standard_input()
             if is_table(piped):
                 return open_tables(piped, options)
-            self._add_program(piped, Path())
+            self.add(self._parse(program_text(piped), piped.source), Path())
         elif task := popper_files(path):
             for file in task.programs:
                 with self._attempt():
@@ -81,18 +81,19 @@ class Loader:
             self._include(path)
         return []
 
-    def _add_program(self, file: Content, folder: Path) -> None:
-        self.add(self._parse(program_text(file), file.source), folder)
-
-    def _add_file(self, path: Path, block: aleph.Role | None) -> None:
-        """`block` says what the file holds if it is part of an Aleph task."""
+    def _add_file(self, path: Path, is_consulted: bool) -> None:
+        """A program, or part of a task. A file that an Aleph task consults is in Aleph's dialect too."""
         file = Content.of_file(path)
-        text, examples = program_text(file), example_files(path)
-        if block or path.suffix == ".b" or aleph.is_aleph(text):
-            self._draft.bias_files += [] if block else [path]
-            self._add_aleph(text, path, block or "background")
-            for label, each in examples.items():
-                self._include(each, label)
+        text = program_text(file)
+        if is_consulted or path.suffix in LABELS_BY_SUFFIX:
+            self._add_aleph(text, path, LABELS_BY_SUFFIX.get(path.suffix, "background"))
+        elif path.suffix == ".b" or aleph.is_aleph(text):
+            self._draft.bias_files.append(path)
+            self._add_aleph(text, path, "background")
+            for each in example_files(path):
+                self._include(each)
+        elif is_popper_bias(path, text):
+            self._draft.bias_files.append(path)
         else:
             self.add(self._parse(text, file.source), path.parent)
 
@@ -103,7 +104,7 @@ class Loader:
             if role == "consult":
                 with self._attempt(), _blaming(Directive("include", origin=clause.origin)):
                     for file in aleph.consulted(clause, path.parent):
-                        self._include(file, "background")
+                        self._include(file, is_consulted=True)
         self.add(self._parse(aleph.only(text, found["background"]), str(path)), path.parent)
         for label in ("pos", "neg"):
             self.add(as_examples(self._parse(aleph.only(text, found[label]), str(path)), label), path.parent)
@@ -115,7 +116,7 @@ class Loader:
     def _parse(self, text: str, source: str) -> Sequence[Statement]:
         return parse_program(text, source)
 
-    def _include(self, path: Path, block: aleph.Role | None = None) -> None:
+    def _include(self, path: Path, is_consulted: bool = False) -> None:
         if self._depth >= MAX_INCLUDE_DEPTH:
             raise LimitError(f"files include one another more than {MAX_INCLUDE_DEPTH} deep")
         identity = Path(os.path.realpath(path))
@@ -123,7 +124,7 @@ class Loader:
             self._read.add(identity)
             self._draft.files.append(path)
             self._depth += 1
-            self._add_file(path, block)
+            self._add_file(path, is_consulted)
             self._depth -= 1
 
     def _obey(self, directive: Directive, folder: Path, model: Predicate | None) -> None:

@@ -10,6 +10,8 @@ from rulelearn.errors import ProgramError
 from rulelearn.language.aleph import Role
 from rulelearn.language.syntax import Facts, Rule, Statement
 
+LABELS_BY_SUFFIX: dict[str, Role] = {".f": "pos", ".n": "neg"}
+
 
 class PopperFiles(NamedTuple):
     programs: list[Path]
@@ -25,12 +27,13 @@ def popper_files(folder: Path) -> PopperFiles | None:
     return PopperFiles(programs, list(filter(os.path.isfile, [folder / "bias.pl"])))
 
 
-def example_files(path: Path) -> dict[Role, Path]:
+def is_popper_bias(path: Path, text: str) -> bool:
+    return path.name == "bias.pl" and "head_pred(" in text
+
+
+def example_files(path: Path) -> list[Path]:
     """Those of `NAME.f` and `NAME.n` that stand beside `NAME.b`."""
-    if path.suffix != ".b":
-        return {}
-    files: dict[Role, Path] = {"pos": path.with_suffix(".f"), "neg": path.with_suffix(".n")}
-    return {label: file for label, file in files.items() if os.path.lexists(file)}
+    return list(filter(os.path.lexists, map(path.with_suffix, LABELS_BY_SUFFIX))) if path.suffix == ".b" else []
 
 
 def as_examples(statements: Sequence[Statement], label: str) -> list[Statement]:

@@ -28,7 +28,7 @@ _HOOKS = re.compile(r"false\s*:-|(?:prune|refine|cost)\(.*:-|mode[hb]\(|determin
 
 def is_aleph(text: str) -> bool:
     """Whether the text declares a mode."""
-    if not re.search(r"mode[hb]\(|:-\s*mode\(", text):
+    if not re.search(r"mode[hb]?\(", text):
         return False
     return any(each.is_directive and each.name in MODES for each in clauses(text, ""))
 

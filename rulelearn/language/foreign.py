@@ -14,7 +14,7 @@ from rulelearn.language.spelling import SpellingError, unquote
 
 _MOST_BRACKETS = 100
 _QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
-_PROLOG_COMMENT = r"%[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_PROLOG_COMMENT = r"%[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/"
 _ASP_COMMENT = r"%\*(?:[^*]++|\*(?!%))*+\*%|%[^\n]*+"
 
 
@@ -62,10 +62,10 @@ class Clause:
 
 
 def clauses(text: str, source: str, is_asp: bool = False) -> Iterator[Clause]:
-    """Each clause, whatever it says. The last may lack its full stop."""
+    """Each clause, whatever it says. The last may lack its full stop, or hold a comment that is never closed."""
     comment = _ASP_COMMENT if is_asp else _PROLOG_COMMENT
     gap, comments = re.compile(rf"(?:\s++|{comment})*+"), re.compile(rf"({_QUOTED})|{comment}")
-    body = re.compile(rf"""((?:[^.%/"']++|{_QUOTED}|{comment}|\.\.|(?<=\d)\.\d|[^.])*+)\.?""")
+    body = re.compile(rf"""((?:[^.%/"']++|{_QUOTED}|{comment}|/\*[\s\S]*|\.\.|(?<=\d)\.\d|[^.])*+)\.?""")
     line, start, end = 1, 0, 0
     while (blank := gap.match(text, end)) and blank.end() < len(text) and (found := body.match(text, blank.end())):
         line += text.count("\n", start, found.start())

@@ -125,6 +125,7 @@ def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
             warn(f"{error.message}, so it defines nothing", error.origin)
     if not tables:
         hint = f"a folder is read for its {', '.join(_READERS)} files; name a program's files one by one"
+        hint += "\na Popper task has both bk.pl and exs.pl" * any(folder.glob("*.pl"))
         raise SourceError("this folder has no tables", Origin(str(folder)), hint)
     return tables
 

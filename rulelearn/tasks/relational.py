@@ -62,7 +62,7 @@ def relational_task(
         raise TaskError(f"{target} cannot be learned: a target has from 1 to {_MOST_ARGUMENTS} arguments")
     examples = stated_examples(knowledge, target)
     allowed = _background(knowledge, target, use, ignore)
-    if declared and declared.body:
+    if declared and declared.callable_by(target):
         left_out = set(_background(knowledge, target, (), ())) - set(allowed)
         allowed = [each for each in declared_background(declared, knowledge, target) if each not in left_out]
     background = {each: knowledge.relation(each) for each in allowed}

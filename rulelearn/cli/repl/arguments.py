@@ -68,6 +68,8 @@ def path(word: str) -> Path:
 def _value(key: str, text: str) -> object:
     if key in ("bias", "pin"):
         return path(text)
+    if key == "bias":
+        return path(text)
     if key in _LISTS:
         return text.split(",")
     try:

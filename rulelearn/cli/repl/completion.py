@@ -93,7 +93,7 @@ class EntryCompleter(Completer):
             return _among({name: each.summary for name, each in LEARNERS.items()}, value)
         if key in ("use", "ignore", "group"):
             return _among(self._vocabulary.targets(), value)
-        if key in ("test", "model"):
+        if key in ("test", "model", "bias"):
             return _paths(value)
         if setting := settings.get(key):
             return _among(("true", "false") if isinstance(setting.default, bool) else setting.choices, value)

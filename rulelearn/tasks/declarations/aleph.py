@@ -44,7 +44,8 @@ def _declare(declared: Declarations, clause: Clause) -> bool:
         case (Nest(name, (_, template) | (template,)),) if name in MODES:
             return _add_mode(declared, name, template, clause)
         case (Nest("determination", (head, body)),) if target := _indicator(head):
-            declared.determinations[target].update(filter(None, [_indicator(body)]))
+            if (called := _indicator(body)) and called.name not in (*_ORDERS, "=", "not", "\\+"):
+                declared.determinations[target].setdefault(called, clause.origin)
             return True
         case (Nest("set" | "aleph_set", (("clauselength",), length)),):
             declared.most_literals = whole_number(word(length), 2, "clauselength", clause.origin) - 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rulelearn.errors import RulelearnError, RulelearnWarning
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.foreign import Clause, Nest, Phrase
+from rulelearn.language.foreign import Clause, Nest, Phrase, word
 from rulelearn.language.spelling import spell
 
 _ANSWER = "'values of the variables'"
@@ -24,6 +24,8 @@ class AspProgram:
 
     def instances(self, head: Phrase, body: Phrase) -> list[Phrase] | None:
         """The head under each solution of the body. None if the rule needs more than Datalog."""
+        if any(not (word((each,)) or _is_variable(each)) for each in _words(head)):
+            return None
         names = list(dict.fromkeys(each for each in _words(head) if _is_variable(each)))
         needed = self._needed(body)
         answer = f"{_ANSWER}({', '.join(['0', *names])})"
@@ -61,9 +63,9 @@ def _datalog(phrase: Phrase, is_argument: bool = False) -> str:
             else:
                 opening = part.name if part.name in "([{" else f"{part.name}("
                 parts.append(opening + inside + _CLOSING.get(part.name, ")"))
-        else:
+        elif part != "#":  # of #count and its kin, which the engine has under the same names
             parts.append(part)
-    return " ".join(parts).replace("# ", "")
+    return " ".join(parts)
 
 
 def _phrase_of(value: object) -> Phrase:

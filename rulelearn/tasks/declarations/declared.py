@@ -16,7 +16,7 @@ class Declarations:
     """Whether the dialect can ask for constants and thresholds. If it cannot, its silence does not forbid them."""
     heads: dict[Predicate, Origin] = field(default_factory=dict)
     body: dict[Predicate, Origin] = field(default_factory=dict)
-    determinations: dict[Predicate, set[Predicate]] = field(default_factory=lambda: defaultdict(set))
+    determinations: dict[Predicate, dict[Predicate, Origin]] = field(default_factory=lambda: defaultdict(dict))
     types: list[tuple[Place, str]] = field(default_factory=list)
     head_marks: dict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
     body_marks: dict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -30,9 +30,14 @@ class Declarations:
     most_rules: int | None = None
     skipped: list[Clause] = field(default_factory=list)
 
-    def callable_by(self, target: Predicate) -> list[Predicate]:
-        determined = self.determinations.get(target)
-        return [each for each in self.body if determined is None or each in determined]
+    def callable_by(self, target: Predicate) -> dict[Predicate, Origin]:
+        """Empty if the file does not say."""
+        return self.determinations.get(target) or self.body
+
+    def lets_recur(self, target: Predicate) -> bool:
+        if not self.is_exhaustive:
+            return self.recursion
+        return target in self.callable_by(target) or not self.callable_by(target)
 
 
 def whole_number(value: object, least: int, name: str, origin: Origin) -> int:

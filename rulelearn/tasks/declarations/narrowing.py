@@ -17,8 +17,7 @@ def declared_background(declared: Declarations, knowledge: Knowledge, target: Pr
     """The declared predicates that exist and do not give the answer away."""
     answers = knowledge.dependencies.dependents(statements_of(knowledge, target))
     usable = []
-    for predicate in declared.callable_by(target):
-        origin = declared.body[predicate]
+    for predicate, origin in declared.callable_by(target).items():
         if predicate == target or not predicate.arity:
             continue
         if knowledge.defines(predicate) and predicate not in answers:
@@ -38,12 +37,12 @@ def narrowed(inferred: Bias, declared: Declarations, types: Types) -> Bias:
     head = _marked(inferred.head, declared.head_marks, declared, types)
     body = [_marked(mode, declared.body_marks, declared, types) for mode in inferred.body]
     head = Mode(target, tuple(replace(slot, takes_new_variable=False) for slot in head.slots))
-    links = _links(body, declared)
+    links = _links(body)
     return replace(
         inferred,
         head=head,
         body=tuple(_as_things(mode, links) for mode in body),
-        recursion=target in declared.callable_by(target) if declared.is_exhaustive else declared.recursion,
+        recursion=declared.lets_recur(target),
         most_variables=declared.most_variables,
         most_literals=declared.most_literals,
         most_rules=declared.most_rules,
@@ -70,16 +69,14 @@ def _slot(inferred: Slot, place: Place, marks: set[str] | None, declared: Declar
     return replace(slot, takes_constant=takes_constant, is_quantity=is_quantity, is_attribute=is_attribute)
 
 
-def _links(body: list[Mode], declared: Declarations) -> set[str]:
-    """The types that look like attributes, though a declared mode leads from them alone to things."""
+def _links(body: list[Mode]) -> set[str]:
+    """The types that look like attributes, though a predicate must be called with them alone and leads to things."""
     attributes = {slot.type for mode in body for slot in mode.slots if slot.is_attribute and slot.takes_new_variable}
     found = set()
     for mode in body:
-        marks = [declared.body_marks.get(Place(mode.predicate, at), set()) for at in range(len(mode.slots))]
-        inputs = {slot.type for slot, each in zip(mode.slots, marks, strict=True) if "+" in each}
-        needed = {slot.type for slot in mode.slots if not slot.takes_new_variable}
-        if any("-" in each and not slot.is_attribute for slot, each in zip(mode.slots, marks, strict=True)):
-            found |= (needed or inputs) & attributes if needed <= attributes else set()
+        inputs = {slot.type for slot in mode.slots if not slot.takes_new_variable}
+        if inputs <= attributes and any(slot.takes_new_variable and not slot.is_attribute for slot in mode.slots):
+            found |= inputs
     return found
 
 

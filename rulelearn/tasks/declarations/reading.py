@@ -1,5 +1,6 @@
 """Finds the bias file that applies, tells its dialect, and reads the target from it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
@@ -25,10 +26,13 @@ def declarations_for(knowledge: Knowledge, path: Path | None) -> Declarations | 
     if (path := path or next(iter(knowledge.bias_files), None)) is None:
         return None
     text = read_text(path)
-    is_aleph = any(
+    is_aleph = path.suffix == ".b" or any(
         each.name in MODES or (each.is_directive and each.name in _ALEPH_DIRECTIVES) for each in clauses(text, "")
     )
     declared = read_aleph(path, knowledge.files) if is_aleph else read_popper(text, path)
+    if not is_aleph and replace(declared, skipped=[]) == Declarations(str(path), is_exhaustive=False):
+        hint = "a bias file has Popper's head_pred and body_pred, or Aleph's modeh and modeb"
+        raise TaskError("this file declares nothing", Origin(str(path)), hint)
     _report_skipped(declared)
     return declared
 
