@@ -13,8 +13,9 @@ from rulelearn.learners.registry import LEARNERS
 from rulelearn.learners.settings import describe
 
 BASELINES = {"majority", "chance"}
+FOR_TABLES = [name for name, learner in LEARNERS.items() if learner.fit_table]
 
-each_learner = pytest.mark.parametrize("learner", LEARNERS)
+each_learner = pytest.mark.parametrize("learner", FOR_TABLES)
 
 
 def table(folder, text, name="table.csv"):
@@ -38,10 +39,10 @@ def fruit(tmp_path_factory):
 def test_the_same_seed_gives_the_same_bytes_in_any_process(fruit):
     script = f"""
 import rulelearn as rl
-for learner in {list(LEARNERS)}:
+for learner in {FOR_TABLES}:
     print(rl.learn(rl.load({str(fruit)!r}), target="fruit", learner=learner, seed=3), end="")
 """
-    here = "".join(str(rl.learn(rl.load(fruit), target="fruit", learner=each, seed=3)) for each in LEARNERS)
+    here = "".join(str(rl.learn(rl.load(fruit), target="fruit", learner=each, seed=3)) for each in FOR_TABLES)
     for hash_seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONUTF8": "1"}
         assert subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8") == here
@@ -98,14 +99,14 @@ def test_unseen_and_missing_values_get_a_class(learner, fruit, tmp_path):
     assert set(predicted.values()) <= {"apple", "grape", "plum"}
 
 
-@pytest.mark.parametrize("learner", [each for each in LEARNERS if each not in BASELINES])
+@pytest.mark.parametrize("learner", [each for each in FOR_TABLES if each not in BASELINES])
 def test_a_file_without_a_used_column_is_refused(learner, fruit, tmp_path):
     model = rl.learn(rl.load(fruit), target="fruit", learner=learner)
     with pytest.raises(rl.RulelearnError, match="column Colour"):
         model.predict(table(tmp_path, "id,Weight,Shop\nn1,5,a\n"))
 
 
-@pytest.mark.parametrize("learner", [each for each in LEARNERS if each not in BASELINES])
+@pytest.mark.parametrize("learner", [each for each in FOR_TABLES if each not in BASELINES])
 def test_unary_facts_are_a_table(learner):
     kb = rl.load()
     kb.add(
@@ -119,7 +120,7 @@ def test_unary_facts_are_a_table(learner):
     assert rl.learn(kb, target="play/1", learner=learner).predict(new) == {("a",): True}
 
 
-@each_learner
+@pytest.mark.parametrize("learner", LEARNERS)
 def test_the_command_line_lists_its_settings_and_biases(learner, capsys):
     assert run(["learners", learner]) == 0
     shown = " ".join(capsys.readouterr().out.split())

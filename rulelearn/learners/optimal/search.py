@@ -1,0 +1,65 @@
+"""The complete search: longer and longer rules, and after each length the best set of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+
+from rulelearn import progress
+from rulelearn.learners.contract import Run
+from rulelearn.learners.optimal.budget import Budget, OutOfWorkError
+from rulelearn.learners.optimal.enumeration import Enumeration
+from rulelearn.learners.optimal.selection import Candidate, Selection
+from rulelearn.learners.optimal.skeletons import SkeletonMaker
+from rulelearn.learners.optimal.space import Space
+from rulelearn.tasks.relational import RelationalTask
+
+_FOR_CHOOSING = 0.3
+"""The share of the work that is kept for choosing sets, so that the last rules found can still be used."""
+
+
+class Ending(Enum):
+    COMPLETE = "complete"
+    OUT_OF_WORK = "out of work"
+    SKIPPED = "a join was too large"
+
+
+@dataclass(frozen=True)
+class Search:
+    task: RelationalTask
+    space: Space
+    seed: Sequence[Candidate]
+    """Rules in the space that make a good program."""
+    steps: float
+    run: Run
+
+    def improve(self, selection: Selection) -> Ending:
+        """Leave in `selection` the best program that the work allows."""
+        listing, choosing = (Budget(self.steps * share, self.run) for share in (1 - _FOR_CHOOSING, _FOR_CHOOSING))
+        maker = SkeletonMaker(self.task, self.space, listing)
+        selection.consider(tuple(self.seed[: self.space.most_rules]))
+        is_listed = _finishes(partial(_pool, self.seed, selection, listing))
+        is_chosen = True
+        for length in range(1, self.space.most_literals + 1):
+            if not (is_listed and is_chosen and selection.could_use(length + 1, self.task.examples.positives)):
+                break
+            progress.trace.info("trying every rule with %d body literals", length)
+            rules = Enumeration(self.task.examples, maker, selection, listing, length).rules()
+            is_listed = _finishes(partial(_pool, rules, selection, listing))
+            is_chosen = _finishes(partial(selection.choose, choosing))
+        if not is_listed or not is_chosen:
+            return Ending.OUT_OF_WORK
+        return Ending.SKIPPED if maker.has_skipped else Ending.COMPLETE
+
+
+def _pool(rules: Iterable[Candidate], selection: Selection, budget: Budget) -> None:
+    for rule in rules:
+        selection.add(rule, budget)
+
+
+def _finishes(job: Callable[[], None]) -> bool:
+    try:
+        job()
+    except OutOfWorkError:
+        return False
+    return True
