@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset, pack, popcount
+from rulelearn.core.bitset import Bitset, count, pack, popcount
 from rulelearn.core.dictionary import Codes
 from rulelearn.core.index import Index
-from rulelearn.core.kernel import kernel
+from rulelearn.core.kernel import inlined
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.integer]
 
-MOST_BINDINGS = 30_000
+MOST_BINDINGS = 16_000
 _FEWEST_SAMPLED = 40
 
 
@@ -39,19 +39,24 @@ class Bindings:
 
     def join(self, index: Index, keys: list[int], new: list[int]) -> "tuple[Bindings, Rows] | None":
         """Extend each binding by its matches, and say which binding each came from. None if too many would result."""
-        sizes = np.bincount(self.example, index.counts(self.values[keys]), len(self.sample))
+        probes = self.values[keys]
+        sizes = np.bincount(self.example, index.counts(probes), len(self.sample))
         sample = self.sample & _affordable(sizes, self.is_positive)
         if sample.sum() < min(_FEWEST_SAMPLED, self.sample.sum()):
             return None
-        tried = np.flatnonzero(sample[self.example])
-        positions, rows = index.matches(np.ascontiguousarray(self.values[keys][:, tried]))
-        origins = tried[positions]
-        values = np.vstack([self.values[:, origins], *(index.columns[column][rows] for column in new)])
+        tried = np.flatnonzero(sample.take(self.example))
+        positions, rows = index.matches(probes.take(tried, axis=1))
+        origins = tried.take(positions)
+        values = np.vstack([self.values.take(origins, axis=1), *(index.columns[each].take(rows) for each in new)])
         return Bindings(values, self.example[origins], self.is_positive, sample), origins
 
     @cached_property
     def of_positives(self) -> Mask:
         return self.is_positive[self.example]
+
+    @cached_property
+    def of_negatives(self) -> Bitset:
+        return pack(~self.of_positives)
 
     @cached_property
     def ends(self) -> Bitset:
@@ -60,43 +65,61 @@ class Bindings:
 
 
 class Tally:
-    """Counts the examples that sets of bindings cover. For a sample, the counts are scaled up to estimates."""
+    """The bindings that count while these positives are left. Counts on a sample are scaled up to estimates."""
 
     def __init__(self, bindings: Bindings, positives: Mask) -> None:
-        self._ends = bindings.ends
-        self.positive = pack(positives[bindings.example])
-        self.counted = self.positive | pack(~bindings.of_positives)
-        classes = (positives, ~bindings.is_positive)
-        self._scales = np.array([each.sum() / max(1, (each & bindings.sample).sum()) for each in classes])
-        self.most_right = float(len(np.unique(bindings.example[positives[bindings.example]])) * self._scales[0])
-
-    def count(self, body: Bitset, filters: Bitset) -> NDArray[np.float64]:
-        """The positives and the negatives that `body & filter` covers: one row of two for each filter."""
-        counts = np.zeros((len(filters), 2), np.int64)
-        with np.errstate(over="ignore"):
-            _count_examples.sized(8 * filters.size)(body & self.counted, filters, self._ends, self.positive, counts)
-        scaled: NDArray[np.float64] = counts * self._scales
-        return scaled
+        self.ends = bindings.ends
+        self.positive = pack(positives.take(bindings.example))
+        self.counted = self.positive | bindings.of_negatives
+        self.right_scale, self.wrong_scale = (
+            max(1, int(np.count_nonzero(each))) / max(1, int(np.count_nonzero(each & bindings.sample)))
+            for each in (positives, ~bindings.is_positive)
+        )
+        self.most_right = int(count(self.positive & self.ends)) * self.right_scale
 
 
-@kernel
-def _count_examples(body: Bitset, filters: Bitset, ends: Bitset, positive: Bitset, counts: NDArray[np.int64]) -> None:
+@inlined
+def occupied_words(bodies: Bitset, body: int, ends: Bitset, words: NDArray[np.uint32]) -> int:
+    """Lists the words that counting must visit: from any of the body's bindings to the end of its example."""
+    carry, size = np.uint64(0), 0
+    for word in range(len(ends)):
+        if bodies[body, word] or carry:
+            words[body, size] = word
+            size += 1
+            _, carry = _reached(bodies[body, word], ends[word], carry)
+    return size
+
+
+@inlined
+def count_examples(
+    bodies: Bitset, words: NDArray[np.uint32], body: int, size: int, filters: Bitset, row: int, ends: Bitset
+) -> int:
+    """How many examples have a binding that passes both a body and a filter."""
+    carry, examples = np.uint64(0), 0
+    for position in range(size):
+        word = words[body, position]
+        found, carry = _reached(bodies[body, word] & filters[row, word], ends[word], carry)
+        examples += int(popcount(found))
+    return examples
+
+
+@inlined
+def _reached(bits: np.uint64, ends: np.uint64, carry: np.uint64) -> tuple[np.uint64, np.uint64]:
     """Adding ones to all but the last bit of an example carries into that last bit if any of the others is set."""
-    for row in range(filters.shape[0]):
-        carry = np.uint64(0)
-        right = covered = 0
-        for word in range(filters.shape[1]):
-            bits = body[word] & filters[row, word]
-            if bits or carry:
-                inner = ~ends[word]
-                partial = (bits & inner) + inner
-                total = partial + carry
-                carry = np.uint64((partial < inner) | (total < partial))
-                found = (total | bits) & ends[word]
-                right += int(popcount(found & positive[word]))
-                covered += int(popcount(found))
-        counts[row, 0] = right
-        counts[row, 1] = covered - right
+    inner = ~ends
+    partial = (bits & inner) + inner
+    total = partial + carry
+    return (total | bits) & ends, np.uint64((partial < inner) | (total < partial))
+
+
+def spread(passes: Mask, origins: Rows) -> Bitset:
+    """`pack(passes[:, origins])`, moving eight rows at a time."""
+    octets = np.packbits(passes, axis=0, bitorder="little").take(origins, axis=1)
+    rows = np.empty((len(passes), -(-len(origins) // 64)), np.uint64)
+    for bit in range(min(8, len(passes))):
+        part = rows[bit::8]
+        part[:] = pack(octets[: len(part)] & np.uint8(1 << bit) != 0)
+    return rows
 
 
 def _affordable(sizes: NDArray[np.number], is_positive: Mask) -> Mask:

@@ -1,18 +1,19 @@
 """The best conjunction of filters on one skeleton, by beam search over bitsets."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset
 from rulelearn.learners.rules.relational.bindings import Tally
 from rulelearn.learners.rules.relational.description import Counts, Labels
 from rulelearn.learners.rules.relational.skeletons import Skeleton
+from rulelearn.learners.rules.relational.specialising import Bodies, Scoring, Shortlist, specialise
 
 _MOST_FILTERS = 7
+_STEP_WORK = 50_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Aim:
     most_bits: float
     guard_bits: NDArray[np.float64]
     """For each head variable, the cost of a literal that only makes it safe: infinite if there is none."""
+    most_literals: float = math.inf
+    _hopes: dict[float, NDArray[np.float64]] = field(default_factory=dict, init=False)
 
     def worth(self, right: Counts, wrong: Counts, bits: Counts) -> Counts:
         allowed = (right >= self.least_right) & (bits < self.most_bits) & ((wrong == 0) | (not self.is_exact))
@@ -35,26 +38,18 @@ class Aim:
         """The worth of a specialisation that loses every negative and no positive, at no cost."""
         return self.worth(right, 0.0, bits)
 
-    def ranking(self, right: Counts, wrong: Counts, bits: Counts) -> NDArray[np.intp]:
-        """The order in which to specialise candidates: by gain, and for an exact rule by purity in turn."""
-        gain = self.labels.gain(right, wrong)
-        by_gain = np.argsort(bits - gain, kind="stable")
-        if not self.is_exact:
-            return by_gain
-        by_purity = np.argsort(bits / 16 - gain / np.sqrt(right), kind="stable")
-        return np.stack([by_gain, by_purity], axis=1).ravel()
-
-    def unsafety(self, binds: NDArray[np.int64]) -> NDArray[np.float64]:
-        """The bits that it will take to bind the head variables that are still unbound."""
-        unbound = (binds[:, None] >> np.arange(len(self.guard_bits))) & 1 == 0
-        bits: NDArray[np.float64] = np.where(unbound, self.guard_bits, 0).sum(axis=1)
-        return bits
+    def scoring(self, tally: Tally) -> Scoring:
+        labels, scale = self.labels, tally.right_scale
+        if scale not in self._hopes:
+            self._hopes[scale] = np.asarray(self.hope(scale * np.arange(round(labels.positives / scale) + 1), 0.0))
+        counting = (tally.ends, tally.positive, scale, tally.wrong_scale)
+        examples = (float(labels.positives), float(labels.negatives), labels.are_presumed)
+        limits = (self.is_exact, float(self.most_bits), float(self.most_literals))
+        return Scoring(*counting, *examples, *limits, self.guard_bits, self._hopes[scale])
 
 
 class Conjunction(NamedTuple):
     filters: tuple[int, ...]
-    passes: Bitset
-    bits: float
     binds: int
 
 
@@ -67,40 +62,50 @@ class Outcome(NamedTuple):
 
 def refine(skeleton: Skeleton, tally: Tally, aim: Aim, to_beat: float, width: int) -> Outcome:
     """Find the rule on this skeleton that is worth most, if any is worth more than `to_beat`."""
-    costs, options = skeleton.maker.costs, skeleton.filters
-    # The first option adds nothing, so that the bare skeleton is judged too.
-    passes = np.vstack([tally.counted, options.passes])
-    option_bits, option_binds = np.append(0.0, options.bits), np.append(0, options.binds)
-    beam = [Conjunction((), tally.counted, costs.rule + costs.literal * len(skeleton.joins), skeleton.binds)]
-    seen = {(tally.counted.tobytes(), skeleton.binds)}
+    costs, filters, scoring = skeleton.maker.costs, skeleton.filters, aim.scoring(tally)
+    options = Bodies(filters.passes, filters.bits, filters.binds, filters.lengths)
+    joins = np.array([len(skeleton.joins)], np.int64)
+    beam = Bodies(tally.counted[None], costs.rule + costs.literal * joins, np.array([skeleton.binds], np.int64), joins)
+    chosen: list[tuple[int, ...]] = [()]
+    is_open = np.ones((1, len(options.bits)), bool)
+    seen: list[int] = []
     best, promise, work = None, -math.inf, 0
-
-    def extended(candidate: int) -> Conjunction:
-        body, option = beam[candidate // len(passes)], candidate % len(passes)
-        filters = (*body.filters, option - 1) if option else body.filters
-        return Conjunction(filters, body.passes & passes[option], float(bits[candidate]), int(binds[candidate]))
-
     for _ in range(_MOST_FILTERS):
-        right, wrong = np.vstack([tally.count(body.passes, passes) for body in beam]).T
-        bits = np.add.outer([body.bits for body in beam], option_bits).ravel()
-        binds = np.bitwise_or.outer([body.binds for body in beam], option_binds).ravel()
-        work += len(beam) * (passes.size + 50 * len(passes)) + 50_000
-        unsafety = aim.unsafety(binds)
-        worth = np.asarray(aim.worth(right, wrong, bits + unsafety))
-        top = int(worth.argmax())
-        if worth[top] > to_beat + 1e-9:
-            best, to_beat = extended(top), float(worth[top])
-        promise = max(promise, float(np.max(aim.labels.gain(right, wrong) - bits)))
-        is_unfinished = (wrong > 0) | (unsafety > 0)
-        hopeful = np.flatnonzero(is_unfinished & (aim.hope(right, bits + 1) > to_beat))
-        following = []
-        for candidate in hopeful[aim.ranking(right[hopeful], wrong[hopeful], bits[hopeful])[: 8 * width]].tolist():
-            body = extended(candidate)
-            if (coverage := (body.passes.tobytes(), body.binds)) not in seen:
-                seen.add(coverage)
-                following.append(body)
-                if len(following) == width:
-                    break
-        if not (beam := following):
+        shape = (1 + aim.is_exact, width)
+        shortlist = Shortlist(np.full(shape, -math.inf), np.full(shape, -1, np.int64), np.zeros(shape, np.uint64))
+        step = specialise.sized(8 * is_open.size * (len(tally.ends) + 2))
+        with np.errstate(over="ignore"):
+            top, to_beat, promise, steps = step(
+                beam, options, is_open, scoring, np.array(seen, np.uint64), shortlist, float(to_beat), float(promise)
+            )
+        work += steps + _STEP_WORK
+        if top >= 0:
+            body, option = divmod(top, len(options.bits))
+            best = Conjunction((*chosen[body], option), int(beam.binds[body] | options.binds[option]))
+        if not (following := _in_turn(shortlist, width)):
             break
+        seen += following
+        bodies, added = np.divmod(list(following.values()), len(options.bits))
+        chosen = [(*chosen[body], option) for body, option in zip(bodies.tolist(), added.tolist(), strict=True)]
+        beam, is_open = _extended(beam, bodies, options, added), is_open[bodies]
+        is_open[:, 0] = False
     return Outcome(best, promise, work)
+
+
+def _in_turn(shortlist: Shortlist, width: int) -> dict[int, int]:
+    """Candidates by their fingerprints: the best by gain, the best by purity, the second best by gain, and so on."""
+    ranked = zip(shortlist.prints.T.ravel().tolist(), shortlist.candidates.T.ravel().tolist(), strict=True)
+    following: dict[int, int] = {}
+    for fingerprint, candidate in ranked:
+        if candidate >= 0 and len(following) < width:
+            following.setdefault(fingerprint, candidate)
+    return following
+
+
+def _extended(beam: Bodies, bodies: NDArray[np.int64], options: Bodies, added: NDArray[np.int64]) -> Bodies:
+    return Bodies(
+        beam.passes[bodies] & options.passes[added],
+        beam.bits[bodies] + options.bits[added],
+        beam.binds[bodies] | options.binds[added],
+        beam.lengths[bodies] + options.lengths[added],
+    )

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.bitset import Bitset, pack
 from rulelearn.core.dictionary import Codes
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.language.syntax import Comparison, Literal, Negation, Variable
-from rulelearn.learners.rules.relational.bindings import Bindings, Mask, Rows
+from rulelearn.learners.rules.relational.bindings import Bindings, Mask, Rows, spread
 from rulelearn.learners.rules.relational.description import Costs
 from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
 from rulelearn.tasks.bias import Slot
@@ -25,6 +27,12 @@ _MOST_CUTS = 16
 """Thresholds are tried coarsely here, and set exactly once a rule is chosen."""
 
 _MOST_NEGATED_CONSTANTS = 12
+_MANY_THINGS = 32
+_ENTITY_SHARE = 0.25
+"""A constant that names an entity is tried only if so many of the positives have it."""
+
+_CALL_WORK = 40_000
+_FILTER_WORK = 4000
 
 
 class Filter(NamedTuple):
@@ -33,9 +41,23 @@ class Filter(NamedTuple):
     binds: int = 0
     """A bit for each variable that it makes safe."""
 
+    @property
+    def length(self) -> int:
+        """How many literals it adds to a rule. An equality is written in place."""
+        match self.literals:
+            case [Comparison(operator="=")]:
+                return 0
+        return len(self.literals)
+
 
 Block = tuple[list[Filter], Mask]
 """Filters, and a row for each that says which bindings pass."""
+
+
+class Batch(NamedTuple):
+    filters: list[Filter]
+    passes: Bitset
+    work: int
 
 
 @dataclass(frozen=True)
@@ -44,21 +66,36 @@ class FilterMaker:
     costs: Costs
     negation: bool
 
-    def blocks(self, bindings: Bindings, slots: Sequence[Slot], first_new: int) -> Iterator[Block]:
-        """The filters that mention a variable numbered `first_new` or later."""
-        calls: dict[tuple[int, ...], list[Pattern]] = {}
+    def batches(self, bindings: Bindings, slots: Sequence[Slot], first_new: int) -> Iterator[Batch]:
+        """The filters that mention a variable numbered `first_new` or later, by the variables that they test."""
+        fresh = range(first_new, len(slots))
+        valued = [(each,) for each in fresh if slots[each].takes_constant or slots[each].is_quantity]
+        calls: dict[tuple[int, ...], list[Pattern]] = {inputs: [] for inputs in valued}
         for pattern in patterns(self.task.bias.body, slots, first_new):
             calls.setdefault(tuple(pattern.inputs), []).append(pattern)
         for inputs, group in calls.items():
             keys = _Keys.of(bindings, list(inputs))
-            for pattern in group:
-                for filters, passes in self._lookups(pattern, keys):
-                    yield filters, passes.take(keys.of_binding, axis=1)
-        for number in range(first_new, len(slots)):
-            yield from self._on_value(bindings, number, slots[number])
+            blocks = [block for pattern in group for block in self._lookups(pattern, keys)]
+            if inputs in valued:
+                blocks += self._on_value(keys, inputs[0], slots[inputs[0]])
+            filters = [each for block, _ in blocks for each in block]
+            passes = np.vstack([np.empty((0, len(keys)), bool), *(rows for _, rows in blocks)])
+            work = 20 * len(bindings) + len(group) * (20 * len(keys) + _CALL_WORK) + len(blocks) * _CALL_WORK
+            yield Batch(filters, spread(passes, keys.of_binding), work + passes.size + _FILTER_WORK * len(filters))
+        for number in fresh:
             for earlier in range(number):
                 if slots[earlier].type == slots[number].type:
-                    yield self._between(bindings, earlier, number, slots)
+                    filters, passes = self._between(bindings, earlier, number, slots)
+                    yield Batch(filters, pack(passes), _CALL_WORK + 2 * passes.size)
+
+    @cached_property
+    def _entities(self) -> set[str]:
+        """The types of many things that other facts describe, such as courses. A constant would only name one."""
+        subjects = (mode.slots[0] for mode in self.task.bias.body if len(mode.slots) > 1)
+        return {slot.type for slot in subjects if slot.size > _MANY_THINGS}
+
+    def _names_entity(self, slot: Slot) -> bool:
+        return slot.type in self._entities and not slot.is_attribute
 
     def _lookups(self, pattern: Pattern, keys: "_Keys") -> Iterator[Block]:
         """A call with `_`, constants or a compared quantity in its free positions. The columns are keys."""
@@ -73,11 +110,16 @@ class FilterMaker:
             yield [Filter((pattern.atom(),), self.costs.literal, binds)], passes
             if self.negation:
                 yield [Filter((Negation(pattern.atom()),), self.costs.literal + 1)], ~passes
-        fillable = [position for position in pattern.free if slots[position].takes_constant]
+        from_values = all(slots[position].takes_constant for position in pattern.bound)
+        fillable = [
+            position
+            for position in pattern.free
+            if slots[position].takes_constant and not (from_values and self._names_entity(slots[position]))
+        ]
         for positions in (*combinations(fillable, 1), *combinations(fillable[:4], 2)):
             if pattern.leaves_free(positions):
                 cells = np.stack([index.columns[position][rows] for position in positions])
-                constants, passes, negatable = self._constants(cells, owners, keys)
+                constants, passes, negatable = self._constants(cells, [slots[at] for at in positions], owners, keys)
                 bits = self.costs.literal + sum(self.costs.constant(slots[position]) for position in positions)
                 found = [pattern.atom(dict(zip(positions, each, strict=True))) for each in constants]
                 yield [Filter((atom,), bits, binds) for atom in found], passes
@@ -89,22 +131,19 @@ class FilterMaker:
                 bits = self.costs.literal
                 yield [Filter((atom, test), bits + self.costs.of_literal(test), binds) for test in tests], passes
 
-    def _on_value(self, bindings: Bindings, number: int, slot: Slot) -> Iterator[Block]:
+    def _on_value(self, keys: "_Keys", number: int, slot: Slot) -> Iterator[Block]:
         """A variable against a constant."""
-        if not slot.takes_constant and not slot.is_quantity:
-            return
-        keys, subject = _Keys.of(bindings, [number]), variable(number)
-        owners = np.arange(len(keys))
-        if slot.takes_constant:
-            constants, passes, negatable = self._constants(keys.values, owners, keys)
-            passes, bits = passes.take(keys.of_binding, axis=1), self.costs.constant(slot)
+        subject, owners = variable(number), np.arange(len(keys))
+        if slot.takes_constant and not self._names_entity(slot):
+            constants, passes, negatable = self._constants(keys.values, [slot], owners, keys)
+            bits = self.costs.constant(slot)
             yield [Filter((Comparison(subject, "=", value),), bits, 1 << number) for (value,) in constants], passes
             bits += self.costs.literal + 1
             unequal = [Filter((Comparison(subject, "!=", constants[each][0]),), bits) for each in negatable]
             yield unequal, ~passes[negatable]
         if slot.is_quantity:
             tests, passes = self._thresholds(subject, keys.values[0], owners, len(keys))
-            yield [Filter((test,), self.costs.of_literal(test)) for test in tests], passes.take(keys.of_binding, axis=1)
+            yield [Filter((test,), self.costs.of_literal(test)) for test in tests], passes
 
     def _between(self, bindings: Bindings, first: int, second: int, slots: Sequence[Slot]) -> Block:
         """Two variables against each other. Only the head's need `=`: a call can repeat any other."""
@@ -118,21 +157,24 @@ class FilterMaker:
         tests = [Comparison(variable(first), operator, variable(second)) for operator in passes]
         return [Filter((test,), self.costs.of_literal(test)) for test in tests], np.stack(list(passes.values()))
 
-    def _constants(self, cells: Codes, owners: Rows, keys: "_Keys") -> tuple[list[tuple[Value, ...]], Mask, Rows]:
+    def _constants(
+        self, cells: Codes, slots: list[Slot], owners: Rows, keys: "_Keys"
+    ) -> tuple[list[tuple[Value, ...]], Mask, Rows]:
         """The commonest constants among the cells, the keys that have each, and which of them to try negated."""
         kinds, count = number_rows(cells)
         distinct = np.empty((len(cells), count), np.int32)
         distinct[:, kinds] = cells
         by_value = [self.task.dictionary.ranks(column) for column in distinct]
+        is_entity = any(map(self._names_entity, slots))
 
         def commonest(weights: NDArray[np.float64], most: int) -> Rows:
             support = np.bincount(kinds, weights[owners], count)
             order = np.lexsort([*by_value, -support])[:most]
-            return order[support[order] >= 2]
+            return order[support[order] >= max(2, is_entity * _ENTITY_SHARE * weights.sum())]
 
-        wanted = commonest(keys.positives, int(np.clip(300_000 // len(keys.of_binding), 24, 400)))
-        unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS * self.negation)
-        chosen = np.concatenate([wanted, unwanted[~np.isin(unwanted, wanted)]])
+        wanted = commonest(keys.positives, min(max(300_000 // len(keys.of_binding), 24), 400))
+        unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS * (self.negation and not is_entity))
+        chosen = np.array([*dict.fromkeys([*wanted.tolist(), *unwanted.tolist()])], np.intp)
         row = np.full(count, len(chosen))
         row[chosen] = np.arange(len(chosen))
         passes = np.zeros((len(chosen) + 1, len(keys)), bool)
@@ -172,11 +214,12 @@ class _Keys:
     @classmethod
     def of(cls, bindings: Bindings, numbers: list[int]) -> "_Keys":
         columns = bindings.values[numbers]
-        ids, count = number_rows(columns)
-        values = np.empty((len(numbers), count), np.int32)
-        values[:, ids] = columns
-        positives = np.bincount(ids, bindings.of_positives, count).astype(np.float64)
-        return cls(values, ids.astype(np.intp), positives, np.bincount(ids, minlength=count) - positives)
+        numbered, count = number_rows(columns)
+        ids = numbered.astype(np.intp)
+        holders = np.empty(count, np.intp)
+        holders[ids] = np.arange(len(ids))
+        positives = np.bincount(ids[bindings.of_positives], minlength=count).astype(np.float64)
+        return cls(columns.take(holders, axis=1), ids, positives, np.bincount(ids, minlength=count) - positives)
 
     def __len__(self) -> int:
         return len(self.positives)

@@ -14,7 +14,6 @@ from rulelearn.learners.rules.relational.recursion import RecursionSearch
 from rulelearn.learners.rules.relational.rewriting import readable
 from rulelearn.learners.rules.relational.search import RuleSearch, Wanted
 from rulelearn.learners.rules.settings import RuleSettings
-from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
 
 _LEAST_CREDIT = 12.0
@@ -23,6 +22,8 @@ _LEAST_CREDIT = 12.0
 _CREDIT_SHARE = 0.3
 """Of the bits that the noisy program leaves unexplained: noise can seldom be explained away to the last example."""
 
+_MOST_RULES_TO_GO = 15
+_RULES_AHEAD = 2
 _MOST_JOINS = 4
 _MOST_RETRIES = 3
 
@@ -93,7 +94,11 @@ class Induction:
         joins = 1 if is_complete and (judge.labels.are_presumed or not rival.wrong) else _MOST_JOINS
 
         def learn_one_rule(left: Uncovered) -> ScoredRule | None:
+            if len(left.rules) == judge.task.bias.most_rules:
+                return None
             room = self._length(rival) + self._credit - sum(map(judge.costs.of_rule, left.rules))
+            if is_exact and left.rules and self._is_hopeless(left, rival, room):
+                return None
             found = self._search.learn_one_rule(left.positives, Wanted(is_exact, -left.credit, room, joins))
             if found is None:
                 return None
@@ -104,6 +109,14 @@ class Induction:
 
         examples = Uncovered(self._task.examples.is_positive, credit=self._credit * is_exact)
         return self._pruned([each.rule for each in cover(examples, learn_one_rule, self._settings.threshold)])
+
+    def _is_hopeless(self, left: Uncovered, rival: Program, room: float) -> bool:
+        """Whether rules as good as the last could neither finish the cover in time, nor overtake the rival."""
+        now, before = self._judge.program(left.rules), self._judge.program(left.rules[:-1])
+        to_go = int(left.positives.sum()) / (now.right - before.right)
+        can_finish = to_go < min(_MOST_RULES_TO_GO, room / self._judge.costs.of_rule(left.rules[-1]))
+        saved = before.bits - now.bits
+        return not can_finish and (saved <= 0 or now.bits - min(to_go, _RULES_AHEAD) * saved > self._length(rival))
 
     def _pruned(self, rules: list[Rule]) -> Program:
         """Without the rules that do not pay for themselves beside the others."""
@@ -135,13 +148,11 @@ class Induction:
 
     def _notes(self, program: Program) -> tuple[str, ...]:
         examples = self._task.examples
-        source = "" if examples.source is Negatives.GIVEN else f" ({examples.source.value})"
-        notes = [
-            f"covers {program.right} of {examples.positives} positive examples"
-            f" and {program.wrong} of {examples.negatives} negative ones{source}"
-        ]
+        notes = [examples.coverage(program.right, program.wrong)]
         if self._search.is_spent:
             notes.append("the search used up its budget of work; a larger beam raises it")
         elif program.right < examples.positives and not self._run.is_overdue:
             notes.append("no further rule was found that explains enough to pay for its length")
+        elif not self._run.is_overdue:
+            notes.append("the search stopped because no positive example was left")
         return tuple(notes)

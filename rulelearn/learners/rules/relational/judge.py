@@ -24,6 +24,8 @@ class Program:
     wrong: int
     bits: float
     """Its description length: the rules, and the corrections to what they predict."""
+    derived: int = 0
+    """How many tuples it took to judge it, if it is recursive."""
 
 
 class Judge:
@@ -57,15 +59,17 @@ class Judge:
         return right, int(covered.sum()) - right
 
     def program(self, rules: Sequence[Rule]) -> Program:
+        size = 0
         if any(map(self.is_recursive, rules)):
             # One whole fixpoint is quicker than a demand for each example.
             derived = self._knowledge.view(rules=rules).relation(self.task.target)
             covered = derived.index(tuple(range(derived.arity))).contains(self.task.examples.columns)
+            size = len(derived)
         else:
             covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
         right, wrong = self.count(covered)
         bits = sum(map(self.costs.of_rule, rules)) + float(self.labels.bits(right, wrong))
-        return Program(tuple(rules), right, wrong, round(bits, 6))
+        return Program(tuple(rules), right, wrong, round(bits, 6), size)
 
     def is_perfect(self, program: Program) -> bool:
         return program.right == self.labels.positives and not program.wrong

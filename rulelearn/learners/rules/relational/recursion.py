@@ -1,5 +1,6 @@
 """Recursive programs. A recursive rule covers nothing by itself, so whole programs are judged, by evaluating them."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,12 +13,14 @@ from rulelearn.language.syntax import Atom, Rule, Variable, variables
 from rulelearn.learners.contract import Run
 from rulelearn.learners.rules.relational.judge import Judge, Program
 from rulelearn.learners.rules.relational.patterns import patterns, variable
-from rulelearn.learners.rules.relational.rewriting import is_safe, readable
+from rulelearn.learners.rules.relational.rewriting import is_safe, is_within, readable
 from rulelearn.learners.rules.relational.skeletons import Skeleton, Skeletons
 
 _MOST_STEPS = 40
 _MOST_EVALUATIONS = 150
 _MOST_KEPT = 6
+_TUPLES_PER_EXAMPLE = 40
+"""What the trials on learned base rules may derive together. Such rules can be costly to evaluate in full."""
 
 
 class RecursionSearch:
@@ -28,10 +31,12 @@ class RecursionSearch:
         self._head = Atom(judge.task.target.name, tuple(map(variable, range(judge.task.target.arity))))
         self._steps = self._possible_steps() if judge.task.bias.recursion else []
         self._judged: dict[frozenset[Rule], Program | None] = {}
+        self._tuples_left = math.inf
 
     def learn(self, bases: Sequence[Rule] = ()) -> Program | None:
         """The best recursive program that grows from these base rules, or else from those of one literal."""
         best = None
+        self._tuples_left = _TUPLES_PER_EXAMPLE * max(2500, len(self._judge.task.examples)) if bases else math.inf
         for start in [bases] if bases else self._simple_bases():
             best = min(filter(None, (best, self._grow(start))), key=_order, default=None)
             if best and best.right == self._judge.labels.positives:
@@ -82,15 +87,23 @@ class RecursionSearch:
                 yield from ([*rules[:position], each, *rules[position + 1 :]] for each in self._narrower(rule))
 
     def _evaluate(self, programs: Iterable[list[Rule]]) -> Iterator[Program]:
+        bias = self._judge.task.bias
         for rules in programs:
+            if len(rules) > (bias.most_rules or math.inf) or not all(is_within(rule, bias) for rule in rules):
+                continue
             key = frozenset(rules)
-            if key not in self._judged and len(self._judged) < _MOST_EVALUATIONS and not self._run.is_overdue:
+            if key not in self._judged and self._may_go_on:
                 progress.status.info("%s: %d recursive programs tried", self._judge.task.target, len(self._judged))
                 self._judged[key] = None
                 with suppress(LimitError):
-                    self._judged[key] = self._judge.program(rules)
+                    self._judged[key] = judged = self._judge.program(rules)
+                    self._tuples_left -= judged.derived
             if program := self._judged.get(key):
                 yield program
+
+    @property
+    def _may_go_on(self) -> bool:
+        return len(self._judged) < _MOST_EVALUATIONS and self._tuples_left > 0 and not self._run.is_overdue
 
     def _one_literal_rules(self) -> list[Rule]:
         bias = self._judge.task.bias

@@ -1,5 +1,6 @@
 """Changes to the text of a rule: substitution, and names for a reader."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -7,6 +8,7 @@ from itertools import chain, count
 
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
 from rulelearn.learners.rules.relational.patterns import ANYTHING
+from rulelearn.tasks.bias import Bias
 
 
 def substitute(literal: Literal, terms: Mapping[Variable, Term]) -> Literal:
@@ -40,6 +42,13 @@ def is_safe(rule: Rule) -> bool:
     """Whether the positive atoms bind every variable."""
     bound = set(variables(*(literal for literal in rule.body if isinstance(literal, Atom))))
     return bound.issuperset(variables(rule.head, *rule.body))
+
+
+def is_within(rule: Rule, bias: Bias) -> bool:
+    """Whether a rule keeps to the limits of a bias. A variable that will be written `_` is not counted."""
+    uses = Counter(variables(rule.head, *rule.body))
+    named = sum(times > 1 for times in uses.values())
+    return len(rule.body) <= (bias.most_literals or math.inf) and named <= (bias.most_variables or math.inf)
 
 
 def is_connected(rule: Rule) -> bool:

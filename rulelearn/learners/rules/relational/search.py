@@ -18,14 +18,21 @@ from rulelearn.learners.rules.relational.filters import LOCAL, Filter, FilterMak
 from rulelearn.learners.rules.relational.judge import Judge
 from rulelearn.learners.rules.relational.patterns import variable
 from rulelearn.learners.rules.relational.polish import polish, worth
-from rulelearn.learners.rules.relational.rewriting import readable, substitute, without_equalities
+from rulelearn.learners.rules.relational.rewriting import is_within, readable, substitute, without_equalities
 from rulelearn.learners.rules.relational.skeletons import Skeleton, Skeletons
 from rulelearn.learners.rules.settings import RuleSettings
 
-_STEP_WORK = 12_000_000
-"""For each unit of the beam. Work is counted in words of bitsets, or the like in time."""
+_LEVEL_WORK = 16_000_000
+"""For the skeletons of one length, and each unit of the beam. A unit of work is about one word of a bitset."""
 
-_TOTAL_WORK = 30 * _STEP_WORK
+_HALVING_WORK = 4 * _LEVEL_WORK
+"""Once so much is spent a level gets half as much, after twice that a third, and so on."""
+
+_TOTAL_WORK = 40 * _LEVEL_WORK
+_VISIT_WORK = 100_000
+_CHECK_WORK = 2_000_000
+_STALLED_SHARE = 0.25
+"""Of the budget, for longer skeletons when the last join brought nothing."""
 
 
 @dataclass(frozen=True)
@@ -49,34 +56,42 @@ class RuleSearch:
         self._guards = [self._guard(number) for number in range(judge.task.target.arity)]
         self._work = 0
         self._reused = 0
-        """Work that a cache saved. A step still counts it, so that each rule's search has the same reach."""
+        """Work that a cache saved. A level still counts it, so that each rule's search has the same reach."""
+
+    @property
+    def _spent(self) -> float:
+        return (self._work - self._reused + self.skeletons.work) / self._settings.beam
 
     @property
     def is_spent(self) -> bool:
-        return self._work - self._reused > _TOTAL_WORK * self._settings.beam
+        return self._spent > _TOTAL_WORK
 
     def learn_one_rule(self, positives: Mask, wanted: Wanted) -> Found | None:
         """The rule that is worth most on these positives and all the negatives, if any is as wanted."""
-        labels = replace(self._judge.labels, positives=int(positives.sum()))
-        guard_bits = np.array([guard.bits if guard else math.inf for guard in self._guards])
-        aim = Aim(labels, wanted.is_exact, self._settings.min_coverage, wanted.most_bits, guard_bits)
-        best, to_beat = None, wanted.least_worth
+        aim = self._aim(positives, wanted)
+        best, to_beat, most_promise, share = None, wanted.least_worth, -math.inf, 1.0
+        effort = 1 / (1 + self._spent / _HALVING_WORK)
         self.skeletons.trim()
         candidates = iter([self.skeletons.root])
         for joins in range(wanted.most_joins + 1):
-            progress.status.info("%s: %d positives left, %d joins", self._judge.task.target, labels.positives, joins)
+            if joins > aim.most_literals or aim.hope(aim.labels.positives, self._bits(joins)) <= to_beat:
+                break
+            progress.status.info("%s: %d positives left, %d joins", self._judge.task.target, positives.sum(), joins)
             promises: dict[Skeleton, float] = {}
-            for skeleton in self._within_budget(candidates, share=4 if joins == 1 else 1):
+            before = (to_beat, most_promise)
+            for skeleton in self._within_budget(candidates, 3 if joins == 1 else share * effort):
                 tally = Tally(skeleton.bindings, positives)
                 if aim.hope(tally.most_right, self._bits(joins)) <= to_beat:
                     continue
                 self._reused += skeleton.filters.work if skeleton.has_filters else 0
                 body, promise, work = refine(skeleton, tally, aim, to_beat, self._width(skeleton, aim))
                 self._work += work + skeleton.filters.work
+                most_promise = max(most_promise, promise)
                 if aim.hope(tally.most_right, self._bits(joins + 1)) > to_beat:
                     promises[skeleton] = promise + 1e-3 * tally.most_right
                 if body and (found := self._checked(skeleton, body, positives, aim)).worth > to_beat:
                     best, to_beat = found, found.worth
+            share = share * _STALLED_SHARE if joins > 1 and (to_beat, most_promise) == before else 1.0
             candidates = self._children(sorted(promises, key=promises.__getitem__, reverse=True))
         if best is None:
             return None
@@ -84,6 +99,12 @@ class RuleSearch:
         if progress.trace.isEnabledFor(logging.INFO):
             self._trace(readable(rule), positives, aim)
         return Found(rule, worth(rule, positives, aim, self._judge))
+
+    def _aim(self, positives: Mask, wanted: Wanted) -> Aim:
+        labels = replace(self._judge.labels, positives=int(positives.sum()))
+        guard_bits = np.array([guard.bits if guard else math.inf for guard in self._guards])
+        most_literals = self._judge.task.bias.most_literals or math.inf
+        return Aim(labels, wanted.is_exact, self._settings.min_coverage, wanted.most_bits, guard_bits, most_literals)
 
     def _children(self, parents: list[Skeleton]) -> Iterator[Skeleton]:
         """Parents without gain have their turn too, after the others: that is the lookahead."""
@@ -94,12 +115,12 @@ class RuleSearch:
                     seen.add(child)
                     yield child
 
-    def _within_budget(self, candidates: Iterator[Skeleton], share: int) -> Iterator[Skeleton]:
-        limit = self._work + share * _STEP_WORK * self._settings.beam
+    def _within_budget(self, candidates: Iterator[Skeleton], share: float) -> Iterator[Skeleton]:
+        limit = self._work + share * _LEVEL_WORK * self._settings.beam
         for skeleton in candidates:
             if self._work > limit or self.is_spent or self._run.is_overdue:
                 return
-            self._work += 50_000 + 10 * len(skeleton.bindings)
+            self._work += _VISIT_WORK + 2 * len(skeleton.bindings)
             yield skeleton
 
     def _width(self, skeleton: Skeleton, aim: Aim) -> int:
@@ -112,6 +133,9 @@ class RuleSearch:
 
     def _checked(self, skeleton: Skeleton, body: Conjunction, positives: Mask, aim: Aim) -> Found:
         rule = self._rule(skeleton, body)
+        if not is_within(rule, self._judge.task.bias):
+            return Found(rule, -math.inf)
+        self._work += _CHECK_WORK
         return Found(rule, worth(rule, positives, aim, self._judge))
 
     def _rule(self, skeleton: Skeleton, body: Conjunction) -> Rule:

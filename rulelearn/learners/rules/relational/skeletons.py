@@ -1,5 +1,6 @@
 """Skeletons: the literals of a body that bring in variables. Each is joined once, and serves every rule built on it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,22 +11,24 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.language.syntax import Atom
-from rulelearn.learners.rules.relational.bindings import Bindings, Rows
+from rulelearn.learners.rules.relational.bindings import Bindings, Rows, spread
 from rulelearn.learners.rules.relational.filters import Filter, FilterMaker
 from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
 from rulelearn.tasks.bias import Slot
 
 _MOST_CACHED_BYTES = 400_000_000
+_JOIN_WORK = 200_000
 
 
 @dataclass(frozen=True)
 class FilterSet:
-    """Filters that differ in what they pass or bind, the cheapest of each kind."""
+    """Filters that differ in what they pass or bind, the cheapest of each kind. The first has no literal."""
 
     filters: list[Filter]
     passes: Bitset
     bits: NDArray[np.float64]
     binds: NDArray[np.int64]
+    lengths: NDArray[np.int64]
     work: int
     """What it took to make them."""
 
@@ -44,17 +47,17 @@ class Skeleton:
 
     @cached_property
     def filters(self) -> FilterSet:
-        filters: list[Filter] = []
-        rows = [np.empty((0, len(self.bindings.ends)), np.uint64)]
-        if self.parent is not None:
-            filters += self.parent.filters.filters
-            rows += self._inherited(self.parent)
-        for block, passes in self.maker.blocks(self.bindings, self.slots, len(self.parent.slots) if self.parent else 0):
-            if block:
-                filters += block
-                rows.append(pack(passes))
+        parent, size = self.parent, len(self.bindings)
+        filters, rows = [Filter((), 0.0)], [pack(np.ones((1, size), bool))]
+        if parent is not None:
+            filters, rows = list(parent.filters.filters), list(self._inherited(parent))
+        work = 0
+        for batch in self.maker.batches(self.bindings, self.slots, len(parent.slots) if parent else 0):
+            filters += batch.filters
+            rows.append(batch.passes)
+            work += batch.work
         packed = np.vstack(rows)
-        return self._distinct(filters, packed, 10 * packed.size + len(rows) * (3 * len(self.bindings) + 5000))
+        return self._distinct(filters, packed, work + 20 * packed.size + 1000 * len(filters))
 
     @property
     def has_filters(self) -> bool:
@@ -66,19 +69,21 @@ class Skeleton:
         if np.array_equal(self.origins, np.arange(size)):
             yield passes
         else:
-            for start in range(0, len(passes), 64):
-                yield pack(unpack(passes[start : start + 64], size).take(self.origins, axis=1))
+            for start in range(0, len(passes), 256):
+                yield spread(unpack(passes[start : start + 256], size), self.origins)
 
     def _distinct(self, filters: list[Filter], passes: Bitset, work: int) -> FilterSet:
         unbound = ((1 << self.maker.task.target.arity) - 1) & ~self.binds
         bits = np.array([each.bits for each in filters])
         binds = np.array([each.binds & unbound for each in filters], np.int64)
         useful = np.flatnonzero((passes & pack(self.bindings.of_positives)).any(axis=1))
-        first = {(pack(np.ones(len(self.bindings), bool)).tobytes(), 0): -1}
+        first: dict[tuple[bytes, int], int] = {}
         for row in useful[np.argsort(bits[useful], kind="stable")].tolist():
-            first.setdefault((passes[row].tobytes(), int(binds[row])), row)
-        kept = list(first.values())[1:]
-        return FilterSet([filters[row] for row in kept], passes[kept], bits[kept], binds[kept], work)
+            first.setdefault((passes[row].tobytes(), filters[row].binds & unbound), row)
+        kept = list(first.values()) or [0]
+        filters = [filters[row] for row in kept]
+        lengths = np.array([each.length for each in filters], np.int64)
+        return FilterSet(filters, passes[kept], bits[kept], binds[kept], lengths, work)
 
 
 class Skeletons:
@@ -88,15 +93,21 @@ class Skeletons:
         self._task = task = maker.task
         bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive)
         self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker)
+        self.work = 0
+        """What the joins have taken."""
         self._known: dict[object, Skeleton | None] = {}
-        self._children: dict[Skeleton, list[tuple[object, Pattern]]] = {}
+        self._calls: dict[Skeleton, dict[Pattern, object]] = {}
 
     def children(self, parent: Skeleton) -> Iterator[Skeleton]:
         """The skeletons with one more join. Those that differ only in order and names are the same object."""
-        if parent not in self._children:
-            calls = (each for each in patterns(self._task.bias.body, parent.slots) if each.free and each.leaves_free())
-            self._children[parent] = [(self._shape((*parent.joins, _join(parent, each))), each) for each in calls]
-        for shape, pattern in self._children[parent]:
+        if parent not in self._calls:
+            calls = patterns(self._task.bias.body, parent.slots)
+            self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
+        shapes = self._calls[parent]
+        for pattern, known in shapes.items():
+            shape = known or self._shape((*parent.joins, _join(parent, pattern)))
+            if not known:
+                shapes[pattern] = shape
             if shape not in self._known:
                 self._known[shape] = self._extend(parent, pattern)
             if child := self._known[shape]:
@@ -108,14 +119,18 @@ class Skeletons:
         size = sum(each.bindings.values.nbytes + 16 * len(each.bindings) for each in kept)
         if size + sum(each.filters.passes.nbytes for each in kept if each.has_filters) > _MOST_CACHED_BYTES:
             self._known.clear()
-            self._children.clear()
+            self._calls.clear()
 
     def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
+        if len(parent.slots) + len(pattern.free) > (self._task.bias.most_variables or math.inf):
+            return None
+        self.work += _JOIN_WORK + 30 * len(parent.bindings)
         index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
         joined = parent.bindings.join(index, pattern.inputs, pattern.free)
         if joined is None or not joined[0].of_positives.any():
             return None
         bindings, origins = joined
+        self.work += 30 * len(bindings)
         old, new = np.split(bindings.values, [len(parent.slots)])
         if all((old == values).all(axis=1).any() for values in new):
             return None  # It only leads back to what the rule has.
