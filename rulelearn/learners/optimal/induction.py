@@ -54,7 +54,8 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
             break
         task, answer = harder, _best(harder, space, greedy, settings, run)
 
-    notes = [_coverage(answer.program, task.examples), *_claim(answer, task.examples, space)]
+    right, wrong = derived_by(answer.program)
+    notes = [task.examples.coverage(right.bit_count(), wrong.bit_count()), *_claim(answer, task.examples, space)]
     if any(map(Judge(task).is_recursive, greedy)):
         notes.append("the rules learner finds a recursive program, which may be better")
     ordered = sorted(answer.program, key=lambda each: -each.right.bit_count())
@@ -113,15 +114,6 @@ def _may_be_sampled(examples: Examples) -> bool:
         return False
     values = [len(np.unique(column)) for column in examples.columns]
     return sum(each > 1 for each in values) < 2 or math.prod(values) > len(examples)
-
-
-def _coverage(program: Sequence[Candidate], examples: Examples) -> str:
-    right, wrong = derived_by(program)
-    source = "" if examples.source is Negatives.GIVEN else f" ({examples.source.value})"
-    return (
-        f"covers {right.bit_count()} of {examples.positives} positive examples"
-        f" and {wrong.bit_count()} of {examples.negatives} negative ones{source}"
-    )
 
 
 def _shown(each: Candidate) -> Rule:
