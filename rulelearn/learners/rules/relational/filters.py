@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rulelearn.core.bitset import Bitset, pack
 from rulelearn.core.dictionary import Codes
 from rulelearn.core.tuple_set import number_rows
-from rulelearn.language.syntax import Comparison, Literal, Negation, Variable
+from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Predicate, Variable
 from rulelearn.learners.rules.relational.bindings import Bindings, Mask, Rows, spread
 from rulelearn.learners.rules.relational.description import Costs
 from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
@@ -94,6 +94,15 @@ class FilterMaker:
         subjects = (mode.slots[0] for mode in self.task.bias.body if len(mode.slots) > 1)
         return {slot.type for slot in subjects if slot.size > _MANY_THINGS}
 
+    @cached_property
+    def _names(self) -> dict[str, list[Predicate]]:
+        """By type, the predicates that hold of a single value."""
+        names: dict[str, list[Predicate]] = {}
+        for mode in self.task.bias.body:
+            if len(mode.slots) == 1 == len(self.task.relations[mode.predicate]):
+                names.setdefault(mode.slots[0].type, []).append(mode.predicate)
+        return names
+
     def _names_entity(self, slot: Slot) -> bool:
         return slot.type in self._entities and not slot.is_attribute
 
@@ -103,7 +112,7 @@ class FilterMaker:
         owners, rows = index.matches(keys.values)
         if not len(rows):
             return
-        slots, binds = pattern.mode.slots, sum(1 << each for each in set(pattern.inputs))
+        slots, binds = pattern.mode.slots, _binds(pattern)
         if pattern.leaves_free():
             passes = np.zeros((1, len(keys)), bool)
             passes[0, owners] = True
@@ -125,11 +134,22 @@ class FilterMaker:
                 yield [Filter((atom,), bits, binds) for atom in found], passes
                 yield [Filter((Negation(found[each]),), bits + 1) for each in negatable], ~passes[negatable]
         for position in pattern.free:
+            if slots[position].type in self._names and pattern.leaves_free() and not slots[position].takes_constant:
+                yield self._named(pattern, position, index.columns[position][rows], owners, len(keys))
             if slots[position].is_quantity and pattern.leaves_free():
                 atom = pattern.atom({position: LOCAL})
                 tests, passes = self._thresholds(LOCAL, index.columns[position][rows], owners, len(keys))
                 bits = self.costs.literal
                 yield [Filter((atom, test), bits + self.costs.of_literal(test), binds) for test in tests], passes
+
+    def _named(self, pattern: Pattern, position: int, cells: Codes, owners: Rows, keys: int) -> Block:
+        """A call with a constant that only a predicate can name: `colour(X, Local), red(Local)`."""
+        names, atom = self._names[pattern.mode.slots[position].type], pattern.atom({position: LOCAL})
+        passes = np.zeros((len(names), keys), bool)
+        for row, name in enumerate(names):
+            passes[row, owners[cells == self.task.relations[name].columns[0, 0]]] = True
+        bits = 2 * self.costs.literal
+        return [Filter((atom, Atom(name.name, (LOCAL,))), bits, _binds(pattern)) for name in names], passes
 
     def _on_value(self, keys: "_Keys", number: int, slot: Slot) -> Iterator[Block]:
         """A variable against a constant."""
@@ -200,6 +220,10 @@ class FilterMaker:
             for value in self.task.dictionary.decode_all(cells[cuts])
         ]
         return tests, np.vstack([highest >= numbers[above, None], lowest <= numbers[below, None]])
+
+
+def _binds(pattern: Pattern) -> int:
+    return sum(1 << each for each in set(pattern.inputs))
 
 
 @dataclass(frozen=True)

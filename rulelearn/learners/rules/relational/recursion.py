@@ -9,7 +9,7 @@ from itertools import islice
 from rulelearn import progress
 from rulelearn.errors import LimitError
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Rule, Variable, variables
+from rulelearn.language.syntax import Atom, Rule, variables
 from rulelearn.learners.contract import Run
 from rulelearn.learners.rules.relational.judge import Judge, Program
 from rulelearn.learners.rules.relational.patterns import patterns, variable
@@ -145,7 +145,7 @@ class RecursionSearch:
                 continue
             uses = list(variables(*skeleton.joins, call.atom()))
             each_once = all(uses.count(each) == 1 for each in variables(self._head))
-            leads_on = all(any(uses.count(new) > 1 for new in _new(join, skeleton)) for join in skeleton.joins)
+            leads_on = all(any(uses.count(new) > 1 for new in skeleton.brought_in(join)) for join in skeleton.joins)
             if each_once and leads_on:
                 yield Rule(self._head, (*skeleton.joins, call.atom()))
 
@@ -154,14 +154,6 @@ class RecursionSearch:
         progress.trace.info("recursion: gain %.2f, %d positive, %d negative", gain, program.right, program.wrong)
         for rule in program.rules:
             progress.trace.info("  %s", show(readable(rule)))
-
-
-def _new(join: Atom, skeleton: Skeleton) -> set[Variable]:
-    """The variables that a join brought in."""
-    while skeleton.parent and skeleton.joins[-1] != join:
-        skeleton = skeleton.parent
-    assert skeleton.parent
-    return set(map(variable, range(len(skeleton.parent.slots), len(skeleton.slots))))
 
 
 def _order(program: Program) -> float:

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -31,6 +32,7 @@ _HALVING_WORK = 4 * _LEVEL_WORK
 _TOTAL_WORK = 40 * _LEVEL_WORK
 _VISIT_WORK = 100_000
 _CHECK_WORK = 2_000_000
+_MOST_TWINS = 16
 _STALLED_SHARE = 0.25
 """Of the budget, for longer skeletons when the last join brought nothing."""
 
@@ -108,12 +110,13 @@ class RuleSearch:
 
     def _children(self, parents: list[Skeleton]) -> Iterator[Skeleton]:
         """Parents without gain have their turn too, after the others: that is the lookahead."""
+        children = self.skeletons.children
+        twins = (child for parent in parents[:_MOST_TWINS] for child in islice(children(parent, only_twins=True), 1))
         seen = set()
-        for parent in parents:
-            for child in self.skeletons.children(parent):
-                if child not in seen:
-                    seen.add(child)
-                    yield child
+        for child in chain(twins, chain.from_iterable(map(children, parents))):
+            if child not in seen:
+                seen.add(child)
+                yield child
 
     def _within_budget(self, candidates: Iterator[Skeleton], share: float) -> Iterator[Skeleton]:
         limit = self._work + share * _LEVEL_WORK * self._settings.beam

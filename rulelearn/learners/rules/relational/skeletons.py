@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
-from rulelearn.language.syntax import Atom
+from rulelearn.language.syntax import Atom, Variable
 from rulelearn.learners.rules.relational.bindings import Bindings, Rows, spread
 from rulelearn.learners.rules.relational.filters import Filter, FilterMaker
 from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
@@ -63,6 +63,13 @@ class Skeleton:
     def has_filters(self) -> bool:
         return "filters" in vars(self)
 
+    def brought_in(self, join: Atom) -> list[Variable]:
+        """The variables that are new in one of the joins."""
+        assert self.parent
+        if self.joins[-1] != join:
+            return self.parent.brought_in(join)
+        return list(map(variable, range(len(self.parent.slots), len(self.slots))))
+
     def _inherited(self, parent: "Skeleton") -> Iterator[Bitset]:
         passes, size = parent.filters.passes, len(parent.bindings)
         assert self.origins is not None
@@ -98,13 +105,15 @@ class Skeletons:
         self._known: dict[object, Skeleton | None] = {}
         self._calls: dict[Skeleton, dict[Pattern, object]] = {}
 
-    def children(self, parent: Skeleton) -> Iterator[Skeleton]:
+    def children(self, parent: Skeleton, only_twins: bool = False) -> Iterator[Skeleton]:
         """The skeletons with one more join. Those that differ only in order and names are the same object."""
         if parent not in self._calls:
             calls = patterns(self._task.bias.body, parent.slots)
             self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
         shapes = self._calls[parent]
         for pattern, known in shapes.items():
+            if only_twins and not _is_twin(parent, pattern):
+                continue
             shape = known or self._shape((*parent.joins, _join(parent, pattern)))
             if not known:
                 shapes[pattern] = shape
@@ -147,6 +156,17 @@ class Skeletons:
 
         groups = groupby(sorted(joins, key=lambda atom: atom.name), key=lambda atom: atom.name)
         return min(numbered(chain(*orders)) for orders in product(*(permutations(group) for _, group in groups)))
+
+
+def _is_twin(parent: Skeleton, pattern: Pattern) -> bool:
+    """Whether a call asks of another thing what one join has asked, so that the two answers can be compared."""
+    alike = [join for join in parent.joins if join.predicate == pattern.mode.predicate]
+    if len(alike) != 1:
+        return False
+    asked = [alike[0].terms[position] for position in pattern.bound]
+    answers = [alike[0].terms[position] for position in pattern.free]
+    inputs = list(map(variable, pattern.inputs))
+    return asked != inputs and parent.brought_in(alike[0]) == answers and set(answers).isdisjoint(inputs)
 
 
 def _join(parent: Skeleton, pattern: Pattern) -> Atom:
