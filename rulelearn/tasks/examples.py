@@ -34,6 +34,8 @@ class Examples:
     columns: Codes
     positives: int
     source: Negatives
+    is_sample: bool = False
+    """Whether the world has more negatives than these."""
 
     def __len__(self) -> int:
         return int(self.columns.shape[1])
@@ -60,7 +62,8 @@ class Examples:
         known = Relation(self.columns).index(tuple(range(len(self.columns))))
         fresh = _in_order(Relation.distinct(tuples[:, ~known.contains(tuples)]).columns, dictionary)
         chosen = np.sort(np.random.default_rng(seed).permutation(fresh.shape[1])[:most])
-        return replace(self, columns=np.ascontiguousarray(np.hstack([self.columns, fresh[:, chosen]])))
+        columns = np.ascontiguousarray(np.hstack([self.columns, fresh[:, chosen]]))
+        return replace(self, columns=columns, is_sample=self.is_sample or len(chosen) < fresh.shape[1])
 
 
 def stated_examples(knowledge: Knowledge, target: Predicate) -> Examples:
@@ -88,7 +91,7 @@ def with_drawn_negatives(examples: Examples, world: Sequence[Codes], dictionary:
     if math.prod(map(len, world)) <= examples.positives + wanted:
         tuples = np.stack([grid.ravel() for grid in np.meshgrid(*world, indexing="ij")])
     else:
-        random = np.random.default_rng(seed)
+        examples, random = replace(examples, is_sample=True), np.random.default_rng(seed)
         anywhere = np.stack([random.choice(values, wanted) for values in world])
         near = examples.columns[:, random.integers(examples.positives, size=wanted)]
         changed = random.integers(len(world), size=wanted) == np.arange(len(world))[:, None]

@@ -1,10 +1,7 @@
 """From a task to the best program, and to a statement of just what was proved about it."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from rulelearn.language.syntax import Rule
 from rulelearn.learners.contract import Hypothesis, Run
@@ -22,8 +19,6 @@ from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
 
 _MOST_RETRIES = 3
-_SURELY_ALL = 1000
-"""A sample of a world has more negatives than this."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +89,7 @@ def _claim(answer: Answer, examples: Examples, space: Space) -> Iterator[str]:
         yield f"size {size}, not proved best: the search was cut short; raise effort, or lower literals or variables"
     elif Ending.SKIPPED in endings:
         yield f"size {size}, not proved best: joins of over {MOST_BINDINGS:,} bindings were skipped; lower variables"
-    elif _may_be_sampled(examples):
+    elif examples.is_sample:
         yield f"size {size}, not proved best: the search was complete, but on a sample of the negatives; state them"
     else:
         yield f"size {size}, proved best: {aim}"
@@ -107,13 +102,6 @@ def _claim(answer: Answer, examples: Examples, space: Space) -> Iterator[str]:
         f"bounds: no recursion{'' if space.negation else ' or negation'}, variables={space.most_variables},"
         f" literals={space.most_literals}, rules={space.most_rules}"
     )
-
-
-def _may_be_sampled(examples: Examples) -> bool:
-    if examples.source is Negatives.GIVEN or examples.negatives < _SURELY_ALL:
-        return False
-    values = [len(np.unique(column)) for column in examples.columns]
-    return sum(each > 1 for each in values) < 2 or math.prod(values) > len(examples)
 
 
 def _shown(each: Candidate) -> Rule:
