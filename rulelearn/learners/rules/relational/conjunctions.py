@@ -21,8 +21,8 @@ class Aim:
     """What makes one rule better than another: the bits that it saves, less the bits that it takes."""
 
     labels: Labels
-    is_exact: bool
-    """Whether a rule must cover no negative."""
+    tolerance: float
+    """How many negatives a rule may cover for each positive: none, some, or an infinity."""
     least_right: int
     most_bits: float
     guard_bits: NDArray[np.float64]
@@ -31,7 +31,9 @@ class Aim:
     _hopes: dict[float, NDArray[np.float64]] = field(default_factory=dict, init=False)
 
     def worth(self, right: Counts, wrong: Counts, bits: Counts) -> Counts:
-        allowed = (right >= self.least_right) & (bits < self.most_bits) & ((wrong == 0) | (not self.is_exact))
+        allowed = (
+            (right >= self.least_right) & (bits < self.most_bits) & (wrong / np.maximum(right, 1) <= self.tolerance)
+        )
         return np.where(allowed, self.labels.saving(right, wrong) - bits, -math.inf)
 
     def hope(self, right: Counts, bits: Counts) -> Counts:
@@ -44,7 +46,7 @@ class Aim:
             self._hopes[scale] = np.asarray(self.hope(scale * np.arange(round(labels.positives / scale) + 1), 0.0))
         counting = (tally.ends, tally.positive, scale, tally.wrong_scale)
         examples = (float(labels.positives), float(labels.negatives), labels.are_presumed)
-        limits = (self.is_exact, float(self.most_bits), float(self.most_literals))
+        limits = (float(self.tolerance), float(self.most_bits), float(self.most_literals))
         return Scoring(*counting, *examples, *limits, self.guard_bits, self._hopes[scale])
 
 
@@ -71,7 +73,7 @@ def refine(skeleton: Skeleton, tally: Tally, aim: Aim, to_beat: float, width: in
     seen: list[int] = []
     best, promise, work = None, -math.inf, 0
     for _ in range(_MOST_FILTERS):
-        shape = (1 + aim.is_exact, width)
+        shape = (1 + math.isfinite(aim.tolerance), width)
         shortlist = Shortlist(np.full(shape, -math.inf), np.full(shape, -1, np.int64), np.zeros(shape, np.uint64))
         step = specialise.sized(8 * is_open.size * (len(tally.ends) + 2))
         with np.errstate(over="ignore"):

@@ -1,5 +1,6 @@
 """From a relational task to a program: cover the positives in several ways, and keep the shortest description."""
 
+import math
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
@@ -24,6 +25,10 @@ _CREDIT_SHARE = 0.3
 
 _MOST_RULES_TO_GO = 15
 _RULES_AHEAD = 2
+
+_SLOPPY = 0.25
+"""Negatives for each positive. A rule with more may have taken the positives of more precise rules."""
+
 _MOST_JOINS = 4
 _MOST_RETRIES = 3
 
@@ -74,10 +79,12 @@ class Induction:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""
         recursion = RecursionSearch(self._judge, self._search.skeletons, self._run)
         best = self._shortest(recursion.learn(), self._judge.program(()))
-        noisy = self._cover(best, is_exact=False)
+        noisy = self._cover(best, tolerance=math.inf)
         best = self._shortest(best, noisy)
+        if noisy.wrong > _SLOPPY * noisy.right and not self._judge.labels.are_presumed:
+            best = self._shortest(best, self._cover(best, tolerance=_SLOPPY))
         self._credit += _CREDIT_SHARE * float(self._judge.labels.bits(best.right, best.wrong))
-        exact = self._cover(best, is_exact=True) if not self._judge.is_perfect(noisy) else noisy
+        exact = self._cover(best, tolerance=0) if not self._judge.is_perfect(noisy) else noisy
         best = self._shortest(best, exact)
         is_settled = self._judge.is_perfect(best) and len(best.rules) == 1
         if not is_settled and not any(map(self._judge.is_recursive, best.rules)):
@@ -85,10 +92,11 @@ class Induction:
             best = self._shortest(recursion.learn(bases), best)
         return best
 
-    def _cover(self, rival: Program, is_exact: bool) -> Program:
+    def _cover(self, rival: Program, tolerance: float) -> Program:
         """Sequential covering, given up as soon as its rules alone are longer than the rival program."""
-        judge = self._judge
-        progress.trace.info("covering, with rules that cover %s", "no negative" if is_exact else "few negatives")
+        judge, is_exact = self._judge, not tolerance
+        allowed = {0: "no negative", _SLOPPY: "very few negatives"}.get(tolerance, "few negatives")
+        progress.trace.info("covering, with rules that cover %s", allowed)
         # Against a recursive program that covers every positive, long chains would only be its unrolled forms.
         is_complete = rival.right == judge.labels.positives and any(map(judge.is_recursive, rival.rules))
         joins = 1 if is_complete and (judge.labels.are_presumed or not rival.wrong) else _MOST_JOINS
@@ -99,7 +107,7 @@ class Induction:
             room = self._length(rival) + self._credit - sum(map(judge.costs.of_rule, left.rules))
             if is_exact and left.rules and self._is_hopeless(left, rival, room):
                 return None
-            found = self._search.learn_one_rule(left.positives, Wanted(is_exact, -left.credit, room, joins))
+            found = self._search.learn_one_rule(left.positives, Wanted(tolerance, -left.credit, room, joins))
             if found is None:
                 return None
             covered = judge.covered(found.rule)

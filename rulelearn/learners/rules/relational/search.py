@@ -39,7 +39,7 @@ _STALLED_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Wanted:
-    is_exact: bool
+    tolerance: float
     least_worth: float
     most_bits: float
     most_joins: int
@@ -106,10 +106,10 @@ class RuleSearch:
         labels = replace(self._judge.labels, positives=int(positives.sum()))
         guard_bits = np.array([guard.bits if guard else math.inf for guard in self._guards])
         most_literals = self._judge.task.bias.most_literals or math.inf
-        return Aim(labels, wanted.is_exact, self._settings.min_coverage, wanted.most_bits, guard_bits, most_literals)
+        return Aim(labels, wanted.tolerance, self._settings.min_coverage, wanted.most_bits, guard_bits, most_literals)
 
     def _children(self, parents: list[Skeleton]) -> Iterator[Skeleton]:
-        """Parents without gain have their turn too, after the others: that is the lookahead."""
+        """Twins come first. Parents without gain have their turn too, after the others: that is the lookahead."""
         children = self.skeletons.children
         twins = (child for parent in parents[:_MOST_TWINS] for child in islice(children(parent, only_twins=True), 1))
         seen = set()
@@ -129,7 +129,7 @@ class RuleSearch:
     def _width(self, skeleton: Skeleton, aim: Aim) -> int:
         """Constants may help only together, so an exact rule with no join gets a wide beam where that is cheap."""
         is_cheap = not skeleton.joins and skeleton.filters.passes.size < 20_000
-        return self._settings.beam * (32 if aim.is_exact and is_cheap else 2)
+        return self._settings.beam * (32 if not aim.tolerance and is_cheap else 2)
 
     def _bits(self, joins: int) -> float:
         return self._judge.costs.rule + joins * self._judge.costs.literal

@@ -36,7 +36,7 @@ class Scoring(NamedTuple):
     positives: float
     negatives: float
     are_presumed: bool
-    is_exact: bool
+    tolerance: float
     most_bits: float
     most_literals: float
     guard_bits: Floats
@@ -92,12 +92,12 @@ def specialise(
             promise = max(promise, gain - bits)
             binds, candidate = beam.binds[body] | options.binds[option], body * len(options.bits) + option
             unsafety = _unsafety(aim, binds)
-            if hope - unsafety > to_beat and bits + unsafety < aim.most_bits and not (wrong and aim.is_exact):
+            if hope - unsafety > to_beat and bits + unsafety < aim.most_bits and wrong / right <= aim.tolerance:
                 worth = unexplained - _bits(aim, right, wrong) - bits - unsafety
                 if worth > to_beat + 1e-6:
                     best, to_beat = candidate, worth
             if count and (wrong or unsafety) and hope - 1 > to_beat:
-                for row in range(1 + aim.is_exact):
+                for row in range(len(shortlist.scores)):
                     score = gain / math.sqrt(right) - bits / 16 if row else gain - bits
                     if score > shortlist.scores[row, -1]:
                         work += 2 * size + len(seen)

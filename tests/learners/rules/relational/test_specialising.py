@@ -19,8 +19,10 @@ def bodies(passes, bits):
 
 
 @pytest.mark.parametrize("form", ["uncompiled", "compiled"])
-@given(sizes=SIZES, seed=st.integers(0, 1000), is_exact=st.booleans(), are_presumed=st.booleans())
-def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, is_exact, are_presumed):
+@given(
+    sizes=SIZES, seed=st.integers(0, 1000), tolerance=st.sampled_from([0, 0.5, math.inf]), are_presumed=st.booleans()
+)
+def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, tolerance, are_presumed):
     random = np.random.default_rng(seed)
     example = np.repeat(np.arange(len(sizes)), sizes)
     is_positive = np.array([True, False, *(random.random(len(sizes) - 2) < 0.5)])
@@ -29,7 +31,7 @@ def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, is_exa
         Bindings(np.zeros((1, len(example)), np.int32), example, is_positive, np.ones(len(sizes), bool)), left
     )
     labels = Labels(int(left.sum()), int((~is_positive).sum()), are_presumed)
-    aim = Aim(labels, is_exact, 1, math.inf, np.empty(0))
+    aim = Aim(labels, tolerance, 1, math.inf, np.empty(0))
     body = random.random(len(example)) < 0.7
     filters = random.random((6, len(example))) < np.array([[0], [0.01], [0.02], [0.3], [1], [1]])
     bits = random.random(6)
