@@ -43,7 +43,8 @@ class Aim:
     def scoring(self, tally: Tally) -> Scoring:
         labels, scale = self.labels, tally.right_scale
         if scale not in self._hopes:
-            self._hopes[scale] = np.asarray(self.hope(scale * np.arange(round(labels.positives / scale) + 1), 0.0))
+            counts = np.arange(round(labels.positives / scale) + 1, dtype=np.float64) * scale
+            self._hopes[scale] = np.asarray(self.hope(counts, 0.0))
         counting = (tally.ends, tally.positive, scale, tally.wrong_scale)
         examples = (float(labels.positives), float(labels.negatives), labels.are_presumed)
         limits = (float(self.tolerance), float(self.most_bits), float(self.most_literals))

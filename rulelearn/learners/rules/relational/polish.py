@@ -7,11 +7,12 @@ from itertools import permutations
 
 import numpy as np
 
-from rulelearn.language.syntax import Atom, Comparison, Rule, Variable, variables
+from rulelearn.language.syntax import Atom, Comparison, Negation, Rule, Variable, variables
 from rulelearn.learners.rules.relational.bindings import Mask
 from rulelearn.learners.rules.relational.conjunctions import Aim
 from rulelearn.learners.rules.relational.judge import Judge
-from rulelearn.learners.rules.relational.rewriting import is_connected, is_safe, substitute_in_rule
+from rulelearn.learners.rules.relational.patterns import ANYTHING
+from rulelearn.learners.rules.relational.rewriting import is_connected, is_safe, is_within, substitute_in_rule
 from rulelearn.tasks.bias import Bias
 from rulelearn.values import Number, canonical
 
@@ -29,8 +30,26 @@ def polish(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> Rule:
         candidates = (each for each in _shorter(rule) if _orders_only_quantities(each, judge.task.bias))
         shorter = max(candidates, key=lambda each: worth(each, positives, aim, judge), default=None)
         if shorter is None or worth(shorter, positives, aim, judge) < worth(rule, positives, aim, judge):
-            return rule
+            return _cautious(rule, judge)
         rule = shorter
+
+
+def _cautious(rule: Rule, judge: Judge) -> Rule:
+    """`not colour(X, red)` also holds if X has no colour. Unless an example bears that out, the rule asks for one."""
+    for literal in rule.body:
+        if not isinstance(literal, Negation) or not set(variables(literal)) <= set(variables(rule.head)):
+            continue
+        slots, terms = judge.task.bias.slots[literal.atom.predicate], literal.atom.terms
+        fixed = [slot for slot, term in zip(slots, terms, strict=True) if not isinstance(term, Variable)]
+        if not fixed or not all(slot.takes_new_variable for slot in fixed):
+            continue
+        has_any = Atom(literal.atom.name, tuple(term if isinstance(term, Variable) else ANYTHING for term in terms))
+        lacking, longer = judge.covered(Rule(rule.head, (Negation(has_any),))), Rule(rule.head, (*rule.body, has_any))
+        is_implied = any(isinstance(each, Atom) and each.predicate == has_any.predicate for each in rule.body)
+        is_untested = lacking.any() and not (lacking & judge.covered(rule)).any()
+        if is_untested and not is_implied and is_within(longer, judge.task.bias):
+            rule = longer
+    return rule
 
 
 def _shorter(rule: Rule) -> Iterator[Rule]:
