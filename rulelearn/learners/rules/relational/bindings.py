@@ -114,9 +114,14 @@ def _reached(bits: np.uint64, ends: np.uint64, carry: np.uint64) -> tuple[np.uin
 
 def spread(passes: Mask, origins: Rows) -> Bitset:
     """`pack(passes[:, origins])`, moving eight rows at a time."""
-    octets = np.packbits(passes, axis=0, bitorder="little").take(origins, axis=1)
+    bits = range(min(8, len(passes)))
+    octets = np.zeros((-(-len(passes) // 8), passes.shape[1]), np.uint8)
+    for bit in bits:  # np.packbits is slow along this axis
+        members = passes[bit::8].view(np.uint8)
+        octets[: len(members)] |= members * np.uint8(1 << bit)
+    octets = octets.take(origins, axis=1)
     rows = np.empty((len(passes), -(-len(origins) // 64)), np.uint64)
-    for bit in range(min(8, len(passes))):
+    for bit in bits:
         part = rows[bit::8]
         part[:] = pack(octets[: len(part)] & np.uint8(1 << bit) != 0)
     return rows
