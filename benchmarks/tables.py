@@ -74,7 +74,7 @@ def fit_rulelearn(learner: str, path: Path) -> str:
 
 def fit_scikit_learn(path: Path) -> Any:
     import pandas
-    from sklearn.tree import DecisionTreeClassifier  # type: ignore[import-untyped]
+    from sklearn.tree import DecisionTreeClassifier
 
     table = pandas.read_csv(path)
     labels = table.pop("class")
