@@ -19,7 +19,8 @@ def markdown(comparisons: Sequence[Comparison]) -> Iterator[str]:
             cells += [_cost(comparison.outcomes.get(peer)), _mean_speed_up([comparison], peer)]
         yield _line(cells)
     means = (cell for peer in peers for cell in ("", _mean_speed_up(comparisons, peer)))
-    yield _line(["geometric mean", "", "", *means])
+    if peers:
+        yield _line(["geometric mean", "", "", *means])
 
 
 def growth(comparisons: Sequence[Comparison]) -> Iterator[str]:

@@ -11,7 +11,7 @@ def kb_of(text, **limits):
     return kb
 
 
-@pytest.mark.parametrize("body", permutations(["pair(N, D)", "Q = N / D", "allowed(D, K)", "K > 0"]))
+@pytest.mark.parametrize("body", list(permutations(["pair(N, D)", "Q = N / D", "allowed(D, K)", "K > 0"])))
 def test_a_binding_that_another_literal_excludes_draws_no_warning(body):
     kb = kb_of(f"pair(6, 3). pair(1, 0). allowed(3, 1). allowed(0, 0). allowed(0, -1). q(Q) :- {', '.join(body)}.")
     assert list(kb.query("q(Q)")) == [(2,)]
