@@ -32,10 +32,13 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 # Always from this folder: the name rulelearn on PyPI belongs to another project.
+# pip compiles bytecode for a wheel but not for an editable install, which may then start slowly every time.
 .venv/.has-package: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q rulelearn
 	@touch $@
 
 .venv/.has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python -m compileall -q rulelearn
 	@touch $@

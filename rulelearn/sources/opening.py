@@ -8,24 +8,41 @@ from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
 from rulelearn.files import decode_text, unreadable
-from rulelearn.sources.arff import open_arff
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.content import Content, format_of
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.frames import is_frame, open_frame
 from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
-from rulelearn.sources.parquet import open_parquet
 from rulelearn.sources.table import Column, Table
-from rulelearn.sources.workbook import open_workbook
+
+
+# The rarer readers are imported on use, as every command pays for what this module imports.
+def _open_arff(file: Content, options: TableOptions) -> list[Table]:
+    from rulelearn.sources.arff import open_arff
+
+    return [open_arff(file, options)]
+
+
+def _open_parquet(file: Content, _: TableOptions) -> list[Table]:
+    from rulelearn.sources.parquet import open_parquet
+
+    return [open_parquet(file)]
+
+
+def _open_workbook(file: Content, options: TableOptions) -> list[Table]:
+    from rulelearn.sources.workbook import open_workbook
+
+    return open_workbook(file, options)
+
 
 _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
     ".csv": lambda file, options: [open_csv(file, options)],
     ".tsv": lambda file, options: [open_csv(file, options)],
     ".facts": lambda file, options: [open_facts(file, options)],
-    ".arff": lambda file, options: [open_arff(file, options)],
-    ".parquet": lambda file, _: [open_parquet(file)],
-    ".xlsx": open_workbook,
+    ".arff": _open_arff,
+    ".parquet": _open_parquet,
+    ".xlsx": _open_workbook,
 }
 _UNSUPPORTED = {
     **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or .csv"),

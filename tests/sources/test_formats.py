@@ -168,7 +168,7 @@ def test_a_file_cut_short_is_one_error(name, tmp_path):
     [
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
         ("a.sqlite", b"SQLite format 3\0", "cannot read .sqlite files"),
-        ("a.json.gz", gzip.compress(b"[]"), "cannot read .json files"),
+        ("a.json.gz", gzip.compress(b"[]", mtime=0), "cannot read .json files"),
         ("a.bin", b"\x7fELF\0\0", "not UTF-8 text, nor named as a table"),
         ("a.xlsx", b"a,b\n1,2\n", "not an xlsx workbook"),
         ("a.parquet", b"", "not Parquet"),
@@ -195,7 +195,7 @@ def test_a_folder_holds_any_formats(tmp_path):
 
 
 def test_a_program_may_be_packed(tmp_path):
-    assert list(rl.load(written(tmp_path / "p.dl.gz", gzip.compress(b"p(1)."))).query("p(X)")) == [(1,)]
+    assert list(rl.load(written(tmp_path / "p.dl.gz", gzip.compress(b"p(1).", mtime=0))).query("p(X)")) == [(1,)]
 
 
 @pytest.mark.parametrize("piped", [b"p\n1\n", b"% facts\np(1, 1).\n", b"p(X, X) :-\n X = 1.\n"])
