@@ -8,4 +8,4 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # Which test meets the compiler depends on the order of tests and on the cache. The notice is tested in a subprocess.
-progress.notice.addFilter(lambda record: not record.getMessage().startswith("compiling"))
+progress.notice.addFilter(lambda record: not record.getMessage().startswith("compiling the fast kernels"))
