@@ -1,15 +1,40 @@
-"""Every learner, by name."""
+"""Every learner, by name. Each is imported when it is first asked for, so none slows the start of another."""
 
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Any
 
 from rulelearn.errors import SettingError, did_you_mean
-from rulelearn.learners.baselines import CHANCE, MAJORITY
 from rulelearn.learners.contract import Learner
-from rulelearn.learners.optimal import OPTIMAL
-from rulelearn.learners.rules import RULES
-from rulelearn.learners.trees import ID3, TREE
 
-LEARNERS: dict[str, Learner[Any]] = {learner.name: learner for learner in (RULES, OPTIMAL, ID3, TREE, MAJORITY, CHANCE)}
+_MODULES = {
+    "rules": "rules",
+    "optimal": "optimal",
+    "id3": "trees",
+    "tree": "trees",
+    "naive_bayes": "naive_bayes",
+    "bayes_net": "bayes_net",
+    "bayes_optimal": "bayes_optimal",
+    "hmm": "hmm",
+    "majority": "baselines",
+    "chance": "baselines",
+}
+"""The module of `learners` that holds each learner, under its name in capitals."""
+
+
+class _Registry(Mapping[str, Learner[Any]]):
+    def __getitem__(self, name: str) -> Learner[Any]:
+        learner: Learner[Any] = getattr(import_module(f"rulelearn.learners.{_MODULES[name]}"), name.upper())
+        return learner
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULES)
+
+    def __len__(self) -> int:
+        return len(_MODULES)
+
+
+LEARNERS = _Registry()
 
 
 def find_learner(name: str) -> Learner[Any]:
