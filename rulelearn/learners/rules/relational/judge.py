@@ -6,15 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rulelearn.core.relation import Relation
-from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Variable, atoms
+from rulelearn.language.syntax import Rule, Variable, atoms
 from rulelearn.learners.rules.relational.bindings import Mask
 from rulelearn.learners.rules.relational.description import Costs, Labels
+from rulelearn.tasks.coverage import matches, satisfying, with_examples
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
-
-_EXAMPLE = "example to cover"
-_NUMBER = Variable("Number of the example")
 
 
 @dataclass(frozen=True)
@@ -33,8 +30,8 @@ class Judge:
         examples = task.examples
         self.task, self.costs = task, Costs(task.bias)
         self.labels = Labels(examples.positives, examples.negatives, examples.source is Negatives.PRESUMED)
-        numbered = Relation(np.vstack([np.arange(len(examples), dtype=np.int32), examples.columns]))
-        self._knowledge = task.knowledge.view(facts={Predicate(_EXAMPLE, numbered.arity): numbered})
+        self.count = examples.count
+        self._knowledge = with_examples(task.knowledge, examples)
         self._covered: dict[Rule, Mask] = {}
 
     def is_recursive(self, rule: Rule) -> bool:
@@ -44,19 +41,15 @@ class Judge:
         """The examples that a rule derives. The calls of a recursive one are answered by `program`."""
         if self.is_recursive(rule):
             derived = self._knowledge.view(rules=program).relation(self.task.target)
-            return self._solve(self._knowledge.view(facts={self.task.target: derived}), rule.head, rule.body)
+            answered = self._knowledge.view(facts={self.task.target: derived})
+            return satisfying(answered, self.task.examples, rule.head, rule.body)
         if rule not in self._covered:
-            self._covered[rule] = self._solve(self._knowledge, rule.head, rule.body)
+            self._covered[rule] = satisfying(self._knowledge, self.task.examples, rule.head, rule.body)
         return self._covered[rule]
 
     def values(self, rule: Rule, variable: Variable) -> Relation:
         """Each covered example's number, with each value that a variable takes for it."""
-        return self._knowledge.solve((_example(rule.head), *rule.body), (_NUMBER, variable))
-
-    def count(self, covered: Mask) -> tuple[int, int]:
-        """How many are positive, and how many negative."""
-        right = int(covered[: self.labels.positives].sum())
-        return right, int(covered.sum()) - right
+        return matches(self._knowledge, rule.head, rule.body, variable)
 
     def program(self, rules: Sequence[Rule]) -> Program:
         size = 0
@@ -73,12 +66,3 @@ class Judge:
 
     def is_perfect(self, program: Program) -> bool:
         return program.right == self.labels.positives and not program.wrong
-
-    def _solve(self, knowledge: Knowledge, head: Atom, body: Sequence[Literal]) -> Mask:
-        covered = np.zeros(len(self.task.examples), bool)
-        covered[knowledge.solve((_example(head), *body), (_NUMBER,)).columns[0]] = True
-        return covered
-
-
-def _example(head: Atom) -> Atom:
-    return Atom(_EXAMPLE, (_NUMBER, *head.terms))
