@@ -2,19 +2,21 @@
 
 from rulelearn.errors import LimitError, ParseError, did_you_mean
 from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS
-from rulelearn.language.mistakes import NO_PROBABILITY
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
 from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
     Atom,
+    Choice,
     Comparison,
     Datum,
     Directive,
+    Evidence,
     Expression,
     Literal,
     Negation,
+    Outcome,
     Query,
     Rule,
     Term,
@@ -33,16 +35,20 @@ class ClauseReader:
         self._text = text
         self._terms = TermReader(text)
 
-    def clause(self, clause: ClauseNode) -> Rule | Query:
+    def clause(self, clause: ClauseNode) -> Rule | Choice | Evidence | Query:
         head, body = clause
         if head is None:
             return self.query(body)
+        if head.shape is Shape.CHOICE:
+            return Choice(tuple(map(self._outcome, head.parts)), self._body(body), self._text.origin(head))
         if self._wraps(head, "query") and _is_goal(head.parts[0]):
             if body:
                 raise self._text.error("query(...) cannot have a body", head, "write the whole goal after ?-")
             return Query((self._atom(head.parts[0]),), self._text.origin(head))
-        if head.shape is Shape.CALL and self._terms.word(head.word) == "evidence" and _holds_atom(head):
-            raise self._text.error(NO_PROBABILITY, head)
+        if head.shape is Shape.CALL and self._terms.word(head.word) == "evidence" and _is_observation(head):
+            if body:
+                raise self._text.error("evidence(...) cannot have a body", head, "state each observed atom by itself")
+            return self._evidence(head)
         return Rule(self._atom(head), self._body(body), self._text.origin(head))
 
     def query(self, body: list[Node]) -> Query:
@@ -61,6 +67,21 @@ class ClauseReader:
             else:
                 options[key] = self._terms.datum(setting.parts[0])
         return Directive(self._terms.word(node.name), tuple(arguments), options, self._text.origin(node.name))
+
+    def _outcome(self, node: Node) -> Outcome:
+        if node.shape is not Shape.OUTCOME:
+            raise self._text.error("this alternative has no probability", node, "as in 0.7::sun; 0.3::rain.")
+        probability, atom = node.parts
+        return Outcome(self._terms.expression(probability), self._atom(atom))
+
+    def _evidence(self, node: Node) -> Evidence:
+        observed, *verdict = node.parts
+        if verdict and not _is_verdict(verdict[0]):
+            raise self._text.error("evidence is either true or false", verdict[0], "as in evidence(wet(lawn), false).")
+        holds = not verdict or verdict[0].word == "true"
+        if observed.word.type == "DENIAL" or (observed.word == "not" and len(observed.parts) == 1):
+            observed, holds = observed.parts[0], not holds
+        return Evidence(self._atom(observed), holds, self._text.origin(node))
 
     def _body(self, nodes: list[Node]) -> tuple[Literal, ...]:
         body: list[Literal] = []
@@ -148,6 +169,18 @@ def _conjuncts(nodes: list[Node]) -> list[Node]:
 
 def _holds_atom(call: Node) -> bool:
     return len(call.parts) <= 2 and call.parts[0].shape is Shape.CALL
+
+
+def _is_observation(call: Node) -> bool:
+    """`evidence(wet)` and `evidence(wet, false)` observe `wet`, while `evidence(knife, hall)` is an ordinary atom."""
+    first, *rest = call.parts
+    if len(rest) > 1:
+        return False
+    return first.shape is Shape.CALL or first.word.type == "DENIAL" or (_is_goal(first) and all(map(_is_verdict, rest)))
+
+
+def _is_verdict(node: Node) -> bool:
+    return node.shape is Shape.LEAF and node.word in ("true", "false")
 
 
 def _is_goal(node: Node) -> bool:

@@ -8,8 +8,6 @@ from lark import Token
 from rulelearn.errors import ParseError
 from rulelearn.language.nodes import Text
 
-NO_PROBABILITY = "probabilities and evidence are not supported"
-
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _COMMENTS = "a comment starts with %, or stands between /* and */"
 _COMPARISONS = "the comparisons are = != < <= > >="
@@ -17,7 +15,7 @@ _QUOTE_IT = "put it in quotes if it is part of a symbol"
 
 # What the text at the fault starts with, and what to say of it.
 _FOREIGN = (
-    (r"::", NO_PROBABILITY, "a fact or rule either holds or does not"),
+    (r"::", "a probability can stand only before the head of a clause", "as in 0.9::alarm :- burglary."),
     (r";|\|\|", "there is no ; for alternatives", "write one rule for each alternative, and end each with a full stop"),
     (r"!(?![=\w])", "there is no cut", "leave it out; for the first rule that fires, declare :- ordered(name/arity)."),
     (r"[!~](?=\w)", "negation is written not", "as in not parent(X, _)"),

@@ -22,6 +22,8 @@ class Shape(Enum):
     AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms and a group of literals
     INDICATOR = auto()  # p/2
     OPTION = auto()  # key=value
+    OUTCOME = auto()  # 0.3::p
+    CHOICE = auto()  # 0.3::p; 0.7::q
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Node:
 
 
 class ClauseNode(NamedTuple):
-    """A fact or a rule, or with no head a query."""
+    """A fact, a rule or a choice, or with no head a query."""
 
     head: Node | None
     body: list[Node]
@@ -71,6 +73,14 @@ class NodeBuilder(Transformer[Token, object]):
 
     def clause(self, head: Node, body: list[Node] | None = None) -> ClauseNode:
         return ClauseNode(head, body or [])
+
+    def choice(self, *parts: Node | list[Node]) -> ClauseNode:
+        outcomes = [each for each in parts if isinstance(each, Node)]
+        head = Node(Shape.CHOICE, outcomes[0].word, outcomes, outcomes[0].first, outcomes[-1].last)
+        return ClauseNode(head, parts[-1] if isinstance(parts[-1], list) else [])
+
+    def outcome(self, probability: Node, sign: Token, atom: Node) -> Node:
+        return Node(Shape.OUTCOME, sign, [probability, atom], probability.first, atom.last)
 
     def query(self, body: list[Node]) -> ClauseNode:
         return ClauseNode(None, body)

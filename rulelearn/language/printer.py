@@ -11,14 +11,17 @@ from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
     Atom,
+    Choice,
     Comparison,
     Datum,
     Directive,
+    Evidence,
     Expression,
     Facts,
     Literal,
     Negation,
     Operation,
+    Outcome,
     Predicate,
     Query,
     Rule,
@@ -35,7 +38,7 @@ _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "div": 2, "mod": 2}
 _WITHOUT_BRACKETS = ("dynamic", "discontiguous")
 
 
-def show(part: Statement | Literal | Expression | Predicate) -> str:
+def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:
     """Any part of a program on one line, without its comment. `Facts` take a line each.
 
     >>> show(Rule(Atom("home", (Variable("P"), "New York")), (Negation(Atom("away", (Variable("P"),))),)))
@@ -44,6 +47,13 @@ def show(part: Statement | Literal | Expression | Predicate) -> str:
     match part:
         case Rule():
             return f"{_atom(part.head)} :- {_body(part.body)}." if part.body else f"{_atom(part.head)}."
+        case Choice():
+            outcomes = "; ".join(map(show, part.outcomes))
+            return f"{outcomes} :- {_body(part.body)}." if part.body else f"{outcomes}."
+        case Outcome():
+            return f"{_expression(part.probability)}::{_atom(part.atom)}"
+        case Evidence():
+            return f"evidence({_atom(part.atom)}, {'true' if part.holds else 'false'})."
         case Facts():
             name, _, label = part.predicate
             rows = zip(*part.columns, strict=True) if part.columns else [()]
@@ -63,7 +73,7 @@ def show(part: Statement | Literal | Expression | Predicate) -> str:
 
 def show_program(statements: Iterable[Statement]) -> str:
     """A statement a line, with long ones wrapped and the comments of neighbouring rules in one column."""
-    entries = [(_wrapped(each), each.comment if isinstance(each, Rule) else "") for each in statements]
+    entries = [(_wrapped(each), each.comment if isinstance(each, Rule | Choice) else "") for each in statements]
     lines = []
     for _, neighbours in groupby(entries, key=lambda entry: bool(entry[1])):
         block = list(neighbours)
@@ -82,18 +92,21 @@ def _wrapped(statement: Statement) -> list[str]:
     text = show(statement)
     if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
         return [f"{_atom(statement.head)} :-", *_filled(map(_literal, statement.body), ".")]
+    if len(text) > _WIDTH and isinstance(statement, Choice):
+        first, *rest = _filled(map(show, statement.outcomes), " :-" if statement.body else ".", ";")
+        return [first.lstrip(), *rest, *(_filled(map(_literal, statement.body), ".") if statement.body else [])]
     if len(text) > _WIDTH and isinstance(statement, Directive) and statement.options:
         return [f":- {_name(statement.name)}(", *_filled(_settings(statement), ").")]
     return [text]
 
 
-def _filled(items: Iterable[str], ending: str) -> list[str]:
+def _filled(items: Iterable[str], ending: str, separator: str = ",") -> list[str]:
     lines: list[str] = []
     for item in items:
         if lines and len(lines[-1]) + len(item) + 2 <= _WIDTH:
-            lines[-1] += f" {item},"
+            lines[-1] += f" {item}{separator}"
         else:
-            lines.append(f"{_INDENT}{item},")
+            lines.append(f"{_INDENT}{item}{separator}")
     return [*lines[:-1], lines[-1][:-1] + ending]
 
 
@@ -124,6 +137,8 @@ def _atom(atom: Atom) -> str:
 def _reads_as_atom(atom: Atom, argument: str) -> bool:
     if atom.name == "query":
         return len(atom.terms) == 1
+    if atom.name == "evidence" and atom.terms[1:] in ((), ("true",), ("false",)):
+        return True
     return atom.name in (*LABELS, "evidence") and len(atom.terms) <= 2 and argument.endswith(")")
 
 

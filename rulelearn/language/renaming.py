@@ -3,27 +3,37 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
+    Choice,
     Comparison,
     Expression,
     Literal,
     Negation,
     Operation,
+    Outcome,
     Rule,
     Term,
     Variable,
+    head_parts,
     variables,
 )
 
+_Clause = TypeVar("_Clause", Rule, Choice)
 
-def normalised(rule: Rule) -> Rule:
+
+def normalised(rule: _Clause) -> _Clause:
     """The same for any two rules that differ only in the names of their variables."""
-    first_seen = dict.fromkeys(each.name for each in variables(rule.head, *rule.body))
+    first_seen = dict.fromkeys(each.name for each in variables(*head_parts(rule), *rule.body))
     terms = {name: Variable(f"V{place}") for place, name in enumerate(first_seen)}
-    return replace(rule, head=_atom(rule.head, terms), body=tuple(substituted(each, terms) for each in rule.body))
+    body = tuple(substituted(each, terms) for each in rule.body)
+    if isinstance(rule, Choice):
+        outcomes = (Outcome(_expression(each.probability, terms), _atom(each.atom, terms)) for each in rule.outcomes)
+        return replace(rule, outcomes=tuple(outcomes), body=body)
+    return replace(rule, head=_atom(rule.head, terms), body=body)
 
 
 def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:

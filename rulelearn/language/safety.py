@@ -6,7 +6,9 @@ from rulelearn.errors import Origin, ProgramError, did_you_mean, warn
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
+    Choice,
     Comparison,
+    Evidence,
     Expression,
     Literal,
     Negation,
@@ -14,17 +16,21 @@ from rulelearn.language.syntax import (
     Query,
     Rule,
     Variable,
+    head_parts,
     outer_variables,
     variables,
 )
 
 
-def check_safety(clause: Rule | Query) -> None:
+def check_safety(clause: Rule | Choice | Evidence | Query) -> None:
     """Raise ProgramError for a variable that nothing binds. Warn of a sum or mean that would merge equal values."""
-    head = [clause.head] if isinstance(clause, Rule) else []
-    for atom in head:
-        _refuse_anonymous(atom.terms, "a head", clause.origin)
-    outer = _names(outer_variables(*clause.body, *head))
+    if isinstance(clause, Evidence):
+        _check_ground(clause)
+        return
+    head = head_parts(clause)
+    for part in head:
+        _refuse_anonymous(part.terms if isinstance(part, Atom) else [part], "a head", clause.origin)
+    outer = _names(outer_variables(*clause.body)) | _names(variables(*head))
     bound = _bound(clause.body, set(), outer)
     aggregates = [literal for literal in clause.body if isinstance(literal, Aggregate)]
     for aggregate in aggregates:
@@ -38,6 +44,13 @@ def check_safety(clause: Rule | Query) -> None:
     for aggregate in aggregates:
         if aggregate.function in ("sum", "mean"):
             _warn_of_merging(aggregate, outer)
+
+
+def _check_ground(evidence: Evidence) -> None:
+    for term in evidence.atom.terms:
+        if isinstance(term, Variable):
+            message = f"the variable {term.name} cannot stand in evidence"
+            raise ProgramError(message, term.origin or evidence.origin, "state each observed atom by itself")
 
 
 def _names(found: Iterable[Variable]) -> set[str]:
@@ -129,7 +142,10 @@ def _refuse_anonymous(parts: Iterable[Expression], place: str, origin: Origin | 
             raise ProgramError(f"_ cannot stand in {place}", part.origin or origin, hint)
 
 
-def _unbound_in_head(variable: Variable, clause: Rule | Query, bound: set[str]) -> ProgramError:
+def _unbound_in_head(variable: Variable, clause: Rule | Choice | Query, bound: set[str]) -> ProgramError:
+    if isinstance(clause, Choice) and not clause.body:
+        hint = f"give it a body that lists the values of {variable.name}, as in 0.5::heads(C) :- coin(C)."
+        return _unbound(variable, clause.origin, hint)
     if not clause.body:
         hint = f'a capital or _ starts a variable: for a symbol, write "{variable.name}"'
         message = f"the variable {variable.name} cannot stand in a fact"

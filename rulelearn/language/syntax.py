@@ -111,6 +111,45 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Outcome:
+    """`probability::atom`."""
+
+    probability: Expression
+    atom: Atom
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A probabilistic fact or rule, or with several outcomes an annotated disjunction.
+
+    For each binding of its variables under which the body holds, at most one outcome is drawn, independently.
+    """
+
+    outcomes: tuple[Outcome, ...]
+    body: tuple[Literal, ...] = ()
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+    comment: str = field(default="", compare=False)
+
+    @property
+    def rules(self) -> list[Rule]:
+        """What would hold if every outcome were drawn."""
+        return [Rule(outcome.atom, self.body, self.origin) for outcome in self.outcomes]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """`evidence(atom, true).` or `evidence(atom, false).`"""
+
+    atom: Atom
+    holds: bool = True
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def literal(self) -> Atom | Negation:
+        return self.atom if self.holds else Negation(self.atom)
+
+
+@dataclass(frozen=True, slots=True)
 class Facts:
     """Many facts of one predicate, by column, in the order of the file. No rule stands between them."""
 
@@ -147,7 +186,7 @@ class Directive:
     origin: Origin | None = field(default=None, compare=False, repr=False)
 
 
-Statement: TypeAlias = Rule | Facts | Query | Directive
+Statement: TypeAlias = Rule | Choice | Evidence | Facts | Query | Directive
 
 
 def variables(*parts: Expression | Literal) -> Iterator[Variable]:
@@ -174,9 +213,16 @@ def outer_variables(*literals: Literal) -> Iterator[Variable]:
         yield from variables(literal.left if isinstance(literal, Aggregate) else literal)
 
 
-def lone_variables(clause: Rule | Query) -> list[Variable]:
+def head_parts(clause: Rule | Choice | Query) -> list[Expression | Atom]:
+    """All that stands before the body: a rule's head, or a choice's probabilities and atoms."""
+    if isinstance(clause, Choice):
+        return [part for outcome in clause.outcomes for part in (outcome.probability, outcome.atom)]
+    return [clause.head] if isinstance(clause, Rule) else []
+
+
+def lone_variables(clause: Rule | Choice | Query) -> list[Variable]:
     """The variables that occur only once, except those whose leading `_` says that this is meant."""
-    found = list(variables(*([clause.head] if isinstance(clause, Rule) else []), *clause.body))
+    found = list(variables(*head_parts(clause), *clause.body))
     uses = Counter(found)
     return [each for each in found if uses[each] == 1 and not each.name.startswith("_")]
 

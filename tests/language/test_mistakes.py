@@ -40,7 +40,10 @@ from rulelearn.language.printer import show_program
         (r'p("C:\data").', "backslash", (1, 6)),
         ("p :- q(X), X = 4 divx.", "unexpected divx", (1, 18)),
         ("# note", "does not start a comment", (1, 1)),
-        ("0.1::a.", "probabilities", (1, 4)),
+        ("a :- 0.1::b.", "only before the head", (1, 9)),
+        ("0.1::a; b.", "has no probability", (1, 9)),
+        ("evidence(p(a), yes).", "true or false", (1, 16)),
+        ("evidence(p) :- q.", "cannot have a body", (1, 1)),
         (":- m(k=1, k=2).", "given twice", (1, 11)),
     ],
 )
