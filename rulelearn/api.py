@@ -11,11 +11,15 @@ from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
+from rulelearn.values import Value
 
 if TYPE_CHECKING:
+    from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.report import Evaluation
     from rulelearn.explanation import Explanation
+    from rulelearn.language.syntax import Statement
     from rulelearn.models.model import Predictions, SavedModel
+    from rulelearn.probability.network import Network
 
 Kind = TypeVar("Kind")
 
@@ -41,7 +45,18 @@ class Model:
 
         Anything but a knowledge base is loaded first.
         """
-        return self._saved.predict((kb if isinstance(kb, KnowledgeBase) else load(kb))._knowledge)
+        return self._saved.predict(_knowledge_of(kb))
+
+    def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
+        """For each row's key, the probability of each class. An error if the model has none."""
+        from rulelearn.learners.computing import probabilities
+
+        return probabilities(self._saved, _knowledge_of(kb))
+
+    @property
+    def network(self) -> "Network":
+        """The Bayesian network that the model is. An error if it is none."""
+        return self._saved.network
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file only once the new one is whole."""
@@ -84,8 +99,13 @@ class KnowledgeBase:
         """
         return self._knowledge.query(_expect(goal, str, "query"))
 
+    def probability(self, goal: str, given: str | None = None) -> dict[tuple[Value, ...], float]:
+        """The probability of each answer, given the program's evidence and `given`. A ground goal has the key ()."""
+        condition = None if given is None else _expect(given, str, "probability's given")
+        return self._knowledge.probability(_expect(goal, str, "probability"), condition)
+
     def why(self, goal: str, depth: int | None = None) -> "Explanation":
-        """A shortest proof of the goal, or why there is none. `depth` opens more of a large one."""
+        """A shortest or most probable proof of the goal, or why there is none. `depth` opens more of a large one."""
         from rulelearn.explanation import explain
 
         return explain(self._knowledge, _expect(goal, str, "why"), depth)
@@ -193,10 +213,28 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     return Model(SavedModel.read(Path(path)))
 
 
+def load_network(path: str | os.PathLike[str]) -> "Network":
+    """The Bayesian network in a BIF file, a program or a model."""
+    from rulelearn.probability import loading
+
+    return loading.load_network(Path(path))
+
+
 def open_knowledge(sources: Iterable[object], options: TableOptions) -> Knowledge:
-    knowledge = Knowledge()
+    knowledge = Knowledge(resolve_model)
     knowledge.load(*sources, options=options)
     return knowledge
+
+
+def resolve_model(statements: Sequence["Statement"]) -> "Computed | None":
+    """The code that computes a model's predicate, unless its rules do."""
+    from rulelearn.learners.computing import resolve
+
+    return resolve(statements)
+
+
+def _knowledge_of(kb: KnowledgeBase | Source) -> Knowledge:
+    return (kb if isinstance(kb, KnowledgeBase) else load(kb))._knowledge
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

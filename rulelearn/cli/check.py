@@ -16,11 +16,12 @@ def check(sources: Sources, *, reading: Reading) -> None:
 
     Each SOURCE is a program, a model or a table. The exit code is 1 if there is an error.
     """
+    from rulelearn.api import resolve_model
     from rulelearn.checking.review import review
     from rulelearn.checking.tables import counted
 
     with working():
-        found = review(sources, reading.table_options())
+        found = review(sources, reading.table_options(), resolve_model)
     write(f"{table}\n\n" for table in found.tables)
     _list("error", found.errors)
     _list("warning", found.warnings)
