@@ -1,0 +1,1 @@
+"""Bayesian networks, and exact inference in probabilistic programs."""

@@ -1,0 +1,98 @@
+"""Exact inference by variable elimination."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rulelearn.probability.factors import (
+    LIKELIEST,
+    LOGARITHMS,
+    PLAIN,
+    POSSIBLE,
+    Buckets,
+    Factor,
+    Table,
+    restricted,
+    split,
+)
+from rulelearn.probability.nodes import ImpossibleEvidenceError, Node, Nodes, Observed, ancestral
+
+
+def posterior(nodes: Nodes, name: str, observed: Observed) -> Table:
+    """One variable's distribution. Of the parts that the evidence cuts off, it asks only whether they are possible."""
+    factors, observed = _factors(ancestral(nodes, [name, *observed]), observed)
+    relevant, cut_off = split(factors, name)
+    _check_possible(cut_off)
+    table, _ = _sum_product(relevant, [] if name in observed else [name])
+    return _with_observed_axes(table, [nodes[name]], observed)
+
+
+def marginal(nodes: Nodes, names: Sequence[str], observed: Observed) -> tuple[Table, float]:
+    """The distribution of some variables, with an axis for each, and the log-probability of the evidence."""
+    factors, observed = _factors(ancestral(nodes, [*names, *observed]), observed)
+    table, log_evidence = _sum_product(factors, [name for name in names if name not in observed])
+    return _with_observed_axes(table, [nodes[name] for name in names], observed), log_evidence
+
+
+def log_probability(nodes: Nodes, observed: Observed) -> float:
+    try:
+        return marginal(nodes, (), observed)[1]
+    except ImpossibleEvidenceError:
+        return -math.inf
+
+
+def most_probable(nodes: Nodes, observed: Observed) -> Observed:
+    """Maximise each variable out, noting its best state for each state of the later ones. Then read the notes back."""
+    factors, observed = _factors(list(nodes.values()), observed)
+    buckets = Buckets(factors, (), LIKELIEST)
+    notes = [_best_states(buckets.eliminate(name)) for name in buckets.order]
+    if buckets.remainder() == -math.inf:
+        raise ImpossibleEvidenceError
+    states = dict(observed)
+    for name, (later, best) in zip(reversed(buckets.order), reversed(notes), strict=True):
+        states[name] = int(best[tuple(states[each] for each in later)])
+    return states
+
+
+def _check_possible(factors: Sequence[Factor]) -> None:
+    """Only a factor with a zero can rule anything out."""
+    strict = [factor for factor in factors if np.count_nonzero(factor.table) < factor.table.size]
+    if strict and not Buckets(strict, (), POSSIBLE).eliminate_all():
+        raise ImpossibleEvidenceError
+
+
+def _factors(nodes: Sequence[Node], observed: Observed) -> tuple[list[Factor], Observed]:
+    """A variable with one state counts as observed."""
+    observed = {**{node.name: 0 for node in nodes if len(node.states) == 1}, **observed}
+    return [restricted(node, observed) for node in nodes], observed
+
+
+def _sum_product(factors: Sequence[Factor], kept: Sequence[str]) -> tuple[Table, float]:
+    """Their product over the kept variables, scaled to sum to 1, and the logarithm of its sum before that.
+
+    Plain numbers are faster, so logarithms are used only once a product has underflowed.
+    """
+    try:
+        with np.errstate(under="raise"):
+            table, log_scale = Buckets(factors, kept, PLAIN).eliminate_all(), 0.0
+    except FloatingPointError:
+        with np.errstate(under="ignore"):
+            logs = Buckets(factors, kept, LOGARITHMS).eliminate_all()
+            if (log_scale := float(logs.max())) == -math.inf:
+                raise ImpossibleEvidenceError from None
+            table = np.exp(logs - log_scale)
+    if not (total := table.sum()):
+        raise ImpossibleEvidenceError
+    return table / total, log_scale + math.log(total)
+
+
+def _with_observed_axes(table: Table, nodes: Sequence[Node], observed: Observed) -> Table:
+    whole = np.zeros([len(node.states) for node in nodes])
+    whole[tuple(observed.get(node.name, slice(None)) for node in nodes)] = table
+    return whole
+
+
+def _best_states(product: Factor) -> Factor:
+    best = product.table.argmax(axis=0)
+    return Factor(product.scope[1:], best.astype(np.min_scalar_type(len(product.table))))
