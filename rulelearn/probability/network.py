@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from rulelearn.errors import ProgramError, SettingError
 from rulelearn.files import replacing
-from rulelearn.language.printer import show
+from rulelearn.language.printer import show_program
 from rulelearn.probability import elimination, sampling
 from rulelearn.probability.nodes import Node, Nodes, Observed, checked, find
 
@@ -66,7 +66,9 @@ class Network:
         places = elimination.most_probable(self._nodes, self._observed(evidence))
         return {name: node.states[places[name]] for name, node in self._nodes.items()}
 
-    def independent(self, first: str | Iterable[str], second: str | Iterable[str], given: str | Iterable[str] = ()) -> bool:
+    def independent(
+        self, first: str | Iterable[str], second: str | Iterable[str], given: str | Iterable[str] = ()
+    ) -> bool:
         """Whether `given` d-separates the first variables from the second."""
         import networkx as nx
 
@@ -91,7 +93,7 @@ class Network:
     def __str__(self) -> str:
         from rulelearn.probability.conversion import network_program
 
-        return "".join(f"{show(statement)}\n" for statement in network_program(self))
+        return show_program(network_program(self))
 
     def __repr__(self) -> str:
         arcs = sum(len(node.parents) for node in self._nodes.values())

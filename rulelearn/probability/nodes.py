@@ -15,7 +15,7 @@ from rulelearn.errors import EvaluationError, LimitError, Origin, ProgramError, 
 from rulelearn.language.spelling import printable
 
 MAX_CELLS = 1 << 26
-"""The most numbers in one table, whether a CPT or a step of inference: 512 MiB."""
+"""The most numbers in a step of inference, or in the tables of a file: 512 MiB."""
 MAX_PARENTS = 60
 """An array has at most 64 axes."""
 ROW_TOLERANCE = 0.0011
@@ -98,10 +98,14 @@ def describe_row(parents: Sequence[Node], places: Iterable[int]) -> str:
     return printable(f" given {given}") if given else ""
 
 
-def check_table_size(name: str, shape: Sequence[int], origin: Origin | None) -> None:
-    if len(shape) - 1 > MAX_PARENTS or math.prod(shape) > MAX_CELLS:
-        hint = f"a variable has at most {MAX_PARENTS} parents, and a table of {MAX_CELLS:,} numbers"
-        raise LimitError(f"the table of {printable(name)} is too large", origin, hint)
+def check_table_sizes(nodes: Nodes) -> None:
+    """For a reader, before it makes the tables: a short text can stand for huge ones."""
+    cells = 0
+    for node in nodes.values():
+        cells += math.prod(len(find(nodes, name, node.origin).states) for name in node.family[: MAX_PARENTS + 1])
+        if len(node.parents) > MAX_PARENTS or cells > MAX_CELLS:
+            hint = f"a variable has at most {MAX_PARENTS} parents, and all tables together {MAX_CELLS:,} numbers"
+            raise LimitError(f"the table of {printable(node.name)} makes the network too large", node.origin, hint)
 
 
 def check_distinct(names: Iterable[str], what: str, origin: Origin | None) -> None:

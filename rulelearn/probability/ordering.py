@@ -65,7 +65,9 @@ class _Graph:
         return [(one, other) for one, other in pairs if other not in self.neighbours[one]]
 
 
-def elimination_order(scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str]) -> list[str]:
+def elimination_order(
+    scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str]
+) -> list[str]:
     """The best of three greedy orders (Kjærulff 1990). The slower two are tried only where they can pay."""
     best = _greedy(_Graph(scopes, sizes), kept, _Graph.cells)
     for cost in (_Graph.weighted_fill, _Graph.fill):

@@ -19,7 +19,9 @@ def sample(nodes: Nodes, rows: int, seed: int) -> dict[str, Table]:
     return _weighted_sample(parents_first(nodes.values()), {}, rows, np.random.default_rng(seed))[0]
 
 
-def likelihood_weighting(nodes: Nodes, name: str, observed: Observed, samples: int, seed: int) -> list[tuple[float, float]]:
+def likelihood_weighting(
+    nodes: Nodes, name: str, observed: Observed, samples: int, seed: int
+) -> list[tuple[float, float]]:
     """Each state's share of the weight, with the standard error of that ratio by the delta method."""
     log_sums, log_squares = _log_weights_by_state(nodes, name, observed, samples, seed)
     log_total = np.logaddexp.reduce(log_sums)

@@ -1,18 +1,10 @@
-"""How a header or a file's name becomes the name of a predicate."""
+"""The names of a table's predicates and of its key."""
 
-import re
-import unicodedata
+from rulelearn.language.words import snake_case
 
+__all__ = ["key_names", "snake_case"]
 
-def snake_case(text: str) -> str:
-    """The words of a text in lower case, joined by underscores. Letters of any script are kept.
-
-    >>> [snake_case(each) for each in ("Humidity %", "CustomerID", "pH", "Gebühr €")]
-    ['humidity', 'customer_id', 'ph', 'gebühr']
-    """
-    text = unicodedata.normalize("NFC", text)
-    shape = "".join(map(_shape, text))
-    return "_".join(text[word.start() : word.end()].lower() for word in _WORD.finditer(shape))
+_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("people", "person"), ("children", "child"), ("men", "man"))
 
 
 def key_names(table: str) -> list[str]:
@@ -23,14 +15,3 @@ def key_names(table: str) -> list[str]:
     """
     singulars = [table.removesuffix(plural) + singular for plural, singular in _ENDINGS if table.endswith(plural)]
     return ["id", *(f"{name}_id" for name in [table, *singulars])]
-
-
-def _shape(character: str) -> str:
-    if unicodedata.category(character)[0] not in "LMN":
-        return " "
-    return "A" if character.isupper() else "a" if character.islower() else "0"
-
-
-# A word also ends before a capital: "sepal|Width", "x|Pos", "HTTP|Code", but not "pH" or "IDs".
-_WORD = re.compile(r"\S+?(?:(?!\S)|(?<=[aA]a)(?=A)|(?<=[a0])(?=Aa)|(?<=A)(?=Aaa))")
-_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("people", "person"), ("children", "child"), ("men", "man"))

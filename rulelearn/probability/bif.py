@@ -1,0 +1,134 @@
+"""Networks from and to the Bayesian Interchange Format."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from rulelearn.errors import Origin, SourceError
+from rulelearn.files import read_text
+from rulelearn.language.spelling import printable, quote
+from rulelearn.probability.bif_syntax import Entry, ProbabilityBlock, VariableBlock, parse_blocks
+from rulelearn.probability.factors import Table
+from rulelearn.probability.network import Network, nodes_of
+from rulelearn.probability.nodes import (
+    ROW_TOLERANCE,
+    Node,
+    Nodes,
+    check_distinct,
+    check_table_sizes,
+    describe_row,
+    find,
+    rows,
+)
+
+_Block = TypeVar("_Block", VariableBlock, ProbabilityBlock)
+_BARE = re.compile(r'(?:[^\s,;(){}|"/]|/(?![/*]))+')
+_SPACES = "a name with a space needs double quotes"
+
+
+def read_bif(path: str | os.PathLike[str]) -> Network:
+    return parse_bif(read_text(Path(path)), str(path))
+
+
+def parse_bif(text: str, source: str) -> Network:
+    blocks = parse_blocks(text, source)
+    variables = {name: _declared(block, source) for name, block in _by_name(blocks, VariableBlock, source).items()}
+    if not variables:
+        raise SourceError("this BIF file declares no variable", Origin(source))
+    tables = _by_name(blocks, ProbabilityBlock, source)
+    for name, block in tables.items():
+        origin = Origin(source, block.line)
+        variables[name] = replace(find(variables, name, origin), parents=tuple(block.parents), origin=origin)
+    for name, node in variables.items():
+        if name not in tables:
+            raise SourceError(f"{printable(name)} has no probability block", node.origin)
+    check_table_sizes(variables)
+    return Network(replace(node, cpt=_cpt(variables, node, tables[name], source)) for name, node in variables.items())
+
+
+def _by_name(blocks: Iterable[object], kind: type[_Block], source: str) -> dict[str, _Block]:
+    found: dict[str, _Block] = {}
+    for block in blocks:
+        if isinstance(block, kind) and (first := found.setdefault(block.name, block)) is not block:
+            message = f"{printable(block.name)} already has such a block, at line {first.line}"
+            raise SourceError(message, Origin(source, block.line))
+    return found
+
+
+def _declared(block: VariableBlock, source: str) -> Node:
+    origin = Origin(source, block.line)
+    if block.count != len(block.states):
+        message = f"{printable(block.name)} is declared with {block.count} states, but lists {len(block.states)}"
+        raise SourceError(message, origin, _SPACES * (block.count < len(block.states)))
+    check_distinct(block.states, f"the states of {block.name}", origin)
+    return Node(block.name, tuple(block.states), (), np.empty(0), origin)
+
+
+def _cpt(variables: Nodes, node: Node, block: ProbabilityBlock, source: str) -> Table:
+    """Rows go by their labels. In a `table`, the variable's own state changes slowest and the last parent's fastest."""
+    parents = [variables[name] for name in node.parents]
+    shape, width = [len(parent.states) for parent in parents], len(node.states)
+    cpt, is_given = np.empty((*shape, width)), np.zeros(shape, bool)
+    default = None
+    for entry in block.entries:
+        origin = Origin(source, entry.line)
+        _check_numbers(entry, cpt.size if entry.kind == "table" else width, node, origin)
+        places = _places(parents, entry, origin) if entry.kind == "row" else ()
+        if default if entry.kind == "default" else is_given[places].any():
+            raise SourceError(f"these probabilities of {printable(node.name)} are given a second time", origin)
+        if entry.kind == "default":
+            default = entry.numbers
+        else:
+            is_whole = entry.kind == "table"
+            cpt[places] = np.reshape(entry.numbers, (width, -1)).T.reshape(cpt.shape) if is_whole else entry.numbers
+            is_given[places] = True
+    if default:
+        cpt[~is_given] = default
+    elif not is_given.all():
+        given = describe_row(parents, map(int, np.unravel_index(is_given.argmin(), shape)))
+        raise SourceError(f"{printable(node.name)} has no probabilities{given}", node.origin)
+    return cpt
+
+
+def _places(parents: Sequence[Node], entry: Entry, origin: Origin) -> tuple[int, ...]:
+    if len(entry.labels) != len(parents):
+        message = f"this row names {len(entry.labels)} states, for {len(parents)} parents"
+        raise SourceError(message, origin, _SPACES * (len(entry.labels) > len(parents)))
+    return tuple([parent.place(label, origin) for parent, label in zip(parents, entry.labels, strict=True)])
+
+
+def _check_numbers(entry: Entry, needed: int, node: Node, origin: Origin) -> None:
+    if len(entry.numbers) != needed:
+        message = f"{printable(node.name)} needs {needed} numbers here, not {len(entry.numbers)}"
+        raise SourceError(message, origin, "write a decimal point, not a comma" * (len(entry.numbers) == 2 * needed))
+    if entry.kind != "table" and abs(sum(entry.numbers) - 1) > ROW_TOLERANCE:
+        raise SourceError(f"this row of {printable(node.name)} sums to {sum(entry.numbers):g}, not 1", origin)
+
+
+def bif_text(network: Network) -> str:
+    nodes = nodes_of(network)
+    lines = ["network unknown {", "}"]
+    for node in nodes.values():
+        kind = f"type discrete [ {len(node.states)} ] {{ {_listed(node.states)} }};"
+        lines += [f"variable {_listed([node.name])} {{", f"  {kind}", "}"]
+    for node in nodes.values():
+        lines += _probability_block(nodes, node)
+    return "\n".join(lines) + "\n"
+
+
+def _probability_block(nodes: Nodes, node: Node) -> Iterator[str]:
+    given = f" | {_listed(node.parents)}" if node.parents else ""
+    yield f"probability ( {_listed([node.name])}{given} ) {{"
+    for labels, numbers in rows(nodes, node):
+        start = f"({_listed(labels)})" if labels else "table"
+        yield f"  {start} {', '.join(map(repr, numbers))};"
+    yield "}"
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(name if _BARE.fullmatch(name) and name.isprintable() else quote(name) for name in names)

@@ -1,0 +1,71 @@
+"""A network as a program, with a predicate for each variable and a choice for each row of its table, and back."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, count
+
+from rulelearn.language.spelling import SpellingError, read_number, spell
+from rulelearn.language.syntax import LABELS, Atom, Choice, Outcome, Rule, Statement
+from rulelearn.language.words import snake_case
+from rulelearn.probability.network import Network, nodes_of
+from rulelearn.probability.nodes import rows
+from rulelearn.probability.tabulation import NAMING, program_nodes
+from rulelearn.values import Value, canonical
+
+_RESERVED = (*LABELS, "query", "evidence", "not", "row")
+
+
+def network_program(network: Network) -> list[Statement]:
+    """Facts of `network_variable/2` keep the names that differ from their predicates'."""
+    nodes = nodes_of(network)
+    predicates = predicate_names(nodes)
+    atoms = {
+        name: {state: Atom(predicates[name], (state_value(state),)) for state in node.states}
+        for name, node in nodes.items()
+    }
+    statements: list[Statement] = [
+        Rule(Atom(NAMING.name, (predicate, name))) for name, predicate in predicates.items() if predicate != name
+    ]
+    for name, node in nodes.items():
+        for labels, numbers in rows(nodes, node):
+            outcomes = tuple(map(Outcome, map(canonical, numbers), atoms[name].values()))
+            body = tuple(atoms[parent][label] for parent, label in zip(node.parents, labels, strict=True))
+            statements.append(Choice(outcomes, body, node.origin))
+    return statements
+
+
+def program_network(statements: Iterable[Statement]) -> Network:
+    return Network(program_nodes(statements))
+
+
+def predicate_names(names: Iterable[str]) -> dict[str, str]:
+    """Lower snake case, numbered where that is taken or means something else in a program.
+
+    >>> predicate_names(["HeartRate", "A", "a", "pos"])
+    {'HeartRate': 'heart_rate', 'A': 'a_2', 'a': 'a', 'pos': 'pos_2'}
+    """
+    stems = {name: snake_case(name) or "variable" for name in names}
+    unchanged = {name for name, stem in stems.items() if name == stem} - set(_RESERVED)
+    taken = {*_RESERVED, *unchanged}
+    candidates = {stem: _numbered(stem) for stem in stems.values()}
+    predicates = {}
+    for name, stem in stems.items():
+        predicates[name] = name if name in unchanged else next(each for each in candidates[stem] if each not in taken)
+        taken.add(predicates[name])
+    return predicates
+
+
+def state_value(state: str) -> Value:
+    """A number if the state is spelt just as that number prints, so that the spelling is never lost.
+
+    >>> [state_value(each) for each in ("2", "-0.5", "2.0", "007", "None")]
+    [2, -0.5, '2.0', '007', 'None']
+    """
+    with suppress(SpellingError):
+        if spell(number := read_number(state)) == state:
+            return number
+    return state
+
+
+def _numbered(stem: str) -> Iterator[str]:
+    return chain([stem], (f"{stem}_{number}" for number in count(2)))
