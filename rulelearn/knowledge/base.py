@@ -10,6 +10,7 @@ from pathlib import Path
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import one_row
+from rulelearn.engine.computed import Computed
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, ProgramError
@@ -149,6 +150,9 @@ class Knowledge:
     def heights(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
         """The derived facts in the proofs of a true fact, each with the height of its shortest in one more column."""
         return self._evaluator.heights(predicate, one_row(*map(self.dictionary.encode, values)))
+
+    def computed(self, predicate: Predicate) -> Computed | None:
+        return self._program.computed(predicate)
 
     def reasons(self, predicate: Predicate, values: Sequence[Value]) -> list[str] | None:
         """What the code that computes a predicate says of one of its facts. None if no code computes it."""

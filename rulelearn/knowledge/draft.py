@@ -13,6 +13,7 @@ from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
+from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
@@ -100,7 +101,7 @@ class Draft:
         self._entries(defines)
         self._models[defines] = header
         if function:
-            self._functions[defines] = function
+            self._functions[computed_predicate(defines)] = function
 
     def finish(self) -> tuple[Program, set[Predicate]]:
         """The new program, and the predicates whose own definition differs in it."""
@@ -147,7 +148,7 @@ class Draft:
         return self._edited[predicate]
 
     def _drop_model(self, defines: Predicate) -> None:
-        self._functions.pop(defines, None)
+        self._functions.pop(computed_predicate(defines), None)
         if self._models.pop(defines, None):
             stated = {each: definition.entries for each, definition in self._before.definitions.items()}
             for predicate, entries in {**stated, **self._edited}.items():

@@ -13,6 +13,7 @@ from rulelearn.core.rows import concatenate, one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
+from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Directive, Predicate, Query, Rule, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
@@ -58,7 +59,11 @@ class Program:
         return any(entry.model for entry in self._definition(predicate).entries)
 
     def computed(self, predicate: Predicate) -> Computed | None:
-        return self.functions.get(predicate)
+        function = self.functions.get(predicate)
+        if function is None or not isinstance(function, ReadsTables):
+            return function
+        unstated = (each for each in function.inputs if each not in self.definitions)
+        return function.over({each: claim for each in unstated if (claim := self.claim(each))})
 
     def uses(self, predicate: Predicate) -> list[Atom]:
         """What the predicate's rules, or the code that computes it, look up."""

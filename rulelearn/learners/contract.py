@@ -4,11 +4,17 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from rulelearn.language.syntax import Statement
+from rulelearn.language.syntax import Predicate, Statement
+from rulelearn.learners.parameters import Parameters
+from rulelearn.learners.predictor import Predictor
 from rulelearn.tasks.relational import RelationalTask
-from rulelearn.tasks.tabular import TabularTask
+from rulelearn.tasks.tabular import RowsTask, TabularTask
+from rulelearn.tasks.view import AttributeView
+
+if TYPE_CHECKING:
+    from rulelearn.probability.network import Network
 
 Settings = TypeVar("Settings")
 
@@ -30,6 +36,10 @@ class Hypothesis:
     statements: tuple[Statement, ...]
     notes: tuple[str, ...] = ()
     """Said in comments above the rules: what was covered, and why the search stopped."""
+    reads: AttributeView | None = None
+    """If the learner's predictor computes the model's predicate, the attributes that it is to be handed."""
+    defines: Predicate | None = None
+    """What a model with no target defines."""
 
 
 class Biases(NamedTuple):
@@ -49,3 +59,9 @@ class Learner(Generic[Settings]):
     """A frozen dataclass: the one source of the learner's keywords, `--set` keys and help."""
     fit_table: Callable[[TabularTask, Settings, Run], Hypothesis] | None = None
     fit_relation: Callable[[RelationalTask, Settings, Run], Hypothesis] | None = None
+    fit_rows: Callable[[RowsTask, Settings, Run], Hypothesis] | None = None
+    """Learns from a table when no target is given."""
+    predictor: Callable[[Parameters], Predictor] | None = None
+    """For a model that is not plain rules: from its parameter facts to the code that predicts."""
+    network: Callable[[Parameters], "Network"] | None = None
+    """The Bayesian network that such a model is."""

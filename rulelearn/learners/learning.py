@@ -3,22 +3,27 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from rulelearn.errors import TaskError, warn
+from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate
 from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.handing import reading_of
 from rulelearn.learners.pinning import learn_around, split_pinned
 from rulelearn.learners.registry import find_learner
-from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.learners.settings import Setting, named_columns, parse_settings
 from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
+from rulelearn.models.reading import Reading
+from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.declarations import declarations_for, declared_target
 from rulelearn.tasks.relational import relational_task
-from rulelearn.tasks.tabular import tabular_task
+from rulelearn.tasks.tabular import rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.tasks.type_listing import type_listing
 from rulelearn.tasks.unary import unary_task
@@ -47,6 +52,15 @@ def learn(
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
     declared = declarations_for(knowledge, bias)
+    if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
+        table = _only_table(knowledge, learner)
+        columns, chosen = _named_columns(knowledge, table, chosen)
+        rows = rows_task(knowledge, table, use=use, ignore=ignore, columns=columns)
+        found = method.fit_rows(rows, chosen, run)
+        assert found.defines
+        reading = _reading(found, rows.row_predicate)
+        notes = _notes(found, run)
+        return assemble(knowledge, learner, found.defines, found.statements, notes, reading and table, None, reading)
     goal = declared_target(knowledge, target, declared)
 
     if isinstance(goal, Predicate) and method.fit_relation:
@@ -64,21 +78,28 @@ def learn(
 
     if pin:
         raise TaskError("rules can be pinned only where a relation is learned", hint="edit the saved model instead")
+    if method.fit_table is None and method.fit_rows:
+        raise TaskError(f"the {learner} learner takes no target")
     if method.fit_table is None:
         raise TaskError(f"the {learner} learner learns a relation, and {goal} is a column")
     if isinstance(goal, ColumnTarget):
-        task = tabular_task(knowledge, goal, use=use, ignore=ignore)
+        columns, chosen = _named_columns(knowledge, goal.table, chosen, goal.column)
+        task = tabular_task(knowledge, goal, use=use, ignore=ignore, columns=columns)
         found = method.fit_table(task, chosen, run)
-        return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), *goal)
+        reading = _reading(found, task.row_predicate)
+        return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), *goal, reading)
 
     if goal.arity != 1:
         message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
         raise TaskError(message, hint="the rules learner learns relations")
+    if named_columns(chosen):
+        raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
     if bias:
         warn(f"the {learner} learner takes only its target from a bias", hint="narrow it with --use or --ignore")
     unary = unary_task(knowledge, goal, use=use, ignore=ignore)
     found = method.fit_table(unary.table, chosen, run)
-    return assemble(knowledge, learner, goal, (*unary.before, *found.statements, *unary.after), _notes(found, run))
+    statements, reading = (*unary.before, *found.statements, *unary.after), _reading(found, unary.table.row_predicate)
+    return assemble(knowledge, learner, goal, statements, _notes(found, run), reading=reading)
 
 
 def describe_types(
@@ -91,6 +112,38 @@ def describe_types(
         raise TaskError(f"{goal} is a column, and only relations have types", hint="`rulelearn check` shows its table")
     task = relational_task(knowledge, goal, use=use, ignore=ignore, declared=declared)
     return "".join(f"{line}\n" for line in type_listing(task))
+
+
+def _has_examples(knowledge: Knowledge) -> bool:
+    return any(each.label == "pos" for each in knowledge.predicates())
+
+
+def _only_table(knowledge: Knowledge, learner: str) -> Table:
+    tables = [table for table in knowledge.catalog.tables if table.has_header]
+    if len(tables) != 1:
+        raise TaskError(f"with no target the {learner} learner takes one table, and {len(tables)} are loaded")
+    return tables[0]
+
+
+def _named_columns(
+    knowledge: Knowledge, table: Table, chosen: Any, target: Column | None = None
+) -> tuple[list[Column], Any]:
+    """The columns that the settings name, and the settings with the names of their attributes."""
+    columns = {}
+    for key, name in named_columns(chosen).items():
+        if (column := table.column(name)) is None:
+            headers = [each.header for each in table.columns]
+            hint = did_you_mean(name, headers) or f"name one of {', '.join(headers[:12])} with --set {key}=COLUMN"
+            raise SettingError(f"there is no column {name} for the setting {key}", Origin(table.source), hint)
+        if column == target:
+            raise SettingError(f"{column.header} is the target, so the setting {key} cannot also name it")
+        columns[key] = column
+    names = {key: knowledge.catalog.name_of(table, column).name for key, column in columns.items()}
+    return list(columns.values()), replace(chosen, **names)
+
+
+def _reading(found: Hypothesis, rows: Predicate) -> Reading | None:
+    return None if found.reads is None else reading_of(found.reads, rows)
 
 
 def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:

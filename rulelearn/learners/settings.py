@@ -3,11 +3,14 @@
 import dataclasses
 import math
 import numbers
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rulelearn.errors import SettingError, did_you_mean
+from rulelearn.models.model import SavedModel
 
 Choice = TypeVar("Choice", bool, int, float, str)
 Settings = TypeVar("Settings")
@@ -53,6 +56,48 @@ class Setting:
         return number if number is not None and self.least <= number <= self.most else None
 
 
+class ColumnSetting(Setting):
+    """Names a column of the table."""
+
+    @property
+    def takes(self) -> str:
+        return "a column"
+
+
+@dataclass(frozen=True)
+class ListSetting:
+    """Takes a Python list, or text with commas between the items."""
+
+    default: tuple[Any, ...]
+    help: str
+    item: Setting
+
+    @property
+    def takes(self) -> str:
+        return f"a list with commas, each {self.item.takes}"
+
+    def read(self, name: str, given: object) -> Any:
+        return tuple(self.item.read(f"each item of {name}", _with_arrow(each)) for each in _items(given))
+
+
+class ModelsSetting(ListSetting):
+    """Names model files, which are read here so that a learner knows no file."""
+
+    @property
+    def takes(self) -> str:
+        return "model files, with commas"
+
+    def read(self, name: str, given: object) -> Any:
+        return tuple(self._model(name, each) for each in _items(given))
+
+    def _model(self, name: str, given: object) -> SavedModel:
+        if isinstance(given, str | os.PathLike):
+            return SavedModel.read(Path(given))
+        if isinstance(saved := getattr(given, "_saved", given), SavedModel):  # a Model of the Python interface
+            return saved
+        raise SettingError(f"{name} takes models or their files, not {given!r}")
+
+
 def setting(
     default: Choice, help: str, *, least: float = -math.inf, most: float = math.inf, choices: tuple[str, ...] = ()
 ) -> Choice:
@@ -60,7 +105,33 @@ def setting(
     return dataclasses.field(default=default, metadata={"setting": Setting(default, help, least, most, choices)})
 
 
-def describe(settings: type[Any]) -> dict[str, Setting]:
+def list_setting(
+    item: Choice, help: str, *, default: tuple[Choice, ...] = (), least: float = -math.inf, most: float = math.inf
+) -> tuple[Choice, ...]:
+    """A field that holds any number of values of the type of `item`."""
+    described = ListSetting(default, help, Setting(item, help, least, most))
+    return dataclasses.field(default=default, metadata={"setting": described})
+
+
+def models_setting(help: str) -> tuple[SavedModel, ...]:
+    return dataclasses.field(default=(), metadata={"setting": ModelsSetting((), help, Setting("", help))})
+
+
+def column_setting(default: str, help: str) -> str:
+    """A field that names a column, or is empty. A learner is shown only the columns so named, if there are any.
+
+    By then the field holds the name of the attribute, however the user spelt it.
+    """
+    return dataclasses.field(default=default, metadata={"setting": ColumnSetting(default, help)})
+
+
+def named_columns(settings: Any) -> dict[str, str]:
+    """The columns that some chosen settings name, by setting."""
+    names = (name for name, each in describe(type(settings)).items() if isinstance(each, ColumnSetting))
+    return {name: column for name in names if (column := getattr(settings, name))}
+
+
+def describe(settings: type[Any]) -> dict[str, Setting | ListSetting]:
     """The settings of a class by name, in the order of its fields."""
     return {field.name: field.metadata["setting"] for field in dataclasses.fields(settings)}
 
@@ -73,6 +144,17 @@ def parse_settings(settings: type[Settings], given: Mapping[str, object], learne
             hint = did_you_mean(name, known) or f"its settings are {', '.join(known) or 'none'}"
             raise SettingError(f"the {learner} learner has no setting {name}", hint=hint)
     return settings(**{name: known[name].read(name, value) for name, value in given.items()})
+
+
+def _items(given: object) -> list[object]:
+    if isinstance(given, str):
+        return [each.strip() for each in given.split(",") if each.strip()]
+    return list(given) if isinstance(given, Iterable) else [given]
+
+
+def _with_arrow(item: object) -> object:
+    """In Python an arc may be a pair."""
+    return "->".join(map(str, item)) if isinstance(item, tuple | list) and len(item) == 2 else item
 
 
 def _number(given: object, whole: bool) -> int | float | None:

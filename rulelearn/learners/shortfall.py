@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Negation, Predicate, Rule
+from rulelearn.learners.registry import find_learner
 from rulelearn.models.model import SavedModel
 from rulelearn.tasks.coverage import derived
 from rulelearn.tasks.examples import Examples, stated_examples
@@ -20,7 +21,10 @@ _REMEDIES = """no rule was found. Things to try:
 
 def shortfall(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     target = model.header.defines
-    if model.header.target is not None:
+    if model.header.is_of_table:
+        return
+    has_rules = any(isinstance(each, Rule) and each.head.predicate == target for each in model.statements)
+    if find_learner(model.header.learner).fit_rows and not has_rules:  # it had no target
         return
     if not any(isinstance(each, Rule) for each in model.statements):
         yield _REMEDIES if model.header.learner == "rules" else "no rule was found"

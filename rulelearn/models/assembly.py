@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Directive, Predicate, Statement
+from rulelearn.language.syntax import Choice, Directive, Predicate, Statement
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs, notations
 from rulelearn.models.model import SavedModel
+from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
 
@@ -20,9 +22,10 @@ def assemble(
     notes: Sequence[str],
     table: Table | None = None,
     target_column: Column | None = None,
+    reading: Reading | None = None,
 ) -> SavedModel:
     """The header, the notes, the learned statements, and the user's rules that those depend on."""
-    needed = _needed(knowledge, defines, statements)
+    needed = _needed(knowledge, defines, statements, reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
     others = dict.fromkeys(claim.table for claim in claims.values() if claim.table is not table)
     header = Header(
@@ -31,8 +34,10 @@ def assemble(
         target_column.header if target_column else None,
         _record(table, claims.values(), _needs_name(knowledge, table, claims)) if table else TableRecord(),
         tuple(_record(each, claims.values(), named=True) for each in others if each.has_header),
+        reading,
     )
-    declared = [] if table else [Directive("dynamic", (defines,))]
+    is_drawn = any(isinstance(each, Choice) for each in statements)
+    declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]
     comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
     parts = [str(header), comments, show_program([*declared, *statements])]
     if background := list(_background(knowledge, needed, claims)):
@@ -40,9 +45,12 @@ def assemble(
     return SavedModel("\n\n".join(part.strip("\n") for part in parts if part) + "\n", f"<model of {defines}>", header)
 
 
-def _needed(knowledge: Knowledge, defines: Predicate, statements: Sequence[Statement]) -> list[Predicate]:
+def _needed(
+    knowledge: Knowledge, defines: Predicate, statements: Sequence[Statement], reading: Reading | None
+) -> list[Predicate]:
     """All that the statements depend on. The user's own rules for the target are no part of a model."""
-    needed = [each for each in inputs(statements) if each != defines]
+    computed = computed_predicate(defines) if reading else defines
+    needed = [each for each in inputs(statements, reading) if each not in (defines, computed)]
     seen = {defines, *needed}
     for predicate in needed:
         found = [each for each in inputs(knowledge.rules(predicate)) if each not in seen]

@@ -8,12 +8,13 @@ from rulelearn.errors import Origin, TaskError, did_you_mean
 from rulelearn.knowledge.versions import VERSION, check_version
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Datum, Directive, Predicate, Structure
+from rulelearn.models.reading import Input, Reading
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.dates import is_date_format
 from rulelearn.sources.marks import DECIMAL_MARKS
 from rulelearn.sources.notation import Notation
 
-_OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables")
+_OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables", "rows", "reads")
 _OPENING = ":- model("
 _WIDTH = 100
 
@@ -42,6 +43,13 @@ class Header:
     table: TableRecord = TableRecord()
     """The table of that column."""
     other_tables: tuple[TableRecord, ...] = ()
+    reading: Reading | None = None
+    """Only for a model that its learner's code computes."""
+
+    @property
+    def is_of_table(self) -> bool:
+        """Whether it gives each row of a table a value."""
+        return self.target is not None or (self.reading is not None and self.defines.arity == 2)
 
     @classmethod
     def from_directive(cls, directive: Directive) -> "Header":
@@ -56,7 +64,9 @@ class Header:
         if target is not None and defines.arity != 2:
             raise TaskError(f"the model of a column defines a row's value, so not {defines}", directive.origin)
         others = tuple(options.nested(each).table() for each in options.items("tables", Structure))
-        return cls(options.text("learner") or "", defines, target, options.table(), others)
+        if (reading := options.reading()) and defines.arity not in (1, 2):
+            raise TaskError(f"a model with reads= defines a row's value, so not {defines}", directive.origin)
+        return cls(options.text("learner") or "", defines, target, options.table(), others, reading)
 
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
@@ -72,6 +82,9 @@ class Header:
         if self.other_tables:
             shown = (_filled("table(", _shown_table(each), ")") for each in self.other_tables)
             lines.append(_hanging("tables=[", shown) + "]")
+        if self.reading:
+            lines.append(f"rows={show(self.reading.rows.name)}")
+            lines.append(_filled("reads=[", list(map(str, self.reading.inputs)), "]") or "reads=[]")
         return _hanging(_OPENING, filter(None, lines)) + ")."
 
 
@@ -101,6 +114,16 @@ class _Options:
         columns = tuple((header, kind) for header, kind, _ in found)
         notations = tuple((header, notation) for header, _, notation in found if notation)
         return TableRecord(self.text("table"), self.text("key"), columns, tuple(self.items("missing", str)), notations)
+
+    def reading(self) -> Reading | None:
+        if "rows" not in self.options and "reads" not in self.options:
+            return None
+        self.required("reads", list, "a list")
+        inputs = [Input.parse(each) for each in self.items("reads", Structure)]
+        if None in inputs:
+            raise self._malformed("reads")
+        rows = Predicate(self.required("rows", str, "the name of a unary predicate"), 1)
+        return Reading(rows, tuple(dict.fromkeys(filter(None, inputs))))
 
     def nested(self, table: Structure) -> "_Options":
         """`table(orders, key(id), missing("NA"), numeric(total))`, as the options that say the same."""
@@ -135,6 +158,7 @@ class _Options:
         example = {
             "columns": 'nominal(outlook), numeric("Humidity %")',
             "tables": "table(orders, key(id), numeric(total))",
+            "reads": "nominal(outlook), numeric(humidity), flag(windy)",
             "missing": '"NA", "-1"',
         }[name]
         return TaskError(f"cannot read {name}= in this model's header", self.origin, f"write as in {name}=[{example}]")

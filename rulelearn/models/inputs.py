@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
-from rulelearn.language.syntax import Facts, Predicate, Rule, Statement, atoms
+from rulelearn.language.syntax import Choice, Facts, Predicate, Rule, Statement, atoms
 from rulelearn.models.header import Header, TableRecord
+from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.dates import fitting_formats
@@ -14,12 +15,13 @@ from rulelearn.sources.notation import Notation
 from rulelearn.sources.table import Column, Table
 
 
-def inputs(statements: Sequence[Statement]) -> list[Predicate]:
-    """The predicates that the statements use and do not define, in order of first use."""
+def inputs(statements: Sequence[Statement], reading: Reading | None = None) -> list[Predicate]:
+    """The predicates that the statements, or their code, use and do not define, in order of first use."""
     rules = [each for each in statements if isinstance(each, Rule)]
+    rules += [rule for each in statements if isinstance(each, Choice) for rule in each.rules]
     defined = {rule.head.predicate for rule in rules} | {s.predicate for s in statements if isinstance(s, Facts)}
-    used = dict.fromkeys(atom.predicate for rule in rules for atom in atoms(*rule.body))
-    return [each for each in used if each not in defined]
+    used = [atom.predicate for rule in rules for atom in atoms(*rule.body)] + (reading.predicates if reading else [])
+    return [each for each in dict.fromkeys(used) if each not in defined]
 
 
 def conform(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Catalog:
@@ -28,7 +30,7 @@ def conform(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Ca
     for record in header.other_tables:
         if table := _other_table(catalog, header, record):
             tables[table] = _named_as(_read_as(table, record, used), record, used)
-    if header.target is None:
+    if not header.is_of_table:
         return Catalog(tuple(tables.values()))
     table = _choose_table(catalog, header, used)
     tables[table] = focus = _named_as(_read_as(table, header.table, used), header.table, used)
@@ -51,7 +53,7 @@ def value_tests(header: Header, used: Iterable[Predicate]) -> list[Predicate]:
 def _other_table(catalog: Catalog, header: Header, record: TableRecord) -> Table | None:
     """Found by its name, unless it is the only table of both the model and the data."""
     tables = [table for table in catalog.tables if table.has_header]
-    if header.target is None and len(header.other_tables) == len(tables) == 1:
+    if not header.is_of_table and len(header.other_tables) == len(tables) == 1:
         return tables[0]
     return next((table for table in tables if table.name == record.name), None)
 
@@ -60,7 +62,8 @@ def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate])
     taken = {record.name for record in header.other_tables}
     tables = [table for table in catalog.tables if table.has_header and table.name not in taken]
     if not tables:
-        raise TaskError(f"the model predicts the column {header.target}, but no table is loaded to predict it for")
+        predicted = f"the column {header.target}" if header.target else header.defines
+        raise TaskError(f"the model predicts {predicted}, but no table is loaded to predict it for")
     fitting = [table for table in tables if table.name == header.table.name]
     fitting = fitting or [table for table in tables if not _absent(table, header.table, used)] or tables
     if len(fitting) > 1:

@@ -60,7 +60,7 @@ class SavedModel:
 
     def applied_to(self, knowledge: Knowledge) -> Knowledge:
         """A view in which the model alone defines its predicate, and tables are read by its record."""
-        used = inputs(self.statements)
+        used = inputs(self.statements, self.header.reading)
         view = knowledge.view(hide=[self.header.defines], catalog=conform(knowledge.catalog, self.header, used))
         unseen = [Directive("dynamic", (each,)) for each in value_tests(self.header, used) if not view.defines(each)]
         view.add([*self.statements, *unseen])

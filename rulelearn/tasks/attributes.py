@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Term, Variable
-from rulelearn.values import Value
+from rulelearn.values import Value, canonical
 
 RowNumbers: TypeAlias = NDArray[np.intp]
 MISSING = -1
@@ -35,6 +35,11 @@ class Nominal:
 
     def take(self, rows: RowNumbers) -> Self:
         return replace(self, codes=self.codes[rows])
+
+    def recoded(self, values: Sequence[Value]) -> NDArray[np.int32]:
+        """For each row, the place of its value among other values: MISSING if it has none, or is not there."""
+        places = {value: place for place, value in enumerate(values)}
+        return np.array([*(places.get(value, MISSING) for value in self.values), MISSING], np.int32)[self.codes]
 
     def select(self, operator: str, value: Value) -> Bitset:
         if operator in ("known", "missing"):
@@ -98,6 +103,18 @@ class Flag:
 
 
 Attribute: TypeAlias = Nominal | Numeric | Flag
+
+
+def as_nominal(attribute: Attribute) -> Nominal:
+    """Each distinct number as a value of its own, and a flag as `no` or `yes`."""
+    if isinstance(attribute, Nominal):
+        return attribute
+    if isinstance(attribute, Flag):
+        return Nominal(attribute.name, ("no", "yes"), attribute.truths.astype(np.int32))
+    known = ~np.isnan(attribute.numbers)
+    codes = np.full(len(known), MISSING, np.int32)
+    numbers, codes[known] = np.unique(attribute.numbers[known], return_inverse=True)
+    return Nominal(attribute.name, [canonical(number) for number in numbers.tolist()], codes)
 
 
 class Condition(NamedTuple):

@@ -13,7 +13,7 @@ _ROWS_A_VALUE = 10
 _GLANCE = 1000
 
 
-def is_usable(table: Table, column: Column, target: Column) -> bool:
+def is_usable(table: Table, column: Column, target: Column | None) -> bool:
     """Whether the column can be an attribute. Warns if it cannot, or if it probably should not."""
     cells, header, origin = table.cells(column), column.header, Origin(table.source)
     remedy = f"to leave it out, use --ignore {column.name}"
@@ -28,7 +28,7 @@ def is_usable(table: Table, column: Column, target: Column) -> bool:
         return False
     if cells.kind == "numeric" and _counts_the_rows(cells.numbers):
         warn(f"column {header} is unique in every row, and may only number them", origin, remedy)
-    elif _gives_away(cells, table.cells(target)):
+    elif target and _gives_away(cells, table.cells(target)):
         hint = f"if it is known only once {target.header} is, the model will be useless\n{remedy}"
         warn(f"column {header} gives {target.header} away: it alone decides every row", origin, hint)
     return True

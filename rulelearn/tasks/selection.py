@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from rulelearn.errors import TaskError, did_you_mean
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.table import Table
-from rulelearn.tasks.targets import ColumnTarget, Target
+from rulelearn.tasks.targets import Target, table_of
 
 
 def attribute_predicates(
-    knowledge: Knowledge, target: Target, use: Sequence[str], ignore: Sequence[str]
+    knowledge: Knowledge, target: Target | Table, use: Sequence[str], ignore: Sequence[str]
 ) -> list[Predicate]:
     """The table's columns in their order, then every other `p(R)` and `p(R, V)` by name."""
-    table = target.table if isinstance(target, ColumnTarget) else None
+    table = table_of(target)
     ignored = {each for name in ignore for each in _called(knowledge, table, name)}
     if use:
         chosen = [each for name in use for each in _usable(knowledge, target, name, _called(knowledge, table, name))]
@@ -35,7 +36,11 @@ def _written(knowledge: Knowledge) -> list[Predicate]:
     of_tables -= {
         Predicate(table.name, len(table.columns)) for table in knowledge.catalog.tables if not table.has_header
     }
-    return [each for each in knowledge.predicates() if each not in of_tables and not each.label]
+    prefixes = tuple(f"{computed_predicate(each).name}_" for each in knowledge.models)
+    parameters = {
+        each for each in knowledge.predicates() if each.name.startswith(prefixes) and knowledge.has_facts(each)
+    }
+    return [each for each in knowledge.predicates() if not (each in of_tables or each in parameters or each.label)]
 
 
 def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predicate]:
@@ -53,32 +58,39 @@ def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predic
     ]
 
 
-def _usable(knowledge: Knowledge, target: Target, name: str, called: list[Predicate]) -> list[Predicate]:
+def _usable(knowledge: Knowledge, target: Target | Table, name: str, called: list[Predicate]) -> list[Predicate]:
     barred = _barred(knowledge, target, called)
     if all(each in barred for each in called):
         raise TaskError(f"{name} cannot be an attribute: {barred[called[0]]}")
     return called
 
 
-def _barred(knowledge: Knowledge, target: Target, predicates: list[Predicate]) -> dict[Predicate, str]:
+def _barred(knowledge: Knowledge, target: Target | Table, predicates: list[Predicate]) -> dict[Predicate, str]:
     """Why each of some predicates is no attribute."""
     barred = {each: "it is not of the form p(R) or p(R, V)" for each in predicates if each.arity not in (1, 2)}
     needed = knowledge.dependencies.needed([each for each in predicates if each not in barred])
     revealing = [each for each in needed if _reveals(knowledge, target, each)]
     barred |= dict.fromkeys(knowledge.dependencies.dependents(revealing), "it depends on the target")
-    if isinstance(target, ColumnTarget):
-        barred[knowledge.catalog.name_of(target.table, target.table.key)] = "it names the rows"
-        barred[knowledge.catalog.name_of(target.table)] = "it names the rows"
+    if table := table_of(target):
+        barred[knowledge.catalog.name_of(table, table.key)] = "it names the rows"
+        barred[knowledge.catalog.name_of(table)] = "it names the rows"
     return barred
 
 
-def _reveals(knowledge: Knowledge, target: Target, predicate: Predicate) -> bool:
+def _reveals(knowledge: Knowledge, target: Target | Table, predicate: Predicate) -> bool:
     """Is this the target under any of its names, its examples or its model?"""
     if isinstance(target, Predicate):
-        return predicate._replace(label="") == target
-    if predicate == target.defines:
-        return True
+        return predicate._replace(label="") == target or _is_of_model(knowledge, target, predicate)
     meaning = knowledge.catalog.find(predicate)
+    if isinstance(target, Table):
+        return meaning is not None and meaning.table is target and meaning.role == "positional"
+    if predicate == target.defines or _is_of_model(knowledge, target.defines, predicate):
+        return True
     if meaning is None or meaning.table is not target.table:
         return False
     return meaning.role == "positional" or meaning.column == target.column
+
+
+def _is_of_model(knowledge: Knowledge, defines: Predicate, predicate: Predicate) -> bool:
+    """A loaded model keeps its parameters and helpers under its own prefix."""
+    return defines in knowledge.models and f"{predicate.name}_".startswith(f"{computed_predicate(defines).name}_")

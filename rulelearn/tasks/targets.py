@@ -29,6 +29,11 @@ class ColumnTarget(NamedTuple):
 Target = ColumnTarget | Predicate
 
 
+def table_of(target: Target | Table) -> Table | None:
+    """The table whose rows are learned from. It stands for itself where there is no target."""
+    return target.table if isinstance(target, ColumnTarget) else target if isinstance(target, Table) else None
+
+
 def resolve_target(knowledge: Knowledge, name: str | None) -> Target:
     """Takes a column's header or name, `table.column`, `predicate/N`, a predicate's name alone, or nothing."""
     if name is None:

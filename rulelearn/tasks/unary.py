@@ -7,10 +7,11 @@ import numpy as np
 
 from rulelearn.errors import TaskError
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Atom, Predicate, Rule, Statement
 from rulelearn.tasks.attributes import ANY, MISSING, ROW, Flag, Nominal
 from rulelearn.tasks.examples import stated_examples
-from rulelearn.tasks.tabular import TabularTask
+from rulelearn.tasks.tabular import RowSource, TabularTask
 from rulelearn.tasks.view import AttributeView, attribute_view, individuals
 
 _NO, _YES = 0, 1
@@ -35,9 +36,10 @@ def unary_task(knowledge: Knowledge, target: Predicate, *, use: Sequence[str], i
     codes = np.full(len(rows), MISSING if examples.negatives else _NO, np.int32)
     codes[np.isin(rows, stated[examples.positives :])] = _NO
     codes[np.isin(rows, stated[: examples.positives])] = _YES
-    defines = Predicate(f"predicted_{target.name}", 2)
+    defines = computed_predicate(target)
     row_predicate, listing = _listing(view, f"{defines.name}_row")
-    task = TabularTask(view, Nominal(target.name, ("no", "yes"), codes), defines, row_predicate)
+    source = RowSource(knowledge, None, np.arange(len(rows)))
+    task = TabularTask(view, Nominal(target.name, ("no", "yes"), codes), defines, row_predicate, source, {})
     bridge = Rule(Atom(target.name, (ROW,)), (Atom(defines.name, (ROW, "yes")),))
     return UnaryTask(task.take(np.flatnonzero(codes != MISSING)), (bridge,), listing)
 

@@ -1,24 +1,22 @@
 """Any knowledge base as one table of attributes: what every propositional learner stands on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 from typing import Self
 
 import numpy as np
 
-from rulelearn.core.bitset import pack
 from rulelearn.core.dictionary import Codes
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Predicate
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Predicate
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.rows import Rows
 from rulelearn.tasks.screening import is_usable
 from rulelearn.tasks.selection import attribute_predicates
-from rulelearn.tasks.targets import ColumnTarget, Target
-from rulelearn.values import Value, sort_key
-
-_MOST_FLAGS = 256
+from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
 
 @dataclass(frozen=True)
@@ -31,30 +29,52 @@ class AttributeView:
     def __len__(self) -> int:
         return self.size
 
+    @property
+    def labels(self) -> list[str]:
+        """What each attribute is called in a model's facts and in explanations. No two are alike."""
+        labels = [_label(each) for each in self.attributes]
+        others = {each.name for each in self.attributes if not isinstance(each, Flag)}
+        pairs = zip(labels, self.attributes, strict=True)
+        return [f"{label}/1" if isinstance(each, Flag) and label in others else label for label, each in pairs]
+
+    def named(self, name: str) -> Attribute:
+        return next(each for each in self.attributes if each.name == name)
+
+    def only(self, attributes: Iterable[Attribute]) -> Self:
+        return replace(self, attributes=tuple(attributes))
+
     def take(self, rows: RowNumbers) -> Self:
         """The same attributes for some of the rows, such as a fold. Nothing is evaluated again."""
         return replace(self, attributes=tuple(each.take(rows) for each in self.attributes), size=len(rows))
 
 
 def attribute_view(
-    knowledge: Knowledge, target: Target, use: Sequence[str] = (), ignore: Sequence[str] = ()
+    knowledge: Knowledge, target: Target | Table, use: Sequence[str] = (), ignore: Sequence[str] = ()
 ) -> AttributeView:
-    """For a column, the rows are its table's. For a predicate they are the `individuals`."""
-    table = target.table if isinstance(target, ColumnTarget) else None
-    rows = _Rows(knowledge, table)
+    """For a table or one of its columns, the rows are the table's. For a predicate they are the `individuals`."""
+    table = table_of(target)
+    rows = cache(lambda: rows_of(knowledge, table))  # plain columns need no keys
     attributes: list[Attribute] = []
     columns = set()
     for predicate in attribute_predicates(knowledge, target, use, ignore):
         column = _plain_column(knowledge, table, predicate)
-        if column is None or not isinstance(target, ColumnTarget):
-            attributes.extend(rows.attributes(predicate))
-        elif is_usable(target.table, column, target.column):
-            name, cells = predicate.name, target.table.cells(column)
-            attributes.append(
-                Numeric(name, cells.numbers) if cells.kind == "numeric" else Nominal(name, cells.values, cells.codes)
-            )
+        if table is None or column is None:
+            attributes.extend(rows().attributes(predicate.name, knowledge.relation(predicate)))
+        elif is_usable(table, column, target.column if isinstance(target, ColumnTarget) else None):
+            attributes.append(_of_column(predicate.name, table, column))
             columns.add(predicate)
-    return AttributeView(tuple(attributes), len(table) if table else len(rows.codes), frozenset(columns))
+    return AttributeView(tuple(attributes), len(table) if table else len(rows().keys), frozenset(columns))
+
+
+def column_view(knowledge: Knowledge, table: Table, columns: Iterable[Column]) -> AttributeView:
+    """Just these columns, whatever they hold."""
+    named = {knowledge.catalog.name_of(table, column): column for column in columns}
+    attributes = tuple(_of_column(predicate.name, table, column) for predicate, column in named.items())
+    return AttributeView(attributes, len(table), frozenset(named))
+
+
+def rows_of(knowledge: Knowledge, table: Table | None) -> Rows:
+    return Rows(table.row_codes(knowledge.dictionary) if table else individuals(knowledge), knowledge.dictionary)
 
 
 def individuals(knowledge: Knowledge) -> Codes:
@@ -72,60 +92,12 @@ def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicat
     return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else meaning.column
 
 
-class _Rows:
-    """Turns relations whose first argument is a row into attributes."""
-
-    def __init__(self, knowledge: Knowledge, table: Table | None) -> None:
-        self._knowledge, self._table = knowledge, table
-
-    @cached_property
-    def codes(self) -> Codes:
-        return self._table.row_codes(self._knowledge.dictionary) if self._table else individuals(self._knowledge)
-
-    @cached_property
-    def _order(self) -> RowNumbers:
-        return np.argsort(self.codes)
-
-    def attributes(self, predicate: Predicate) -> Iterator[Attribute]:
-        facts = self._knowledge.relation(predicate).columns
-        facts = facts[:, np.isin(facts[0], self.codes)]
-        rows = self._order[np.searchsorted(self.codes, facts[0], sorter=self._order)]
-        if not len(rows):
-            return
-        if predicate.arity == 1:
-            yield self._flag(predicate.name, rows)
-        elif np.isnan(self._knowledge.dictionary.numbers(facts[1])).any():
-            yield from self._symbols(predicate.name, rows, facts[1])
-        else:
-            yield from self._numbers(predicate.name, rows, facts[1])
-
-    def _flag(self, name: str, rows: RowNumbers, *arguments: Value) -> Flag:
-        truths = np.zeros(len(self.codes), bool)
-        truths[rows] = True
-        return Flag(name, pack(truths), len(truths), arguments)
-
-    def _numbers(self, name: str, rows: RowNumbers, codes: Codes) -> Iterator[Numeric]:
-        """Of many numbers, the least and the greatest say whether any, or all, pass a threshold."""
-        summaries = {"min": np.fmin, "max": np.fmax} if _has_repeats(rows) else {"": np.fmax}
-        for summary, extreme in summaries.items():
-            numbers = np.full(len(self.codes), np.nan)
-            extreme.at(numbers, rows, self._knowledge.dictionary.numbers(codes))
-            yield Numeric(name, numbers, summary)
-
-    def _symbols(self, name: str, rows: RowNumbers, codes: Codes) -> Iterator[Nominal | Flag]:
-        """One nominal attribute or, if a row has many values, a flag for each of the commonest."""
-        distinct, places = np.unique(codes, return_inverse=True)
-        values = self._knowledge.dictionary.decode_all(distinct)
-        order = sorted(range(len(values)), key=lambda place: sort_key(values[place]))
-        values, places = [values[place] for place in order], np.argsort(order)[places]
-        if _has_repeats(rows):
-            for place in np.sort(np.argsort(-np.bincount(places), kind="stable")[:_MOST_FLAGS]):
-                yield self._flag(name, rows[places == place], values[place])
-        else:
-            cells = np.full(len(self.codes), MISSING, np.int32)
-            cells[rows] = places
-            yield Nominal(name, values, cells)
+def _of_column(name: str, table: Table, column: Column) -> Attribute:
+    cells = table.cells(column)
+    return Numeric(name, cells.numbers) if cells.kind == "numeric" else Nominal(name, cells.values, cells.codes)
 
 
-def _has_repeats(rows: RowNumbers) -> bool:
-    return bool(np.bincount(rows).max() > 1)
+def _label(attribute: Attribute) -> str:
+    if isinstance(attribute, Numeric) and attribute.summary:
+        return f"{attribute.summary}({attribute.name})"
+    return show(Atom(attribute.name, attribute.arguments)) if isinstance(attribute, Flag) else attribute.name

@@ -1,0 +1,114 @@
+"""Between a saved model that is not plain rules and its learner's predictor."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rulelearn.core.dictionary import Codes, Dictionary
+from rulelearn.core.relation import Relation
+from rulelearn.errors import Origin, TaskError
+from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.functions import computed_predicate
+from rulelearn.language.syntax import Directive, Predicate, Statement
+from rulelearn.learners.handing import empty_view, hand_over, needed
+from rulelearn.learners.parameters import Parameters
+from rulelearn.learners.predictor import Classifier, Predictor
+from rulelearn.learners.registry import LEARNERS
+from rulelearn.models.header import Header
+from rulelearn.models.model import SavedModel
+from rulelearn.models.reading import Reading
+from rulelearn.sources.catalog import TablePredicate
+from rulelearn.tasks.attributes import MISSING, Nominal
+from rulelearn.tasks.view import AttributeView
+from rulelearn.values import Value
+
+if TYPE_CHECKING:
+    from rulelearn.probability.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class ComputedModel:
+    """A predictor, as a predicate of a row and its value."""
+
+    predictor: Predictor
+    reading: Reading
+    tabled: Mapping[Predicate, TablePredicate] = field(default_factory=dict)
+
+    @property
+    def inputs(self) -> Sequence[Predicate]:
+        return needed(self.reading, self.tabled)
+
+    def over(self, tabled: Mapping[Predicate, TablePredicate]) -> "ComputedModel":
+        return replace(self, tabled=tabled)
+
+    def rows(self, inputs: Mapping[Predicate, Relation], dictionary: Dictionary) -> tuple[Codes, AttributeView]:
+        return hand_over(self.reading, self.tabled, inputs, dictionary)
+
+    def evaluate(self, inputs: Mapping[Predicate, Relation], dictionary: Dictionary) -> Relation:
+        keys, rows = self.rows(inputs, dictionary)
+        if not len(rows):
+            return Relation.empty(2)
+        found = self.predictor.predict(rows)
+        if isinstance(found, Nominal):
+            known = found.codes != MISSING
+            values = dictionary.encode_all(found.values)[found.codes[known]]
+        else:
+            known = np.isfinite(found.numbers)
+            values = dictionary.encode_numbers(found.numbers[known])
+        return Relation(np.stack([keys[known], values]))
+
+    def explain(self, fact: Sequence[Value], inputs: Mapping[Predicate, Relation], dictionary: Dictionary) -> list[str]:
+        keys, rows = self.rows(inputs, dictionary)
+        places = np.flatnonzero(keys == dictionary.encode(fact[0]))
+        return self.predictor.explain(rows, int(places[0])) if len(places) else []
+
+
+def resolve(statements: Sequence[Statement]) -> ComputedModel | None:
+    """The code that computes a model's predicate, unless its rules do. The first statement is its header."""
+    first = statements[0]
+    if not isinstance(first, Directive) or not {"rows", "reads"} & set(first.options):
+        return None
+    header = Header.from_directive(first)
+    make = LEARNERS[header.learner].predictor if header.learner in LEARNERS else None
+    if make is None or header.reading is None:
+        hint = "reads= is only for models that are not rules; a later version of rulelearn may know this learner"
+        raise TaskError(f"there is no code to compute a model of the learner {header.learner}", first.origin, hint)
+    return ComputedModel(make(_parameters(header.defines, header.reading, statements)), header.reading)
+
+
+def probabilities(saved: SavedModel, knowledge: Knowledge) -> dict[Value, dict[Value, float]]:
+    """For each row, in the table's order, the probability of each class."""
+    view = saved.applied_to(knowledge)
+    model = view.computed(computed_predicate(saved.header.defines))
+    if not (isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
+        hint = "those of naive_bayes, bayes_optimal, and bayes_net with a target do"
+        raise TaskError(
+            f"this model by the {saved.header.learner} learner gives no probabilities of classes", hint=hint
+        )
+    for predicate in model.reading.predicates:
+        view.require(predicate)
+    keys, rows = model.rows({each: view.relation(each) for each in model.inputs}, view.dictionary)
+    classes, shares = model.predictor.classes, model.predictor.probabilities(rows).tolist() if len(rows) else []
+    named = zip(view.dictionary.decode_all(keys), shares, strict=True)
+    return {key: dict(zip(classes, row, strict=True)) for key, row in named}
+
+
+def network(saved: SavedModel) -> "Network":
+    """The Bayesian network that a model is."""
+    from rulelearn.probability.conversion import program_network
+
+    header = saved.header
+    method = LEARNERS.get(header.learner)
+    if header.reading and method and method.network:
+        return method.network(_parameters(header.defines, header.reading, saved.statements))
+    if header.reading or header.target:
+        raise TaskError(f"a model by the {header.learner} learner is not a network", hint="bayes_net learns networks")
+    return program_network(saved.statements)
+
+
+def _parameters(defines: Predicate, reading: Reading, statements: Sequence[Statement]) -> Parameters:
+    header = statements[0]
+    origin = header.origin if isinstance(header, Directive) else None
+    return Parameters(computed_predicate(defines), empty_view(reading), statements, origin or Origin("<model>"))
