@@ -1,0 +1,130 @@
+"""BIC and BDeu. Both are sums over families, so a search needs only the score of a child given its parents.
+
+A set of variables is an int with a bit for each.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Sample
+
+_TIE = 1e-7
+"""A gain that rounding could explain."""
+_BLOCK_CELLS = 1 << 22
+
+
+class Neighbours(NamedTuple):
+    """A family's score, and the further parents that would raise it, the best first."""
+
+    score: float
+    additions: list[int]
+    """Each is a set of one variable."""
+
+
+def members(variables: int) -> Iterator[int]:
+    while variables:
+        lowest = variables & -variables
+        yield lowest.bit_length() - 1
+        variables ^= lowest
+
+
+class Scores:
+    """The cached scores of families in a complete sample. With `equivalent_size` they are BDeu, and otherwise BIC."""
+
+    def __init__(self, sample: Sample, equivalent_size: float | None = None) -> None:
+        self.work = 0
+        """Roughly the number of array cells visited so far."""
+        self._sample, self._equivalent_size = sample, equivalent_size
+        self._sizes = np.array(sample.sizes)
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        self._cost = math.log(sample.weights.sum()) / 2
+        self._scores: dict[tuple[int, int], float] = {}
+        self._neighbours: dict[tuple[int, int], Neighbours] = {}
+        # Only the cells that differ from their column's mode are counted: the mode's count is what remains.
+        modes = np.array([np.bincount(column).argmax() for column in sample.codes])
+        variables, self._rows = np.nonzero(sample.codes != modes[:, None])
+        self._modes = self._starts + modes
+        self._states = self._starts[variables] + sample.codes[variables, self._rows]
+        self._weights = sample.weights[self._rows]
+
+    def of(self, child: int, parents: int) -> float:
+        if (child, parents) not in self._scores:
+            self._scores[child, parents] = self._score(child, parents, self._cells(child, parents)[1])
+        return self._scores[child, parents]
+
+    def around(self, child: int, parents: int) -> Neighbours:
+        if (child, parents) not in self._neighbours:
+            cells, counts = self._cells(child, parents)
+            score = self._scores.setdefault((child, parents), self._score(child, parents, counts))
+            gains = np.round((self._extended(child, parents, cells, counts) - score) / _TIE)
+            gains[[child, *members(parents)]] = 0
+            best = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
+            self._neighbours[child, parents] = Neighbours(score, [1 << each for each in best.tolist()])
+        return self._neighbours[child, parents]
+
+    def _contexts(self, parents: int) -> int:
+        return math.prod(self._sample.sizes[parent] for parent in members(parents))
+
+    def _cells(self, child: int, parents: int) -> tuple[NDArray[np.intp], Floats]:
+        """Each row's cell in the family's table, and the counts as `[child's state, context]`."""
+        sample = self._sample
+        cells = sample.codes[child].astype(np.intp)
+        for parent in members(parents):
+            cells *= sample.sizes[parent]
+            cells += sample.codes[parent]
+        self.work += len(cells) + 5_000
+        counts = np.bincount(cells, sample.weights, sample.sizes[child] * self._contexts(parents))
+        return cells, counts.astype(np.float64, copy=False).reshape(sample.sizes[child], -1)
+
+    def _score(self, child: int, parents: int, counts: Floats) -> float:
+        contexts = np.array([float(self._contexts(parents))])
+        return float(self._fit(counts[:, :, None], contexts)[0] - self._penalty(child, contexts)[0])
+
+    def _extended(self, child: int, parents: int, cells: NDArray[np.intp], counts: Floats) -> Floats:
+        """The score with each variable in turn as one more parent, from one pass over the sample."""
+        width = int(self._sizes.sum())
+        if counts.size * width > _BLOCK_CELLS:
+            return self._extended_singly(child, parents, counts.size)
+        self.work += len(self._rows) + 4 * counts.size * width + 10_000
+        flat = np.bincount((cells * width)[self._rows] + self._states, self._weights, counts.size * width)
+        joint = flat.astype(np.float64, copy=False).reshape(*counts.shape, width)
+        joint[:, :, self._modes] = counts[:, :, None] - np.add.reduceat(joint, self._starts, axis=2)
+        contexts = self._sizes * float(self._contexts(parents))
+        fits = np.add.reduceat(self._fit(joint, np.repeat(contexts, self._sizes)), self._starts)
+        return np.where(self._sizes * counts.size > MOST_CELLS, -np.inf, fits - self._penalty(child, contexts))
+
+    def _extended_singly(self, child: int, parents: int, cells: int) -> Floats:
+        scores = np.full(len(self._sizes), -np.inf)
+        for other, size in enumerate(self._sample.sizes):
+            if other != child and cells * size <= MOST_CELLS:
+                self.work += cells * size
+                scores[other] = self.of(child, parents | 1 << other)
+        return scores
+
+    def _fit(self, counts: Floats, contexts: Floats) -> Floats:
+        """The log-likelihood, maximal or marginal, of each slice `counts[:, :, k]` of a table with `contexts[k]`."""
+        totals = counts.sum(axis=0)
+        if self._equivalent_size is None:
+            return _sum_of(_n_log_n, counts) - _sum_of(_n_log_n, totals)
+        from scipy.special import gammaln
+
+        each = self._equivalent_size / contexts
+        cell = each / len(counts)
+        gained = _sum_of(lambda n: gammaln(n + cell) - gammaln(cell), counts)
+        return gained - _sum_of(lambda n: gammaln(n + each) - gammaln(each), totals)
+
+    def _penalty(self, child: int, contexts: Floats) -> Floats:
+        return contexts * (self._cost * (self._sample.sizes[child] - 1) if self._equivalent_size is None else 0)
+
+
+def _n_log_n(counts: Floats) -> Floats:
+    return counts * np.log(np.maximum(counts, 1))
+
+
+def _sum_of(term: Callable[[Floats], Floats], counts: Floats) -> Floats:
+    sums: Floats = term(counts).reshape(-1, counts.shape[-1]).sum(axis=0)
+    return sums
