@@ -1,5 +1,6 @@
 """`rulelearn predict`"""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,15 +10,23 @@ from rulelearn.cli.formats import render
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Reading, Sources, open_sources
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
+from rulelearn.knowledge import Knowledge
+from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.models.header import Header
+    from rulelearn.models.model import SavedModel
+
+_DECIMALS = 6
 
 
 def predict(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)],
     sources: Sources,
     *,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Add a column for each class, with its probability.")
+    ] = False,
     shape: Shape = None,
     output: Output = None,
     reading: Reading,
@@ -33,13 +42,27 @@ def predict(
         model = SavedModel.read(model_file)
         knowledge = open_sources(sources, reading, bounds)
         check_output(output, [model_file, *knowledge.files])
-        predictions = model.predict(knowledge)
-    rows = (key if isinstance(key, tuple) else (key, value) for key, value in predictions.items())
-    write(render(chosen_format(shape, output), _columns(model.header), rows), output)
+        columns, rows = (_with_probabilities if probabilities else _predictions)(model, knowledge)
+    write(render(chosen_format(shape, output), columns, rows), output)
+
+
+def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
+    predictions = model.predict(knowledge).items()
+    return _columns(model.header), (key if isinstance(key, tuple) else (key, value) for key, value in predictions)
+
+
+def _with_probabilities(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
+    """For a unary predicate every individual is listed, with `yes` or `no`."""
+    from rulelearn.learners.computing import distributions
+
+    found = distributions(model, knowledge)
+    names = [model.header.table.key or "row", model.header.defines.name, *(f"p({each})" for each in found.classes)]
+    shares = found.probabilities.round(_DECIMALS).T.tolist()
+    return names, zip(found.keys, found.predictions, *shares, strict=True)
 
 
 def _columns(header: "Header") -> list[str]:
     """A row's key and its prediction, or the arguments of a derived fact."""
-    if header.target is None:
+    if not header.is_of_table:
         return [f"arg{place + 1}" for place in range(header.defines.arity)]
     return [header.table.key or "row", header.defines.name]

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
@@ -20,12 +21,21 @@ from rulelearn.models.header import Header
 from rulelearn.models.model import SavedModel
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
-from rulelearn.tasks.attributes import MISSING, Nominal
+from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.probability.network import Network
+
+
+class Distributions(NamedTuple):
+    """What a classifier says of each row. A tagger's prediction need not be the row's most probable class."""
+
+    keys: Sequence[Value]
+    predictions: Sequence[Value]
+    classes: Sequence[Value]
+    probabilities: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,21 +88,27 @@ def resolve(statements: Sequence[Statement]) -> ComputedModel | None:
     return ComputedModel(make(_parameters(header.defines, header.reading, statements)), header.reading)
 
 
-def probabilities(saved: SavedModel, knowledge: Knowledge) -> dict[Value, dict[Value, float]]:
-    """For each row, in the table's order, the probability of each class."""
+def distributions(saved: SavedModel, knowledge: Knowledge) -> Distributions:
     view = saved.applied_to(knowledge)
     model = view.computed(computed_predicate(saved.header.defines))
     if not (isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
-        hint = "those of naive_bayes, bayes_optimal, and bayes_net with a target do"
-        raise TaskError(
-            f"this model by the {saved.header.learner} learner gives no probabilities of classes", hint=hint
-        )
-    for predicate in model.reading.predicates:
-        view.require(predicate)
+        message = f"this model by the {saved.header.learner} learner gives no probabilities of classes"
+        able = ", ".join(name for name, learner in LEARNERS.items() if learner.predictor)
+        raise TaskError(message, hint=f"the learners that give them are {able}")
     keys, rows = model.rows({each: view.relation(each) for each in model.inputs}, view.dictionary)
-    classes, shares = model.predictor.classes, model.predictor.probabilities(rows).tolist() if len(rows) else []
-    named = zip(view.dictionary.decode_all(keys), shares, strict=True)
-    return {key: dict(zip(classes, row, strict=True)) for key, row in named}
+    classes = model.predictor.classes
+    if not len(rows):
+        return Distributions([], [], classes, np.empty((0, len(classes))))
+    found = as_nominal(model.predictor.predict(rows))
+    values = [*found.values, ""]
+    predictions = [values[code] for code in found.codes.tolist()]
+    return Distributions(view.dictionary.decode_all(keys), predictions, classes, model.predictor.probabilities(rows))
+
+
+def probabilities(saved: SavedModel, knowledge: Knowledge) -> dict[Value, dict[Value, float]]:
+    """For each row, in the table's order, the probability of each class."""
+    keys, _, classes, shares = distributions(saved, knowledge)
+    return {key: dict(zip(classes, row, strict=True)) for key, row in zip(keys, shares.tolist(), strict=True)}
 
 
 def network(saved: SavedModel) -> "Network":

@@ -45,6 +45,12 @@ class FactTable:
             raise self.fault(row, f"this model has no {what} {show(unknown)}", hint)
         return codes
 
+    def split(self, place: int, values: Sequence[Value], what: str) -> list["FactTable"]:
+        """For each of the values, the facts that have it for this argument."""
+        codes = self.codes(place, values, what)
+        ends = np.bincount(codes, minlength=len(values)).cumsum()
+        return [self._take(rows.tolist()) for rows in np.split(np.argsort(codes, kind="stable"), ends)[:-1]]
+
     def numbers(self, place: int = -1, least: float = -np.inf, most: float = np.inf) -> NDArray[np.float64]:
         column = self.columns[place]
         if str in set(map(type, column)):
@@ -67,6 +73,10 @@ class FactTable:
     def fault(self, row: int, message: str, hint: str = "") -> TaskError:
         fact = Atom(self.predicate.name, tuple(column[row] for column in self.columns))
         return TaskError(f"in {show(fact)}, {message}", Origin(self.source, self.lines[row]), hint)
+
+    def _take(self, rows: list[int]) -> "FactTable":
+        columns = tuple(list(map(column.__getitem__, rows)) for column in self.columns)
+        return FactTable(self.predicate, columns, self.source, list(map(self.lines.__getitem__, rows)))
 
 
 @dataclass(frozen=True)
