@@ -54,7 +54,7 @@ def improvements(model: HiddenMarkovModel, steps: Steps, smoothing: float) -> It
 
 
 def _reestimate(model: HiddenMarkovModel, steps: Steps, smoothing: float) -> tuple[float, HiddenMarkovModel]:
-    """The model's log-likelihood and the next model. Each distribution has `smoothing` imagined steps, spread evenly."""
+    """The model's log-likelihood, and the next model. Each distribution has `smoothing` imagined steps."""
     expected = forward_backward(model.chain, model.emissions, steps)
     uses = [np.bincount(steps.symbols + 1, each, len(model.symbols) + 1)[1:] for each in expected.posteriors.T]
     counts = expected.posteriors[steps.begins].sum(axis=0), expected.transitions, np.array(uses)

@@ -12,7 +12,7 @@ from rulelearn.learners.hmm.spelling import Ending, backed_off, guess, shortfall
 from rulelearn.learners.hmm.trellis import Chain
 from rulelearn.values import Value
 
-_TWIN_WEIGHT = 2.0
+_TWIN_WEIGHT = 3.0
 """How much more a word's uses in another case count than its ending."""
 
 

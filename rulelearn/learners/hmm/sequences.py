@@ -10,6 +10,7 @@ from rulelearn.learners.hmm.trellis import Steps
 from rulelearn.tasks.attributes import MISSING, Nominal, RowNumbers, as_nominal
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.tasks.view import AttributeView
+from rulelearn.values import Value
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Sequences:
     observed: Nominal
     """By row. It has only the values that occur."""
     steps: Steps
+
+    def words(self) -> list[Value | None]:
+        """What is observed at each step."""
+        values = [*self.observed.values, None]
+        return [values[code] for code in self.steps.symbols.tolist()]
 
 
 def sequences_of(view: AttributeView) -> Sequences:

@@ -14,7 +14,7 @@ from rulelearn.learners.hmm.spelling import endings
 from rulelearn.learners.hmm.trellis import Chain, ImpossibleStepError, Steps, forward_backward, viterbi
 from rulelearn.learners.parameters import Parameters
 from rulelearn.learners.predictor import Classifier
-from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
+from rulelearn.tasks.attributes import Nominal, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value
 
@@ -54,9 +54,7 @@ class Tagger(Classifier):
         sequence, step = sequences_of(rows.take(own)), int(own.searchsorted(row))
         path = self._run(viterbi, sequence)
         posterior = self._run(forward_backward, sequence).posteriors[step]
-        words = [
-            None if code == MISSING else sequence.observed.values[code] for code in sequence.steps.symbols.tolist()
-        ]
+        words = sequence.words()
         likeliest = [each for each in np.argsort(-posterior, kind="stable")[:_RIVALS].tolist() if posterior[each]]
         chances = ", ".join(f"{self._name(each)} {posterior[each]:.3g}" for each in likeliest)
         return [
@@ -73,9 +71,9 @@ class Tagger(Classifier):
             return algorithm(self.model.chain, self.model.likelihoods(observed.values), steps)
         except ImpossibleStepError as error:
             first = int(np.flatnonzero(steps.begins[: error.step + 1])[-1])
-            shown = steps.symbols[max(first, error.step - _CONTEXT) : error.step + 1].tolist()
-            ending = " ".join("_" if code == MISSING else show(observed.values[code]) for code in shown)
-            message = f"the model gives probability 0 to a sequence whose first {error.step - first + 1} steps end in {ending}"
+            shown = sequences.words()[max(first, error.step - _CONTEXT) : error.step + 1]
+            ending = "... " * (error.step - first > _CONTEXT) + " ".join(map(_spelt, shown))
+            message = f"the model gives probability 0 to step {error.step - first + 1} of a sequence: {ending}"
             hint = "learn it with a smoothing above 0, or add the transition or emission that it lacks"
             raise EvaluationError(message, self._origin, hint) from None
 

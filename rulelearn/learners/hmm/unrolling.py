@@ -15,7 +15,7 @@ OTHER = "(other)"
 
 
 def unroll(model: HiddenMarkovModel, length: int, hidden: str, observed: str) -> Network:
-    """Its variables are `<hidden>_1`, `<observed>_1` and so on. Steps with no evidence at the end change no posterior."""
+    """Its variables are `<hidden>_1`, `<observed>_1` and so on."""
     return Network(_nodes(model, length, hidden, observed))
 
 
@@ -30,7 +30,7 @@ def _nodes(model: HiddenMarkovModel, length: int, hidden: str, observed: str) ->
 
 
 def _observations(model: HiddenMarkovModel) -> tuple[tuple[str, ...], Floats]:
-    """The model's symbols, and one more for all that it may coin. A factor common to all states changes no posterior."""
+    """The model's symbols, and one for all others. A factor common to all states changes no posterior."""
     symbols, table = _names(model.symbols), model.likelihoods(model.symbols).T
     table = table / max(1.0, table.sum(axis=1).max())
     rest = shortfall(table)
