@@ -30,11 +30,6 @@ class Entry(NamedTuple):
 
 
 def fit_table(task: TabularTask, settings: RuleSettings, run: Run) -> Hypothesis:
-    if (classes := len(task.classes.values)) > _MOST_CLASSES:
-        message = (
-            f"{task.classes.name} has {classes} different values, and a rule list takes at most {_MOST_CLASSES} classes"
-        )
-        raise LimitError(message, hint="group the values into a few classes")
     entries = learn_list(task, settings, run)
     wrong = sum(entry.rule.wrong for entry in entries)
     rules = (_as_rule(task, entry) for entry in entries)
@@ -43,6 +38,11 @@ def fit_table(task: TabularTask, settings: RuleSettings, run: Run) -> Hypothesis
 
 
 def learn_list(task: TabularTask, settings: RuleSettings, run: Run) -> list[Entry]:
+    if (count := len(task.classes.values)) > _MOST_CLASSES:
+        message = (
+            f"{task.classes.name} has {count} different values, and a rule list takes at most {_MOST_CLASSES} classes"
+        )
+        raise LimitError(message, hint="group the values into a few classes")
     classes, search = task.classes, RuleSearch(task.view, settings, run)
     sizes = np.bincount(classes.codes, minlength=len(classes.values))
     weights = class_weights(sizes, settings.balance)

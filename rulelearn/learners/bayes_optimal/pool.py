@@ -1,0 +1,84 @@
+"""Hypotheses for a user who brings none: the rule lists that the search finds on resamples of the rows."""
+
+import math
+from collections.abc import Hashable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.bitset import unpack
+from rulelearn.language.syntax import Atom, Directive, Rule
+from rulelearn.learners.bayes_optimal.contenders import Contender, ballot
+from rulelearn.learners.contract import Run
+from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.learners.rules.tabular.rule_list import learn_list
+from rulelearn.progress import trace
+from rulelearn.tasks.attributes import ROW, Condition, Nominal, RowNumbers
+from rulelearn.tasks.tabular import TabularTask
+
+RuleList = tuple[tuple[int, tuple[Condition, ...]], ...]
+"""Each rule's class and conditions. The last has no conditions."""
+
+_PRUNINGS = (1.0, 0.5, 2.0)
+"""Taken in turn, so that the pool has both bolder and plainer lists than the search would choose."""
+
+
+def rule_pool(task: TabularTask, size: int, run: Run) -> list[Contender]:
+    """At most `size` lists, no two alike. The first is the one that the `rules` learner finds."""
+    pool: dict[Hashable, RuleList] = {}
+    for number, (rows, pruning) in enumerate(_trials(len(task.view), size, run.seed), 1):
+        trace.info("search %d of %d for a hypothesis", number, size)
+        found = _search(task, rows, pruning, run)
+        pool.setdefault(_unordered(found), found)
+        if run.is_overdue:
+            break
+    return [_contender(task, f"h{number}", rules) for number, rules in enumerate(pool.values(), 1)]
+
+
+def _trials(rows: int, size: int, seed: int) -> Iterator[tuple[RowNumbers, float]]:
+    """All rows once with each pruning, and then bootstrap samples."""
+    random = np.random.default_rng(seed)
+    for trial in range(size):
+        sample = np.arange(rows) if trial < len(_PRUNINGS) else np.sort(random.integers(rows, size=rows))
+        yield sample, _PRUNINGS[trial % len(_PRUNINGS)]
+
+
+def _search(task: TabularTask, rows: RowNumbers, pruning: float, run: Run) -> RuleList:
+    """A list learned from some rows, with its conditions turned to all of them."""
+    sample = task.take(rows)
+    whole = dict(zip(sample.view.attributes, task.view.attributes, strict=True))
+    return tuple(
+        (label, tuple(each._replace(attribute=whole[each.attribute]) for each in rule.conditions))
+        for label, rule in learn_list(sample, RuleSettings(pruning=pruning), run)
+    )
+
+
+def _unordered(rules: RuleList) -> Hashable:
+    """The same for lists that differ only in the order of conditions, or of neighbouring rules of one class."""
+    runs = groupby(rules, key=itemgetter(0))
+    return tuple((label, frozenset(frozenset(conditions) for _, conditions in run)) for label, run in runs)
+
+
+def _contender(task: TabularTask, name: str, rules: RuleList) -> Contender:
+    predicate = ballot(task.defines, name)
+    clauses = (Rule(Atom(predicate.name, (ROW, task.classes.values[c])), task.body(tests)) for c, tests in rules)
+    statements = (Directive("ordered", (predicate,)), *clauses)
+    votes = Nominal(predicate.name, task.classes.values, _labels(len(task.view), rules))
+    return Contender(name, statements, _log_prior(task, rules), votes)
+
+
+def _log_prior(task: TabularTask, rules: RuleList) -> float:
+    """Occam's razor: a condition is one choice of an attribute, and one of two ways to test it."""
+    return -sum(len(conditions) for _, conditions in rules) * math.log(2 * max(len(task.view.attributes), 1))
+
+
+def _labels(size: int, rules: RuleList) -> NDArray[np.int32]:
+    labels = np.empty(size, np.int32)
+    for label, conditions in reversed(rules):
+        fires = np.ones(size, bool)
+        for condition in conditions:
+            fires &= unpack(condition.rows(), size)
+        labels[fires] = label
+    return labels

@@ -1,0 +1,99 @@
+"""Brute-force Bayesian learning: the posterior of every hypothesis, written down as a model."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulelearn.errors import SettingError, TaskError
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Rule
+from rulelearn.learners.bayes_optimal.contenders import Contender, given_contenders
+from rulelearn.learners.bayes_optimal.pool import rule_pool
+from rulelearn.learners.bayes_optimal.posterior import Record, greatest, log_likelihood, normalised
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.parameters import parameter_facts
+from rulelearn.learners.settings import list_setting, models_setting, setting
+from rulelearn.models.model import SavedModel
+from rulelearn.tasks.tabular import TabularTask
+from rulelearn.tasks.view import AttributeView
+from rulelearn.values import Value, canonical
+
+
+@dataclass(frozen=True)
+class BayesOptimalSettings:
+    hypotheses: tuple[SavedModel, ...] = models_setting("the models to weigh; with none, a pool is searched for")
+    priors: tuple[float, ...] = list_setting(0.0, "a weight for each of the hypotheses; with none, all alike", least=0)
+    noise: float = setting(0.1, "the chance that a row's class was recorded wrongly", least=0, most=0.5)
+    pool: int = setting(10, "with no hypotheses, how many rule lists are searched for", least=1, most=1000)
+
+
+@dataclass(frozen=True)
+class _Standing:
+    """What the data says of one hypothesis."""
+
+    name: str
+    record: Record
+    log_prior: float
+    log_likelihood: float
+    log_posterior: float
+
+
+def fit_table(task: TabularTask, settings: BayesOptimalSettings, run: Run) -> Hypothesis:
+    contenders = _contenders(task, settings, run)
+    classes = _classes(task, contenders)
+    standings = _weigh(task, contenders, len(classes), settings.noise)
+    most_probable = [standings[each].name for each in greatest([each.log_posterior for each in standings])]
+    most_likely = [standings[each].name for each in greatest([each.log_likelihood for each in standings])]
+    statements = (
+        *_posterior_facts(task, standings),
+        parameter_facts(task.defines, "class", classes),
+        *(statement for each in contenders for statement in each.statements),
+    )
+    notes = (
+        f"Each hypothesis votes with its posterior, given {len(task.view)} labelled rows and noise {settings.noise:g}.",
+        f"MAP: {', '.join(map(show, most_probable))}. Maximum likelihood: {', '.join(map(show, most_likely))}.",
+    )
+    ballots = AttributeView(tuple(each.votes for each in contenders), len(task.view), frozenset())
+    return Hypothesis(statements, notes, reads=ballots)
+
+
+def _contenders(task: TabularTask, settings: BayesOptimalSettings, run: Run) -> list[Contender]:
+    if settings.hypotheses:
+        return given_contenders(task, settings.hypotheses, settings.priors)
+    if settings.priors:
+        raise SettingError("priors are given, but no hypotheses", hint="name their files, as in hypotheses=a.dl,b.dl")
+    return rule_pool(task, settings.pool, run)
+
+
+def _classes(task: TabularTask, contenders: Sequence[Contender]) -> list[Value]:
+    """The commonest comes first, since the first wins a tie."""
+    sizes = np.bincount(task.classes.codes, minlength=len(task.classes.values))
+    seen = [task.classes.values[label] for label in np.argsort(-sizes, kind="stable")]
+    return list(dict.fromkeys([*seen, *(value for each in contenders for value in each.classes)]))
+
+
+def _weigh(task: TabularTask, contenders: Sequence[Contender], classes: int, noise: float) -> list[_Standing]:
+    records = [each.record(task.classes) for each in contenders]
+    priors = normalised([each.log_prior for each in contenders])
+    likelihoods = [log_likelihood(each, classes, noise) for each in records]
+    if max(joint := priors + likelihoods) == -math.inf:
+        wrong, name = min(
+            (r.wrong, c.name) for r, c in zip(records, contenders, strict=True) if c.log_prior > -math.inf
+        )
+        message = f"with no noise the data rules out every hypothesis: even {show(name)} gets {wrong} wrong"
+        raise TaskError(message, hint="allow for some, as with noise=0.1")
+    names = [each.name for each in contenders]
+    return list(map(_Standing, names, records, priors, likelihoods, normalised(joint)))
+
+
+def _posterior_facts(task: TabularTask, standings: Sequence[_Standing]) -> Iterator[Rule]:
+    for each in standings:
+        posterior = canonical(float(f"{math.exp(each.log_posterior):.10g}"))
+        silent = f", {each.record.silent} without a class" if each.record.silent else ""
+        comment = (
+            f"prior {math.exp(each.log_prior):.4g}, {each.record.wrong} wrong{silent}, "
+            f"log likelihood {each.log_likelihood:.6g}"
+        )
+        yield Rule(Atom(f"{task.defines.name}_posterior", (each.name, posterior)), comment=comment)
