@@ -30,9 +30,7 @@ def classifier_facts(defines: Predicate, classifier: NetworkClassifier) -> Itera
     rows: dict[str, list[tuple[Value, ...]]] = {"target": [(variables[TARGET].label,)]}
     rows["variable"] = [(each.label, each.name) for each in variables]
     rows["state"] = [(each.label, state) for each in variables if each.cuts is None for state in each.states]
-    rows["cut"] = [
-        (each.label, canonical(cut)) for each in variables if each.cuts is not None for cut in each.cuts.tolist()
-    ]
+    rows["cut"] = [(each.label, cut) for each in variables if each.cuts is not None for cut in each.cuts]
     rows["arc"] = []
     for family, table in zip(families(classifier.structure), classifier.tables, strict=True):
         label = variables[family[-1]].label
@@ -74,7 +72,7 @@ def _variables(parameters: Parameters) -> list[Variable]:
     for place, label in enumerate(labels):
         name, attribute = str(names[label]), read.get(str(label))
         if isinstance(attribute, Numeric):
-            found.append(intervals(str(label), name, np.unique(cuts[place].numbers())))
+            found.append(intervals(str(label), name, list(map(canonical, np.unique(cuts[place].numbers()).tolist()))))
         elif not len(states[place]):
             raise TaskError(f"this model gives the variable {show(label)} no state", parameters.origin)
         else:

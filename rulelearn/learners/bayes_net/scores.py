@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.learners.bayes_net.counting import CrossCounter
 from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Sample
 
 _TIE = 1e-7
@@ -40,16 +41,10 @@ class Scores:
         """Roughly the number of array cells visited so far."""
         self._sample, self._equivalent_size = sample, equivalent_size
         self._sizes = np.array(sample.sizes)
-        self._starts = np.cumsum(self._sizes) - self._sizes
         self._cost = math.log(sample.weights.sum()) / 2
         self._scores: dict[tuple[int, int], float] = {}
         self._neighbours: dict[tuple[int, int], Neighbours] = {}
-        # Only the cells that differ from their column's mode are counted: the mode's count is what remains.
-        modes = np.array([np.bincount(column).argmax() for column in sample.codes])
-        variables, self._rows = np.nonzero(sample.codes != modes[:, None])
-        self._modes = self._starts + modes
-        self._states = self._starts[variables] + sample.codes[variables, self._rows]
-        self._weights = sample.weights[self._rows]
+        self._counter = CrossCounter(sample)
 
     def of(self, child: int, parents: int) -> float:
         if (child, parents) not in self._scores:
@@ -86,15 +81,13 @@ class Scores:
 
     def _extended(self, child: int, parents: int, cells: NDArray[np.intp], counts: Floats) -> Floats:
         """The score with each variable in turn as one more parent, from one pass over the sample."""
-        width = int(self._sizes.sum())
-        if counts.size * width > _BLOCK_CELLS:
+        counter = self._counter
+        if counts.size * counter.width > _BLOCK_CELLS:
             return self._extended_singly(child, parents, counts.size)
-        self.work += len(self._rows) + 4 * counts.size * width + 10_000
-        flat = np.bincount((cells * width)[self._rows] + self._states, self._weights, counts.size * width)
-        joint = flat.astype(np.float64, copy=False).reshape(*counts.shape, width)
-        joint[:, :, self._modes] = counts[:, :, None] - np.add.reduceat(joint, self._starts, axis=2)
+        self.work += counter.work + 4 * counts.size * counter.width + 10_000
+        joint = counter.crossed(cells, counts)
         contexts = self._sizes * float(self._contexts(parents))
-        fits = np.add.reduceat(self._fit(joint, np.repeat(contexts, self._sizes)), self._starts)
+        fits = np.add.reduceat(self._fit(joint, np.repeat(contexts, self._sizes)), counter.starts)
         return np.where(self._sizes * counts.size > MOST_CELLS, -np.inf, fits - self._penalty(child, contexts))
 
     def _extended_singly(self, child: int, parents: int, cells: int) -> Floats:

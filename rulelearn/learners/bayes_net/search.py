@@ -14,8 +14,8 @@ from rulelearn.learners.bayes_net.scores import Scores, members
 from rulelearn.learners.contract import Run
 
 _TIE = 1e-6
-_MOST_WORK = 3_000_000_000
-"""No restart begins after this much work, in the units of `Scores.work`."""
+_RESTART_WORK = 6_000_000
+"""What restarts may take on average, in the units of `Scores.work`. A large sample gets fewer than it asks for."""
 _STEP_WORK = 60
 """What passing one variable costs, in those units."""
 
@@ -56,8 +56,8 @@ def search(scores: Scores, constraints: Constraints, restarts: int, run: Run) ->
     """Climb to a local optimum, and then again and again from a disturbed copy of the best ordering so far."""
     searcher = _Searcher(scores, constraints, run)
     best = searcher.climb(searcher.arrange(searcher.shuffled(range(len(constraints.required)))), None)
-    done = 0
-    while done < restarts and scores.work < _MOST_WORK and not run.is_overdue:
+    done, budget = 0, scores.work + restarts * _RESTART_WORK
+    while done < restarts and scores.work < budget and not run.is_overdue:
         other = searcher.climb(searcher.arrange(searcher.disturb(best)), best)
         if other.score > best.score - _TIE:  # a tie is taken, to drift among equivalent graphs
             best = other

@@ -15,6 +15,6 @@ class NetworkSettings:
     score: str = setting("bic", "what the search maximises", choices=("bic", "bdeu"))
     equivalent_size: float = setting(1.0, "the equivalent sample size of bdeu", least=0.001, most=10**6)
     max_parents: int = setting(8, "the search adds no parent to a variable that has this many", least=0, most=20)
-    restarts: int = setting(200, "how often the search disturbs its best ordering and climbs again", least=0)
+    restarts: int = setting(40, "how often the search disturbs its best ordering and climbs again", least=0)
     iterations: int = setting(200, "the most steps of EM", least=1, most=10**9)
     bins: int = setting(4, "intervals of equal frequency for a number that no target cuts", least=2, most=1000)

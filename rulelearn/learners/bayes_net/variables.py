@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rulelearn.errors import SettingError
-from rulelearn.learners.bayes_net.sample import Codes, Floats, Structure, Tables
+from rulelearn.learners.bayes_net.sample import Codes, Structure, Tables
 from rulelearn.learners.discretisation import binned, interval_names, mdl_cuts, quantile_cuts
 from rulelearn.probability.network import Network, Node
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
-from rulelearn.values import Value
+from rulelearn.values import Number, Value
 
 _FEW_NUMBERS = 12
 """With no target, a column of up to this many whole numbers is taken for codes or counts: each is a state."""
@@ -25,7 +25,7 @@ class Variable:
     name: str
     """What the network calls it: the column's header, if it has one."""
     states: Sequence[Value]
-    cuts: Floats | None = None
+    cuts: Sequence[Number] | None = None
     """For a number. Its states are then the intervals, counted from 1."""
     is_hidden: bool = False
 
@@ -40,7 +40,7 @@ class Variable:
         return as_nominal(attribute).recoded(self.states)
 
 
-def intervals(label: str, name: str, cuts: Floats) -> Variable:
+def intervals(label: str, name: str, cuts: Sequence[Number]) -> Variable:
     return Variable(label, name, range(1, len(cuts) + 2), cuts)
 
 
@@ -58,7 +58,7 @@ def observed(
         else:
             numbers = attribute.numbers
             cuts = quantile_cuts(numbers, bins) if classes is None else mdl_cuts(numbers, classes.codes)
-            found[attribute] = intervals(label, name, np.asarray(cuts, np.float64))
+            found[attribute] = intervals(label, name, cuts)
     return found
 
 
