@@ -35,7 +35,7 @@ def _description(learner: Learner[Any]) -> Iterator[str]:
             ("search bias", learner.biases.search),
             ("against overfitting", learner.biases.overfitting),
             *(
-                (f"--set {key}={str(each.default).lower()}", f"{each.help} ({each.takes})")
+                (f"--set {key}={each.written}", f"{each.help} ({each.takes})")
                 for key, each in describe(learner.settings).items()
             ),
         ]
@@ -44,7 +44,9 @@ def _description(learner: Learner[Any]) -> Iterator[str]:
 
 def _targets(learner: Learner[Any]) -> str:
     if learner.fit_table is None:
-        return "any predicate, but no column"
+        return "none" if learner.fit_rows else "any predicate, but no column"
+    if learner.fit_rows:
+        return "a column, or none" if learner.sequential else "a column, a unary predicate, or none"
     return "a column, or any predicate" if learner.fit_relation else "a column, or a unary predicate"
 
 

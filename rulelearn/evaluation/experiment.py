@@ -14,7 +14,7 @@ from rulelearn.evaluation.rows import RowCases
 from rulelearn.evaluation.scores import CurvePoint, compare
 from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Predicate
+from rulelearn.language.syntax import Choice, Predicate
 from rulelearn.learners.learning import learn
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, describe, parse_settings
@@ -86,13 +86,21 @@ def _plan(knowledge: Knowledge, request: Request, options: TableOptions) -> Plan
     cases = _cases(knowledge, request, seed)
     if request.test:
         return separate(cases, cases.read_test(request.test, options))
-    return unsplit(cases) if request.model else split(cases, request.folds, request.holdout, request.group, seed)
+    if request.model:
+        return unsplit(cases)
+    keys = [key for name in request.learners if (key := find_learner(name).sequential)]
+    sequences = next((str(request.settings[key]) for key in keys if request.settings.get(key)), None)
+    return split(cases, request.folds, request.holdout, request.group or sequences, seed, in_order=bool(keys))
 
 
 def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
     model = request.model
-    if model and model.header.target is not None:
-        return RowCases.for_model(knowledge, model, request.target or model.header.target)
+    if model and (column := model.header.target):
+        return RowCases.for_model(knowledge, model, request.target or column)
+    if model and model.header.is_of_table and request.target:
+        return RowCases.for_model(knowledge, model, request.target)
+    if model and (model.header.is_of_table or any(isinstance(each, Choice) for each in model.statements)):
+        raise TaskError("this model was learned with no target, so it has no predictions to score")
     declared = None if model else declarations_for(knowledge, request.bias)
     if model and request.target is None:
         return ExampleCases(knowledge, model.header.defines, seed)

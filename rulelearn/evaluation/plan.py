@@ -30,7 +30,10 @@ class Plan:
         return np.delete(np.arange(len(self.training.truths)), self.held)
 
 
-def split(cases: Cases, folds: int | None, holdout: float | None, group: str | None, seed: int) -> Plan:
+def split(
+    cases: Cases, folds: int | None, holdout: float | None, group: str | None, seed: int, in_order: bool = False
+) -> Plan:
+    """Cases that are `in_order`, and in no groups, are held out in blocks."""
     total = len(cases.truths)
     numbers: dict[object, int] = {}
     labels = np.array([numbers.setdefault(each, len(numbers)) for each in cases.truths], np.intp)
@@ -38,16 +41,19 @@ def split(cases: Cases, folds: int | None, holdout: float | None, group: str | N
     units, unit = (total, cases.noun) if groups is None else (int(groups.max()) + 1, "group")
     if units < 2:
         raise TaskError(f"there is only 1 {unit}, so none can be held out to test on")
-    manner = "stratified" if groups is None else f"by {group}"
+    in_blocks = in_order and groups is None
+    manner = "in blocks" if in_blocks else "stratified" if groups is None else f"by {group}"
     if holdout is not None:
         if not 0 < (share := _HOLDOUT.read("holdout", holdout)) < 1:
             raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {holdout}")
         held = stratified_holdout(labels, share, seed) if groups is None else group_holdout(groups, share, seed)
+        held = np.arange(total - len(held), total) if in_blocks else held
         return Plan(f"{len(held)} of {counted(total, cases.noun)} held out, {manner}", cases, cases, [held], held)
     count = min(_DEFAULT_FOLDS, units) if folds is None else _FOLDS.read("folds", folds)
     if count > units:
         raise TaskError(f"cannot make {count} folds of {units} {unit}s", hint=f"ask for at most {units}")
     parts = stratified_folds(labels, count, seed) if groups is None else group_folds(groups, count, seed)
+    parts = np.array_split(np.arange(total), count) if in_blocks else parts
     return Plan(f"{count}-fold cross-validation of {counted(total, cases.noun)}, {manner}", cases, cases, parts)
 
 

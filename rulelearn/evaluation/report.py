@@ -43,7 +43,8 @@ def _summary(scores: Mapping[str, Score]) -> list[str]:
     rows = [["", "error", "95% interval", "training error", "rules", "conditions", "seconds"]]
     for name, score in scores.items():
         interval = " - ".join(map(_percent, score.interval))
-        size = ["-", "-"] if name in BASELINES else [str(len(score.rules)), str(score.conditions)]
+        has_size = name not in BASELINES and score.conditions is not None
+        size = [str(len(score.rules)), str(score.conditions)] if has_size else ["-", "-"]
         seconds = "-" if score.seconds is None else f"{score.seconds:.2f}"
         rows.append([name, _percent(score.error), interval, _percent(score.training_error), *size, seconds])
     return _aligned(rows)

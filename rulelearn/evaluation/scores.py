@@ -55,7 +55,8 @@ class Score:
     """The number of test cases by true and predicted class. None stands for no prediction."""
     training_error: float | None
     rules: Sequence[RuleScore]
-    conditions: int
+    conditions: int | None
+    """None for a model that is not rules."""
     seconds: float | None
 
     @property

@@ -65,7 +65,9 @@ def _trial(
     tested = np.concatenate(plan.folds)
     pairs = [(plan.test.truths[case], guess) for case, guess in zip(tested.tolist(), guesses, strict=True)]
     firings = list(plan.test.firings(model, tested))
-    conditions = sum(len(each.rule.body) for each in firings)
+    conditions: int | None = sum(len(each.rule.body) for each in firings)
+    if model.header.reading:
+        firings, conditions = [], None
     score = Score(dict(Counter(pairs)), training_error, rule_scores(firings, len(tested)), conditions, seconds)
     return Trial(score, np.array([truth != guess for truth, guess in pairs]))
 

@@ -65,3 +65,5 @@ class Learner(Generic[Settings]):
     """For a model that is not plain rules: from its parameter facts to the code that predicts."""
     network: Callable[[Parameters], "Network"] | None = None
     """The Bayesian network that such a model is."""
+    sequential: str = ""
+    """If the order of the rows matters, the setting that names the column of sequences. Folds keep them whole."""

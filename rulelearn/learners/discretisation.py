@@ -12,7 +12,6 @@ from rulelearn.tasks.attributes import MISSING
 from rulelearn.values import Number, canonical
 
 Numbers: TypeAlias = NDArray[np.float64]
-Counts: TypeAlias = NDArray[np.intp]
 
 
 def mdl_cuts(numbers: Numbers, classes: NDArray[np.integer]) -> list[Number]:
@@ -71,10 +70,11 @@ def _bits(labels: NDArray[np.integer], n_log_n: Numbers) -> Numbers:
     """For each n, n times the entropy of the first n labels, in time that does not grow with the number of classes."""
     sizes = np.bincount(labels)
     order = np.argsort(labels.astype(np.min_scalar_type(len(sizes))), kind="stable")
-    earlier: Counts = np.empty(len(labels), np.intp)
+    earlier = np.empty(len(labels), np.intp)
     earlier[order] = np.arange(len(labels)) - np.repeat(sizes.cumsum() - sizes, sizes)
     growth = n_log_n[earlier + 1] - n_log_n[earlier]
-    return n_log_n[: len(labels) + 1] - np.concatenate([[0.0], growth.cumsum()])
+    bits: Numbers = n_log_n[: len(labels) + 1] - np.concatenate([[0.0], growth.cumsum()])
+    return bits
 
 
 def _between(low: float, high: float) -> Number:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +12,16 @@ from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.contract import Hypothesis, Learner, Run
 from rulelearn.learners.handing import reading_of
 from rulelearn.learners.pinning import learn_around, split_pinned
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, named_columns, parse_settings
 from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
-from rulelearn.models.reading import Reading
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.declarations import declarations_for, declared_target
-from rulelearn.tasks.relational import relational_task
+from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
+from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.tabular import rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.tasks.type_listing import type_listing
@@ -51,55 +50,88 @@ def learn(
     chosen = parse_settings(method.settings, settings, learner)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
+    job = _Job(method, chosen, run, use, ignore)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
-        table = _only_table(knowledge, learner)
-        columns, chosen = _named_columns(knowledge, table, chosen)
-        rows = rows_task(knowledge, table, use=use, ignore=ignore, columns=columns)
-        found = method.fit_rows(rows, chosen, run)
-        assert found.defines
-        reading = _reading(found, rows.row_predicate)
-        notes = _notes(found, run)
-        return assemble(knowledge, learner, found.defines, found.statements, notes, reading and table, None, reading)
+        return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
-
     if isinstance(goal, Predicate) and method.fit_relation:
-        knowledge, pinned = (
-            split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
-        )
-        examples = relational_task(knowledge, goal, use=use, ignore=ignore, seed=run.seed, declared=declared)
-        fit = method.fit_relation
-        found = (
-            learn_around(pinned, examples, lambda rest: fit(rest, chosen, run))
-            if pinned
-            else fit(examples, chosen, run)
-        )
-        return assemble(knowledge, learner, goal, found.statements, _notes(found, run))
-
+        return job.learn_relation(knowledge, goal, declared, pin)
     if pin:
         raise TaskError("rules can be pinned only where a relation is learned", hint="edit the saved model instead")
-    if method.fit_table is None and method.fit_rows:
-        raise TaskError(f"the {learner} learner takes no target")
     if method.fit_table is None:
-        raise TaskError(f"the {learner} learner learns a relation, and {goal} is a column")
+        takes = "takes no target" if method.fit_rows else f"learns a relation, and {goal} is a column"
+        raise TaskError(f"the {learner} learner {takes}")
     if isinstance(goal, ColumnTarget):
-        columns, chosen = _named_columns(knowledge, goal.table, chosen, goal.column)
-        task = tabular_task(knowledge, goal, use=use, ignore=ignore, columns=columns)
-        found = method.fit_table(task, chosen, run)
-        reading = _reading(found, task.row_predicate)
-        return assemble(knowledge, learner, task.defines, found.statements, _notes(found, run), *goal, reading)
-
+        return job.learn_column(knowledge, goal)
+    if method.sequential or named_columns(chosen):
+        raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
     if goal.arity != 1:
         message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
         raise TaskError(message, hint="the rules learner learns relations")
-    if named_columns(chosen):
-        raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
     if bias:
         warn(f"the {learner} learner takes only its target from a bias", hint="narrow it with --use or --ignore")
-    unary = unary_task(knowledge, goal, use=use, ignore=ignore)
-    found = method.fit_table(unary.table, chosen, run)
-    statements, reading = (*unary.before, *found.statements, *unary.after), _reading(found, unary.table.row_predicate)
-    return assemble(knowledge, learner, goal, statements, _notes(found, run), reading=reading)
+    return job.learn_unary(knowledge, goal)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A learner with the user's choices, and a way to run it for each kind of target."""
+
+    method: Learner[Any]
+    chosen: Any
+    run: Run
+    use: Sequence[str]
+    ignore: Sequence[str]
+
+    def learn_relation(
+        self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None, pin: Path | None
+    ) -> SavedModel:
+        def fit(task: RelationalTask) -> Hypothesis:
+            assert self.method.fit_relation
+            return self.method.fit_relation(task, self.chosen, self.run)
+
+        knowledge, pinned = (
+            split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
+        )
+        task = relational_task(knowledge, goal, use=self.use, ignore=self.ignore, seed=self.run.seed, declared=declared)
+        return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
+
+    def learn_column(self, knowledge: Knowledge, goal: ColumnTarget) -> SavedModel:
+        assert self.method.fit_table
+        columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
+        task = tabular_task(knowledge, goal, use=self.use, ignore=self.ignore, columns=columns)
+        found = self.method.fit_table(task, chosen, self.run)
+        return self._model(knowledge, task.defines, found, task.row_predicate, *goal)
+
+    def learn_unary(self, knowledge: Knowledge, goal: Predicate) -> SavedModel:
+        assert self.method.fit_table
+        unary = unary_task(knowledge, goal, use=self.use, ignore=self.ignore)
+        found = self.method.fit_table(unary.table, self.chosen, self.run)
+        whole = replace(found, statements=(*unary.before, *found.statements, *unary.after))
+        return self._model(knowledge, goal, whole, unary.table.row_predicate)
+
+    def learn_rows(self, knowledge: Knowledge) -> SavedModel:
+        assert self.method.fit_rows
+        table = _only_table(knowledge, self.method.name)
+        columns, chosen = _named_columns(knowledge, table, self.chosen)
+        task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)
+        found = self.method.fit_rows(task, chosen, self.run)
+        assert found.defines
+        return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
+
+    def _model(
+        self,
+        knowledge: Knowledge,
+        defines: Predicate,
+        found: Hypothesis,
+        rows: Predicate | None = None,
+        table: Table | None = None,
+        column: Column | None = None,
+    ) -> SavedModel:
+        reading = reading_of(found.reads, rows) if rows and found.reads is not None else None
+        notes = _notes(found, self.run)
+        return assemble(knowledge, self.method.name, defines, found.statements, notes, table, column, reading)
 
 
 def describe_types(
@@ -140,10 +172,6 @@ def _named_columns(
         columns[key] = column
     names = {key: knowledge.catalog.name_of(table, column).name for key, column in columns.items()}
     return list(columns.values()), replace(chosen, **names)
-
-
-def _reading(found: Hypothesis, rows: Predicate) -> Reading | None:
-    return None if found.reads is None else reading_of(found.reads, rows)
 
 
 def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:

@@ -29,6 +29,11 @@ class Setting:
     choices: tuple[str, ...] = ()
 
     @property
+    def written(self) -> str:
+        """The default, as `--set` takes it."""
+        return str(self.default).lower()
+
+    @property
     def takes(self) -> str:
         """The valid values, in words."""
         if isinstance(self.default, bool):
@@ -71,6 +76,11 @@ class ListSetting:
     default: tuple[Any, ...]
     help: str
     item: Setting
+    choices: tuple[str, ...] = ()
+
+    @property
+    def written(self) -> str:
+        return ",".join(map(str, self.default))
 
     @property
     def takes(self) -> str:

@@ -21,7 +21,7 @@ _REMEDIES = """no rule was found. Things to try:
 
 def shortfall(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     target = model.header.defines
-    if model.header.is_of_table:
+    if model.header.is_of_table or model.header.reading:
         return
     has_rules = any(isinstance(each, Rule) and each.head.predicate == target for each in model.statements)
     if find_learner(model.header.learner).fit_rows and not has_rules:  # it had no target
