@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import unpack
-from rulelearn.language.syntax import Atom, Directive, Rule
+from rulelearn.language.syntax import Atom, Directive, Rule, Statement
 from rulelearn.learners.bayes_optimal.contenders import Contender, ballot
 from rulelearn.learners.contract import Run
 from rulelearn.learners.rules.settings import RuleSettings
@@ -64,7 +64,7 @@ def _unordered(rules: RuleList) -> Hashable:
 def _contender(task: TabularTask, name: str, rules: RuleList) -> Contender:
     predicate = ballot(task.defines, name)
     clauses = (Rule(Atom(predicate.name, (ROW, task.classes.values[c])), task.body(tests)) for c, tests in rules)
-    statements = (Directive("ordered", (predicate,)), *clauses)
+    statements: tuple[Statement, ...] = (Directive("ordered", (predicate,)), *clauses)
     votes = Nominal(predicate.name, task.classes.values, _labels(len(task.view), rules))
     return Contender(name, statements, _log_prior(task, rules), votes)
 

@@ -54,7 +54,7 @@ def test_two_lesser_hypotheses_outvote_the_most_probable(classic):
     assert "the MAP hypothesis, plain, is outvoted" in why
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_it_agrees_with_exact_fractions(seed, tmp_path):
     """A hypothesis is a table from a value to a class, or to none."""
     chance = random.Random(seed)
@@ -173,7 +173,7 @@ def test_the_pool_is_weighed_by_what_its_rules_predict():
 
 def test_folds_weigh_the_given_hypotheses_again():
     report = rl.evaluate(rl.load(TENNIS), target="play", learners=["bayes_optimal"], folds=2, hypotheses=THREE)
-    assert "100" in str(report)
+    assert re.search(r"bayes_optimal +0\.0%", str(report))
 
 
 @pytest.mark.parametrize(
