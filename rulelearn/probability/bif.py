@@ -43,6 +43,7 @@ def parse_bif(text: str, source: str) -> Network:
     tables = _by_name(blocks, ProbabilityBlock, source)
     for name, block in tables.items():
         origin = Origin(source, block.line)
+        check_distinct(block.parents, f"the parents of {name}", origin)
         variables[name] = replace(find(variables, name, origin), parents=tuple(block.parents), origin=origin)
     for name, node in variables.items():
         if name not in tables:
@@ -97,7 +98,7 @@ def _cpt(variables: Nodes, node: Node, block: ProbabilityBlock, source: str) -> 
 
 def _places(parents: Sequence[Node], entry: Entry, origin: Origin) -> tuple[int, ...]:
     if len(entry.labels) != len(parents):
-        message = f"this row names {len(entry.labels)} states, for {len(parents)} parents"
+        message = f"a row needs one state for each parent: {len(parents)}, not {len(entry.labels)}"
         raise SourceError(message, origin, _SPACES * (len(entry.labels) > len(parents)))
     return tuple([parent.place(label, origin) for parent, label in zip(parents, entry.labels, strict=True)])
 

@@ -6,17 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from rulelearn.probability.factors import (
-    LIKELIEST,
     LOGARITHMS,
     PLAIN,
     POSSIBLE,
-    Buckets,
+    Arithmetic,
     Factor,
     Table,
+    eliminate,
+    product,
     restricted,
     split,
 )
 from rulelearn.probability.nodes import ImpossibleEvidenceError, Node, Nodes, Observed, ancestral
+
+_SURELY_EXACT = 1e-150
+"""No term is ever multiplied by more than 1, so what underflow takes from a sum this large is far below rounding."""
 
 
 def posterior(nodes: Nodes, name: str, observed: Observed) -> Table:
@@ -45,12 +49,18 @@ def log_probability(nodes: Nodes, observed: Observed) -> float:
 def most_probable(nodes: Nodes, observed: Observed) -> Observed:
     """Maximise each variable out, noting its best state for each state of the later ones. Then read the notes back."""
     factors, observed = _factors(list(nodes.values()), observed)
-    buckets = Buckets(factors, (), LIKELIEST)
-    notes = [_best_states(buckets.eliminate(name)) for name in buckets.order]
-    if buckets.remainder() == -math.inf:
+    notes: list[tuple[str, Factor]] = []
+
+    def maximise(name: str, bucket: Sequence[Factor], arithmetic: Arithmetic) -> Factor:
+        later = tuple(dict.fromkeys(each for scope, _ in bucket for each in scope if each != name))
+        table = product(bucket, (name, *later), arithmetic)
+        notes.append((name, Factor(later, table.argmax(axis=0).astype(np.min_scalar_type(len(table))))))
+        return Factor(later, table.max(axis=0))
+
+    if eliminate(factors, (), LOGARITHMS, maximise) == -math.inf:
         raise ImpossibleEvidenceError
     states = dict(observed)
-    for name, (later, best) in zip(reversed(buckets.order), reversed(notes), strict=True):
+    for name, (later, best) in reversed(notes):
         states[name] = int(best[tuple(states[each] for each in later)])
     return states
 
@@ -58,7 +68,7 @@ def most_probable(nodes: Nodes, observed: Observed) -> Observed:
 def _check_possible(factors: Sequence[Factor]) -> None:
     """Only a factor with a zero can rule anything out."""
     strict = [factor for factor in factors if np.count_nonzero(factor.table) < factor.table.size]
-    if strict and not Buckets(strict, (), POSSIBLE).eliminate_all():
+    if strict and not eliminate(strict, (), POSSIBLE):
         raise ImpossibleEvidenceError
 
 
@@ -71,19 +81,15 @@ def _factors(nodes: Sequence[Node], observed: Observed) -> tuple[list[Factor], O
 def _sum_product(factors: Sequence[Factor], kept: Sequence[str]) -> tuple[Table, float]:
     """Their product over the kept variables, scaled to sum to 1, and the logarithm of its sum before that.
 
-    Plain numbers are faster, so logarithms are used only once a product has underflowed.
+    Plain numbers are faster, so logarithms are used only where underflow could matter.
     """
-    try:
-        with np.errstate(under="raise"):
-            table, log_scale = Buckets(factors, kept, PLAIN).eliminate_all(), 0.0
-    except FloatingPointError:
-        with np.errstate(under="ignore"):
-            logs = Buckets(factors, kept, LOGARITHMS).eliminate_all()
-            if (log_scale := float(logs.max())) == -math.inf:
-                raise ImpossibleEvidenceError from None
-            table = np.exp(logs - log_scale)
-    if not (total := table.sum()):
-        raise ImpossibleEvidenceError
+    table, log_scale = eliminate(factors, kept, PLAIN), 0.0
+    if table.sum() < _SURELY_EXACT:
+        logs = eliminate(factors, kept, LOGARITHMS)
+        if (log_scale := float(logs.max())) == -math.inf:
+            raise ImpossibleEvidenceError
+        table = np.exp(logs - log_scale)
+    total = table.sum()
     return table / total, log_scale + math.log(total)
 
 
@@ -91,8 +97,3 @@ def _with_observed_axes(table: Table, nodes: Sequence[Node], observed: Observed)
     whole = np.zeros([len(node.states) for node in nodes])
     whole[tuple(observed.get(node.name, slice(None)) for node in nodes)] = table
     return whole
-
-
-def _best_states(product: Factor) -> Factor:
-    best = product.table.argmax(axis=0)
-    return Factor(product.scope[1:], best.astype(np.min_scalar_type(len(product.table))))

@@ -1,7 +1,10 @@
-"""Tables over variables, and bucket elimination (Dechter 1999) in any of four arithmetics."""
+"""Tables over variables, and bucket elimination (Dechter 1999) in any of several arithmetics."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,6 +15,10 @@ from rulelearn.probability.nodes import Node, Observed
 from rulelearn.probability.ordering import elimination_order
 
 Table: TypeAlias = NDArray[Any]
+
+_MOST_OPERANDS = 16
+_CELLS_WORTH_A_PATH = 8000
+"""From about here, it pays to let `einsum` plan a series of matrix products."""
 
 
 class Factor(NamedTuple):
@@ -34,81 +41,78 @@ def _log(table: Table) -> Table:
 
 PLAIN = Arithmetic(np.asarray, np.multiply, np.add)
 LOGARITHMS = Arithmetic(_log, np.add, np.logaddexp)
-LIKELIEST = Arithmetic(_log, np.add, np.maximum)
 POSSIBLE = Arithmetic(lambda table: table > 0, np.logical_and, np.logical_or)
 
 
 def restricted(node: Node, observed: Observed) -> Factor:
     """A node's CPT without the axes of the observed variables."""
     family = node.family
+    if observed.keys().isdisjoint(family):
+        return Factor(family, node.cpt)
     scope = tuple([name for name in family if name not in observed])
-    if len(scope) == len(family):
-        return Factor(scope, node.cpt)
     return Factor(scope, node.cpt[tuple([observed.get(name, slice(None)) for name in family])])
 
 
 def split(factors: Sequence[Factor], name: str) -> tuple[list[Factor], list[Factor]]:
     """The factors that a chain of shared variables links to this variable, and the others."""
-    holders: dict[str, list[Factor]] = {}
-    for factor in factors:
-        for each in factor.scope:
-            holders.setdefault(each, []).append(factor)
-    linked, waiting = set(), [name]
-    while waiting:
-        if (each := waiting.pop()) not in linked:
-            linked.add(each)
-            for factor in holders.get(each, ()):
-                waiting += factor.scope
+    beside: dict[str, list[str]] = defaultdict(list)
+    for scope, _ in factors:
+        for each in scope:
+            beside[each] += scope
+    linked, newest = {name}, {name}
+    while newest:
+        newest = set(chain.from_iterable(map(beside.__getitem__, newest))) - linked
+        linked |= newest
     near = [factor for factor in factors if not linked.isdisjoint(factor.scope)]
     return near, [factor for factor in factors if linked.isdisjoint(factor.scope)]
 
 
-class Buckets:
-    """Each factor waits in the bucket of its first variable, with its axes in the order of elimination.
+def product(factors: Sequence[Factor], scope: Sequence[str], arithmetic: Arithmetic) -> Table:
+    """A table with these axes, which are all that the factors have."""
+    tables = []
+    for own, table in factors:
+        lined_up = table.transpose([own.index(name) for name in scope if name in own])
+        tables.append(lined_up[(..., *(slice(None) if name in own else None for name in scope))])
+    return reduce(arithmetic.times, sorted(tables, key=attrgetter("size")) or [arithmetic.lift(np.ones(()))])
 
-    The last bucket holds the factors that have only kept variables.
-    """
 
-    def __init__(self, factors: Sequence[Factor], kept: Sequence[str], arithmetic: Arithmetic) -> None:
-        self._arithmetic, self._kept = arithmetic, tuple(kept)
-        self._sizes = {name: size for scope, table in factors for name, size in zip(scope, table.shape, strict=True)}
-        self.order = elimination_order([factor.scope for factor in factors], self._sizes, kept)
-        self._rank = {name: rank for rank, name in enumerate([*self.order, *kept])}
-        self._buckets: list[list[Factor]] = [[] for _ in range(len(self.order) + 1)]
-        for scope, table in factors:
-            ordered = self._ordered(scope)
-            lined_up = table if ordered == scope else table.transpose([scope.index(name) for name in ordered])
-            self._add(Factor(ordered, arithmetic.lift(lined_up)))
+def sum_out(name: str, factors: Sequence[Factor], arithmetic: Arithmetic) -> Factor:
+    """`einsum` does the plain case in one call, and without holding the whole product."""
+    axes, operands, cells = {name: 0}, list[Any](), 1
+    for own, table in factors:
+        operands += table, [axes.setdefault(each, len(axes)) for each in own]
+        cells *= table.size
+    scope = tuple(axes)
+    if arithmetic is PLAIN and len(factors) <= _MOST_OPERANDS:
+        by_pairs = cells > _CELLS_WORTH_A_PATH and _cells(factors) > _CELLS_WORTH_A_PATH
+        return Factor(scope[1:], np.einsum(*operands, range(1, len(scope)), optimize=by_pairs))
+    return Factor(scope[1:], arithmetic.plus.reduce(product(factors, scope, arithmetic)))
 
-    def eliminate(self, name: str) -> Factor:
-        """Take out the next variable of the order. Gives the product of its factors, with it as the first axis."""
-        bucket = self._buckets[self._rank[name]]
-        scope = self._ordered({each for factor in bucket for each in factor.scope})
-        table = self._product(bucket, scope)
-        bucket.clear()
-        self._add(Factor(scope[1:], self._arithmetic.plus.reduce(table)))
-        return Factor(scope, table)
 
-    def eliminate_all(self) -> Table:
-        for name in self.order:
-            self.eliminate(name)
-        return self.remainder()
+def eliminate(
+    factors: Sequence[Factor],
+    kept: Sequence[str],
+    arithmetic: Arithmetic,
+    step: Callable[[str, Sequence[Factor], Arithmetic], Factor] = sum_out,
+) -> Table:
+    """The product of the factors over the kept variables. Each waits in the bucket of its first variable to go."""
+    order = elimination_order([scope for scope, _ in factors], _sizes(factors), kept)
+    last = len(order)
+    rank = dict(zip(order, range(last), strict=True), **dict.fromkeys(kept, last)).__getitem__
+    buckets: dict[int, list[Factor]] = defaultdict(list)
+    for factor in factors:
+        lifted = factor if arithmetic is PLAIN else Factor(factor.scope, arithmetic.lift(factor.table))
+        buckets[min(map(rank, factor.scope)) if factor.scope else last].append(lifted)
+    for place, name in enumerate(order):
+        factor = step(name, buckets.pop(place), arithmetic)
+        buckets[min(map(rank, factor.scope)) if factor.scope else last].append(factor)
+    return product(buckets[last], kept, arithmetic)
 
-    def remainder(self) -> Table:
-        """The product of what is left, with an axis for each kept variable."""
-        one = Factor((), self._arithmetic.lift(np.ones(())))
-        return self._product(self._buckets[-1] or [one], self._kept)
 
-    def _ordered(self, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(sorted(names, key=self._rank.__getitem__))
+def _sizes(factors: Sequence[Factor]) -> dict[str, int]:
+    names = chain.from_iterable([scope for scope, _ in factors])
+    return dict(zip(names, chain.from_iterable([table.shape for _, table in factors]), strict=True))
 
-    def _add(self, factor: Factor) -> None:
-        last = len(self.order)
-        self._buckets[min(self._rank[factor.scope[0]], last) if factor.scope else last].append(factor)
 
-    def _product(self, factors: Sequence[Factor], scope: tuple[str, ...]) -> Table:
-        tables = [
-            table if own == scope else table.reshape([self._sizes[name] if name in own else 1 for name in scope])
-            for own, table in factors
-        ]
-        return reduce(self._arithmetic.times, sorted(tables, key=attrgetter("size")))
+def _cells(factors: Sequence[Factor]) -> int:
+    return math.prod(_sizes(factors).values())

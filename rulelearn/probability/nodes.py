@@ -58,7 +58,7 @@ class ImpossibleEvidenceError(EvaluationError):
 
 
 def find(nodes: Nodes, name: str, origin: Origin | None = None) -> Node:
-    if name not in nodes:
+    if not isinstance(name, str) or name not in nodes:
         raise ProgramError(f"the network has no variable {name!r}", origin, printable(did_you_mean(str(name), nodes)))
     return nodes[name]
 

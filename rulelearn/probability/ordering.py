@@ -9,8 +9,10 @@ from typing import NamedTuple
 from rulelearn.errors import LimitError
 from rulelearn.probability.nodes import MAX_CELLS
 
-_CELLS_WORTH_A_STEP = 3000
-"""About what NumPy multiplies in the time that min-fill takes to choose one variable."""
+_MOST_CELLS_IN_ALL = 8 * MAX_CELLS
+"""At worst, the result of every step is held until the last."""
+_CELLS_WORTH_A_STEP = 20_000
+"""About what NumPy multiplies in the time that the slower orders take to choose one variable."""
 
 
 class _Plan(NamedTuple):
@@ -24,10 +26,10 @@ class _Graph:
 
     def __init__(self, scopes: Iterable[Collection[str]], sizes: Mapping[str, int]) -> None:
         self.sizes = sizes
-        self.neighbours: dict[str, set[str]] = {}
+        self.neighbours: dict[str, set[str]] = {name: set() for name in sizes}
         for scope in scopes:
             for name in scope:
-                self.neighbours.setdefault(name, set()).update(scope)
+                self.neighbours[name].update(scope)
         for name, near in self.neighbours.items():
             near.remove(name)
 
@@ -57,7 +59,8 @@ class _Graph:
         for other in near:
             joined = self.neighbours[other]
             joined |= near
-            joined -= {name, other}
+            joined.remove(name)
+            joined.remove(other)
         return near
 
     def _unjoined(self, name: str) -> Iterable[tuple[str, str]]:
@@ -68,16 +71,33 @@ class _Graph:
 def elimination_order(
     scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str]
 ) -> list[str]:
-    """The best of three greedy orders (Kjærulff 1990). The slower two are tried only where they can pay."""
-    best = _greedy(_Graph(scopes, sizes), kept, _Graph.cells)
-    for cost in (_Graph.weighted_fill, _Graph.fill):
-        if best.cells > _CELLS_WORTH_A_STEP * len(scopes):
+    """The best of several greedy orders (Kjærulff 1990). The slower ones are tried only while they can pay."""
+    best = _fewest_neighbours(_Graph(scopes, sizes), kept)
+    for cost in (_Graph.weighted_fill, _Graph.fill, _Graph.cells):
+        if best.cells > _CELLS_WORTH_A_STEP * len(sizes):
             best = min(best, _greedy(_Graph(scopes, sizes), kept, cost))
-    if best.cells == math.inf or math.prod(sizes[name] for name in kept) > MAX_CELLS:
-        message = f"exact inference would need a table of more than {MAX_CELLS:,} numbers"
+    if best.cells > _MOST_CELLS_IN_ALL or math.prod(sizes[name] for name in kept) > MAX_CELLS:
+        message = f"exact inference would not fit in memory: the limit is {MAX_CELLS:,} numbers in a table"
+        message += f", and {_MOST_CELLS_IN_ALL:,} in all"
         hint = "network.estimate(variable, evidence) gives a posterior by likelihood weighting, with its standard error"
         raise LimitError(message, hint=hint)
     return best.order
+
+
+def _fewest_neighbours(graph: _Graph, kept: Collection[str]) -> _Plan:
+    """Take out all variables with at most so many neighbours, and allow more only when none is left."""
+    order, cells, most, neighbours = [], 0.0, 1, graph.neighbours
+    waiting = [name for name in neighbours if name not in kept]
+    while waiting := [name for name in waiting if name in neighbours]:
+        most = max(most, min([len(neighbours[name]) for name in waiting]))
+        ready = waiting[::-1]
+        for name in ready:
+            if name in neighbours and len(neighbours[name]) <= most and name not in kept:
+                if (cells := cells + graph.cells(name)) == math.inf:
+                    return _Plan(math.inf, [])
+                order.append(name)
+                ready += sorted(graph.eliminate(name))
+    return _Plan(cells, order)
 
 
 def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], float]) -> _Plan:
@@ -93,8 +113,7 @@ def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], 
         del costs[name]
         order.append(name)
         cells += graph.cells(name)
-        further = () if cost is _Graph.cells else graph.beside_fill(name)
-        for other in graph.eliminate(name).union(further):
+        for other in graph.beside_fill(name) | graph.eliminate(name):
             if other in costs and costs[other] != (value := cost(graph, other)):
                 costs[other] = value
                 heapq.heappush(queue, (value, other))
