@@ -67,9 +67,9 @@ def attribute_view(
 
 
 def column_view(knowledge: Knowledge, table: Table, columns: Iterable[Column]) -> AttributeView:
-    """Just these columns, whatever they hold."""
-    named = {knowledge.catalog.name_of(table, column): column for column in columns}
-    attributes = tuple(_of_column(predicate.name, table, column) for predicate, column in named.items())
+    """Just these columns, whatever they hold. They are nominal, as a float cannot tell long numbers apart."""
+    named = {knowledge.catalog.name_of(table, column): table.cells(column) for column in columns}
+    attributes = tuple(Nominal(predicate.name, cells.values, cells.codes) for predicate, cells in named.items())
     return AttributeView(attributes, len(table), frozenset(named))
 
 

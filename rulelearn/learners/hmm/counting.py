@@ -50,7 +50,9 @@ def count(tagged: Tagged, order: int, smoothing: float, suffix: int) -> HiddenMa
 def normalised(counts: Floats) -> Floats:
     """Distributions along the last axis, uniform where nothing was counted."""
     totals = counts.sum(axis=-1, keepdims=True)
-    return np.divide(counts, totals, out=np.full(counts.shape, 1 / counts.shape[-1]), where=totals > 0)
+    shares = np.full(counts.shape, 1 / counts.shape[-1])
+    np.divide(counts, totals, out=shares, where=totals > 0)
+    return shares
 
 
 def _with_coined_words(model: HiddenMarkovModel, uses: Floats, smoothing: float, suffix: int) -> HiddenMarkovModel:
@@ -61,7 +63,7 @@ def _with_coined_words(model: HiddenMarkovModel, uses: Floats, smoothing: float,
     return replace(
         model,
         emissions=uses / (uses.sum(axis=0) + smoothing * coined),
-        endings=estimate_endings([model.symbols[each] for each in rare], normalised(uses[rare]), suffix),
+        endings=estimate_endings([model.symbols[each] for each in rare.tolist()], normalised(uses[rare]), suffix),
         coining=normalised(coined),
         coincidence=_COINCIDENCE / coined.sum(),
     )
@@ -75,7 +77,8 @@ def _tally(shape: tuple[int, ...], *codes: Codes) -> Floats:
 def _discounted(counts: Floats, weight: float) -> Floats:
     """Witten and Bell's estimate: the more different things were seen to follow, the more is left for unseen ones."""
     totals = counts.sum(axis=-1, keepdims=True) + weight * np.count_nonzero(counts, axis=-1, keepdims=True)
-    return np.divide(counts, totals, out=np.zeros_like(counts), where=totals > 0)
+    shares: Floats = counts / np.maximum(totals, 1)
+    return shares
 
 
 def _smoothed(counts: Floats, fallback: Floats, weight: float) -> Floats:

@@ -102,7 +102,8 @@ def _distributions(facts: FactTable, axes: Sequence[Sequence[Value]], may_fall_s
         pattern = f"{facts.predicate.name}({', '.join([*known, '_', 'P'])})"
         message = f"the probabilities in {pattern} sum to {totals[tuple(given)][0]:.6g}, not to 1"
         raise TaskError(message, Origin(facts.source, facts.lines[int(matches.argmax())]))
-    return table / divisors
+    table /= divisors
+    return table
 
 
 def _read_endings(facts: FactTable, states: Sequence[Value]) -> dict[Ending, Floats]:

@@ -39,6 +39,7 @@ class HmmSettings:
 
 
 def fit_tagged(task: TabularTask, settings: HmmSettings, run: Run) -> Hypothesis:
+    _refuse_changed(settings, ("states", "restarts", "iterations"), "no target")
     reads = _reads(task.view, settings)
     tagged = tagged_steps(task, reads, _training_sequences(reads))
     check_size(len(tagged.states), len(tagged.symbols), settings.order)
@@ -47,6 +48,7 @@ def fit_tagged(task: TabularTask, settings: HmmSettings, run: Run) -> Hypothesis
 
 
 def fit_untagged(task: RowsTask, settings: HmmSettings, run: Run) -> Hypothesis:
+    _refuse_changed(settings, ("suffix",), "a target")
     reads = _reads(task.view, settings)
     sequences = _training_sequences(reads)
     symbols, steps = sequences.observed.values, sequences.steps
@@ -68,6 +70,12 @@ def unrolled(parameters: Parameters) -> Network:
         raise LimitError(message, parameters.origin, f"{wanted.predicate.name} may be at most {MAX_CELLS // cells:,}")
     hidden = parameters.defines.name.removeprefix("predicted_")
     return unroll(model, int(length), hidden, parameters.reads.attributes[0].name)
+
+
+def _refuse_changed(settings: HmmSettings, names: tuple[str, ...], case: str) -> None:
+    for name in names:
+        if getattr(settings, name) != getattr(HmmSettings, name):
+            raise SettingError(f"{name} is for learning with {case}", hint="the values of a target are the states")
 
 
 def _reads(view: AttributeView, settings: HmmSettings) -> AttributeView:
@@ -115,4 +123,5 @@ HMM = Learner(
     fit_rows=fit_untagged,
     predictor=Tagger,
     network=unrolled,
+    sequential="sequence",
 )

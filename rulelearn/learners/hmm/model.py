@@ -57,7 +57,7 @@ class HiddenMarkovModel:
         if twins := [self._places[each] for each in self.twins(word)]:
             uses = self.emissions[twins].sum(axis=0) * self._uses_per_probability
             belief = belief + _TWIN_WEIGHT * uses / max(uses.sum(), 1.0)
-        return belief / belief.sum()
+        return belief / float(belief.sum())
 
     def twins(self, word: Value) -> list[Value]:
         return [each for each in self._by_folded_case.get(str(word).casefold(), ()) if each != word]

@@ -71,9 +71,11 @@ class _Trellis:
         self.moves, self.groups = np.ascontiguousarray(chain.transitions), 1
         if chain.second_order is not None:
             self.moves, self.groups = np.vstack([*chain.second_order, chain.transitions]), states
+        self.start, self.emissions = chain.start, np.ascontiguousarray(np.vstack([emissions, np.ones(states)]))
         with np.errstate(divide="ignore"):
-            self.log_start, self.log_moves = np.log(chain.start), np.log(self.moves)
-            self.log_emissions = np.log(np.vstack([emissions, np.ones(states)]), order="C")
+            self.log_moves = np.log(self.moves)
+            if best_only:
+                self.start, self.emissions = np.log(self.start), np.log(self.emissions)
         self.symbols, self.begins, self.best_only = steps.symbols, np.append(steps.begins, True), best_only
         self.log_score = 0.0
 
@@ -96,9 +98,11 @@ class _Trellis:
         symbols, begins = self.symbols[block], self.begins[block.start : block.stop + 1]
         scores = np.empty((len(symbols) + 1, len(entry)))
         scores[0] = entry
-        chain = self.log_start, self.moves, self.log_moves, self.groups
-        forward = kernels.forward.sized(len(symbols) * self.moves.size)
-        log_score, possible = forward(*chain, self.log_emissions, symbols, begins, self.best_only, scores)
+        work, rest = len(symbols) * self.moves.size, (self.log_moves, self.groups, self.emissions, symbols, begins)
+        if self.best_only:
+            log_score, possible = kernels.maximise.sized(work)(self.start, *rest, scores)
+        else:
+            log_score, possible = kernels.forward.sized(work)(self.start, self.moves, *rest, scores)
         if possible < len(symbols):
             raise ImpossibleStepError(block.start + possible)
         return scores, float(log_score)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -19,30 +20,30 @@ def steps_of(*sequences):
 
 
 def path_probability(chain, emissions, symbols, path):
-    probability = chain.start[path[0]]
-    for step, (symbol, state) in enumerate(zip(symbols, path, strict=True)):
-        if step > 1 and chain.second_order is not None:
-            probability *= chain.second_order[path[step - 2], path[step - 1], state]
-        elif step:
-            probability *= chain.transitions[path[step - 1], state]
-        probability *= emissions[symbol, state] if symbol >= 0 else 1
-    return probability
+    """As a decimal, which does not underflow."""
+    tables = [each for each in chain if each is not None]
+    factors = [emissions[symbol, state] for symbol, state in zip(symbols, path, strict=True) if symbol >= 0]
+    for step in range(len(path)):
+        order = min(step, len(tables) - 1)
+        factors.append(tables[order][path[step - order : step + 1]])
+    return math.prod(map(Decimal, factors))
 
 
-def random_distributions(random, *shape):
+def random_distributions(random, decades, *shape):
     """With some zeros, but never in the first place, so that every sequence is possible."""
-    table = random.random(shape) * (random.random(shape) < 0.7)
-    table[..., 0] += 0.1
+    table = 0.1 ** (decades * random.random(shape))
+    table[..., 1:] *= random.random(shape)[..., 1:] < 0.7
     return table / table.sum(axis=-1, keepdims=True)
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_both_agree_with_every_path(seed, monkeypatch):
+@pytest.mark.parametrize("decades", [1, 300])
+@pytest.mark.parametrize("seed", range(18))
+def test_both_agree_with_every_path(seed, decades, monkeypatch):
     random = np.random.default_rng(seed)
     size = 1 + seed // 2 % 3
     monkeypatch.setattr(trellis, "_BLOCK_CELLS", int(random.choice([1, 7, 30, 10_000])))
-    chain = Chain(*(random_distributions(random, *[size] * axes) for axes in range(1, 3 + seed % 2)))
-    emissions = random_distributions(random, 3, size)
+    chain = Chain(*(random_distributions(random, decades, *[size] * axes) for axes in range(1, 3 + seed % 2)))
+    emissions = random_distributions(random, decades, 3, size)
     sequences = [random.integers(-1, 3, random.integers(1, 6)) for _ in range(3)]
     steps = steps_of(*sequences)
     smoothed, best = forward_backward(chain, emissions, steps), viterbi(chain, emissions, steps)
@@ -52,12 +53,12 @@ def test_both_agree_with_every_path(seed, monkeypatch):
         paths = itertools.product(range(size), repeat=len(symbols))
         chances = {path: path_probability(chain, emissions, symbols, path) for path in paths}
         total = sum(chances.values())
-        log_likelihood += math.log(total)
-        assert chances[tuple(best[first : first + len(symbols)])] == pytest.approx(max(chances.values()))
+        log_likelihood += float(total.ln())
+        assert float(chances[tuple(best[first : first + len(symbols)])] / max(chances.values())) == pytest.approx(1)
         for path, chance in chances.items():
-            posteriors[first + np.arange(len(path)), path] += chance / total
+            posteriors[first + np.arange(len(path)), path] += float(chance / total)
             for pair in itertools.pairwise(path):
-                transitions[pair] += chance / total
+                transitions[pair] += float(chance / total)
     assert smoothed.posteriors == pytest.approx(posteriors)
     assert smoothed.transitions == pytest.approx(transitions)
     assert smoothed.log_likelihood == pytest.approx(log_likelihood)
