@@ -55,11 +55,11 @@ def _structural_em(
 
 
 def _scores(sample: Sample, settings: NetworkSettings) -> Scores:
-    return Scores(sample, settings.equivalent_size if settings.score == "bdeu" else None)
+    return Scores(sample, settings.score, settings.equivalent_size)
 
 
 def _searched(found: Found, sample: Sample, settings: NetworkSettings) -> str:
-    score = f"{'BIC' if settings.score == 'bic' else 'BDeu'} {found.score:.2f}"
+    score = f"{settings.score} {found.score:.2f}"
     if not sample.is_complete:
         return f"by structural EM; {score} with the gaps filled"
     stop = "" if found.restarts == settings.restarts else f" of {settings.restarts}, when the search was out of work"

@@ -1,6 +1,7 @@
 """The bayes_net learner: a program of choices from a table, or with a target a classifier."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,6 +44,8 @@ def _fit_table(task: TabularTask, settings: NetworkSettings, run: Run) -> Hypoth
 def _induce(
     columns: Mapping[Attribute, Variable], target: int | None, settings: NetworkSettings, run: Run
 ) -> tuple[list[Variable], Induced]:
+    if settings.score == "auto":  # BIC looks for the true graph; to predict, more arcs are worth their cost
+        settings = replace(settings, score="bic" if target is None else "aic")
     hidden = variables.hidden(settings.hidden, list(columns.values()))
     known = [*columns.values(), *hidden]
     codes = np.array([variable.codes(attribute) for attribute, variable in columns.items()], np.int32)
@@ -62,7 +65,7 @@ BAYES_NET = Learner(
     biases=Biases(
         language="a directed acyclic graph with a table on each variable; numbers are cut into intervals",
         search="over orderings of the variables, with restarts; EM for missing cells and hidden variables",
-        overfitting="an arc must pay for its parameters in BIC or BDeu, and a prior smooths the tables",
+        overfitting="an arc must pay for its parameters in the score, and a prior smooths the tables",
     ),
     settings=NetworkSettings,
     fit_table=_fit_table,

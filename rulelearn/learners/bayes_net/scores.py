@@ -1,4 +1,4 @@
-"""BIC and BDeu. Both are sums over families, so a search needs only the score of a child given its parents.
+"""BIC, AIC and BDeu. All are sums over families, so a search needs only the score of a child given its parents.
 
 A set of variables is an int with a bit for each.
 """
@@ -34,14 +34,14 @@ def members(variables: int) -> Iterator[int]:
 
 
 class Scores:
-    """The cached scores of families in a complete sample. With `equivalent_size` they are BDeu, and otherwise BIC."""
+    """The cached scores of families in a complete sample. `kind` is `bic`, `aic` or `bdeu`."""
 
-    def __init__(self, sample: Sample, equivalent_size: float | None = None) -> None:
+    def __init__(self, sample: Sample, kind: str, equivalent_size: float) -> None:
         self.work = 0
         """Roughly the number of array cells visited so far."""
-        self._sample, self._equivalent_size = sample, equivalent_size
+        self._sample, self._kind, self._equivalent_size = sample, kind, equivalent_size
         self._sizes = np.array(sample.sizes)
-        self._cost = math.log(sample.weights.sum()) / 2
+        self._parameter_cost = {"bic": math.log(sample.weights.sum()) / 2, "aic": 1.0, "bdeu": 0.0}[kind]
         self._scores: dict[tuple[int, int], float] = {}
         self._neighbours: dict[tuple[int, int], Neighbours] = {}
         self._counter = CrossCounter(sample)
@@ -101,7 +101,7 @@ class Scores:
     def _fit(self, counts: Floats, contexts: Floats) -> Floats:
         """The log-likelihood, maximal or marginal, of each slice `counts[:, :, k]` of a table with `contexts[k]`."""
         totals = counts.sum(axis=0)
-        if self._equivalent_size is None:
+        if self._kind != "bdeu":
             return _sum_of(_n_log_n, counts) - _sum_of(_n_log_n, totals)
         from scipy.special import gammaln
 
@@ -111,7 +111,7 @@ class Scores:
         return gained - _sum_of(lambda n: gammaln(n + each) - gammaln(each), totals)
 
     def _penalty(self, child: int, contexts: Floats) -> Floats:
-        return contexts * (self._cost * (self._sample.sizes[child] - 1) if self._equivalent_size is None else 0)
+        return contexts * (self._parameter_cost * (self._sample.sizes[child] - 1))
 
 
 def _n_log_n(counts: Floats) -> Floats:

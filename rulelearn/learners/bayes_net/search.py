@@ -14,7 +14,7 @@ from rulelearn.learners.bayes_net.scores import Scores, members
 from rulelearn.learners.contract import Run
 
 _TIE = 1e-6
-_RESTART_WORK = 6_000_000
+_RESTART_WORK = 4_000_000
 """What restarts may take on average, in the units of `Scores.work`. A large sample gets fewer than it asks for."""
 _STEP_WORK = 60
 """What passing one variable costs, in those units."""
@@ -156,7 +156,7 @@ class _Searcher:
     def _choose(self, child: int, available: int) -> _Family:
         """Add the best available parent while one helps, and then drop those that no longer do."""
         scores, constraints = self._scores, self._constraints
-        scores.work += 10 * _STEP_WORK
+        scores.work += 20 * _STEP_WORK
         available &= ~constraints.forbidden[child]
         parents, consulted = constraints.required[child], 0
         while parents.bit_count() < constraints.max_parents:
