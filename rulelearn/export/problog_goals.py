@@ -1,0 +1,147 @@
+"""Bodies as ProbLog's goals. Where a binding has no result it must fail, and ProbLog would raise an error."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+
+from rulelearn.export.prolog import clause, compound, expression, operand, term
+from rulelearn.export.sequencing import in_running_order
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Term,
+    Variable,
+    variables,
+)
+
+PREFIX = "rl_"
+"""Of every predicate that the export adds."""
+
+_COMPARE = {"<": "<", "<=": "=<", ">": ">", ">=": ">="}
+_DEFINED_IF = {"/": "=\\=", "//": "=\\=", "div": "=\\=", "mod": "=\\=", "log": ">", "sqrt": ">="}
+"""How the last operand must compare with 0."""
+_EXTREME = """\
+rl_{0}([[X|_]], X).
+rl_{0}([[X|_], Y|T], X) :- rl_{0}([Y|T], Z), rl_key(X, K, A), rl_key(Z, K, B), A {1} B.
+rl_{0}([[X|_], Y|T], Z) :- rl_{0}([Y|T], Z), rl_key(X, K, A), rl_key(Z, K, B), B {1} A.
+"""
+_LIBRARY = {
+    "number": "rl_number(X, N) :- X =:= truncate(X), N is truncate(X).\nrl_number(X, X) :- X =\\= truncate(X).\n",
+    "key": "rl_key(X, number, X) :- number(X).\nrl_key(X, symbol, N) :- rl_rank(X, N).\n",
+    "total": "rl_total([], 0).\nrl_total([[X|_]|T], S) :- number(X), rl_total(T, Rest), S is Rest + X.\n",
+    "min": _EXTREME.format("min", "=<"),
+    "max": _EXTREME.format("max", ">="),
+}
+
+
+class Goals:
+    """`library` names the parts of the support that the goals call."""
+
+    def __init__(self, spell: Callable[[Atom], str]) -> None:
+        self._spell = spell
+        self._numbers = count(1)
+        self._helpers: list[str] = []
+        self.library: set[str] = set()
+
+    def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
+        goals = (goal for literal, bound in in_running_order(body, given) for goal in self._goals(literal, bound))
+        return list(dict.fromkeys(goals))
+
+    def support(self) -> list[str]:
+        return [*self._helpers, *(text for name, text in _LIBRARY.items() if name in self.library)]
+
+    def _goals(self, literal: Literal, bound: frozenset[Variable]) -> Iterator[str]:
+        match literal:
+            case Atom():
+                yield self._spell(literal)
+            case Negation(atom) if Variable("_") in atom.terms:  # a choice may have no variable left unbound
+                yield "\\+ " + self._helper("some", variables(atom), [self._spell(atom)])
+            case Negation(atom):
+                yield "\\+ " + self._spell(atom)
+            case Comparison():
+                yield from self._comparison(literal)
+            case Aggregate():
+                shared, result = (
+                    [each for each in variables(*literal.terms, *literal.body) if each in bound],
+                    self._new(),
+                )
+                yield self._helper(literal.function, [*shared, result], self._aggregate(literal, shared, result))
+                yield from self._comparison(Comparison(literal.left, literal.operator, result))
+
+    def _comparison(self, comparison: Comparison) -> list[str]:
+        left, operator, right = comparison.left, comparison.operator, comparison.right
+        goals: list[str] = []
+        if operator in ("=", "!="):
+            left, right = self._value(left, goals), self._value(right, goals)
+            test = "=" if operator == "=" else "\\="
+            return [*goals, f"{operand(left)} {test} {operand(right)}"]
+        if all(isinstance(side, Variable | str) for side in (left, right)):
+            kind, first, second = self._new(), self._new(), self._new()
+            goals += [self._call("key", self._value(left, goals), kind, first)]
+            goals += [self._call("key", self._value(right, goals), kind, second)]
+            return [*goals, f"{term(first)} {_COMPARE[operator]} {term(second)}"]
+        left, right = self._numeric(left, goals), self._numeric(right, goals)
+        return [*goals, f"{operand(left)} {_COMPARE[operator]} {operand(right)}"]
+
+    def _value(self, side: Expression, goals: list[str]) -> Term:
+        """A term for the side, in which 2.0 is 2."""
+        if not isinstance(side, Operation):
+            return side
+        raw, value = self._named(self._numeric(side, goals), goals), self._new()
+        goals.append(self._call("number", raw, value))
+        return value
+
+    def _numeric(self, part: Expression, goals: list[str]) -> Expression:
+        """The part in ProbLog's arithmetic. The goals gain the guards that give it a result."""
+        if not isinstance(part, Operation):
+            goals += [f"number({term(part)})"] * isinstance(part, Variable | str)
+            return part
+        if part.operator == "days":
+            goals.append(self._call("days", self._value(part.operands[0], goals), days := self._new()))
+            return days
+        operands = [self._numeric(each, goals) for each in part.operands]
+        if part.operator in _DEFINED_IF:
+            operands = [self._named(each, goals) for each in operands]
+            goals.append(f"{operand(operands[-1])} {_DEFINED_IF[part.operator]} 0")
+        if part.operator == "//":  # which ProbLog rounds down
+            sizes = tuple(Operation("abs", (each,)) for each in operands)
+            return Operation("*", (Operation("sign", (Operation("*", tuple(operands)),)), Operation("//", sizes)))
+        return Operation(part.operator, tuple(operands))
+
+    def _named(self, part: Expression, goals: list[str]) -> Term:
+        if not isinstance(part, Operation):
+            return part
+        goals.append(f"{term(name := self._new())} is {expression(part)}")
+        return name
+
+    def _aggregate(self, aggregate: Aggregate, shared: Sequence[Variable], result: Variable) -> list[str]:
+        member = self._helper("member", [*shared, *variables(*aggregate.terms)], self.of(aggregate.body, shared))
+        found, tuples, size, total = (self._new() for _ in range(4))
+        goals = [f"findall([{', '.join(map(term, aggregate.terms))}], {member}, {term(found)})"]
+        goals.append(compound("sort", [found, tuples]))
+        match aggregate.function:
+            case "count":
+                return [*goals, compound("length", [tuples, result])]
+            case "sum":
+                return [*goals, self._call("total", tuples, total), self._call("number", total, result)]
+            case "mean":
+                goals += [self._call("total", tuples, total), compound("length", [tuples, size])]
+                mean = self._value(Operation("/", (total, size)), goals)
+                return [*goals, f"{term(result)} = {term(mean)}"]
+        return [*goals, self._call(aggregate.function, tuples, result)]
+
+    def _helper(self, kind: str, arguments: Iterable[Variable], goals: Sequence[str]) -> str:
+        head = compound(f"{PREFIX}{kind}_{len(self._helpers) + 1}", dict.fromkeys(arguments))
+        self._helpers.append(clause(head, goals))
+        return head
+
+    def _call(self, name: str, *arguments: Term) -> str:
+        self.library |= {name, "key"} if name in ("min", "max") else {name}
+        return compound(PREFIX + name, arguments)
+
+    def _new(self) -> Variable:
+        return Variable(f"{next(self._numbers)}")
