@@ -80,7 +80,7 @@ def _cpt(variables: Nodes, node: Node, block: ProbabilityBlock, source: str) -> 
         origin = Origin(source, entry.line)
         _check_numbers(entry, cpt.size if entry.kind == "table" else width, node, origin)
         places = _places(parents, entry, origin) if entry.kind == "row" else ()
-        if default if entry.kind == "default" else is_given[places].any():
+        if default if entry.kind == "default" else np.count_nonzero(is_given[places]):
             raise SourceError(f"these probabilities of {printable(node.name)} are given a second time", origin)
         if entry.kind == "default":
             default = entry.numbers

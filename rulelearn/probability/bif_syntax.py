@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
@@ -14,6 +15,7 @@ _TERMINALS = {
     **dict.fromkeys(("WORD", "WORDS", "QUOTED"), "a name"),
     **dict.fromkeys(("NUMBERS", "COUNT"), "a number"),
     "_NETWORK_NAMED": "`network`",
+    "PLAIN_ROWS": "`(`",
     "_PROPERTY": "`property`",
 }
 
@@ -42,8 +44,8 @@ class ProbabilityBlock:
 
 
 class _TokenError(Exception):
-    def __init__(self, message: str, token: Token) -> None:
-        self.message, self.line = message, token.line or 0
+    def __init__(self, message: str, line: int | None) -> None:
+        self.message, self.line = message, line or 0
 
 
 def parse_blocks(text: str, source: str) -> list[VariableBlock | ProbabilityBlock]:
@@ -60,8 +62,8 @@ def _syntax_error(error: UnexpectedInput, text: str, source: str) -> SourceError
     if text.lstrip().startswith("<"):
         return SourceError("this file is XML, which is another format than BIF", Origin(source), "save it as plain BIF")
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        return SourceError("this BIF file ends in the middle of a block", Origin(source, error.line))
-    names = error.accepts if isinstance(error, UnexpectedToken) else getattr(error, "allowed", ())
+        return SourceError("this BIF file ends in the middle of a block", Origin(source, text.rstrip().count("\n") + 1))
+    names = error.accepts if isinstance(error, UnexpectedToken) else getattr(error, "allowed", set())
     expected = {_TERMINALS.get(name) or f"`{_lark().get_terminal(name).pattern.value}`" for name in names - {"$END"}}
     origin = Origin(source, error.line, error.column, text=text.split("\n")[error.line - 1])
     return SourceError("cannot read this as BIF", origin, f"expected {' or '.join(sorted(expected))}")
@@ -71,7 +73,14 @@ def _words(token: Token) -> list[str]:
     try:
         return [unquote(token)] if token.type == "QUOTED" else token.replace(",", " ").split()
     except SpellingError as error:
-        raise _TokenError(error.message, token) from None
+        raise _TokenError(error.message, token.line) from None
+
+
+def _numbers(text: str, line: int | None) -> list[float]:
+    try:
+        return list(map(float, text.replace(",", " ").split()))
+    except ValueError:
+        raise _TokenError("a number is misspelt here", line) from None
 
 
 class _Blocks(Transformer[Token, Any]):
@@ -84,16 +93,24 @@ class _Blocks(Transformer[Token, Any]):
 
     def probability(self, parts: list[Any]) -> ProbabilityBlock:
         (name, line), parents, *entries = parts
-        return ProbabilityBlock(name, parents or [], entries, line)
+        return ProbabilityBlock(name, parents or [], list(chain.from_iterable(entries)), line)
 
-    def row(self, parts: list[Any]) -> Entry:
-        return Entry("row", parts[0], *parts[1])
+    def plain_rows(self, tokens: list[Token]) -> list[Entry]:
+        entries, line = [], tokens[0].line or 0
+        for row in tokens[0].split("(")[1:]:
+            labels, _, rest = row.partition(")")
+            entries.append(Entry("row", labels.replace(",", " ").split(), _numbers(rest.replace(";", ""), line), line))
+            line += row.count("\n")
+        return entries
 
-    def table(self, parts: list[Any]) -> Entry:
-        return Entry("table", [], *parts[0])
+    def row(self, parts: list[Any]) -> list[Entry]:
+        return [Entry("row", parts[0], *parts[1])]
 
-    def default(self, parts: list[Any]) -> Entry:
-        return Entry("default", [], *parts[0])
+    def table(self, parts: list[Any]) -> list[Entry]:
+        return [Entry("table", [], *parts[0])]
+
+    def default(self, parts: list[Any]) -> list[Entry]:
+        return [Entry("default", [], *parts[0])]
 
     def name(self, tokens: list[Token]) -> tuple[str, int | None]:
         return _words(tokens[0])[0], tokens[0].line
@@ -102,10 +119,7 @@ class _Blocks(Transformer[Token, Any]):
         return [word for token in tokens for word in _words(token)]
 
     def numbers(self, tokens: list[Token]) -> tuple[list[float], int | None]:
-        try:
-            return [float(word) for token in tokens for word in _words(token)], tokens[0].line
-        except ValueError:
-            raise _TokenError("a number is misspelt here", tokens[0]) from None
+        return _numbers(" ".join(tokens), tokens[0].line), tokens[0].line
 
 
 @cache

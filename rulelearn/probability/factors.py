@@ -1,4 +1,4 @@
-"""Tables over variables, and bucket elimination (Dechter 1999) in any of several arithmetics."""
+"""Tables over variables, and bucket elimination in any of several arithmetics."""
 
 import math
 from collections import defaultdict

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import TypeAlias
@@ -38,9 +39,13 @@ class Node:
     def family(self) -> tuple[str, ...]:
         return (*self.parents, self.name)
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {state: place for place, state in enumerate(self.states)}
+
     def place(self, state: str, origin: Origin | None = None) -> int:
-        if state in self.states:
-            return self.states.index(state)
+        if isinstance(state, str) and state in self._places:
+            return self._places[state]
         listed = ", ".join(self.states[:_LISTED_STATES]) + ", ..." * (len(self.states) > _LISTED_STATES)
         hint = f"its states are {printable(listed)}" + "\na state is a string" * (not isinstance(state, str))
         raise ProgramError(f"{printable(self.name)} has no state {state!r}", origin, hint)

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import combinations
+from functools import partial
 from typing import NamedTuple
 
 from rulelearn.errors import LimitError
@@ -42,17 +42,23 @@ class _Graph:
         return cells if cells <= MAX_CELLS else math.inf
 
     def fill(self, name: str) -> float:
-        """How many pairs of variables it would join."""
-        return sum(1 for _ in self._unjoined(name)) if self.cells(name) < math.inf else math.inf
+        """Twice the number of pairs of variables that it would join."""
+        if self.cells(name) == math.inf:
+            return math.inf
+        near = self.neighbours[name]
+        return sum([len(near - self.neighbours[one]) for one in near]) - len(near)
 
     def weighted_fill(self, name: str) -> float:
         if self.cells(name) == math.inf:
             return math.inf
-        return sum(self.sizes[one] * self.sizes[other] for one, other in self._unjoined(name))
+        near, size = self.neighbours[name], self.sizes.__getitem__
+        return sum([size(one) * (sum(map(size, near - self.neighbours[one])) - size(one)) for one in near])
 
     def beside_fill(self, name: str) -> set[str]:
         """The variables whose fill falls when this one is eliminated."""
-        return {each for one, other in self._unjoined(name) for each in self.neighbours[one] & self.neighbours[other]}
+        near = self.neighbours[name]
+        pairs = [(one, other) for one in near for other in near - self.neighbours[one] if one < other]
+        return {each for one, other in pairs for each in self.neighbours[one] & self.neighbours[other]}
 
     def eliminate(self, name: str) -> set[str]:
         near = self.neighbours.pop(name)
@@ -63,19 +69,18 @@ class _Graph:
             joined.remove(other)
         return near
 
-    def _unjoined(self, name: str) -> Iterable[tuple[str, str]]:
-        pairs = combinations(self.neighbours[name], 2)
-        return [(one, other) for one, other in pairs if other not in self.neighbours[one]]
-
 
 def elimination_order(
     scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str]
 ) -> list[str]:
-    """The best of several greedy orders (Kjærulff 1990). The slower ones are tried only while they can pay."""
+    """The best of several heuristic orders. The slower ones are tried only while they can pay."""
     best = _fewest_neighbours(_Graph(scopes, sizes), kept)
-    for cost in (_Graph.weighted_fill, _Graph.fill, _Graph.cells):
-        if best.cells > _CELLS_WORTH_A_STEP * len(sizes):
-            best = min(best, _greedy(_Graph(scopes, sizes), kept, cost))
+    is_uniform = len(set(sizes.values())) == 1
+    costs = [_Graph.fill] if is_uniform else [_Graph.weighted_fill, _Graph.fill, _Graph.cells]
+    for plan in (_sweep, *(partial(_greedy, cost=cost) for cost in costs)):
+        if best.cells <= _CELLS_WORTH_A_STEP * len(sizes):
+            break
+        best = min(best, plan(_Graph(scopes, sizes), kept))
     if best.cells > _MOST_CELLS_IN_ALL or math.prod(sizes[name] for name in kept) > MAX_CELLS:
         message = f"exact inference would not fit in memory: the limit is {MAX_CELLS:,} numbers in a table"
         message += f", and {_MOST_CELLS_IN_ALL:,} in all"
@@ -97,6 +102,16 @@ def _fewest_neighbours(graph: _Graph, kept: Collection[str]) -> _Plan:
                     return _Plan(math.inf, [])
                 order.append(name)
                 ready += sorted(graph.eliminate(name))
+    return _Plan(cells, order)
+
+
+def _sweep(graph: _Graph, kept: Collection[str]) -> _Plan:
+    """From the last variable met back to the first. On a grid this needs far less than any greedy order."""
+    order, cells = [name for name in reversed(graph.neighbours) if name not in kept], 0.0
+    for name in order:
+        if (cells := cells + graph.cells(name)) == math.inf:
+            return _Plan(math.inf, [])
+        graph.eliminate(name)
     return _Plan(cells, order)
 
 

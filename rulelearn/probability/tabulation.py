@@ -93,7 +93,7 @@ def _check_shape(choice: Choice) -> None:
 
 def _declared(clauses: Sequence[Choice], names: Mapping[Predicate, str]) -> Node:
     """A node without its table."""
-    parents = {}
+    parents: dict[str, None] = {}
     for choice in clauses:
         for atom in atoms(*choice.body):
             if atom.predicate not in names:
@@ -115,16 +115,18 @@ def _tabulated(node: Node, clauses: Sequence[Choice], nodes: Nodes, names: Mappi
 def _cases(choice: Choice, parents: Sequence[Node], names: Mapping[Predicate, str]) -> Any:
     """An index for the rows in which the body holds."""
     by_name = {parent.name: parent for parent in parents}
-    allowed = {parent.name: set(range(len(parent.states))) for parent in parents}
+    required: dict[str, set[int]] = {name: set() for name in by_name}
+    excluded: dict[str, set[int]] = {name: set() for name in by_name}
     for literal in choice.body:
         (atom,) = atoms(literal)
-        parent = by_name[names[atom.predicate]]
-        place = parent.place(_state(atom), atom.origin or choice.origin)
-        if isinstance(literal, Negation):
-            allowed[parent.name].discard(place)
-        else:
-            allowed[parent.name] &= {place}
-    return np.ix_(*map(sorted, allowed.values()))
+        name = names[atom.predicate]
+        place = by_name[name].place(_state(atom), atom.origin or choice.origin)
+        (excluded if isinstance(literal, Negation) else required)[name].add(place)
+    allowed = [
+        set() if len(required[name]) > 1 else (required[name] or set(range(len(parent.states)))) - excluded[name]
+        for name, parent in by_name.items()
+    ]
+    return np.ix_(*map(sorted, allowed))
 
 
 def _noisy_or(_: Node, parents: Sequence[Node], clauses: Iterable[tuple[Choice, Any]]) -> Table:

@@ -60,6 +60,7 @@ def test_a_clause_may_cover_many_rows_and_be_certain():
         ("0.5::a(x); 0.4::a(y).", "sum to 0.9"),
         ("0.5::a(x); 0.5::b(y).", "not states of one variable"),
         ("a(x) :- coin(heads).", "no clause given coin=tails"),
+        ("a(x) :- coin(heads). a(y) :- coin(heads), coin(tails).", "no clause given coin=tails"),
         ("a(x) :- coin(heads). a(y).", "overlaps"),
         ("a(X) :- coin(X).", "is no state"),
         ("parent(ann, bob).", "is no state"),

@@ -99,6 +99,13 @@ def test_what_would_not_fit_is_refused_and_can_be_estimated_or_pruned():
     assert network.posterior("r0", {"r0_r1": "yes"})["yes"] == pytest.approx(0.5)
 
 
+def test_a_grid_is_swept_where_greedy_orders_would_not_fit():
+    cells = [(row, total - row) for total in range(41) for row in range(21) if 0 <= total - row < 21]
+    scopes = [[f"{a},{b}" for a, b in ((i, j), (i + 1, j), (i, j + 1)) if max(a, b) < 21] for i, j in cells]
+    sizes = {f"{i},{j}": 2 for i, j in cells}
+    assert sorted(ordering.elimination_order(scopes, sizes, ())) == sorted(sizes)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_d_separation_is_independence_in_a_network_of_random_numbers(seed):
     network = random_network(seed, size=5, zeros=0, fewest_states=2)
