@@ -1,7 +1,7 @@
 """Statements to text that parses back to the same statements, and is safe to show on a terminal."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from rulelearn.errors import RulelearnError
@@ -55,9 +55,7 @@ def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:
         case Evidence():
             return f"evidence({_atom(part.atom)}, {'true' if part.holds else 'false'})."
         case Facts():
-            name, _, label = part.predicate
-            rows = zip(*part.columns, strict=True) if part.columns else [()]
-            return "\n".join(f"{_atom(Atom(name, row, label))}." for row in rows)
+            return _facts(part)
         case Query():
             return f"?- {_body(part.body)}."
         case Directive():
@@ -124,6 +122,17 @@ def _literal(literal: Literal) -> str:
             return f"{_side(left, operator)} {operator} {_side(right, operator)}"
         case Aggregate(left, operator, function, terms, body):
             return f"{_expression(left)} {operator} {function} {{ {', '.join(map(_term, terms))} : {_body(body)} }}"
+
+
+def _facts(facts: Facts) -> str:
+    """A model may hold a million, so each distinct value is spelt once."""
+    name, arity, label = facts.predicate
+    if label or not arity or name in (*LABELS, "query", "evidence"):
+        rows = zip(*facts.columns, strict=True) if arity else [()]
+        return "\n".join(f"{_atom(Atom(name, row, label))}." for row in rows)
+    opening, spelt = _name(name), cache(_term)
+    arguments = map(", ".join, zip(*(map(spelt, column) for column in facts.columns), strict=True))
+    return "\n".join(f"{opening}({each})." for each in arguments)
 
 
 def _atom(atom: Atom) -> str:

@@ -62,7 +62,7 @@ def _paying_cut(values: Numbers, labels: NDArray[np.integer], n_log_n: Numbers) 
     parts = ((labels, below[-1]), (labels[:place], below[place]), (labels[place:], above[place]))
     whole, low, high = (np.count_nonzero(np.bincount(part)) * bits / len(part) for part, bits in parts)
     class_sets = math.log2(3 ** int(np.count_nonzero(np.bincount(labels))) - 2)
-    cost = math.log2(len(places)) + class_sets - (whole - low - high)
+    cost = math.log2(size - 1) + class_sets - (whole - low - high)
     return place if below[size] - below[place] - above[place] > cost else 0
 
 

@@ -14,8 +14,18 @@ from rulelearn.learners.settings import describe
 
 BASELINES = {"majority", "chance"}
 FOR_TABLES = [name for name, learner in LEARNERS.items() if learner.fit_table]
+NEEDS = {name: {"observe": "Colour"} if LEARNERS[name].sequential else {} for name in FOR_TABLES}
+"""The settings that each must be given. A learner of sequences reads one column, and not all attributes."""
+OF_ATTRIBUTES = [name for name in FOR_TABLES if not NEEDS[name]]
+COMPUTED = [name for name in FOR_TABLES if LEARNERS[name].predictor]
 
 each_learner = pytest.mark.parametrize("learner", FOR_TABLES)
+each_reader_of_attributes = pytest.mark.parametrize("learner", OF_ATTRIBUTES)
+each_computed = pytest.mark.parametrize("learner", COMPUTED)
+
+
+def learn_fruit(kb, learner, seed=0):
+    return rl.learn(kb, target="fruit", learner=learner, seed=seed, **NEEDS[learner])
 
 
 def table(folder, text, name="table.csv"):
@@ -39,10 +49,10 @@ def fruit(tmp_path_factory):
 def test_the_same_seed_gives_the_same_bytes_in_any_process(fruit):
     script = f"""
 import rulelearn as rl
-for learner in {FOR_TABLES}:
-    print(rl.learn(rl.load({str(fruit)!r}), target="fruit", learner=learner, seed=3), end="")
+for learner, needs in {NEEDS}.items():
+    print(rl.learn(rl.load({str(fruit)!r}), target="fruit", learner=learner, seed=3, **needs), end="")
 """
-    here = "".join(str(rl.learn(rl.load(fruit), target="fruit", learner=each, seed=3)) for each in FOR_TABLES)
+    here = "".join(str(learn_fruit(rl.load(fruit), each, 3)) for each in FOR_TABLES)
     for hash_seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONUTF8": "1"}
         assert subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8") == here
@@ -51,34 +61,35 @@ for learner in {FOR_TABLES}:
 @each_learner
 def test_the_saved_text_predicts_what_the_model_does(learner, fruit, tmp_path):
     kb = rl.load(fruit)
-    model = rl.learn(kb, target="fruit", learner=learner)
+    model = learn_fruit(kb, learner)
     model.save(tmp_path / "model.dl")
     predicted = model.predict(kb)
     assert len(predicted) == 120
     assert rl.load_model(tmp_path / "model.dl").predict(rl.load(fruit)) == predicted
     assert dict(rl.load(fruit, tmp_path / "model.dl").query("predicted_fruit(R, F)")) == predicted
     if learner not in BASELINES:
-        assert sum(predicted[row] == kind for row, kind in kb.query("fruit(R, F)")) >= 108
+        right = sum(predicted[row] == kind for row, kind in kb.query("fruit(R, F)"))
+        assert right >= (108 if learner in OF_ATTRIBUTES else 80)
 
 
 @each_learner
 def test_editing_the_text_changes_the_predictions(learner, fruit, tmp_path):
     kb = rl.load(fruit)
-    model = rl.learn(kb, target="fruit", learner=learner)
+    model = learn_fruit(kb, learner)
     before = model.predict(kb)
     (tmp_path / "model.dl").write_text(str(model).replace(before["f1"], "quince"))
     expected = {row: "quince" if kind == before["f1"] else kind for row, kind in before.items()}
     assert rl.load_model(tmp_path / "model.dl").predict(kb) == expected
 
 
-@each_learner
+@each_reader_of_attributes
 @pytest.mark.parametrize("text", ["a,b,class\nx,1,only\n", "a,b,class\nx,1,only\ny,2,only\n", "class\nonly\nonly\n"])
 def test_one_row_or_one_class_predicts_that_class(learner, text, tmp_path):
     kb = table(tmp_path, text)
     assert set(rl.learn(kb, target="class", learner=learner).predict(kb).values()) == {"only"}
 
 
-@each_learner
+@each_reader_of_attributes
 def test_an_empty_column_is_left_out_with_a_warning(learner, tmp_path):
     kb = table(tmp_path, "a,note,class\n" + "x,,p\ny,,q\n" * 4)
     with pytest.warns(rl.RulelearnWarning, match="column note is empty"):
@@ -93,7 +104,7 @@ def test_a_target_with_no_values_is_refused(learner, tmp_path):
 
 @each_learner
 def test_unseen_and_missing_values_get_a_class(learner, fruit, tmp_path):
-    model = rl.learn(rl.load(fruit), target="fruit", learner=learner)
+    model = learn_fruit(rl.load(fruit), learner)
     predicted = model.predict(table(tmp_path, "id,Colour,Weight,Shop\nn1,mauve,-5,z\nn2,,,\nn3,red,1e9,\n"))
     assert list(predicted) == ["n1", "n2", "n3"]
     assert set(predicted.values()) <= {"apple", "grape", "plum"}
@@ -101,12 +112,12 @@ def test_unseen_and_missing_values_get_a_class(learner, fruit, tmp_path):
 
 @pytest.mark.parametrize("learner", [each for each in FOR_TABLES if each not in BASELINES])
 def test_a_file_without_a_used_column_is_refused(learner, fruit, tmp_path):
-    model = rl.learn(rl.load(fruit), target="fruit", learner=learner)
+    model = learn_fruit(rl.load(fruit), learner)
     with pytest.raises(rl.RulelearnError, match="column Colour"):
         model.predict(table(tmp_path, "id,Weight,Shop\nn1,5,a\n"))
 
 
-@pytest.mark.parametrize("learner", [each for each in FOR_TABLES if each not in BASELINES])
+@pytest.mark.parametrize("learner", [each for each in OF_ATTRIBUTES if each not in BASELINES])
 def test_unary_facts_are_a_table(learner):
     kb = rl.load()
     kb.add(
@@ -118,6 +129,34 @@ def test_unary_facts_are_a_table(learner):
     new = rl.load()
     new.add("sunny(a). sunny(b). windy(b). rainy(c).")
     assert rl.learn(kb, target="play/1", learner=learner).predict(new) == {("a",): True}
+
+
+@each_computed
+def test_a_computed_model_gives_distributions_and_reasons(learner, fruit):
+    kb = rl.load(fruit)
+    model = learn_fruit(kb, learner)
+    predicted, probabilities = model.predict(kb), model.probabilities(kb)
+    assert list(probabilities) == list(predicted)
+    assert all(sum(each.values()) == pytest.approx(1) and min(each.values()) >= 0 for each in probabilities.values())
+    kb.add(model)
+    assert len(str(kb.why(f"predicted_fruit(f1, {predicted['f1']})")).splitlines()) > 1
+
+
+@each_computed
+def test_a_computed_model_is_scored_by_its_predictions(learner, fruit):
+    kb = rl.load(fruit)
+    model = learn_fruit(kb, learner)
+    predicted, score = model.predict(kb), rl.evaluate(kb, model=model).scores["model"]
+    assert score.error == sum(predicted[row] != kind for row, kind in kb.query("fruit(R, F)")) / 120
+    assert score.conditions is None
+
+
+@each_computed
+def test_a_loaded_model_is_no_input_to_the_next(learner, fruit):
+    kb = rl.load(fruit)
+    model = learn_fruit(kb, learner)
+    kb.add(model)
+    assert str(learn_fruit(kb, learner)) == str(model)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rulelearn.errors import SettingError
-from rulelearn.learners.settings import describe, parse_settings, setting
+from rulelearn.learners.settings import describe, list_setting, parse_settings, setting
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,22 @@ def test_a_bad_setting_is_named(given, message):
     with pytest.raises(SettingError) as error:
         parse_settings(Sample, given, "x")
     assert message in str(error.value)
+
+
+@dataclass(frozen=True)
+class Lists:
+    sizes: tuple[int, ...] = list_setting(0, "the layers", default=(8, 4), least=1)
+    arcs: tuple[str, ...] = list_setting("", "the arcs")
+
+
+def test_a_list_is_given_as_text_or_as_a_list():
+    expected = Lists((3, 2), ("a->b", "b->c"))
+    assert parse_settings(Lists, {"sizes": "3, 2", "arcs": "a->b,b->c"}, "x") == expected
+    assert parse_settings(Lists, {"sizes": [3, 2], "arcs": [("a", "b"), "b->c"]}, "x") == expected
+    assert parse_settings(Lists, {"sizes": 5, "arcs": ""}, "x") == Lists((5,), ())
+    assert describe(Lists)["sizes"].written == "8,4"
+    with pytest.raises(SettingError, match="each item of sizes takes a whole number of at least 1, not '0'"):
+        parse_settings(Lists, {"sizes": "3,0"}, "x")
 
 
 def test_fields_carry_their_help():

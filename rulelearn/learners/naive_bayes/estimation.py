@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import TypeAlias
 
@@ -86,8 +87,9 @@ def _m_estimates(attribute: Nominal, classes: Nominal, settings: NaiveBayesSetti
     m, p = settings.m, settings.p or 1 / shape[0]
     sizes = counts.sum(axis=0) + m
     estimates = np.divide(counts + m * p, sizes, out=np.full(shape, p), where=sizes > 0)
-    for pair, probability in zip(product(attribute.values, classes.values), estimates.ravel().tolist(), strict=True):
-        yield "cpt", (*pair, _rounded(probability))
+    probabilities = map(cache(_rounded), estimates.ravel().tolist())
+    for pair, probability in zip(product(attribute.values, classes.values), probabilities, strict=True):
+        yield "cpt", (*pair, probability)
 
 
 def _gaussians(numbers: Numbers, classes: Nominal) -> Iterator[Fact]:
