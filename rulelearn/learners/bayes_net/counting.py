@@ -18,7 +18,7 @@ class CrossCounter:
         self.starts, self.width = np.cumsum(sizes) - sizes, int(sizes.sum())
         """The states of all variables lie side by side, each variable's from its start."""
         modes = np.array([np.bincount(column).argmax() for column in sample.codes], np.int32)
-        rows, variables = np.nonzero(sample.codes.T != modes)
+        rows, variables = np.nonzero(modes != sample.codes.T)
         self._modes, self._weights = self.starts + modes, sample.weights
         self._states = (self.starts[variables] + sample.codes[variables, rows]).astype(np.uint32)
         self._lengths = np.bincount(rows, minlength=len(sample.weights))

@@ -5,7 +5,6 @@ A set of variables is an int with a bit for each.
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +15,6 @@ from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Sample
 _TIE = 1e-7
 """A gain that rounding could explain."""
 _BLOCK_CELLS = 1 << 22
-
-
-class Neighbours(NamedTuple):
-    """A family's score, and the further parents that would raise it, the best first."""
-
-    score: float
-    additions: list[int]
-    """Each is a set of one variable."""
 
 
 def members(variables: int) -> Iterator[int]:
@@ -43,7 +34,7 @@ class Scores:
         self._sizes = np.array(sample.sizes)
         self._parameter_cost = {"bic": math.log(sample.weights.sum()) / 2, "aic": 1.0, "bdeu": 0.0}[kind]
         self._scores: dict[tuple[int, int], float] = {}
-        self._neighbours: dict[tuple[int, int], Neighbours] = {}
+        self._additions: dict[tuple[int, int], list[int]] = {}
         self._counter = CrossCounter(sample)
 
     def of(self, child: int, parents: int) -> float:
@@ -51,15 +42,21 @@ class Scores:
             self._scores[child, parents] = self._score(child, parents, self._cells(child, parents)[1])
         return self._scores[child, parents]
 
-    def around(self, child: int, parents: int) -> Neighbours:
-        if (child, parents) not in self._neighbours:
-            cells, counts = self._cells(child, parents)
-            score = self._scores.setdefault((child, parents), self._score(child, parents, counts))
-            gains = np.round((self._extended(child, parents, cells, counts) - score) / _TIE)
-            gains[[child, *members(parents)]] = 0
-            best = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
-            self._neighbours[child, parents] = Neighbours(score, [1 << each for each in best.tolist()])
-        return self._neighbours[child, parents]
+    def additions(self, child: int, parents: int) -> list[int]:
+        """The further parents that would raise the score, the best first, each as a set of one."""
+        if (child, parents) not in self._additions:
+            self._additions[child, parents] = self._rank(child, parents)
+        return self._additions[child, parents]
+
+    def _rank(self, child: int, parents: int) -> list[int]:
+        cells, counts = self._cells(child, parents)
+        score = self._scores.setdefault((child, parents), self._score(child, parents, counts))
+        if score >= -self._penalty(child, np.array([2.0 * counts.shape[1]]))[0]:
+            return []  # even a perfect fit would not pay for a table twice the size
+        gains = np.round((self._extended(child, parents, cells, counts) - score) / _TIE)
+        gains[[child, *members(parents)]] = 0
+        best = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]
+        return [1 << each for each in best.tolist()]
 
     def _contexts(self, parents: int) -> int:
         return math.prod(self._sample.sizes[parent] for parent in members(parents))
@@ -81,14 +78,17 @@ class Scores:
 
     def _extended(self, child: int, parents: int, cells: NDArray[np.intp], counts: Floats) -> Floats:
         """The score with each variable in turn as one more parent, from one pass over the sample."""
-        counter = self._counter
+        counter, size = self._counter, counts.size
+        if not (occurs := counts.any(axis=0)).all():  # a context that no row has adds nothing to a fit
+            kept = np.tile(occurs, len(counts))
+            cells, counts = (kept.cumsum() - 1)[cells], counts[:, occurs]
         if counts.size * counter.width > _BLOCK_CELLS:
-            return self._extended_singly(child, parents, counts.size)
+            return self._extended_singly(child, parents, size)
         self.work += counter.work + 4 * counts.size * counter.width + 10_000
         joint = counter.crossed(cells, counts)
         contexts = self._sizes * float(self._contexts(parents))
         fits = np.add.reduceat(self._fit(joint, np.repeat(contexts, self._sizes)), counter.starts)
-        return np.where(self._sizes * counts.size > MOST_CELLS, -np.inf, fits - self._penalty(child, contexts))
+        return np.where(self._sizes * size > MOST_CELLS, -np.inf, fits - self._penalty(child, contexts))
 
     def _extended_singly(self, child: int, parents: int, cells: int) -> Floats:
         scores = np.full(len(self._sizes), -np.inf)

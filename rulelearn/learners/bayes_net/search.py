@@ -160,7 +160,7 @@ class _Searcher:
         available &= ~constraints.forbidden[child]
         parents, consulted = constraints.required[child], 0
         while parents.bit_count() < constraints.max_parents:
-            for addition in scores.around(child, parents).additions:
+            for addition in scores.additions(child, parents):
                 consulted |= addition
                 if addition & available:
                     parents |= addition

@@ -1,3 +1,5 @@
+import math
+from collections import Counter
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -28,11 +30,21 @@ def test_one_pass_ranks_further_parents_as_scoring_each_does(kind, block_cells, 
     monkeypatch.setattr(scoring, "_BLOCK_CELLS", block_cells)
     sample, _ = sample_of(0, 8)
     fast, slow = Scores(sample, kind, 2), Scores(sample, kind, 2)
-    for child, parents in [(3, 0), (0, 0b10), (5, 0b1001), (1, 0)]:
+    for child, parents in [(3, 0), (0, 0b10), (5, 0b1001), (1, 0), (4, 0b11100011)]:
         others = [1 << each for each in range(8) if each != child and not parents >> each & 1]
         gains = {other: slow.of(child, parents | other) - slow.of(child, parents) for other in others}
         expected = sorted((each for each in others if gains[each] > 0), key=gains.get, reverse=True)
-        assert fast.around(child, parents).additions == expected
+        assert fast.additions(child, parents) == expected
+
+
+def test_bdeu_is_the_probability_of_each_row_given_those_before():
+    sizes, structure, tables = random_network(0)
+    codes, size, seen, expected = draw(structure, tables, 200, 0), 3, Counter(), 0.0
+    each = size / (sizes[0] * sizes[1])
+    for first, second, state in codes[[0, 1, 4]].T.tolist():
+        expected += math.log((seen[first, second, state] + each / sizes[4]) / (seen[first, second] + each))
+        seen.update([(first, second), (first, second, state)])
+    assert Scores(tally(sizes, codes), "bdeu", size).of(4, 0b11) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("worth_compiling", [0, 10**9])
