@@ -14,7 +14,7 @@ from rulelearn.evaluation.rows import RowCases
 from rulelearn.evaluation.scores import CurvePoint, compare
 from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Choice, Predicate
+from rulelearn.language.syntax import Predicate
 from rulelearn.learners.learning import learn
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, describe, parse_settings
@@ -97,9 +97,7 @@ def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
     model = request.model
     if model and (column := model.header.target):
         return RowCases.for_model(knowledge, model, request.target or column)
-    if model and model.header.is_of_table and request.target:
-        return RowCases.for_model(knowledge, model, request.target)
-    if model and (model.header.is_of_table or any(isinstance(each, Choice) for each in model.statements)):
+    if model and (model.header.is_of_table or model.is_distribution):
         raise TaskError("this model was learned with no target, so it has no predictions to score")
     declared = None if model else declarations_for(knowledge, request.bias)
     if model and request.target is None:

@@ -89,12 +89,12 @@ def resolve(statements: Sequence[Statement]) -> ComputedModel | None:
 
 
 def distributions(saved: SavedModel, knowledge: Knowledge) -> Distributions:
-    view = saved.applied_to(knowledge)
-    model = view.computed(computed_predicate(saved.header.defines))
-    if not (isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
+    view = saved.applied_to(knowledge) if saved.header.reading else None
+    model = view and view.computed(computed_predicate(saved.header.defines))
+    if not (view and isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
         message = f"this model by the {saved.header.learner} learner gives no probabilities of classes"
         able = ", ".join(name for name, learner in LEARNERS.items() if learner.predictor)
-        raise TaskError(message, hint=f"the learners that give them are {able}")
+        raise TaskError(message, hint=f"given a target, these learners do: {able}")
     keys, rows = model.rows({each: view.relation(each) for each in model.inputs}, view.dictionary)
     classes = model.predictor.classes
     if not len(rows):

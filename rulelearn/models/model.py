@@ -13,7 +13,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Directive, Query, Statement
+from rulelearn.language.syntax import Choice, Directive, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
 from rulelearn.sources.table import Table
@@ -34,6 +34,11 @@ class SavedModel:
     def statements(self) -> list[Statement]:
         return parse_program(self.text, self.source)
 
+    @property
+    def is_distribution(self) -> bool:
+        """Whether it is a probabilistic program, as a network learned with no target is."""
+        return not self.header.is_of_table and any(isinstance(each, Choice) for each in self.statements)
+
     def _read_header(self) -> Header:
         if opening := _VERSION.match(self.text):  # a later format may not even parse
             check_version(int(opening[1]), Origin(self.source, self.text.count("\n", 0, opening.end()) + 1))
@@ -53,6 +58,9 @@ class SavedModel:
 
     def predict(self, knowledge: Knowledge) -> Predictions:
         """Each row's value, in the table's order; or each fact that a relational model derives, sorted."""
+        if self.is_distribution:
+            hint = "load it and ask with `query --given`, or learn it with --target to classify rows"
+            raise TaskError("this model is a distribution with no target, so it predicts nothing", hint=hint)
         view = self.applied_to(knowledge)
         if view.catalog.focus:
             return self._row_values(view, view.catalog.focus)

@@ -95,6 +95,14 @@ def test_the_command_prints_probabilities_or_says_that_there_are_none(tmp_path, 
     assert "by the tree learner gives no probabilities" in capsys.readouterr().err
 
 
+def test_a_network_with_no_target_says_that_it_predicts_nothing():
+    kb = rl.load(TENNIS)
+    model = rl.learn(kb, learner="bayes_net", use=["wind", "play"])
+    for attempt in (model.predict, model.probabilities, lambda kb: rl.evaluate(kb, model=model)):
+        with pytest.raises(rl.RulelearnError, match="target"):
+            attempt(kb)
+
+
 def test_sequences_are_held_out_whole_or_in_blocks():
     kb = rl.load(pd.DataFrame({"s": np.arange(24) // 4, "w": list("uv") * 12, "y": list("pq") * 12}))
     whole = rl.evaluate(kb, target="y", learners="hmm", sequence="s", observe="w", ignore="w", folds=2)
