@@ -17,7 +17,7 @@ from rulelearn.probability.ordering import elimination_order
 Table: TypeAlias = NDArray[Any]
 
 _MOST_OPERANDS = 16
-_CELLS_WORTH_A_PATH = 8000
+_CELLS_WORTH_A_PATH = 30_000
 """From about here, it pays to let `einsum` plan a series of matrix products."""
 
 

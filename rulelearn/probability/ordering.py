@@ -11,8 +11,8 @@ from rulelearn.probability.nodes import MAX_CELLS
 
 _MOST_CELLS_IN_ALL = 8 * MAX_CELLS
 """At worst, the result of every step is held until the last."""
-_CELLS_WORTH_A_STEP = 20_000
-"""About what NumPy multiplies in the time that the slower orders take to choose one variable."""
+_CELLS_WORTH_A_STEP = 2500
+"""About what NumPy multiplies in the time that the quickest order takes to choose one variable."""
 
 
 class _Plan(NamedTuple):
@@ -42,17 +42,11 @@ class _Graph:
         return cells if cells <= MAX_CELLS else math.inf
 
     def fill(self, name: str) -> float:
-        """Twice the number of pairs of variables that it would join."""
-        if self.cells(name) == math.inf:
+        """Twice the number of pairs of variables that it would join. The size of its table breaks ties."""
+        if (cells := self.cells(name)) == math.inf:
             return math.inf
         near = self.neighbours[name]
-        return sum([len(near - self.neighbours[one]) for one in near]) - len(near)
-
-    def weighted_fill(self, name: str) -> float:
-        if self.cells(name) == math.inf:
-            return math.inf
-        near, size = self.neighbours[name], self.sizes.__getitem__
-        return sum([size(one) * (sum(map(size, near - self.neighbours[one])) - size(one)) for one in near])
+        return sum([len(near - self.neighbours[one]) for one in near]) - len(near) + cells / MAX_CELLS
 
     def beside_fill(self, name: str) -> set[str]:
         """The variables whose fill falls when this one is eliminated."""
@@ -75,10 +69,8 @@ def elimination_order(
 ) -> list[str]:
     """The best of several heuristic orders. The slower ones are tried only while they can pay."""
     best = _fewest_neighbours(_Graph(scopes, sizes), kept)
-    is_uniform = len(set(sizes.values())) == 1
-    costs = [_Graph.fill] if is_uniform else [_Graph.weighted_fill, _Graph.fill, _Graph.cells]
-    for plan in (_sweep, *(partial(_greedy, cost=cost) for cost in costs)):
-        if best.cells <= _CELLS_WORTH_A_STEP * len(sizes):
+    for effort, plan in _SLOWER_PLANS:
+        if best.cells <= effort * _CELLS_WORTH_A_STEP * len(sizes):
             break
         best = min(best, plan(_Graph(scopes, sizes), kept))
     if best.cells > _MOST_CELLS_IN_ALL or math.prod(sizes[name] for name in kept) > MAX_CELLS:
@@ -128,8 +120,17 @@ def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], 
         del costs[name]
         order.append(name)
         cells += graph.cells(name)
-        for other in graph.beside_fill(name) | graph.eliminate(name):
+        further = () if cost is _Graph.cells else graph.beside_fill(name)
+        for other in graph.eliminate(name).union(further):
             if other in costs and costs[other] != (value := cost(graph, other)):
                 costs[other] = value
                 heapq.heappush(queue, (value, other))
     return _Plan(cells, order)
+
+
+_SLOWER_PLANS: tuple[tuple[int, Callable[[_Graph, Collection[str]], _Plan]], ...] = (
+    (2, partial(_greedy, cost=_Graph.cells)),
+    (4, _sweep),
+    (8, partial(_greedy, cost=_Graph.fill)),
+)
+"""Each with the effort, in multiples of the quickest order's, that it must be able to save."""
