@@ -126,9 +126,7 @@ def _rendered(result: "Evaluation", shape: Format) -> Iterator[str]:
         yield from render(shape, result.curve[0]._fields, (_cells(*each) for each in result.curve))
     else:
         rows = (
-            _cells(
-                name, each.error, *each.interval, each.training_error, len(each.rules), each.conditions, each.seconds
-            )
+            _cells(name, each.error, *each.interval, each.training_error, each.size, each.conditions, each.seconds)
             for name, each in result.scores.items()
         )
         yield from render(shape, _SUMMARY, rows)

@@ -60,6 +60,11 @@ class Score:
     seconds: float | None
 
     @property
+    def size(self) -> int | None:
+        """The number of rules."""
+        return None if self.conditions is None else len(self.rules)
+
+    @property
     def error(self) -> float:
         return self._wrong / sum(self.confusion.values())
 
