@@ -1,5 +1,6 @@
 """From a sample to a network: the structure if it is not given, and then the tables."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,13 +45,14 @@ def _structural_em(
     codes = np.repeat(sample.codes, sample.weights.astype(np.intp), axis=1)
     each_row = Sample(sample.sizes, codes, np.ones(codes.shape[1]))
     steps = settings.iterations if settings.hidden else min(_STEPS_A_ROUND, settings.iterations)
+    order: Sequence[int] = ()
     for _ in range(_ROUNDS):
         tables = estimate(sample, structure, _FILLING_PRIOR, steps, run).tables
         scores = _scores(tally(sample.sizes, Gaps(each_row, structure).draw(tables, random)), settings)
-        found = search(scores, constraints, settings.restarts // _ROUNDS, run)
-        structure = found.structure
-        if run.is_overdue:
+        found = search(scores, constraints, settings.restarts // _ROUNDS, run, order)
+        if run.is_overdue or (order and found.structure == structure):
             break
+        structure, order = found.structure, found.order
     return found
 
 

@@ -33,6 +33,7 @@ class Found(NamedTuple):
     structure: Structure
     score: float
     restarts: int
+    order: Sequence[int]
 
 
 class _Family(NamedTuple):
@@ -52,17 +53,17 @@ class _Ordering:
         return sum(family.score for family in self.families)
 
 
-def search(scores: Scores, constraints: Constraints, restarts: int, run: Run) -> Found:
+def search(scores: Scores, constraints: Constraints, restarts: int, run: Run, start: Sequence[int] = ()) -> Found:
     """Climb to a local optimum, and then again and again from a disturbed copy of the best ordering so far."""
     searcher = _Searcher(scores, constraints, run)
-    best = searcher.climb(searcher.arrange(searcher.shuffled(range(len(constraints.required)))), None)
+    best = searcher.climb(searcher.arrange(start or searcher.shuffled(range(len(constraints.required)))), None)
     done, budget = 0, scores.work + restarts * _RESTART_WORK
     while done < restarts and scores.work < budget and not run.is_overdue:
         other = searcher.climb(searcher.arrange(searcher.disturb(best)), best)
         if other.score > best.score - _TIE:  # a tie is taken, to drift among equivalent graphs
             best = other
         done += 1
-    return Found(tuple(tuple(members(family.parents)) for family in best.families), best.score, done)
+    return Found(tuple(tuple(members(family.parents)) for family in best.families), best.score, done, best.order)
 
 
 class _Searcher:
