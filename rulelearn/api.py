@@ -1,14 +1,17 @@
 """The Python interface. It wires the layers together, and is all of them that a program may rely on."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
+from rulelearn.files import read_bytes
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.parser import parse_program
+from rulelearn.language.syntax import Directive, Statement
 from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
@@ -17,7 +20,6 @@ if TYPE_CHECKING:
     from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.report import Evaluation
     from rulelearn.explanation import Explanation
-    from rulelearn.language.syntax import Statement
     from rulelearn.models.model import Predictions, SavedModel
     from rulelearn.probability.network import Network
 
@@ -56,7 +58,9 @@ class Model:
     @property
     def network(self) -> "Network":
         """The Bayesian network that the model is. An error if it is none."""
-        return self._saved.network
+        from rulelearn.learners.computing import network
+
+        return network(self._saved)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file only once the new one is whole."""
@@ -217,7 +221,11 @@ def load_network(path: str | os.PathLike[str]) -> "Network":
     """The Bayesian network in a BIF file, a program or a model."""
     from rulelearn.probability import loading
 
-    return loading.load_network(Path(path))
+    return load_model(path).network if is_model_file(Path(path)) else loading.load_network(Path(path))
+
+
+def is_model_file(path: Path) -> bool:
+    return os.path.isfile(path) and re.search(rb"(?m)^[^%\n]*:-\s*model\(", read_bytes(path)) is not None  # noqa: PTH113
 
 
 def open_knowledge(sources: Iterable[object], options: TableOptions) -> Knowledge:
@@ -226,8 +234,10 @@ def open_knowledge(sources: Iterable[object], options: TableOptions) -> Knowledg
     return knowledge
 
 
-def resolve_model(statements: Sequence["Statement"]) -> "Computed | None":
+def resolve_model(statements: Sequence[Statement]) -> "Computed | None":
     """The code that computes a model's predicate, unless its rules do."""
+    if not (isinstance(header := statements[0], Directive) and "reads" in header.options):
+        return None  # without the wait for the learners' imports
     from rulelearn.learners.computing import resolve
 
     return resolve(statements)
