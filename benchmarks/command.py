@@ -6,11 +6,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import engine, relations, tables
+from benchmarks import engine, probability, relations, structure, tables, tagging
 from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
-SUITES = {"engine": engine, "tables": tables, "relations": relations}
+SUITES = {
+    suite.__name__.rpartition(".")[2]: suite for suite in (engine, tables, relations, probability, structure, tagging)
+}
 
 
 def main(arguments: Sequence[str]) -> int:

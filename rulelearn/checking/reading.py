@@ -12,7 +12,7 @@ from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader
 from rulelearn.knowledge.program import Program
 from rulelearn.language.recovery import parse_past_faults
-from rulelearn.language.syntax import Directive, Facts, Predicate, Query, Rule, Statement
+from rulelearn.language.syntax import Choice, Directive, Evidence, Facts, Predicate, Query, Rule, Statement
 from rulelearn.sources import table_files
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
@@ -26,7 +26,7 @@ class Reading(Draft):
     def __init__(self) -> None:
         super().__init__(Program(Dictionary()))
         self.errors: list[RulelearnError] = []
-        self.unsafe: list[Rule | Query] = []
+        self.unsafe: list[Rule | Choice | Query] = []
         self.is_whole = True
         """Whether every file could be read. If not, any predicate may have facts that are out of sight."""
         self._lost_names: set[str] = set()
@@ -41,15 +41,17 @@ class Reading(Draft):
         self._lost_names.update(re.findall(r"\w+", heads.casefold()))
         self.is_whole &= not re.search(r":-\s*(load|include)\b", heads)
 
-    def add(self, statement: Rule | Facts | Query, model: Predicate | None = None) -> None:
+    def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         try:
             super().add(statement, model)
         except ProgramError as error:
             self.refuse(error)
-            if isinstance(statement, Rule | Query):
+            if isinstance(statement, Rule | Choice | Query):
                 self.unsafe.append(statement)
             if isinstance(statement, Rule):  # it still defines its head, and may be part of a cycle
                 self.state(statement.head.predicate, statement, model)
+            elif isinstance(statement, Choice):
+                self.lose(" ".join(each.atom.name for each in statement.outcomes))
 
     def refuse(self, error: RulelearnError) -> None:
         self.errors.append(error)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from rulelearn import progress
 from rulelearn.checking.domains import Domains
@@ -15,9 +15,10 @@ from rulelearn.knowledge.absent_values import AbsentValues
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
-from rulelearn.language.syntax import Predicate, Query, Rule, atoms, lone_variables, variables
+from rulelearn.language.syntax import Choice, Predicate, Query, Rule, atoms, head_parts, lone_variables, variables
 from rulelearn.sources.options import TableOptions
 
+Clause: TypeAlias = Rule | Choice | Query
 Finding = TypeVar("Finding", RulelearnError, RulelearnWarning)
 
 _HINTED = 100
@@ -48,12 +49,17 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
     return Review(_in_order(errors, files), _in_order(slips, files), [each for each in tables if each])
 
 
-def _clauses(program: Program) -> list[Rule | Query]:
-    return [*(rule for definition in program.definitions.values() for rule in definition.rules), *program.queries]
+def _clauses(program: Program) -> list[Clause]:
+    """Evidence is looked at as the query of its literal."""
+    rules = [rule for each in program.definitions for rule in program.plain_rules(each)]
+    choices = {id(choice): choice for each in program.definitions for choice in program.choices(each)}
+    observed = [Query((each.literal,), each.origin) for each in program.evidence]
+    return [*rules, *choices.values(), *observed, *program.queries]
 
 
-def _is_learned(clause: Rule | Query, program: Program) -> bool:
-    return isinstance(clause, Rule) and program.is_from_a_model(clause.head.predicate)
+def _is_learned(clause: Clause, program: Program) -> bool:
+    rule = clause.rules[0] if isinstance(clause, Choice) else clause
+    return isinstance(rule, Rule) and program.is_from_a_model(rule.head.predicate)
 
 
 def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
@@ -97,12 +103,12 @@ def _slips(program: Program, reading: Reading) -> Iterator[RulelearnWarning]:
             continue  # an ambiguous name or a faulty table, which has its own error
 
 
-def _lone_variables(clause: Rule | Query, program: Program) -> Iterator[RulelearnWarning]:
+def _lone_variables(clause: Clause, program: Program) -> Iterator[RulelearnWarning]:
     unquoted = unquoted_values(clause, program)
     yield from unquoted.values()
     if isinstance(clause, Query):  # its variables are its answers
         return
-    names = {each.name for each in variables(clause.head, *clause.body)}
+    names = {each.name for each in variables(*head_parts(clause), *clause.body)}
     for variable in lone_variables(clause):
         if variable not in unquoted:
             name = variable.name

@@ -29,7 +29,7 @@ def why(
     reading: Reading,
     bounds: Bounds,
 ) -> None:
-    """Show a shortest proof of an atom, or why there is none.
+    """Show a shortest or most probable proof of an atom, or why there is none.
 
     Each SOURCE is a program, a model or a table.
     """

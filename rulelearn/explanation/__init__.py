@@ -5,11 +5,12 @@ from dataclasses import replace
 from rulelearn.errors import SettingError
 from rulelearn.explanation.constants import unknown_constants
 from rulelearn.explanation.failures import Diagnosis
+from rulelearn.explanation.likeliest import at_best, likeliest
 from rulelearn.explanation.misses import nearest_miss
 from rulelearn.explanation.presenting import Explanation
 from rulelearn.explanation.proofs import complete
 from rulelearn.explanation.steps import Kind, Step, branch
-from rulelearn.explanation.witnesses import bound
+from rulelearn.explanation.witnesses import bound, holds
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.printer import show
@@ -20,10 +21,16 @@ __all__ = ["Explanation", "explain"]
 
 
 def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explanation:
-    """A shortest proof of the goal's first answer or, if it has none, the nearest misses."""
+    """A shortest proof of the goal's first answer or, if it has none, the nearest misses.
+
+    An uncertain goal gets its most probable proof.
+    """
     if depth is not None and not (isinstance(depth, int) and depth > 0):
         raise SettingError(f"depth takes a whole number of at least 1, not {depth!r}")
-    answers, query = len(knowledge.query(goal)), parse_goal(goal)
+    if knowledge.is_uncertain(query := parse_goal(goal)):
+        proof = likeliest(knowledge, query)
+        return Explanation(proof or _impossible(knowledge, query), proof is not None, depth)
+    answers = len(knowledge.query(goal))
     diagnosis = Diagnosis(knowledge.view())  # steps are found as they are shown, and by then the rules may differ
     root = _proof(knowledge, diagnosis, query, answers) if answers else _failure(knowledge, diagnosis, query)
     return Explanation(root, answers > 0, depth)
@@ -37,6 +44,15 @@ def _proof(knowledge: Knowledge, diagnosis: Diagnosis, query: Query, answers: in
         return steps[0]
     remark = f"the first of {answers:,} answers" if answers > 1 else ""
     return branch(Kind.GOAL, ", ".join(map(show, bound(body, binding))), steps, remark=remark)
+
+
+def _impossible(knowledge: Knowledge, query: Query) -> Step:
+    verdict = f"{', '.join(map(show, query.body))} has probability 0"
+    world = at_best(knowledge)
+    if holds(world, query.body):
+        reason = "the draws that it needs are impossible together"
+        return Step(Kind.GOAL, verdict, remark=reason + ", or against the evidence" * bool(knowledge.evidence))
+    return replace(_failure(world, Diagnosis(world), query), text=verdict, remark="shown with every outcome drawn")
 
 
 def _failure(knowledge: Knowledge, diagnosis: Diagnosis, query: Query) -> Step:

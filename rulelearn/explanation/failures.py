@@ -1,6 +1,6 @@
 """Why an atom does not hold: each rule that could have given it, the nearest miss first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -20,9 +20,9 @@ _ANY = Variable("_")
 
 
 class Diagnosis:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, chances: Mapping[Atom, float] | None = None) -> None:
         self._knowledge = knowledge
-        self.prover = Prover(knowledge, self.miss)
+        self.prover = Prover(knowledge, self.miss, chances or {})
         self._failures: dict[Atom, Step] = {}
 
     def failure(self, atom: Atom) -> Step:

@@ -12,7 +12,7 @@ from rulelearn.notebook import code_html
 
 _DEPTH = 8
 _WIDTH = 8
-_LISTS = (Kind.AGGREGATE, Kind.FIRST, Kind.NEEDS)
+_LISTS = (Kind.AGGREGATE, Kind.DRAWS, Kind.FIRST, Kind.NEEDS)
 """The steps whose width the data or the number of rules sets. A rule's own literals are always all shown."""
 _ASIDE_COLUMN = 60
 _DEEPEST_INDENT = 40

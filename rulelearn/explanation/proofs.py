@@ -54,14 +54,20 @@ class _Heights:
 
 
 class Prover:
-    def __init__(self, knowledge: Knowledge, miss: Callable[[Rule, Atom], Step]) -> None:
-        """`miss` says why a rule does not fire, which an ordered predicate's proof needs of the earlier rules."""
-        self._knowledge, self._miss = knowledge, miss
+    def __init__(self, knowledge: Knowledge, miss: Callable[[Rule, Atom], Step], chances: Mapping[Atom, float]) -> None:
+        """`miss` says why a rule does not fire, which an ordered predicate's proof needs of the earlier rules.
+
+        `chances` has the probability of each fact that holds because it was drawn.
+        """
+        self._knowledge, self._miss, self._chances = knowledge, miss, chances
         self._proofs: dict[Atom, Step] = {}
 
     def proof(self, fact: Atom, heights: _Heights | None = None) -> Step:
         if fact not in self._proofs:
-            self._proofs[fact] = self._stated(fact) or self._derived(fact, heights or _Heights(self._knowledge, fact))
+            step = self._stated(fact) or self._derived(fact, heights or _Heights(self._knowledge, fact))
+            if fact in self._chances:
+                step = replace(step, kind=Kind.CHOICE, remark=f"probability {self._chances[fact]:.6g}")
+            self._proofs[fact] = step
         return self._proofs[fact]
 
     def premise(self, literal: Literal, binding: Binding, heights: _Heights | None = None) -> Step:

@@ -12,6 +12,8 @@ class Kind(StrEnum):
     GOAL = "goal"
     FACT = "fact"
     RULE = "rule"
+    CHOICE = "choice"
+    DRAWS = "draws"
     COMPUTED = "computed"
     ABSENT = "absent"
     TEST = "test"
@@ -43,7 +45,9 @@ class Step:
     @property
     def aside(self) -> str:
         """What stands beside the text."""
-        place = f"{'fact' if self.kind is Kind.FACT else 'rule'} at {self.origin}" if self.origin else ""
+        place = (
+            f"{self.kind if self.kind in (Kind.FACT, Kind.CHOICE) else 'rule'} at {self.origin}" if self.origin else ""
+        )
         return "; ".join(filter(None, (place, self.remark)))
 
 

@@ -6,6 +6,7 @@ import copy
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
@@ -26,7 +27,9 @@ from rulelearn.language.safety import check_safety
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     Atom,
+    Choice,
     Directive,
+    Evidence,
     Facts,
     Literal,
     Predicate,
@@ -40,6 +43,9 @@ from rulelearn.language.syntax import (
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
+
+if TYPE_CHECKING:
+    from rulelearn.knowledge.inference import Likeliest
 
 
 class Knowledge:
@@ -69,9 +75,15 @@ class Knowledge:
     def retract(self, statements: Sequence[Statement]) -> None:
         draft = Draft(self._program)
         for statement in statements:
-            if not isinstance(statement, Rule | Facts):
-                raise ProgramError("only facts and rules can be retracted", statement.origin)
-            draft.retract(statement)
+            match statement:
+                case Rule() | Facts():
+                    draft.retract(statement)
+                case Choice():
+                    draft.retract_choice(statement)
+                case Evidence():
+                    draft.retract_evidence(statement)
+                case _:
+                    raise ProgramError("only facts and rules can be retracted", statement.origin)
         self._commit(draft)
 
     def view(
@@ -93,10 +105,15 @@ class Knowledge:
             draft.state(predicate, FactBlock(relation.columns, "<view>", range(len(relation))))
         for rule in rules:
             draft.add(rule)
-        view = copy.copy(self)
-        view._evaluator = self._evaluator.branch()
-        view._commit(draft)
-        return view
+        return self._branch(draft)
+
+    def settled(self, drawn: Iterable[Rule]) -> Knowledge:
+        """A view with no choices and no evidence, but these rules for the outcomes that were drawn."""
+        draft = Draft(self._program)
+        draft.settle()
+        for rule in drawn:
+            draft.add(rule)
+        return self._branch(draft)
 
     def query(self, goal: str | Query) -> Answers:
         query = parse_goal(goal) if isinstance(goal, str) else goal
@@ -109,12 +126,31 @@ class Knowledge:
 
     def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
         """The distinct values of the terms under which a safe body holds."""
-        self._require_all(atoms(*body))
+        self._require_certain(list(atoms(*body)))
         return self._evaluator.solve(body, terms, origin)
 
     def relation(self, predicate: Predicate) -> Relation:
-        self._require_all([predicate.open_atom])
+        self._require_certain([predicate.open_atom])
         return self._evaluator.relation(predicate)
+
+    def is_uncertain(self, goal: Query) -> bool:
+        return any(atom.predicate in self.uncertain for atom in atoms(*goal.body))
+
+    def probability(self, goal: str | Query, given: str | Query | None = None) -> dict[tuple[Value, ...], float]:
+        """Of each answer, conditional on the evidence and on what is given."""
+        from rulelearn.knowledge.inference import probabilities
+
+        query = parse_goal(goal) if isinstance(goal, str) else goal
+        condition = parse_goal(given) if isinstance(given, str) else given
+        for each in filter(None, (query, condition)):
+            check_safety(each)
+            self._require_all([*atoms(*each.body), *(seen.atom for seen in self.evidence)])
+        return probabilities(self, query, condition)
+
+    def likeliest_proof(self, atom: Atom) -> Likeliest | None:
+        from rulelearn.knowledge.inference import likeliest_proof
+
+        return likeliest_proof(self, atom)
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
         if not self.defines(predicate):
@@ -127,7 +163,10 @@ class Knowledge:
         return self._program.defines(predicate)
 
     def rules(self, predicate: Predicate) -> list[Rule]:
-        return list(self._program.rules(predicate))
+        return list(self._program.plain_rules(predicate))
+
+    def choices(self, predicate: Predicate) -> list[Choice]:
+        return list(self._program.choices(predicate))
 
     def facts(self, predicate: Predicate) -> Relation:
         """What text and tables state outright. Among ordered rules a fact counts as a rule."""
@@ -183,6 +222,14 @@ class Knowledge:
         return self._program.queries
 
     @property
+    def evidence(self) -> Sequence[Evidence]:
+        return self._program.evidence
+
+    @property
+    def uncertain(self) -> set[Predicate]:
+        return self._program.uncertain
+
+    @property
     def files(self) -> Sequence[Path]:
         """Every file that was read, also through a directive or as part of a folder."""
         return self._program.files
@@ -200,10 +247,23 @@ class Knowledge:
     def limits(self, limits: Limits) -> None:
         self._evaluator.limits = limits
 
+    def _branch(self, draft: Draft) -> Knowledge:
+        view = copy.copy(self)
+        view._evaluator = self._evaluator.branch()
+        view._commit(draft)
+        return view
+
     def _commit(self, draft: Draft) -> None:
         program, changed = draft.finish()
         self._evaluator.update(program, changed)
         self._program = program
+
+    def _require_certain(self, used: Sequence[Atom]) -> None:
+        for atom in used:
+            if atom.predicate in self.uncertain:
+                message = f"{atom.predicate} depends on a probabilistic choice, so its facts only have probabilities"
+                raise ProgramError(message, atom.origin, "kb.probability and `rulelearn query` give those")
+        self._require_all(used)
 
     def _require_all(self, used: Iterable[Atom]) -> None:
         """A misspelt name is an error before any work starts, however deep it lies."""

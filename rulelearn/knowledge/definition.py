@@ -10,7 +10,7 @@ from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
-from rulelearn.language.syntax import Atom, Directive, Predicate, Rule
+from rulelearn.language.syntax import Atom, Choice, Directive, Predicate, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class FactBlock:
         return FactBlock(flagged(self.rows, others), self.source, list(compress(self.lines, others)))
 
 
-Part: TypeAlias = Rule | FactBlock | Directive
+Part: TypeAlias = Rule | Choice | FactBlock | Directive
 
 
 class Entry(NamedTuple):
@@ -52,7 +52,23 @@ class Definition:
         return any(isinstance(part, Directive) and part.name == "ordered" for part, _ in self.entries)
 
     @cached_property
+    def choices(self) -> list[Choice]:
+        """One that is stated twice is drawn twice, but not because its file was loaded twice."""
+        found: dict[object, Choice] = {}
+        for part, _ in self.entries:
+            if isinstance(part, Choice):
+                is_filed = part.origin and not part.origin.source.startswith("<")
+                found.setdefault((part, part.origin) if is_filed else id(part), part)
+        return list(found.values())
+
+    @cached_property
     def rules(self) -> list[Rule]:
+        """With a rule for each outcome of a choice: all by which the predicate could hold."""
+        drawn = (rule for choice in self.choices for rule in choice.rules if rule.head.predicate == self.predicate)
+        return [*self.plain_rules, *drawn]
+
+    @cached_property
+    def plain_rules(self) -> list[Rule]:
         """Each rule once. Among ordered rules a fact has its place too, so there it is a rule with no body."""
         return list(dict.fromkeys(self._rules()))
 

@@ -19,7 +19,21 @@ from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_safety
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Query, Rule, Statement, Variable, atoms
+from rulelearn.language.syntax import (
+    Atom,
+    Choice,
+    Directive,
+    Evidence,
+    Facts,
+    Operation,
+    Predicate,
+    Query,
+    Rule,
+    Statement,
+    Variable,
+    atoms,
+)
+from rulelearn.probability.ground import chances
 from rulelearn.sources.catalog import Catalog, TablePredicate
 
 Resolver: TypeAlias = Callable[[Sequence[Statement]], Computed | None]
@@ -37,12 +51,20 @@ class Draft:
         self._functions = dict(program.functions)
         self._models = dict(program.models)
         self._queries = list(program.queries)
+        self._evidence = list(program.evidence)
 
-    def add(self, statement: Rule | Facts | Query, model: Predicate | None = None) -> None:
+    def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         if not isinstance(statement, Facts):
             check_safety(statement)
         if isinstance(statement, Query):
             self._queries += [] if statement in self._before.queries else [statement]
+        elif isinstance(statement, Evidence):
+            self._evidence.append(statement)
+        elif isinstance(statement, Choice):
+            stated = (each.probability for each in statement.outcomes)
+            chances([each for each in stated if not isinstance(each, Variable | Operation)], statement.origin)
+            for predicate in dict.fromkeys(each.atom.predicate for each in statement.outcomes):
+                self.state(predicate, statement, model)
         elif isinstance(statement, Rule) and statement.body:
             self.state(statement.head.predicate, statement, model)
         else:
@@ -65,6 +87,31 @@ class Draft:
                 self._retract_fact(predicate, fact, Origin(block.source, line))
         if not self._entries(predicate):  # so that rules which use it still run
             self.state(predicate, Directive("dynamic", (predicate,)))
+
+    def retract_choice(self, choice: Choice) -> None:
+        """Takes away the latest that is like it."""
+        wanted, predicates = normalised(choice), dict.fromkeys(each.atom.predicate for each in choice.outcomes)
+        for predicate in predicates:
+            entries = self._entries(predicate)
+            alike = [part for part, _ in entries if isinstance(part, Choice) and normalised(part) == wanted]
+            if not alike:
+                raise ProgramError("there is no such choice to retract", choice.origin)
+            entries[:] = [each for each in entries if each.part is not alike[-1]]
+            if not entries:
+                self.state(predicate, Directive("dynamic", (predicate,)))
+
+    def retract_evidence(self, evidence: Evidence) -> None:
+        if evidence not in self._evidence:
+            raise ProgramError("there is no such evidence to retract", evidence.origin)
+        self._evidence = [each for each in self._evidence if each != evidence]
+
+    def settle(self) -> None:
+        """Takes away every choice, and the evidence."""
+        self._evidence = []
+        for predicate, definition in self._before.definitions.items():
+            if definition.choices:
+                self._edited[predicate] = [each for each in definition.entries if not isinstance(each.part, Choice)]
+                self.state(predicate, Directive("dynamic", (predicate,)))
 
     def _retract_fact(self, predicate: Predicate, fact: Codes, origin: Origin) -> None:
         entries, found = self._entries(predicate), False
@@ -119,6 +166,7 @@ class Draft:
             functions=self._functions,
             models=self._models,
             queries=tuple(self._queries),
+            evidence=tuple(dict.fromkeys(self._evidence)),
             files=tuple(dict.fromkeys(self.files)),
             bias_files=tuple(dict.fromkeys(self.bias_files)),
             tabled=before.tabled if self.catalog is before.catalog else self._still_tabled(),

@@ -85,7 +85,9 @@ class Loader:
         """A program, or part of a task. A file that an Aleph task consults is in Aleph's dialect too."""
         file = Content.of_file(path)
         text = program_text(file)
-        if is_consulted or path.suffix in LABELS_BY_SUFFIX:
+        if file.format == ".bif":
+            self.add(_network_statements(text, file.source), path.parent)
+        elif is_consulted or path.suffix in LABELS_BY_SUFFIX:
             self._add_aleph(text, path, LABELS_BY_SUFFIX.get(path.suffix, "background"))
         elif path.suffix == ".b" or aleph.is_aleph(text):
             self._draft.bias_files.append(path)
@@ -148,6 +150,13 @@ class Loader:
         elif name not in _FOR_PROLOG:
             hint = did_you_mean(name, _DIRECTIVES) or "the directives are load, include, dynamic and ordered"
             raise ProgramError(f"there is no directive {name}", hint=hint)
+
+
+def _network_statements(text: str, source: str) -> list[Statement]:
+    from rulelearn.probability.bif import parse_bif
+    from rulelearn.probability.conversion import network_program
+
+    return network_program(parse_bif(text, source))
 
 
 def _defined_by(header: Directive) -> Predicate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Directive, Predicate, Query, Rule, atoms
+from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.values import Value
 
@@ -35,6 +36,7 @@ class Program:
     functions: Mapping[Predicate, Computed] = field(default_factory=dict)
     models: Mapping[Predicate, Directive] = field(default_factory=dict)
     queries: tuple[Query, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     files: tuple[Path, ...] = ()
     bias_files: tuple[Path, ...] = ()
     dependencies: Dependencies = field(default_factory=lambda: Dependencies(()))
@@ -51,6 +53,18 @@ class Program:
 
     def rules(self, predicate: Predicate) -> Sequence[Rule]:
         return self.definitions[predicate].rules if predicate in self.definitions else ()
+
+    def plain_rules(self, predicate: Predicate) -> Sequence[Rule]:
+        return self._definition(predicate).plain_rules
+
+    def choices(self, predicate: Predicate) -> Sequence[Choice]:
+        return self._definition(predicate).choices
+
+    @cached_property
+    def uncertain(self) -> set[Predicate]:
+        """The predicates that have a choice, or depend on one."""
+        chosen = {predicate for predicate, definition in self.definitions.items() if definition.choices}
+        return chosen | self.dependencies.dependents(chosen)
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return predicate in self.definitions and self.definitions[predicate].is_ordered

@@ -5,10 +5,20 @@ from collections.abc import Iterator
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Aggregate, Comparison, Predicate, Query, Rule, Variable, atoms, lone_variables
+from rulelearn.language.syntax import (
+    Aggregate,
+    Choice,
+    Comparison,
+    Predicate,
+    Query,
+    Rule,
+    Variable,
+    atoms,
+    lone_variables,
+)
 
 
-def unquoted_values(clause: Rule | Query, program: Program) -> dict[Variable, RulelearnWarning]:
+def unquoted_values(clause: Rule | Choice | Query, program: Program) -> dict[Variable, RulelearnWarning]:
     """A warning for each variable that is used once, in a place where a fact has its name as a value."""
     found = {}
     for variable in lone_variables(clause):
@@ -23,14 +33,14 @@ def unquoted_values(clause: Rule | Query, program: Program) -> dict[Variable, Ru
     return found
 
 
-def _spellings(name: str, clause: Rule | Query) -> list[str]:
+def _spellings(name: str, clause: Rule | Choice | Query) -> list[str]:
     """The best comes last. A goal's variable names a column of its answers, so there the likeness must be striking."""
     if len(name) == 1:
-        return [name] if isinstance(clause, Rule) else []
-    return [name.upper(), name.lower(), name] if isinstance(clause, Rule) else [name]
+        return [name] if not isinstance(clause, Query) else []
+    return [name.upper(), name.lower(), name] if not isinstance(clause, Query) else [name]
 
 
-def _places(variable: Variable, clause: Rule | Query) -> Iterator[tuple[Predicate, int]]:
+def _places(variable: Variable, clause: Rule | Choice | Query) -> Iterator[tuple[Predicate, int]]:
     """The arguments in which the variable stands, or one that it is equated with."""
     inner = [each for literal in clause.body if isinstance(literal, Aggregate) for each in literal.body]
     equal: list[object] = [variable]

@@ -10,7 +10,7 @@ from pathlib import Path
 from rulelearn.api import open_knowledge
 from rulelearn.errors import ProgramError, SourceError
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Datum, Directive, Facts, Rule, Statement
+from rulelearn.language.syntax import Atom, Choice, Datum, Directive, Evidence, Facts, Rule, Statement
 from rulelearn.sources.options import TableOptions
 
 
@@ -74,10 +74,10 @@ def paths_of(statement: Statement) -> list[Path]:
     return [Path(each) for each in items if isinstance(each, str)]
 
 
-def clauses(statements: Sequence[Statement]) -> Iterator[Rule]:
-    """Each rule and each fact by itself."""
+def clauses(statements: Sequence[Statement]) -> Iterator[Rule | Choice | Evidence]:
+    """Each rule, choice, piece of evidence and fact by itself."""
     for statement in statements:
-        if isinstance(statement, Rule):
+        if isinstance(statement, Rule | Choice | Evidence):
             yield statement
         elif isinstance(statement, Facts):
             name, _, label = statement.predicate

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from rulelearn.errors import ProgramError, did_you_mean
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show, show_program
-from rulelearn.language.syntax import Atom, Directive, Predicate, Rule
+from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement
 
 
 def cut(lines: Iterable[str], count: int, limit: int | None, noun: str) -> Iterator[str]:
@@ -25,13 +25,17 @@ def overview(knowledge: Knowledge, limit: int | None) -> Iterable[str]:
         return ["nothing is defined\n"]
     width = max(len(show(each)) for each in predicates[:limit])
     lines = (f"{show(each):{width}}  {_summary(knowledge, each)}\n" for each in predicates)
-    return cut(lines, len(predicates), limit, "predicates")
+    observed = [f"evidence: {', '.join(show(each.literal) for each in knowledge.evidence)}\n"]
+    return chain(cut(lines, len(predicates), limit, "predicates"), observed if knowledge.evidence else [])
 
 
 def definition(knowledge: Knowledge, name: str, limit: int | None) -> Iterable[str]:
-    """The rules, then the stated facts, of each predicate that has this name or this name and arity."""
+    """The rules and choices, then the stated facts, of each predicate that has this name or this name and arity."""
     known = sorted(knowledge.predicates())
     named = [each for each in known if name in (each.name, str(each), show(each), f"{each.name}/{each.arity}")]
+    if not named and name == "evidence":
+        lines = [f"{show(each)}\n" for each in knowledge.evidence]
+        return cut(lines, len(lines), limit, "clauses") if lines else ["there is no evidence\n"]
     if not named and knowledge.defines(unary := Predicate(name.removesuffix("/1"), 1)):
         named = [unary]  # a table's column_value
     if not named:
@@ -41,7 +45,8 @@ def definition(knowledge: Knowledge, name: str, limit: int | None) -> Iterable[s
 
 
 def _clauses(knowledge: Knowledge, predicate: Predicate, limit: int | None) -> Iterable[str]:
-    rules, facts = knowledge.rules(predicate), knowledge.facts(predicate)
+    rules: list[Statement] = [*knowledge.rules(predicate), *knowledge.choices(predicate)]
+    facts = knowledge.facts(predicate)
     name, arity, label = predicate
     rows = Answers(("",) * arity, facts, knowledge.dictionary)
     stated = chain(rules, (Rule(Atom(name, row, label)) for row in rows))
@@ -57,7 +62,7 @@ def _summary(knowledge: Knowledge, predicate: Predicate) -> str:
     except ProgramError:
         return "ambiguous"
     facts = len(knowledge.facts(predicate)) if knowledge.has_facts(predicate) else 0
-    counts = {"rule": len(knowledge.rules(predicate)), "fact": facts}
+    counts = {"rule": len(knowledge.rules(predicate)), "choice": len(knowledge.choices(predicate)), "fact": facts}
     parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
     parts += [str(claim)] if claim else []
     parts += ["a model"] if predicate in knowledge.models else []

@@ -3,6 +3,7 @@
 import os
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -11,7 +12,7 @@ from pathlib import Path
 from rulelearn import progress
 from rulelearn.api import open_knowledge
 from rulelearn.cli.repl.journal import Journal, is_among
-from rulelearn.cli.repl.script import Model, Script, with_paths
+from rulelearn.cli.repl.script import Model, Script, is_network_file, with_paths
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError, warn
 from rulelearn.files import read_bytes, replacing
 from rulelearn.knowledge import Knowledge
@@ -45,8 +46,9 @@ def save(journal: Journal, path: Path) -> list[str]:
 
 
 def _check_free(path: Path, knowledge: Knowledge) -> None:
-    if is_table(path):
-        raise SourceError(f"cannot save as {path}, which would be read as a table", hint="end the name in .dl")
+    if is_table(path) or is_network_file(path):
+        kind = "table" if is_table(path) else "network"
+        raise SourceError(f"cannot save as {path}, which would be read as a {kind}", hint="end the name in .dl")
     if is_among(path, knowledge.files):
         raise SourceError(f"will not overwrite {path}, which is loaded", hint="give another name")
     if os.path.lexists(path) and not (path.is_file() and read_bytes(path).startswith(_MARK.rstrip().encode())):
@@ -88,6 +90,8 @@ def _fault_on_loading(path: Path, knowledge: Knowledge) -> str:
             loaded = open_knowledge([path], TableOptions())
         if unshared := set(knowledge.predicates()) ^ set(loaded.predicates()):
             return f"{min(unshared)} differs"
+        if set(knowledge.evidence) != set(loaded.evidence):
+            return "the evidence differs"
         for predicate in knowledge.predicates():
             has_facts = knowledge.has_facts(predicate) or loaded.has_facts(predicate)
             if _meaning(knowledge, predicate, has_facts) != _meaning(loaded, predicate, has_facts):
@@ -102,4 +106,5 @@ def _meaning(knowledge: Knowledge, predicate: Predicate, with_facts: bool) -> ob
     columns = knowledge.facts(predicate).columns if with_facts else ()
     facts = set(zip(*map(knowledge.dictionary.decode_all, columns), strict=True))
     count = len(knowledge.facts(predicate)) if with_facts else 0
-    return rules if knowledge.is_ordered(predicate) else set(rules), facts, count, knowledge.models.get(predicate)
+    choices, model = Counter(map(normalised, knowledge.choices(predicate))), knowledge.models.get(predicate)
+    return rules if knowledge.is_ordered(predicate) else set(rules), choices, facts, count, model

@@ -15,7 +15,7 @@ from rulelearn.errors import RulelearnError, warn
 from rulelearn.files import read_text
 from rulelearn.language.parser import parse_program
 from rulelearn.language.renaming import normalised
-from rulelearn.language.syntax import Directive, Facts, Predicate, Rule, Statement
+from rulelearn.language.syntax import Choice, Directive, Evidence, Facts, Predicate, Rule, Statement
 from rulelearn.sources import is_table
 
 
@@ -35,21 +35,23 @@ class Script:
 
     def __init__(self, journal: Journal) -> None:
         self.copied: list[Path] = []
-        self._retracted: dict[Predicate, set[Rule]] = {}
+        self._retracted: dict[Predicate, set[Rule | Choice | Evidence]] = {}
         self._is_intact: dict[str, bool] = {}
         self._modelled: set[Predicate] = set()
         parts: list[list[Item]] = []
         for step in reversed(journal.steps):  # so that each step meets the retractions that came after it
             if step.is_retraction:
                 for clause in clauses(step.statements):
-                    self._retracted.setdefault(clause.head.predicate, set()).add(normalised(clause))
+                    for predicate in _subjects(clause):
+                        self._retracted.setdefault(predicate, set()).add(_identity(clause))
             else:
                 parts.append(self._packed(step.statements, self._kept(step.statements, is_entered=True), step.text))
         knowledge = journal.knowledge
         emptied = [
             Directive("dynamic", (each,))
             for each in sorted(self._retracted)
-            if knowledge.defines(each) and not knowledge.rules(each) and not len(knowledge.facts(each))
+            if knowledge.defines(each)
+            and not (knowledge.rules(each) or knowledge.choices(each) or len(knowledge.facts(each)))
         ]
         self.items: list[Item] = [*(item for part in reversed(parts) for item in part), *emptied]
 
@@ -60,13 +62,13 @@ class Script:
                 kept += self._kept_of_files(statement, is_entered)
             elif isinstance(statement, Facts) and (gone := self._retracted.get(statement.predicate)):
                 kept += _facts_without(statement, gone)
-            elif not (isinstance(statement, Rule) and self._is_retracted(statement)):
+            elif not (isinstance(statement, Rule | Choice | Evidence) and self._is_retracted(statement)):
                 kept.append(statement)
         return kept
 
-    def _is_retracted(self, rule: Rule) -> bool:
-        gone = self._retracted.get(rule.head.predicate)
-        return gone is not None and normalised(rule) in gone
+    def _is_retracted(self, clause: Rule | Choice | Evidence) -> bool:
+        gone = self._retracted.get(_subjects(clause)[0])
+        return gone is not None and _identity(clause) in gone
 
     def _kept_of_files(self, load: Directive, is_entered: bool) -> list[Item]:
         intact: list[str] = []
@@ -92,7 +94,7 @@ class Script:
         if not self._retracted:
             return None
         try:
-            statements = [with_paths(each, path.parent.joinpath) for each in parse_program(read_text(path), str(path))]
+            statements = [with_paths(each, path.parent.joinpath) for each in _statements(path)]
         except RulelearnError:  # what was entered is still worth saving, and loading it back reports the fault
             return None
         kept = self._kept(statements)
@@ -121,8 +123,36 @@ def with_paths(statement: Statement, moved: Callable[[Path], Path]) -> Statement
     return statement
 
 
-def _facts_without(facts: Facts, gone: set[Rule]) -> list[Facts]:
-    rows = {each.head.terms for each in gone if not each.body}
+def is_network_file(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(".bif")
+
+
+def _statements(path: Path) -> list[Statement]:
+    if not is_network_file(path):
+        return parse_program(read_text(path), str(path))
+    from rulelearn.probability.bif import read_bif
+    from rulelearn.probability.conversion import network_program
+
+    return network_program(read_bif(path))
+
+
+def _subjects(clause: Rule | Choice | Evidence) -> list[Predicate]:
+    if isinstance(clause, Choice):
+        return [each.atom.predicate for each in clause.outcomes]
+    return [clause.head.predicate if isinstance(clause, Rule) else clause.atom.predicate]
+
+
+def _identity(clause: Rule | Choice | Evidence) -> Rule | Choice | Evidence:
+    match clause:
+        case Rule():
+            return normalised(clause)
+        case Choice():
+            return normalised(clause)
+    return clause
+
+
+def _facts_without(facts: Facts, gone: set[Rule | Choice | Evidence]) -> list[Facts]:
+    rows = {each.head.terms for each in gone if isinstance(each, Rule) and not each.body}
     stays = [row not in rows for row in zip(*facts.columns, strict=True)]
     if all(stays):
         return [facts]

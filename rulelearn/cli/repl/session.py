@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from rulelearn import progress
-from rulelearn.cli.formats import Format, render
+from rulelearn.cli.answering import answer
+from rulelearn.cli.formats import Format
 from rulelearn.cli.repl import arguments, listing
-from rulelearn.cli.repl.entries import code_of, is_command
+from rulelearn.cli.repl.entries import code_of, goal_and_condition, is_addition, is_command
 from rulelearn.cli.repl.journal import Journal, Step, is_stream, loading
 from rulelearn.cli.repl.saving import save
 from rulelearn.errors import ParseError, SourceError, did_you_mean
@@ -38,7 +39,7 @@ class Session:
         code = code_of(entry)
         if not code:
             return []
-        return self._assert(entry) if ":-" in code else self._ask(entry)
+        return self._assert(entry) if is_addition(code) else self._ask(entry)
 
     def _obey(self, name: str, argument: str = "") -> Reply:
         command = _command(name)
@@ -48,10 +49,12 @@ class Session:
             raise ParseError(f"{name} takes nothing after it")
         return command.run(self, argument)
 
-    def _ask(self, goal: str) -> Reply:
-        answers = self._journal.knowledge.query(parse_goal(goal, _SOURCE))
-        table = render(Format.TABLE, answers.columns, itertools.islice(answers, self._row_limit))
-        return itertools.chain(table, listing.cut_note(len(answers), self._row_limit, "answers"))
+    def _ask(self, entry: str) -> Reply:
+        goal, condition = goal_and_condition(entry)
+        given = None if condition is None else parse_goal(condition, _SOURCE)
+        result = answer(self._journal.knowledge, parse_goal(goal, _SOURCE), given)
+        table = result.text(Format.TABLE, self._row_limit)
+        return itertools.chain(table, listing.cut_note(len(result.rows), self._row_limit, "answers"))
 
     def _load(self, text: str) -> Reply:
         words, given = arguments.split(text)
@@ -120,7 +123,9 @@ class Session:
             return [f"{usage}\n  {command.summary}\n", *(f"  {name} {each}\n" for each in command.examples)]
         lines = [
             ("parent(ann, X)", "a goal is asked"),
+            ("rain given wet, not hose", "a goal is asked on a condition"),
             ("p(X) :- q(X).", "a rule or a directive is added; it may take several lines"),
+            ("0.3::rain.", "a choice is added, as is evidence(wet)."),
             *((f"{name} {command.arguments}", command.summary) for name, command in COMMANDS.items()),
         ]
         width = max(len(usage) for usage, _ in lines)
@@ -144,8 +149,10 @@ COMMANDS = {
         Session._load, "FILE... [KEY=VALUE]...", "add programs, models or tables", ('"my data.csv" key=id skip=2',)
     ),
     ":reload": Command(Session._reload, "", "read the files again, and keep what was entered"),
-    ":assert": Command(Session._assert, "CLAUSES", "add facts or rules", ("parent(zoe, ann). female(zoe).",)),
-    ":retract": Command(Session._retract, "CLAUSES", "take away facts or rules", ("parent(zoe, ann).",)),
+    ":assert": Command(
+        Session._assert, "CLAUSES", "add facts, rules, choices or evidence", ("parent(zoe, ann). female(zoe).",)
+    ),
+    ":retract": Command(Session._retract, "CLAUSES", "take any of those away", ("parent(zoe, ann).",)),
     ":list": Command(Session._list, "[PREDICATE]", "show the predicates, or the clauses of one", ("parent/2",)),
     ":why": Command(Session._why, "GOAL [depth=N]", "show a proof, or why there is none", ("parent(ann, bob)",)),
     ":learn": Command(

@@ -48,7 +48,10 @@ class Vocabulary:
             stated = self._stated_at(predicate, position)
             begin = bisect_left(stated, start)
             yield from stated[begin : begin + _OFFERED]
-            for rule in self.knowledge.rules(predicate):
+            drawn = [rule for choice in self.knowledge.choices(predicate) for rule in choice.rules]
+            for rule in (
+                each for each in (*self.knowledge.rules(predicate), *drawn) if each.head.predicate == predicate
+            ):
                 term = rule.head.terms[position]
                 if isinstance(term, str):
                     yield term

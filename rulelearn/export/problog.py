@@ -1,0 +1,178 @@
+"""A knowledge base as a program that ProbLog runs alone, with the same answers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from rulelearn.engine.arithmetic import UndefinedError, days
+from rulelearn.errors import Origin, ProgramError, warn
+from rulelearn.export.problog_goals import PREFIX, Goals
+from rulelearn.export.prolog import clause, compound, operand, term
+from rulelearn.export.sequencing import without_first_match
+from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.language.printer import show
+from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Choice,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Predicate,
+    Query,
+    Rule,
+    Variable,
+    atoms,
+    outer_variables,
+)
+from rulelearn.values import Value, sort_key
+
+_BUILT_IN = {
+    0: "fail false nl notrace trace true",
+    1: "atom atomic callable cmd_args compound consult dbreference evidence float ground integer is_list nonvar not "
+    "number once possible primitive query rational simple unknown use_module var",
+    2: "atom_number clause create_scope evidence find_scope forall is length module nocache numbervars query sort "
+    "subsumes_chk subsumes_term succ use_module varnumbers",
+    3: "all all_or_none arg between clause compare findall functor numbervars plus sample_uniform1",
+}
+_OF_ANY_ARITY = (
+    "call call_in_scope call_nc condition dbg_printdb debugprint error probabilityX print_state reset_state seq "
+    "set_state check_state subquery subquery_in_scope try_call write writeln writenl"
+)
+_DECIMALS = 15
+"""To which ProbLog rounds every number."""
+
+
+def to_problog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
+    """All of it with its own queries, or just what a goal needs. Tables become facts."""
+    return list(_Export(knowledge).program(goal))
+
+
+class _Export:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._goals = Goals(self._atom)
+        self._names: dict[Predicate, str] = {}
+        self._written: set[int] = set()
+        self._constants: dict[str, Value] = {}
+
+    def program(self, goal: Query | None) -> Iterator[str]:
+        queries = self._knowledge.queries if goal is None else [goal]
+        asked = [atom for query in queries for atom in atoms(*query.body)]
+        observed = [each.atom for each in self._knowledge.evidence]
+        stated = [each.open_atom for each in self._knowledge.predicates()] if goal is None else []
+        predicates = self._needed([*stated, *asked, *observed])
+        self._names = _free_names(predicates)
+        for predicate in predicates:
+            yield from self._definition(predicate)
+        questions = [line for number, query in enumerate(queries, 1) for line in self._query(query, number)]
+        questions += [f"evidence({self._atom(e.atom)}, {str(e.holds).lower()}).\n" for e in self._knowledge.evidence]
+        yield from self._goals.support()
+        yield from self._symbol_facts()
+        yield from questions
+
+    def _needed(self, pending: list[Atom]) -> list[Predicate]:
+        found: dict[Predicate, None] = {}
+        for atom in pending:  # which grows
+            if (predicate := atom.predicate) not in found:
+                found[predicate] = None
+                self._knowledge.require(predicate, atom.origin)
+                clauses: list[Rule | Choice] = [*self._knowledge.rules(predicate), *self._knowledge.choices(predicate)]
+                pending += [used for each in clauses for used in atoms(*each.body)]
+        return list(found)
+
+    def _definition(self, predicate: Predicate) -> Iterator[str]:
+        if (header := self._knowledge.models.get(predicate)) and "reads" in header.options:
+            message = f"ProbLog cannot express {predicate}, which code computes from the model's parameters"
+            raise ProgramError(message, header.origin, "save its values with rulelearn predict, and export that table")
+        rules, choices = self._knowledge.rules(predicate), self._knowledge.choices(predicate)
+        if rules and self._knowledge.is_ordered(predicate):
+            rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
+        facts = Answers(("",) * predicate.arity, self._knowledge.facts(predicate), self._knowledge.dictionary)
+        yield from (clause(self._atom(Atom(predicate.name, row, predicate.label))) for row in facts)
+        yield from map(self._rule, rules)
+        for choice in choices:
+            if id(choice) not in self._written:  # by identity: a choice that is stated twice is drawn twice
+                self._written.add(id(choice))
+                yield self._choice(choice)
+        if not (len(facts) or rules or choices):
+            yield clause(self._atom(predicate.open_atom), ["fail"])
+
+    def _rule(self, rule: Rule) -> str:
+        return clause(self._atom(rule.head), self._body(rule.body, rule.origin))
+
+    def _choice(self, choice: Choice) -> str:
+        heads = (f"{operand(each.probability)}::{self._atom(each.atom)}" for each in choice.outcomes)
+        return clause("; ".join(heads), self._body(choice.body, choice.origin))
+
+    def _query(self, query: Query, number: int) -> Iterator[str]:
+        match query.body:
+            case [Atom() as atom] if with_named_blanks([atom]) == (atom,):
+                pass
+            case _:
+                atom = Atom(f"{PREFIX}answer_{number}", tuple(dict.fromkeys(outer_variables(*query.body))))
+                yield self._rule(Rule(atom, query.body, query.origin))
+        yield f"query({self._atom(atom)}).\n"
+
+    def _body(self, body: Sequence[Literal], origin: Origin | None) -> list[str]:
+        self._admit(*body, origin=origin)
+        return self._goals.of(body)
+
+    def _atom(self, atom: Atom) -> str:
+        self._admit(atom, origin=atom.origin)
+        text = compound(self._names.get(atom.predicate, atom.name), atom.terms)
+        return f"{atom.label}({text})" if atom.label else text
+
+    def _admit(self, *parts: Literal | Expression, origin: Origin | None) -> None:
+        """Refuses a constant that ProbLog would take for another."""
+        for value in _constants(*parts):
+            rounded = round(value, _DECIMALS) if isinstance(value, float) else value
+            if isinstance(value, float) and abs(float(rounded) - value) > 1e-9 * abs(value):
+                raise ProgramError(f"ProbLog cannot express {show(value)}: it keeps {_DECIMALS} decimals", origin)
+            if (other := self._constants.setdefault(str(rounded), value)) != value:
+                raise ProgramError(f"ProbLog cannot tell {show(value)} from {show(other)}", origin)
+
+    def _symbol_facts(self) -> Iterator[str]:
+        """No rule invents a symbol, so their order and their dates can be listed."""
+        symbols = sorted((each for each in self._constants.values() if isinstance(each, str)), key=sort_key)
+        if "key" in self._goals.library:
+            yield f"{PREFIX}rank(_, _) :- fail.\n"
+            yield from (f"{PREFIX}rank({term(each)}, {rank}).\n" for rank, each in enumerate(symbols))
+        if "days" in self._goals.library:
+            yield f"{PREFIX}days(_, _) :- fail.\n"
+            for each in symbols:
+                with suppress(UndefinedError):
+                    yield clause(compound(f"{PREFIX}days", [each, days(each)]))
+
+
+def _constants(*parts: Literal | Expression) -> Iterator[Value]:
+    for part in parts:
+        match part:
+            case Atom():
+                yield from _constants(*part.terms)
+            case Negation():
+                yield from _constants(part.atom)
+            case Comparison():
+                yield from _constants(part.left, part.right)
+            case Aggregate():
+                yield from _constants(part.left, *part.terms, *part.body)
+            case Operation():
+                yield from _constants(*part.operands)
+            case _ if not isinstance(part, Variable):
+                yield part
+
+
+def _free_names(predicates: Sequence[Predicate]) -> dict[Predicate, str]:
+    """Another name for each predicate whose own has a meaning in ProbLog: a column `consult` must not load a file."""
+    taken, names = {each.name for each in predicates}, {}
+    for predicate in predicates:
+        name, reserved = predicate.name, f"{_BUILT_IN.get(predicate.arity, '')} {_OF_ANY_ARITY}".split()
+        if not predicate.label and (name in reserved or name.startswith(PREFIX) or not name[:1].isalpha()):
+            while name in taken:
+                name = f"my_{name}"
+            taken.add(name)
+            names[predicate] = name
+            warn(f"{predicate} is written as {term(name)}, because its name is not free in ProbLog")
+    return names

@@ -1,0 +1,118 @@
+"""The probability of a goal's answers, and its most probable proof."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple
+
+from rulelearn.errors import Origin, ProgramError
+from rulelearn.knowledge.grounding import ground
+from rulelearn.knowledge.network_goals import network_answers
+from rulelearn.language.renaming import substituted
+from rulelearn.language.syntax import Atom, Literal, Query, Rule, atoms, outer_variables
+from rulelearn.probability.compilation import Compiled, with_diagrams
+from rulelearn.probability.ground import Fact, Lottery
+from rulelearn.probability.implicants import likeliest_implicant
+from rulelearn.probability.nodes import ImpossibleEvidenceError
+from rulelearn.values import Value, sort_key
+
+if TYPE_CHECKING:
+    from rulelearn.knowledge.base import Knowledge
+
+_LABEL = "chance"
+"""Of the predicates that stand for the goal and the evidence, so that no program can spell them."""
+
+
+class Draw(NamedTuple):
+    atom: Atom
+    probability: float
+    holds: bool
+    origin: Origin | None
+
+
+class Likeliest(NamedTuple):
+    probability: float
+    draws: tuple[Draw, ...]
+    world: "Knowledge"
+    """A certain view, in which just these outcomes are drawn."""
+
+
+def probabilities(knowledge: "Knowledge", goal: Query, given: Query | None) -> dict[tuple[Value, ...], float]:
+    """Each possible answer, in order. A goal without variables has the answer () even if it is impossible."""
+    observed = _observed(knowledge, given)
+    terms = tuple(dict.fromkeys(each for each in outer_variables(*goal.body) if not each.is_anonymous))
+    found = network_answers(knowledge, goal.body, observed)
+    if found is None:
+        head = Atom("answer", terms, _LABEL)
+        program = ground(knowledge, [Rule(head, goal.body, goal.origin), *_evidence_rules(observed)])
+        answers = [fact for fact in program if fact[0] == head.predicate]
+
+        def weigh(compiled: Compiled) -> dict[tuple[Value, ...], float]:
+            diagrams, evidence = compiled.diagrams, _evidence(compiled, observed)
+            joints = (diagrams.conjunction([compiled.formula(each), evidence]) for each in answers)
+            shares = (diagrams.probability(each) / diagrams.probability(evidence) for each in joints)
+            return {values: float(share) for (_, values), share in zip(answers, shares, strict=True)}
+
+        found = with_diagrams(program, [*answers, *_evidence_facts(observed)], weigh)
+    possible = sorted((row for row in found if found[row]), key=lambda row: tuple(map(sort_key, row)))
+    return {row: found[row] for row in possible} if terms else {(): found.get((), 0.0)}
+
+
+def likeliest_proof(knowledge: "Knowledge", atom: Atom) -> Likeliest | None:
+    """Among the proofs of a ground atom that the evidence leaves possible."""
+    observed, head = _observed(knowledge, None), Atom("answer", (), _LABEL)
+    goal: Fact = (head.predicate, ())
+
+    def search(compiled: Compiled) -> tuple[list[tuple[Lottery, int]], Decimal]:
+        values, chance = likeliest_implicant(compiled.diagrams, compiled.formula(goal), _evidence(compiled, observed))
+        return [(compiled.lotteries[variable], value) for variable, value in values.items()], chance
+
+    program = ground(knowledge, [Rule(head, (atom,)), *_evidence_rules(observed)])
+    drawn, chance = with_diagrams(program, [goal, *_evidence_facts(observed)], search)
+    if not chance:
+        return None
+    draws = tuple(draw for lottery, value in drawn for draw in _draws(lottery, value))
+    rules = [rule for lottery, value in drawn for rule in _instances(lottery)[value : value + 1]]
+    return Likeliest(float(chance), draws, knowledge.settled(rules))
+
+
+def _observed(knowledge: "Knowledge", given: Query | None) -> list[Literal]:
+    for variable in outer_variables(*given.body) if given else ():
+        if not variable.is_anonymous:
+            message = f"the variable {variable.name} cannot stand in what is given"
+            raise ProgramError(message, variable.origin, "name each observed atom, with or without not")
+    return [*(each.literal for each in knowledge.evidence), *(given.body if given else ())]
+
+
+def _evidence_rules(observed: Sequence[Literal]) -> list[Rule]:
+    return [Rule(Atom("observed", (place,), _LABEL), (literal,)) for place, literal in enumerate(observed)]
+
+
+def _evidence_facts(observed: Sequence[Literal]) -> list[Fact]:
+    return [(rule.head.predicate, (place,)) for place, rule in enumerate(_evidence_rules(observed))]
+
+
+def _evidence(compiled: Compiled, observed: Sequence[Literal]) -> int:
+    formula = compiled.diagrams.conjunction(map(compiled.formula, _evidence_facts(observed)))
+    if not compiled.diagrams.probability(formula):
+        raise ImpossibleEvidenceError(origin=next((atom.origin for atom in atoms(*observed)), None))
+    return formula
+
+
+def _instances(lottery: Lottery) -> list[Rule]:
+    """For each outcome, the ground rule that holds if it is drawn."""
+    choice, binding = lottery.choice, lottery.binding
+    heads = atoms(*(substituted(each.atom, binding) for each in choice.outcomes))
+    body = tuple(substituted(each, binding) for each in choice.body)
+    return [Rule(head, body, choice.origin) for head in heads]
+
+
+def _draws(lottery: Lottery, value: int) -> Iterator[Draw]:
+    """If no outcome is drawn, each is passed over in turn, with the probability of that given the earlier ones."""
+    instances, origin = _instances(lottery), lottery.choice.origin
+    if value < len(instances):
+        yield Draw(instances[value].head, float(lottery.chances[value]), True, origin)
+        return
+    for place, instance in enumerate(instances):
+        yield Draw(
+            instance.head, float(sum(lottery.chances[place + 1 :]) / sum(lottery.chances[place:])), False, origin
+        )
