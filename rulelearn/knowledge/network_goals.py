@@ -24,17 +24,15 @@ def network_answers(
     knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal]
 ) -> dict[tuple[Value, ...], float] | None:
     """None, unless the goal is one variable or some states, and the evidence is states."""
-    match goal:
-        case [Atom(terms=[Variable(is_anonymous=False)]) as atom]:
-            asked, tested = atom.predicate, []
-        case _:
-            asked, tested = None, list(goal)
+    asked = _open_variable(goal)
+    tested = () if asked else goal
     predicates = knowledge.dependencies.needed(each.predicate for each in atoms(*goal, *observed))
     if not all(map(_is_state, (*tested, *observed))) or any(each.arity > 1 for each in predicates):
         return None
     if any(knowledge.is_ordered(each) or len(knowledge.facts(each)) for each in predicates):
         return None
-    clauses: list[Rule | Choice] = [each for p in predicates for each in (*knowledge.rules(p), *knowledge.choices(p))]
+    clauses: list[Rule | Choice] = [rule for each in predicates for rule in knowledge.rules(each)]
+    clauses += (choice for each in predicates for choice in knowledge.choices(each))
     states = _states(clauses)
     if set(states) != set(predicates) or not all(map(_is_exhaustive, clauses)):
         return None
@@ -53,6 +51,13 @@ def network_answers(
         return {(): float(posterior(nodes, tests[-1].name, seen)[0])}
     _, log_evidence = marginal(nodes, (), seen)
     return {(): math.exp(log_probability(nodes, dict.fromkeys((test.name for test in tests), 0)) - log_evidence)}
+
+
+def _open_variable(goal: Sequence[Literal]) -> Predicate | None:
+    match goal:
+        case [Atom(terms=[Variable(is_anonymous=False)]) as atom]:
+            return atom.predicate
+    return None
 
 
 def _is_state(literal: Literal) -> bool:

@@ -16,6 +16,13 @@ _MODULES = {
     "bayes_net": "bayes_net",
     "bayes_optimal": "bayes_optimal",
     "hmm": "hmm",
+    "knn": "knn",
+    "perceptron": "perceptron",
+    "mlp": "mlp",
+    "genetic": "genetic",
+    "linear": "linear",
+    "kmeans": "kmeans",
+    "associations": "associations",
     "majority": "baselines",
     "chance": "baselines",
 }

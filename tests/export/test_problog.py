@@ -58,7 +58,7 @@ NUMBERS = 'n(-7). n(0). n(2). n(4). n(2.5). n(a). n("B"). n("a b"). n("2025-03-3
         "q(X) :- n(X), X * 2 != 5, X > -3.",
         "q(D) :- n(X), D = days(X).",
         "0.5::q(X, N) :- n(X), N = count { Y : m(X, Y) }.",
-        "q(S, M) :- S = sum { Y, X : m(X, Y) }, M = mean { Y, Z : m(Z, Y) }.",
+        "q(S, M) :- S = sum { Y, X : m(X, Y) }, M = mean { Y, Z : m(Z, Y), Y > 2 }.",
         "q(X, L, H) :- n(X), L = min { Y : m(X, Y) }, H = max { Y : m(X, Y) }.",
         ":- ordered(q/2). q(0, zero). q(X, big) :- n(X), X > 2. q(X, Y) :- m(X, Y). q(X, other) :- n(X).",
         "P::q(X) :- m(X, Y), P = Y / 10.",
@@ -90,7 +90,7 @@ def test_text_stays_text():
 
 def test_tables_become_facts(tmp_path):
     (tmp_path / "t.csv").write_text("id,colour,size\na,Red,1\nb,Red,3\nc,blue,\n")
-    knowledge = knowledge_of("0.25::q(X) :- colour_red(X), size(X, S), S > 2.", tmp_path / "t.csv")
+    knowledge = knowledge_of("0.25::q(X) :- colour_Red(X), size(X, S), S > 2.", tmp_path / "t.csv")
     assert assert_same_answers(knowledge, "q(X)") == {"q(b)": 0.25}
 
 
