@@ -8,8 +8,9 @@ import numpy as np
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run, task_setting
 from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal
+from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.values import Value, canonical, sort_key
@@ -24,13 +25,24 @@ class NoSettings:
     pass
 
 
-def majority_of_table(task: TabularTask, settings: NoSettings, run: Run) -> Hypothesis:
+@dataclass(frozen=True)
+class MajoritySettings:
+    task: str = task_setting()
+
+
+def mean_of_table(task: RegressionTask, settings: MajoritySettings, run: Run) -> Hypothesis:
+    mean = canonical(float(task.numbers.numbers.mean()))
+    rule = Rule(Atom(task.defines.name, (ROW, mean)), (Atom(task.row_predicate.name, (ROW,)),))
+    return Hypothesis((rule,), ("Every row gets the mean.",))
+
+
+def majority_of_table(task: TabularTask, settings: MajoritySettings, run: Run) -> Hypothesis:
     commonest = task.classes.values[int(np.bincount(task.classes.codes).argmax())]
     rule = Rule(Atom(task.defines.name, (ROW, commonest)), task.body([]))
     return Hypothesis((Directive("ordered", (task.defines,)), rule), ("Every row gets the commonest class.",))
 
 
-def majority_of_relation(task: RelationalTask, settings: NoSettings, run: Run) -> Hypothesis:
+def majority_of_relation(task: RelationalTask, settings: MajoritySettings, run: Run) -> Hypothesis:
     if task.examples.positives <= task.examples.negatives:
         return Hypothesis((), ("No more than half of the examples are positive, so it holds of nothing.",))
     thing = f"{task.target.name}_thing"
@@ -98,10 +110,11 @@ def _parsed(text: str) -> list[Statement]:
 
 MAJORITY = Learner(
     name="majority",
-    summary="a baseline: always the commonest class",
+    summary="a baseline: always the commonest class, or the mean",
     biases=Biases(language="one class for all", search="a count of the classes", overfitting="it reads no attribute"),
-    settings=NoSettings,
+    settings=MajoritySettings,
     fit_table=majority_of_table,
+    fit_numbers=mean_of_table,
     fit_relation=majority_of_relation,
 )
 CHANCE = Learner(

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from rulelearn.language.syntax import Predicate, Statement
 from rulelearn.learners.parameters import Parameters
 from rulelearn.learners.predictor import Predictor
+from rulelearn.learners.settings import setting
+from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.tasks.tabular import RowsTask, TabularTask
 from rulelearn.tasks.view import AttributeView
@@ -58,6 +60,8 @@ class Learner(Generic[Settings]):
     settings: type[Settings]
     """A frozen dataclass: the one source of the learner's keywords, `--set` keys and help."""
     fit_table: Callable[[TabularTask, Settings, Run], Hypothesis] | None = None
+    fit_numbers: Callable[[RegressionTask, Settings, Run], Hypothesis] | None = None
+    """Predicts a column as a quantity. A learner that also has `fit_table` chooses by a `task_setting`."""
     fit_relation: Callable[[RelationalTask, Settings, Run], Hypothesis] | None = None
     fit_rows: Callable[[RowsTask, Settings, Run], Hypothesis] | None = None
     """Learns from a table when no target is given."""
@@ -67,3 +71,11 @@ class Learner(Generic[Settings]):
     """The Bayesian network that such a model is."""
     sequential: str = ""
     """If the order of the rows matters, the setting that names the column of sequences. Folds keep them whole."""
+
+    def regresses(self, settings: Settings) -> bool:
+        return self.fit_numbers is not None and getattr(settings, "task", "regress") == "regress"
+
+
+def task_setting() -> str:
+    """The field `task` of a learner that predicts both classes and quantities."""
+    return setting("classify", "whether the target is a class or a quantity", choices=("classify", "regress"))

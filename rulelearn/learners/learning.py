@@ -21,6 +21,7 @@ from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
+from rulelearn.tasks.regression import regression_task
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.tabular import rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget
@@ -55,11 +56,13 @@ def learn(
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
         return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
+    if isinstance(goal, Predicate) and method.regresses(chosen):
+        raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
     if isinstance(goal, Predicate) and method.fit_relation:
         return job.learn_relation(knowledge, goal, declared, pin)
     if pin:
         raise TaskError("rules can be pinned only where a relation is learned", hint="edit the saved model instead")
-    if method.fit_table is None:
+    if not (method.fit_table or method.fit_numbers):
         takes = "takes no target" if method.fit_rows else f"learns a relation, and {goal} is a column"
         raise TaskError(f"the {learner} learner {takes}")
     if isinstance(goal, ColumnTarget):
@@ -98,11 +101,15 @@ class _Job:
         return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
 
     def learn_column(self, knowledge: Knowledge, goal: ColumnTarget) -> SavedModel:
-        assert self.method.fit_table
         columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
         task = tabular_task(knowledge, goal, use=self.use, ignore=self.ignore, columns=columns)
-        found = self.method.fit_table(task, chosen, self.run)
-        return self._model(knowledge, task.defines, found, task.row_predicate, *goal)
+        if regresses := self.method.regresses(chosen):
+            assert self.method.fit_numbers
+            found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
+        else:
+            assert self.method.fit_table
+            found = self.method.fit_table(task, chosen, self.run)
+        return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses)
 
     def learn_unary(self, knowledge: Knowledge, goal: Predicate) -> SavedModel:
         assert self.method.fit_table
@@ -128,10 +135,11 @@ class _Job:
         rows: Predicate | None = None,
         table: Table | None = None,
         column: Column | None = None,
+        regresses: bool = False,
     ) -> SavedModel:
         reading = reading_of(found.reads, rows) if rows and found.reads is not None else None
-        notes = _notes(found, self.run)
-        return assemble(knowledge, self.method.name, defines, found.statements, notes, table, column, reading)
+        name, notes = self.method.name, _notes(found, self.run)
+        return assemble(knowledge, name, defines, found.statements, notes, table, column, reading, regresses)
 
 
 def describe_types(

@@ -23,6 +23,7 @@ def assemble(
     table: Table | None = None,
     target_column: Column | None = None,
     reading: Reading | None = None,
+    regresses: bool = False,
 ) -> SavedModel:
     """The header, the notes, the learned statements, and the user's rules that those depend on."""
     needed = _needed(knowledge, defines, statements, reading)
@@ -35,6 +36,7 @@ def assemble(
         _record(table, claims.values(), _needs_name(knowledge, table, claims)) if table else TableRecord(),
         tuple(_record(each, claims.values(), named=True) for each in others if each.has_header),
         reading,
+        regresses,
     )
     is_drawn = any(isinstance(each, Choice) for each in statements)
     declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]

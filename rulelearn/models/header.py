@@ -14,7 +14,20 @@ from rulelearn.sources.dates import is_date_format
 from rulelearn.sources.marks import DECIMAL_MARKS
 from rulelearn.sources.notation import Notation
 
-_OPTIONS = ("version", "learner", "defines", "target", "table", "key", "missing", "columns", "tables", "rows", "reads")
+_OPTIONS = (
+    "version",
+    "learner",
+    "defines",
+    "target",
+    "table",
+    "key",
+    "missing",
+    "columns",
+    "tables",
+    "task",
+    "rows",
+    "reads",
+)
 _OPENING = ":- model("
 _WIDTH = 100
 
@@ -45,6 +58,8 @@ class Header:
     other_tables: tuple[TableRecord, ...] = ()
     reading: Reading | None = None
     """Only for a model that its learner's code computes."""
+    regresses: bool = False
+    """Whether it predicts a quantity, and so is scored by how far off it is."""
 
     @property
     def is_of_table(self) -> bool:
@@ -66,7 +81,9 @@ class Header:
         others = tuple(options.nested(each).table() for each in options.items("tables", Structure))
         if (reading := options.reading()) and defines.arity not in (1, 2):
             raise TaskError(f"a model with reads= defines a row's value, so not {defines}", directive.origin)
-        return cls(options.text("learner") or "", defines, target, options.table(), others, reading)
+        if (task := options.text("task")) not in (None, "classify", "regress"):
+            raise TaskError(f"a model's task is classify or regress, not {task}", directive.origin)
+        return cls(options.text("learner") or "", defines, target, options.table(), others, reading, task == "regress")
 
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
@@ -74,7 +91,7 @@ class Header:
         table = self.table
         texts = {"target": self.target, "table": table.name, "key": table.key}
         lines = [
-            f"version={VERSION}, learner={show(self.learner)}, defines={defines}",
+            f"version={VERSION}, learner={show(self.learner)}, defines={defines}" + ", task=regress" * self.regresses,
             ", ".join(f"{name}={show(text)}" for name, text in texts.items() if text is not None),
             _filled("missing=[", [show(each) for each in table.missing], "]"),
             _filled("columns=[", _shown_columns(table), "]"),
