@@ -1,0 +1,119 @@
+"""From a table to a perceptron's facts, with an account of how training ended."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.errors import LimitError, TaskError, warn
+from rulelearn.language.syntax import Facts, Predicate
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.encoding import MOST_CELLS, Encoding, Matrix
+from rulelearn.learners.parameters import parameter_facts
+from rulelearn.learners.perceptron.classifier import log_softmax, scores
+from rulelearn.learners.perceptron.training import PerceptronSettings, Training, train
+from rulelearn.tasks.tabular import TabularTask
+from rulelearn.values import Value, canonical
+
+MOST_WEIGHTS = 2_000_000
+_LARGEST_INPUT = 1e100
+_DIGITS = 6
+_MOST_DOUBLINGS = 40
+_CALIBRATION_CELLS = 100_000
+_LEGEND = (
+    "  bias(Class, Weight), weight(Class, Input, Weight): a weight that is not stated is 0",
+    "  temperature(T): probabilities are the softmax of the scores divided by T",
+)
+
+
+def fit(task: TabularTask, settings: PerceptronSettings, run: Run) -> Hypothesis:
+    classes = [task.classes.values[code] for code in np.unique(task.classes.codes).tolist()]
+    labels = task.classes.recoded(classes)
+    encoding = Encoding.fit(task.view if len(classes) > 1 else task.view.only(()), standardise=settings.scale != "none")
+    _check_size(len(labels), encoding.width, len(classes))
+    inputs = encoding.matrix(task.view)
+    _check_range(inputs, encoding)
+    training = train(inputs, labels, len(classes), settings, run)
+    for weights in map(_as_saved, _candidates(training, settings)):
+        found = scores(inputs, weights)
+        wrong = int((found.argmax(axis=1) != labels).sum())
+        if not wrong:
+            break
+    ending = _ending(training, wrong, len(labels))
+    if wrong and not training.has_converged and not settings.averaged:
+        warn(f"the perceptron did not converge, and its last weights get {wrong:,} of {len(labels):,} rows wrong")
+    statements = (
+        *_weight_facts(task.defines, classes, encoding.labels, weights),
+        parameter_facts(task.defines, "temperature", [_temperature(found, labels)]),
+        *encoding.facts(task.defines),
+    )
+    title = (
+        f"{'An averaged' if settings.averaged else 'A'} perceptron: the largest sum of bias and weighted inputs wins."
+    )
+    return Hypothesis(statements, (title, *ending, *_LEGEND, *encoding.legend), encoding.reads(task.view))
+
+
+def _candidates(training: Training, settings: PerceptronSettings) -> Iterator[Matrix]:
+    """An average may err where the last weights do not. After convergence, a longer one comes ever nearer to them."""
+    if not settings.averaged:
+        yield training.weights
+    elif not training.has_converged:
+        yield training.average(training.steps)
+    else:
+        yield from (training.average(training.steps << doublings) for doublings in range(_MOST_DOUBLINGS))
+
+
+def _as_saved(weights: Matrix) -> Matrix:
+    """Rounded. Of two classes each is the other's negative, so their difference serves, against a score of 0."""
+    stated = weights - weights[0] if len(weights) == 2 else weights
+    return np.reshape([float(f"{each:.{_DIGITS}g}") for each in stated.ravel().tolist()], weights.shape)
+
+
+def _ending(training: Training, wrong: int, rows: int) -> list[str]:
+    epochs = f"{training.epochs:,} epoch{'s' * (training.epochs != 1)}"
+    tally = f"{wrong:,} of {rows:,} training rows wrong"
+    if training.has_converged:
+        return [f"Converged in {epochs}, with {tally}."]
+    if not wrong:
+        return [f"Separates the classes after {epochs}, with {tally}, though the weights were still moving."]
+    return [
+        f"Did not converge in {epochs}, with {tally}.",
+        "The classes may not be linearly separable: try more epochs, or the learner mlp or tree.",
+    ]
+
+
+def _weight_facts(defines: Predicate, classes: Sequence[Value], inputs: list[str], weights: Matrix) -> Iterator[Facts]:
+    yield parameter_facts(defines, "bias", classes, [canonical(each) for each in weights[:, -1].tolist()])
+    stated = [
+        (name, label, canonical(weight))
+        for name, row in zip(classes, weights[:, :-1].tolist(), strict=True)
+        for label, weight in zip(inputs, row, strict=True)
+        if weight
+    ]
+    if stated:
+        yield parameter_facts(defines, "weight", *zip(*stated, strict=True))
+
+
+def _temperature(found: Matrix, labels: NDArray[np.int32]) -> Value:
+    """The one that best fits the classes. Some doubt is spread over all, or a perfect fit would drive it to 0."""
+    stride = found.size // _CALIBRATION_CELLS + 1
+    found, labels = found[::stride], labels[::stride]
+    doubt = 2 / (len(labels) + 2)
+
+    def likelihood(temperature: float) -> float:
+        logs = log_softmax(found / temperature)
+        return float((1 - doubt) * logs[np.arange(len(labels)), labels].mean() + doubt * logs.mean())
+
+    spread = float(np.ptp(found, axis=1).mean()) or 1.0
+    return canonical(float(f"{max((spread * 2 ** (half / 2) for half in range(8, -21, -1)), key=likelihood):.2g}"))
+
+
+def _check_size(rows: int, inputs: int, classes: int) -> None:
+    if classes * inputs > MOST_WEIGHTS or classes * rows > MOST_CELLS:
+        message = f"{classes:,} classes are too many for a perceptron with {inputs:,} inputs and {rows:,} rows"
+        raise LimitError(message, hint="group the target's values, or predict a number with --learner linear")
+
+
+def _check_range(inputs: Matrix, encoding: Encoding) -> None:
+    for place in np.flatnonzero(np.maximum(inputs.max(axis=0), -inputs.min(axis=0)) > _LARGEST_INPUT).tolist():
+        raise TaskError(f"{encoding.labels[place]} has numbers too large to weigh", hint="use --set scale=standard")
