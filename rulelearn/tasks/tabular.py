@@ -24,6 +24,9 @@ class RowsTask:
     row_predicate: Predicate
     headers: Mapping[str, str]
     """How the table spells each attribute that is a column."""
+    taken: frozenset[str] = frozenset()
+    """The names of the binary predicates that the user has defined, to which no model may add."""
+    source: "RowSource"
 
 
 class RowSource(NamedTuple):
@@ -96,7 +99,8 @@ def rows_task(
     if not len(table):
         raise TaskError("this table has no rows, so there is nothing to learn", Origin(table.source))
     view = column_view(knowledge, table, columns) if columns else attribute_view(knowledge, table, use, ignore)
-    return RowsTask(view, knowledge.catalog.name_of(table), _headers(knowledge, table))
+    source = RowSource(knowledge, table, np.arange(len(table)))
+    return RowsTask(view, knowledge.catalog.name_of(table), _headers(knowledge, table), source)
 
 
 def _headers(knowledge: Knowledge, table: Table) -> dict[str, str]:
