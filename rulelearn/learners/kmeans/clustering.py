@@ -1,0 +1,112 @@
+"""From a table to the best of several partitions, written as a model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+
+from rulelearn.errors import TaskError, warn
+from rulelearn.language.syntax import Predicate
+from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.encoding import Encoding
+from rulelearn.learners.kmeans.centres import (
+    CLUSTER,
+    LARGEST,
+    as_points,
+    centre_facts,
+    in_own_units,
+    points_of,
+    rounded,
+)
+from rulelearn.learners.kmeans.distances import Floats, Places, nearest
+from rulelearn.learners.kmeans.lloyd import Partition, lloyd, start
+from rulelearn.learners.settings import setting
+from rulelearn.progress import trace
+from rulelearn.tasks.attributes import Nominal
+from rulelearn.tasks.tabular import RowsTask, TabularTask
+from rulelearn.tasks.view import AttributeView
+
+_DESCRIBED = Predicate("cluster_by_rule", 2)
+_LEGEND = "centre(Cluster, Input, Mean): in the table's own units; for a value, the share of the rows that have it"
+
+
+@dataclass(frozen=True)
+class KMeansSettings:
+    k: int = setting(3, "the number of clusters", least=1, most=1000)
+    start: str = setting("kmeans++", "first centres: rows far apart, or any rows", choices=("kmeans++", "random"))
+    restarts: int = setting(10, "how many starts are tried; the one with least inertia is kept", least=1, most=10_000)
+    iterations: int = setting(300, "the most times that the centres move in one start", least=1)
+    scale: str = setting("standard", "standard measures each number in deviations", choices=("standard", "none"))
+    describe: bool = setting(False, "whether to add rules that describe the clusters, as cluster_by_rule/2")
+
+
+def fit_rows(task: RowsTask, settings: KMeansSettings, run: Run) -> Hypothesis:
+    view = _without_clusters(task)
+    encoding = Encoding.fit(view, standardise=settings.scale == "standard", mark_missing=False)
+    view, points = encoding.reads(view), points_of(encoding, view)
+    _check_measurable(encoding, points)
+    best = min(_partitions(points, settings, run), key=attrgetter("inertia"))
+    if not (best.has_settled or run.is_overdue):
+        warn(f"rows were still changing clusters when iterations={settings.iterations} ran out", hint="allow more")
+    centres, labels = _as_written(encoding, points, best)
+    sizes = ", ".join(map(str, np.bincount(labels).tolist()))
+    summary = f"Rows in each cluster: {sizes}. Inertia, the sum of squared distances to centres: {best.inertia:.6g}."
+    rules = _description(task, view, labels, run) if settings.describe else Hypothesis(())
+    statements = (centre_facts(encoding, centres), *encoding.facts(CLUSTER), *rules.statements)
+    return Hypothesis(statements, (summary, f"  {_LEGEND}", *encoding.legend, *rules.notes), view, CLUSTER)
+
+
+def _partitions(points: Floats, settings: KMeansSettings, run: Run) -> Iterator[Partition]:
+    random = np.random.default_rng(run.seed)
+    for number in range(1, settings.restarts + 1):
+        centres = start(points, settings.k, random, spread_out=settings.start == "kmeans++")
+        if len(centres) < settings.k:
+            message = f"cannot make {settings.k} clusters of {len(centres)} different rows"
+            raise TaskError(message, hint=f"set k to at most {len(centres)}")
+        found = lloyd(points, centres, settings.iterations, run)
+        trace.info("start %d: inertia %.6g", number, found.inertia)
+        yield found
+        if run.is_overdue:
+            return
+
+
+def _as_written(encoding: Encoding, points: Floats, found: Partition) -> tuple[Floats, Places]:
+    """The centres in order of their first rows, rounded unless that moves a row; and each row's cluster by them."""
+    order = np.argsort(np.unique(found.labels, return_index=True)[1])
+    exact = in_own_units(encoding, found.centres[order])
+    short = rounded(encoding, exact, points)
+    labels = nearest(points, as_points(encoding, short))[0]
+    if (order[labels] == found.labels).all():
+        return short, labels
+    return exact, nearest(points, as_points(encoding, exact))[0]
+
+
+def _description(task: RowsTask, view: AttributeView, labels: Places, run: Run) -> Hypothesis:
+    from rulelearn.learners.rules.settings import RuleSettings
+    from rulelearn.learners.rules.tabular import fit_table
+
+    clusters = Nominal(CLUSTER.name, range(1, labels.max() + 2), labels.astype(np.int32))
+    described = TabularTask(view, clusters, _DESCRIBED, task.row_predicate, task.source, task.headers)
+    found = fit_table(described, RuleSettings(), run)
+    return Hypothesis(found.statements, (f"The centres decide, and {_DESCRIBED} describes them.", *found.notes))
+
+
+def _without_clusters(task: RowsTask) -> AttributeView:
+    """An earlier clustering, and whatever follows from it, is no input to the next."""
+    knowledge = task.source.knowledge
+    if CLUSTER in knowledge.models:
+        earlier = {each.name for each in [CLUSTER, _DESCRIBED, *knowledge.dependencies.dependents([CLUSTER])]}
+        return task.view.only(each for each in task.view.attributes if each.name not in earlier)
+    if knowledge.defines(CLUSTER):
+        hint = "rename that column or predicate"
+        raise TaskError(f"the kmeans learner defines {CLUSTER}, which the data already has", hint=hint)
+    return task.view
+
+
+def _check_measurable(encoding: Encoding, points: Floats) -> None:
+    if not encoding.width:
+        raise TaskError("no attribute differs between the rows, so there is nothing to cluster by")
+    if max(points.max(), -points.min()) >= LARGEST:
+        label = encoding.labels[int(np.abs(points).max(axis=0).argmax())]
+        raise TaskError(f"{label} reaches {LARGEST:g}, too large to measure unscaled", hint="leave scale at standard")
