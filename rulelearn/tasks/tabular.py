@@ -24,9 +24,9 @@ class RowsTask:
     row_predicate: Predicate
     headers: Mapping[str, str]
     """How the table spells each attribute that is a column."""
+    source: "RowSource"
     taken: frozenset[str] = frozenset()
     """The names of the binary predicates that the user has defined, to which no model may add."""
-    source: "RowSource"
 
 
 class RowSource(NamedTuple):
