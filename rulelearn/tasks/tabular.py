@@ -25,8 +25,6 @@ class RowsTask:
     headers: Mapping[str, str]
     """How the table spells each attribute that is a column."""
     source: "RowSource"
-    taken: frozenset[str] = frozenset()
-    """The names of the binary predicates that the user has defined, to which no model may add."""
 
 
 class RowSource(NamedTuple):
