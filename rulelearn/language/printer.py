@@ -89,13 +89,26 @@ def show_comment(text: str) -> str:
 def _wrapped(statement: Statement) -> list[str]:
     text = show(statement)
     if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
-        return [f"{_atom(statement.head)} :-", *_filled(map(_literal, statement.body), ".")]
+        return [f"{_atom(statement.head)} :-", *_filled(map(_broken, statement.body), ".")]
     if len(text) > _WIDTH and isinstance(statement, Choice):
         first, *rest = _filled(map(show, statement.outcomes), " :-" if statement.body else ".", ";")
         return [first.lstrip(), *rest, *(_filled(map(_literal, statement.body), ".") if statement.body else [])]
     if len(text) > _WIDTH and isinstance(statement, Directive) and statement.options:
         return [f":- {_name(statement.name)}(", *_filled(_settings(statement), ").")]
     return [text]
+
+
+def _broken(literal: Literal) -> str:
+    """A sum that is too long for a line takes one for each addend."""
+    text = _literal(literal)
+    if len(_INDENT + text) < _WIDTH or not isinstance(literal, Comparison):
+        return text
+    first, later = literal.right, []
+    while isinstance(first, Operation) and _PRECEDENCE.get(first.operator) == 1 and len(first.operands) == 2:
+        later.append(f"\n{_INDENT * 2}{first.operator} {_expression(first.operands[1], 2)}")
+        first = first.operands[0]
+    opening = f"{_side(literal.left, literal.operator)} {literal.operator} {_expression(first)}"
+    return opening + "".join(reversed(later)) if later else text
 
 
 def _filled(items: Iterable[str], ending: str, separator: str = ",") -> list[str]:

@@ -1,0 +1,112 @@
+"""An equation as plain rules: one that adds up, and for each attribute a few that give any row a number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulelearn.language.syntax import Atom, Comparison, Directive, Expression, Operation, Rule, Statement, Variable
+from rulelearn.learners.linear.fitting import Equation, Estimate
+from rulelearn.learners.linear.terms import Slope, Steps
+from rulelearn.tasks.attributes import ROW, literals
+from rulelearn.tasks.regression import RegressionTask
+from rulelearn.values import Number, canonical
+
+_DIGITS = 14
+_ADDENDS = 30
+"""In one rule: well within the language's limits on nesting, and a database's on joins."""
+_SUM, _NUMBER = Variable("Y"), Variable("X")
+
+
+class _Addend(NamedTuple):
+    """The value that `helper` gives the row, times the coefficient if there is one."""
+
+    helper: str
+    variable: Variable
+    coefficient: Number | None = None
+
+
+def as_rules(equation: Equation, task: RegressionTask) -> list[Statement]:
+    writer = _Writer(task)
+    addends: list[_Addend] = []
+    helpers: list[Statement] = []
+    for term, estimates in equation.terms:
+        if not any(each.value for each in estimates):
+            continue
+        addend = writer.named(term.label)
+        if isinstance(term, Slope):
+            addends.append(addend._replace(coefficient=rounded(estimates[0].value)))
+            rules = writer.number_or_mean(addend.helper, term)
+        else:
+            addends.append(addend)
+            rules = list(writer.amounts(addend.helper, term, estimates))
+        helpers += [Directive("ordered", (rules[0].head.predicate,)), *rules]
+    return [*writer.sums(task.defines.name, rounded(equation.intercept.value), addends), *helpers]
+
+
+def rounded(number: float) -> Number:
+    """Without the last digits, which are rounding error: a slope of 2 is written as 2."""
+    return canonical(float(f"{number:.{_DIGITS}g}"))
+
+
+class _Writer:
+    def __init__(self, task: RegressionTask) -> None:
+        self._prefix, self._row = task.defines.name, Atom(task.row_predicate.name, (ROW,))
+        self._helpers = {each.name for each in task.view.attributes}
+        self._variables = {ROW.name, _SUM.name}
+
+    def named(self, label: str) -> _Addend:
+        helper = "_".join([self._prefix, *(re.findall(r"\w+", label) or ["input"])])
+        variable = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", label))
+        variable = variable if variable[:1].isalpha() else f"V{variable}"
+        return _Addend(_fresh(helper, self._helpers), Variable(_fresh(variable, self._variables)))
+
+    def number_or_mean(self, helper: str, term: Slope) -> list[Rule]:
+        known = Rule(Atom(helper, (ROW, _NUMBER)), (term.attribute.binding(_NUMBER),))
+        return [known, Rule(Atom(helper, (ROW, rounded(term.mean))), (self._row,), comment="missing: the mean")]
+
+    def amounts(self, helper: str, term: Steps, estimates: Sequence[Estimate]) -> Iterator[Rule]:
+        amounts = [0.0] * term.first + [each.value for each in estimates]
+        for level, amount in zip(term.levels, amounts, strict=True):
+            if level:
+                body = [self._row] * level.is_negated + literals([level])
+                yield Rule(Atom(helper, (ROW, rounded(amount))), tuple(body))
+        if None in term.levels:
+            rare = amounts[term.levels.index(None)]
+            yield Rule(Atom(helper, (ROW, rounded(rare))), (self._row,), comment="any other")
+        elif not any(level and level.operator == "holds" for level in term.levels):
+            mean = float((term.counts / term.counts.sum() * amounts).sum())
+            yield Rule(Atom(helper, (ROW, rounded(mean))), (self._row,), comment="any other: the mean")
+
+    def sums(self, name: str, intercept: Number, addends: Sequence[_Addend]) -> list[Rule]:
+        """A long sum is a sum of parts."""
+        if len(addends) <= _ADDENDS:
+            return [self._sum(name, intercept, addends)]
+        groups = [addends[start : start + _ADDENDS] for start in range(0, len(addends), _ADDENDS)]
+        parts = [self.named("part") for _ in groups]
+        rules = [self._sum(part.helper, 0, group) for part, group in zip(parts, groups, strict=True)]
+        return [*self.sums(name, intercept, parts), *rules]
+
+    def _sum(self, name: str, intercept: Number, addends: Sequence[_Addend]) -> Rule:
+        if not addends:
+            return Rule(Atom(name, (ROW, intercept)), (self._row,))
+        total: Expression = intercept
+        for _, variable, coefficient in addends:
+            if total == 0:
+                total = variable if coefficient is None else Operation("*", (coefficient, variable))
+            elif coefficient is None:
+                total = Operation("+", (total, variable))
+            else:
+                total = Operation(
+                    "-" if coefficient < 0 else "+", (total, Operation("*", (abs(coefficient), variable)))
+                )
+        lookups = (Atom(each.helper, (ROW, each.variable)) for each in addends)
+        return Rule(Atom(name, (ROW, _SUM)), (self._row, *lookups, Comparison(_SUM, "=", total)))
+
+
+def _fresh(wanted: str, taken: set[str]) -> str:
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted}_{number}"
+    taken.add(name)
+    return name
