@@ -120,6 +120,8 @@ class _Job:
 
     def learn_rows(self, knowledge: Knowledge) -> SavedModel:
         assert self.method.fit_rows
+        earlier = [each for each, model in knowledge.models.items() if model.options.get("learner") == self.method.name]
+        knowledge = knowledge.view(hide=earlier) if earlier else knowledge
         table = _only_table(knowledge, self.method.name)
         columns, chosen = _named_columns(knowledge, table, self.chosen)
         task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)

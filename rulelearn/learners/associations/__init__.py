@@ -50,9 +50,8 @@ class _Mined(NamedTuple):
 def fit(task: RowsTask, settings: Settings, run: Run) -> Hypothesis:
     if settings.max_items == 1:
         raise SettingError("max_items counts the consequent too, so a rule has at least 2")
-    if SUGGESTED.name in task.headers:
-        message = f"the model defines {SUGGESTED}, and so does the column {task.headers[SUGGESTED.name]}"
-        raise TaskError(message, hint="rename the column")
+    if _is_taken(task, SUGGESTED):
+        raise TaskError(f"the model would define {SUGGESTED}, which the data already does", hint="rename it there")
     has = _helper_name(task)
     baskets = _baskets(task, settings, has)
     try:
@@ -101,10 +100,15 @@ def _least(support: float, baskets: int) -> int:
     return max(math.ceil(as_written(support) * baskets), 1)
 
 
-def _helper_name(task: RowsTask) -> str:
+def _is_taken(task: RowsTask, predicate: Predicate) -> bool:
     """A model adds to no predicate of the user's."""
+    knowledge = task.source.knowledge
+    return bool(knowledge.rules(predicate) or knowledge.has_facts(predicate) or knowledge.catalog.find(predicate))
+
+
+def _helper_name(task: RowsTask) -> str:
     name = "has"
-    while name in task.taken:
+    while _is_taken(task, Predicate(name, 2)):
         name = f"basket_{name}"
     return name
 
@@ -140,7 +144,8 @@ def _written(rules: Sequence[Association], baskets: Baskets, has: str) -> Iterat
 
 
 def _notes(mined: _Mined, baskets: Baskets, settings: Settings) -> Iterator[str]:
-    yield f"Rules: {len(mined.rules)}, the highest lift first. Each holds in {mined.least} or more of {baskets.size} baskets."
+    support = f"Each holds in {mined.least} or more of the {baskets.size} baskets."
+    yield f"Rules: {len(mined.rules)}, the highest lift first. {support}"
     if not settings.min_support:
         yield f"min_support was not set, so it was chosen, for rules of up to {settings.max_items or _SHORT} items."
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +95,6 @@ def _ranges(label: str, attribute: Numeric, bins: int) -> Iterator[_Item]:
     quantiles = np.quantile(numbers, np.arange(1, bins) / bins, method="inverted_cdf")
     cuts = [canonical(each) for each in np.unique(np.minimum(quantiles, below_top.max())).tolist()]
     yield _Item(f"{label}<={cuts[0]}", [Condition(attribute, "<=", cuts[0])])
-    for low, high in zip(cuts, cuts[1:], strict=False):
+    for low, high in pairwise(cuts):
         yield _Item(f"{low}<{label}<={high}", [Condition(attribute, ">", low), Condition(attribute, "<=", high)])
     yield _Item(f"{label}>{cuts[-1]}", [Condition(attribute, ">", cuts[-1])])
