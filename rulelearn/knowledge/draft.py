@@ -13,7 +13,7 @@ from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
-from rulelearn.knowledge.functions import computed_predicate
+from rulelearn.knowledge.functions import companions, computed_predicate
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
@@ -149,6 +149,10 @@ class Draft:
         self._models[defines] = header
         if function:
             self._functions[computed_predicate(defines)] = function
+        for predicate, companion in companions(function).items():
+            self._drop_model(predicate)
+            self._entries(predicate)
+            self._functions[predicate] = companion
 
     def finish(self) -> tuple[Program, set[Predicate]]:
         """The new program, and the predicates whose own definition differs in it."""
@@ -196,7 +200,10 @@ class Draft:
         return self._edited[predicate]
 
     def _drop_model(self, defines: Predicate) -> None:
-        self._functions.pop(computed_predicate(defines), None)
+        for predicate in companions(self._functions.pop(computed_predicate(defines), None)):
+            if predicate not in self._models:  # else a later model has taken it over
+                self._entries(predicate)
+                self._functions.pop(predicate, None)
         if self._models.pop(defines, None):
             stated = {each: definition.entries for each, definition in self._before.definitions.items()}
             for predicate, entries in {**stated, **self._edited}.items():

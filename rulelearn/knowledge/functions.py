@@ -16,6 +16,11 @@ class ReadsTables(Protocol):
         """The same, given those of its inputs that a table alone defines."""
 
 
+def companions(function: Computed | None) -> Mapping[Predicate, Computed]:
+    """The other predicates that the same model computes, if it predicts several columns at once."""
+    return getattr(function, "companions", {})
+
+
 def computed_predicate(defines: Predicate) -> Predicate:
     """What a model's code computes. A unary predicate follows by a rule from a class for each individual."""
     return Predicate(f"predicted_{defines.name}", 2) if defines.arity == 1 else defines

@@ -50,6 +50,10 @@ class ComputedModel:
     def inputs(self) -> Sequence[Predicate]:
         return needed(self.reading, self.tabled)
 
+    @property
+    def companions(self) -> Mapping[Predicate, "ComputedModel"]:
+        return {name: replace(self, predictor=each) for name, each in self.predictor.companions.items()}
+
     def over(self, tabled: Mapping[Predicate, TablePredicate]) -> "ComputedModel":
         return replace(self, tabled=tabled)
 

@@ -1,11 +1,12 @@
 """The code behind a model that is not plain rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.language.syntax import Predicate
 from rulelearn.tasks.attributes import Nominal, Numeric
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value
@@ -13,6 +14,9 @@ from rulelearn.values import Value
 
 class Predictor(ABC):
     """It is handed all rows at once, in the table's order. Any value may be missing, or one never seen."""
+
+    companions: Mapping[Predicate, "Predictor"] = {}
+    """For a model of several columns at once, what computes each of the others from the same attributes."""
 
     @abstractmethod
     def predict(self, rows: AttributeView) -> Nominal | Numeric:

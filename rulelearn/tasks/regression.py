@@ -11,7 +11,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Numeric, RowNumbers
-from rulelearn.tasks.tabular import TabularTask
+from rulelearn.tasks.tabular import RowSource, TabularTask
 from rulelearn.tasks.view import AttributeView
 
 LARGEST = 1e150
@@ -25,18 +25,21 @@ class RegressionTask:
     """The target, which every row of the task has."""
     defines: Predicate
     row_predicate: Predicate
+    source: RowSource
+    source: RowSource
     headers: Mapping[str, str]
     """How the table spells the target, and each attribute that is a column."""
 
     def take(self, rows: RowNumbers) -> Self:
-        return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows))
+        source = self.source._replace(places=self.source.places[rows])
+        return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows), source=source)
 
 
 def regression_task(task: TabularTask, table: Table, column: Column) -> RegressionTask:
     """The same rows and attributes as the task of classifying the column."""
     check_numbers(table, column)
     numbers = Numeric(column.name, table.cells(column).numbers[task.source.places])
-    return RegressionTask(task.view, numbers, task.defines, task.row_predicate, task.headers)
+    return RegressionTask(task.view, numbers, task.defines, task.row_predicate, task.source, task.headers)
 
 
 def check_numbers(table: Table, column: Column) -> None:
