@@ -122,7 +122,7 @@ class _Job:
         assert self.method.fit_rows
         earlier = [each for each, model in knowledge.models.items() if model.options.get("learner") == self.method.name]
         knowledge = knowledge.view(hide=earlier) if earlier else knowledge
-        table = _only_table(knowledge, self.method.name)
+        table = only_table(knowledge, self.method.name)
         columns, chosen = _named_columns(knowledge, table, self.chosen)
         task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)
         found = self.method.fit_rows(task, chosen, self.run)
@@ -160,7 +160,7 @@ def _has_examples(knowledge: Knowledge) -> bool:
     return any(each.label == "pos" for each in knowledge.predicates())
 
 
-def _only_table(knowledge: Knowledge, learner: str) -> Table:
+def only_table(knowledge: Knowledge, learner: str) -> Table:
     tables = [table for table in knowledge.catalog.tables if table.has_header]
     if len(tables) != 1:
         raise TaskError(f"with no target the {learner} learner takes one table, and {len(tables)} are loaded")

@@ -22,7 +22,7 @@ def attribute_predicates(
         chosen = _columns(knowledge, table) + _written(knowledge)
     columns = {each: place for place, each in enumerate(_columns(knowledge, table))}
     ordered = sorted(set(chosen) - ignored, key=lambda each: (columns.get(each, len(columns)), each))
-    barred = _barred(knowledge, target, ordered)
+    barred = barred_predicates(knowledge, target, ordered)
     return [each for each in ordered if each not in barred]
 
 
@@ -59,13 +59,15 @@ def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predic
 
 
 def _usable(knowledge: Knowledge, target: Target | Table, name: str, called: list[Predicate]) -> list[Predicate]:
-    barred = _barred(knowledge, target, called)
+    barred = barred_predicates(knowledge, target, called)
     if all(each in barred for each in called):
         raise TaskError(f"{name} cannot be an attribute: {barred[called[0]]}")
     return called
 
 
-def _barred(knowledge: Knowledge, target: Target | Table, predicates: list[Predicate]) -> dict[Predicate, str]:
+def barred_predicates(
+    knowledge: Knowledge, target: Target | Table, predicates: list[Predicate]
+) -> dict[Predicate, str]:
     """Why each of some predicates is no attribute."""
     barred = {each: "it is not of the form p(R) or p(R, V)" for each in predicates if each.arity not in (1, 2)}
     needed = knowledge.dependencies.needed([each for each in predicates if each not in barred])
