@@ -24,6 +24,7 @@ from rulelearn.cli.options import (
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
+    from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
     from rulelearn.evaluation.report import Evaluation
     from rulelearn.evaluation.scores import Score
 
@@ -110,7 +111,9 @@ def _listed(flag: str, text: str) -> list[str]:
     return items
 
 
-def _rendered(result: "Evaluation", shape: Format) -> Iterator[str]:
+def _rendered(result: "Evaluation | RegressionEvaluation", shape: Format) -> Iterator[str]:
+    from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
+
     if shape is Format.TABLE:
         yield f"{result}\n"
     elif shape is Format.JSON:
@@ -124,6 +127,9 @@ def _rendered(result: "Evaluation", shape: Format) -> Iterator[str]:
         yield json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
     elif result.curve:
         yield from render(shape, result.curve[0]._fields, (_cells(*each) for each in result.curve))
+    elif isinstance(result, RegressionEvaluation):
+        scores = (_cells(name, *each) for name, each in result.scores.items())
+        yield from render(shape, ("learner", *RegressionScore._fields), scores)
     else:
         rows = (
             _cells(name, each.error, *each.interval, each.training_error, each.size, each.conditions, each.seconds)
@@ -136,7 +142,9 @@ def _cells(*values: str | float | None) -> Row:
     return ["" if each is None else each for each in values]
 
 
-def _details(score: "Score") -> dict[str, object]:
+def _details(score: "Score | RegressionScore") -> dict[str, object]:
+    if isinstance(score, tuple):
+        return score._asdict()
     return {
         "error": score.error,
         "interval": score.interval,

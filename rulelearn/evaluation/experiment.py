@@ -4,11 +4,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
+from typing import TypeAlias, cast
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.examples import ExampleCases
 from rulelearn.evaluation.plan import Plan, separate, split, unsplit
+from rulelearn.evaluation.regression import (
+    BASELINE,
+    RegressionEvaluation,
+    RegressionPoint,
+    compare_errors,
+    try_regression_model,
+    try_regressor,
+)
 from rulelearn.evaluation.report import BASELINES, Evaluation
 from rulelearn.evaluation.rows import RowCases
 from rulelearn.evaluation.scores import CurvePoint, compare
@@ -21,6 +30,10 @@ from rulelearn.learners.settings import Setting, describe, parse_settings
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target
+from rulelearn.values import Value
+
+_Settings: TypeAlias = Mapping[str, Mapping[str, object]]
+"""By learner."""
 
 _SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
 _EXCLUDES = {
@@ -55,12 +68,14 @@ class Request:
         return next(((a, b) for a, others in _EXCLUDES.items() for b in others if {a, b} <= given), None)
 
 
-def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
+def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation | RegressionEvaluation:
     """`options` say how the test sources are read."""
     if conflict := request.conflict():
         raise SettingError(f"{' and '.join(conflict)} cannot be given together")
     learners = [] if request.model else list(dict.fromkeys(request.learners or ["rules"]))
     settings, variants = _shared_out(request.settings, learners), list(_variants(request, learners))
+    if _regresses(request, settings):
+        return _evaluate_regression(knowledge, request, options, settings, variants)
     with warning_once():
         plan = _plan(knowledge, request, options)
         trials: dict[str, Trial] = {}
@@ -77,11 +92,64 @@ def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> E
         scores={name: trial.score for name, trial in trials.items()},
         comparisons=[compare(*pair, wrong, plan.folds) for pair in pairs],
         curve=curve,
-        notes=list(_notes(plan, request)),
+        notes=list(_notes(plan, request, "Training error, size, time and each rule's figures")),
     )
 
 
-def _plan(knowledge: Knowledge, request: Request, options: TableOptions) -> Plan:
+def _regresses(request: Request, settings: _Settings) -> bool:
+    """Beside a learner that predicts only quantities, those that can do either do that too."""
+    if request.curve and request.curve[0] == "task":
+        raise SettingError("classes and quantities are scored differently, so task makes no curve")
+    if request.model:
+        return request.model.header.regresses
+    methods = [find_learner(name) for name in settings]
+    regressors = [each.name for each in methods if each.fit_numbers and not each.fit_table]
+    regressors += [name for name, own in settings.items() if own.get("task") == "regress"]
+    classifiers = [
+        each.name for each in methods if not each.fit_numbers or settings[each.name].get("task") == "classify"
+    ]
+    if regressors and classifiers:
+        message = f"{regressors[0]} predicts a quantity and {classifiers[0]} a class, so they cannot be compared"
+        raise SettingError(message, hint="evaluate each by itself")
+    return bool(regressors)
+
+
+def _evaluate_regression(
+    knowledge: Knowledge,
+    request: Request,
+    options: TableOptions,
+    settings: _Settings,
+    variants: Sequence[tuple[str, Mapping[str, object]]],
+) -> RegressionEvaluation:
+    def fitting(name: str, change: Mapping[str, object]) -> Callable[[Knowledge], SavedModel]:
+        task = {"task": "regress"} if find_learner(name).fit_table else {}
+        return _fitting(name, {**settings.get(name, {}), **change, **task}, plan, request)
+
+    with warning_once():
+        plan = _plan(knowledge, request, options, has_classes=False)
+        for cases in (plan.training, plan.test):
+            if not isinstance(cases, RowCases):
+                raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
+            cases.require_numbers()
+        trials = {name: try_regressor(name, fitting(name, {}), plan) for name in settings if name not in BASELINES}
+        if request.model:
+            trials["model"] = try_regression_model(request.model, plan, has_training=bool(request.test))
+        trials[BASELINE] = try_regressor(BASELINE, fitting("majority", {}), plan, is_quiet=True)
+        curve = []
+        for name, change in variants:
+            [(key, value)] = change.items()
+            score = try_regressor(f"{name}, {key}={value}", fitting(name, change), plan, is_quiet=True).score
+            curve.append(RegressionPoint(name, key, cast("Value", value), score.training_rmse, score.rmse))
+    return RegressionEvaluation(
+        title=f"{plan.test.name}: {plan.description}",
+        scores={name: trial.score for name, trial in trials.items()},
+        comparisons=[compare_errors(*pair, trials, plan.folds) for pair in combinations(trials, 2)],
+        curve=curve,
+        notes=list(_notes(plan, request, "Training RMSE and time")),
+    )
+
+
+def _plan(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
     seed = _SEED.read("seed", request.seed)
     cases = _cases(knowledge, request, seed)
     if request.test:
@@ -90,7 +158,7 @@ def _plan(knowledge: Knowledge, request: Request, options: TableOptions) -> Plan
         return unsplit(cases)
     keys = [key for name in request.learners if (key := find_learner(name).sequential)]
     sequences = next((str(request.settings[key]) for key in keys if request.settings.get(key)), None)
-    return split(cases, request.folds, request.holdout, request.group or sequences, seed, in_order=bool(keys))
+    return split(cases, request.folds, request.holdout, request.group or sequences, seed, bool(keys), has_classes)
 
 
 def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
@@ -160,11 +228,11 @@ def _point(learner: str, settings: Mapping[str, object], plan: Plan, request: Re
     return CurvePoint(learner, key, value, score.training_error, score.error, len(score.rules))
 
 
-def _notes(plan: Plan, request: Request) -> Iterator[str]:
+def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
     yield from plan.test.notes
     nouns = f"{plan.test.noun}s"
     if len(plan.folds) > 1:
-        yield f"Training error, size, time and each rule's figures are those of a model of all {nouns}."
+        yield f"{figures} are those of a model of all {nouns}."
     if request.timeout is not None:
         yield f"Each search had {request.timeout} seconds. If that cut one short, another run may differ."
     if request.model and not request.test:

@@ -31,18 +31,25 @@ class Plan:
 
 
 def split(
-    cases: Cases, folds: int | None, holdout: float | None, group: str | None, seed: int, in_order: bool = False
+    cases: Cases,
+    folds: int | None,
+    holdout: float | None,
+    group: str | None,
+    seed: int,
+    in_order: bool = False,
+    has_classes: bool = True,
 ) -> Plan:
     """Cases that are `in_order`, and in no groups, are held out in blocks."""
     total = len(cases.truths)
     numbers: dict[object, int] = {}
-    labels = np.array([numbers.setdefault(each, len(numbers)) for each in cases.truths], np.intp)
+    labels = np.array([numbers.setdefault(each, len(numbers)) if has_classes else 0 for each in cases.truths], np.intp)
     groups = None if group is None else cases.groups(group)
     units, unit = (total, cases.noun) if groups is None else (int(groups.max()) + 1, "group")
     if units < 2:
         raise TaskError(f"there is only 1 {unit}, so none can be held out to test on")
     in_blocks = in_order and groups is None
-    manner = "in blocks" if in_blocks else "stratified" if groups is None else f"by {group}"
+    dealt = "stratified" if has_classes else "shuffled"
+    manner = "in blocks" if in_blocks else dealt if groups is None else f"by {group}"
     if holdout is not None:
         if not 0 < (share := _HOLDOUT.read("holdout", holdout)) < 1:
             raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {holdout}")

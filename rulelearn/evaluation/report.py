@@ -29,7 +29,7 @@ class Evaluation:
     notes: Sequence[str]
 
     def __str__(self) -> str:
-        parts = [[self.title], _summary(self.scores), _comparisons(self.comparisons), _curve(self.curve)]
+        parts = [[self.title], _summary(self.scores), comparison_lines(self.comparisons), _curve(self.curve)]
         for name, score in self.scores.items():
             if name not in BASELINES:
                 parts += [_classes(name, score), list(_rules(name, score.rules))]
@@ -47,16 +47,18 @@ def _summary(scores: Mapping[str, Score]) -> list[str]:
         size = [str(len(score.rules)), str(score.conditions)] if has_size else ["-", "-"]
         seconds = "-" if score.seconds is None else f"{score.seconds:.2f}"
         rows.append([name, _percent(score.error), interval, _percent(score.training_error), *size, seconds])
-    return _aligned(rows)
+    return aligned(rows)
 
 
-def _comparisons(comparisons: Sequence[Comparison]) -> list[str]:
+def comparison_lines(comparisons: Sequence[Comparison], form: str = "+.1%") -> list[str]:
+    if not comparisons:
+        return []
     rows = [["", "difference", "p", "test", ""]]
     for first, second, difference, p_value, test in comparisons:
         verdict = f"{first if difference < 0 else second} is better" if p_value < _LEVEL else "may be luck"
         p_text = "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-        rows.append([f"{first} vs {second}", f"{difference:+.1%}", p_text, test, verdict])
-    return _aligned(rows, left=(0, 3, 4))
+        rows.append([f"{first} vs {second}", format(difference, form), p_text, test, verdict])
+    return aligned(rows, left=(0, 3, 4))
 
 
 def _curve(points: Sequence[CurvePoint]) -> list[str]:
@@ -67,7 +69,7 @@ def _curve(points: Sequence[CurvePoint]) -> list[str]:
     for learner, _, value, training_error, error, size in points:
         bar = ("#" * round(30 * min(training_error or 0, error) / worst)).ljust(round(30 * error / worst), "+")
         rows.append([learner, str(value), _percent(training_error), _percent(error), str(size), bar])
-    return [*_aligned(rows, left=(0, 5)), "# training error, + what the test adds to it"]
+    return [*aligned(rows, left=(0, 5)), "# training error, + what the test adds to it"]
 
 
 def _classes(name: str, score: Score) -> list[str]:
@@ -79,10 +81,10 @@ def _classes(name: str, score: Score) -> list[str]:
     guesses: list[Value | None] = [*classes, *[None] * any(guess is None for _, guess in score.confusion)]
     matrix = [["true \\ predicted", *map(_label, guesses)]]
     matrix += [[show(truth), *(str(score.confusion.get((truth, each), 0)) for each in guesses)] for truth in classes]
-    lines = _aligned([a + b for a, b in zip(matrix, figures, strict=True)])
+    lines = aligned([a + b for a, b in zip(matrix, figures, strict=True)])
     if cell_len(lines[0]) > _WIDTH:
         brief = [["class", "cases", "most taken for"], *(_mistaken(truth, guesses, score) for truth in classes)]
-        lines = _aligned([a + b for a, b in zip(brief, figures, strict=True)], left=(0, 2))
+        lines = aligned([a + b for a, b in zip(brief, figures, strict=True)], left=(0, 2))
     return [f"{name}, by class", *lines]
 
 
@@ -100,7 +102,7 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
     shown = sorted(sorted(range(len(rules)), key=lambda place: -rules[place].coverage)[:_MOST_RULES])
     yield f"{name}, by rule" + (f": the {len(shown)} of {len(rules)} that cover most" * (len(shown) < len(rules)))
     figures = [[str(rules[place].coverage), _percent(rules[place].precision)] for place in shown]
-    header, *starts = _aligned([["covers", "precision"], *figures], left=())
+    header, *starts = aligned([["covers", "precision"], *figures], left=())
     yield header
     for start, place in zip(starts, shown, strict=True):
         first, *rest = _BEFORE_AN_ATOM.split(rules[place].rule)
@@ -113,7 +115,7 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
         yield line
 
 
-def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, text: str) -> str:

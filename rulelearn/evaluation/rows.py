@@ -13,6 +13,7 @@ from rulelearn.models.model import SavedModel
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.regression import check_numbers
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.values import Value
 
@@ -44,6 +45,9 @@ class RowCases:
         assert catalog.focus
         target = ColumnTarget(catalog.focus, _column(catalog.focus, header, "to score the predictions against"))
         return cls(knowledge.view(catalog=catalog), target)
+
+    def require_numbers(self) -> None:
+        check_numbers(self._table, self._column)
 
     def groups(self, name: str) -> Numbers:
         column = _column(self._table, name, "to group by")

@@ -1,4 +1,4 @@
-"""An interval for an error rate, and two tests of whether two models differ."""
+"""An interval for an error rate, and tests of whether two models differ."""
 
 import math
 
@@ -39,3 +39,14 @@ def corrected_t(differences: NDArray[np.float64]) -> float:
     folds = len(differences)
     variance = (1 / folds + 1 / (folds - 1)) * differences.var(ddof=1)
     return 2 * float(stdtr(folds - 1, -abs(differences.mean()) / math.sqrt(variance)))
+
+
+def paired_t(differences: NDArray[np.float64]) -> float:
+    """The two-sided p-value from each case's difference in loss."""
+    from scipy.special import stdtr
+
+    cases = len(differences)
+    if cases < 2 or not differences.any():
+        return 1.0
+    error = math.sqrt(differences.var(ddof=1) / cases)
+    return 2 * float(stdtr(cases - 1, -abs(differences.mean()) / error)) if error else 0.0

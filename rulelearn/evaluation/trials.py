@@ -29,19 +29,25 @@ class Trial(NamedTuple):
 
 def try_learner(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool = False) -> Trial:
     """Only the reported model may warn: what holds of one fold, such as a value that it lacks, is no news."""
-    guesses: list[Value | None] = []
-    with _hushed():
-        for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
-            status.info("%s: fold %d of %d", name, number, len(plan.folds))
-            guesses += plan.test.predict(fit(plan.training.without(fold)), fold)
-    with _hushed() if is_quiet else nullcontext():
+    guesses = out_of_fold(name, fit, plan)
+    with hushed() if is_quiet else nullcontext():
         training, start = plan.training.without(plan.held), time.perf_counter()
         model = fit(training)
         seconds = time.perf_counter() - start
-    with _hushed():
+    with hushed():
         status.info("%s: scoring", name)
         tested = guesses or plan.test.predict(model, plan.folds[0])
         return _trial(model, tested, plan, _error(model, plan.training, plan.seen), seconds)
+
+
+def out_of_fold(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan) -> list[Value | None]:
+    """The predictions of a cross-validation, fold after fold. A plan of one round has none."""
+    guesses: list[Value | None] = []
+    with hushed():
+        for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
+            status.info("%s: fold %d of %d", name, number, len(plan.folds))
+            guesses += plan.test.predict(fit(plan.training.without(fold)), fold)
+    return guesses
 
 
 def try_model(model: SavedModel, plan: Plan, has_training: bool) -> Trial:
@@ -77,5 +83,5 @@ def _error(model: SavedModel, cases: Cases, chosen: Numbers) -> float:
     return sum(cases.truths[case] != guess for case, guess in zip(chosen.tolist(), guesses, strict=True)) / len(chosen)
 
 
-def _hushed() -> AbstractContextManager[object]:
+def hushed() -> AbstractContextManager[object]:
     return warnings.catch_warnings(action="ignore", category=RulelearnWarning)
