@@ -23,8 +23,7 @@ def shortfall(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     target = model.header.defines
     if model.header.is_of_table or model.header.reading:
         return
-    has_rules = any(isinstance(each, Rule) and each.head.predicate == target for each in model.statements)
-    if find_learner(model.header.learner).fit_rows and not has_rules:  # it had no target
+    if _had_no_target(model):
         return
     if not any(isinstance(each, Rule) for each in model.statements):
         yield _REMEDIES if model.header.learner == "rules" else "no rule was found"
@@ -37,6 +36,16 @@ def shortfall(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
         listing = f"not covered: {', '.join(map(show, atoms))}"
         more = f" and {count - _LISTED:,} more{_how_to_list(knowledge, target)}" if count > _LISTED else ""
         yield f"{listing}{more}\n  `why` with the model and one of these says what it lacks"
+
+
+def _had_no_target(model: SavedModel) -> bool:
+    learner = find_learner(model.header.learner)
+    if learner.fit_rows is None:
+        return False
+    defines = model.header.defines
+    return learner.fit_table is None or not any(
+        isinstance(each, Rule) and each.head.predicate == defines for each in model.statements
+    )
 
 
 def _how_to_list(knowledge: Knowledge, target: Predicate) -> str:
