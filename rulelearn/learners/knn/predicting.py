@@ -1,0 +1,95 @@
+"""A saved model at work: the votes of each row's neighbours, and who cast them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from rulelearn.language.printer import show
+from rulelearn.learners.knn import facts
+from rulelearn.learners.knn.memory import Memory
+from rulelearn.learners.knn.scanning import Floats
+from rulelearn.learners.knn.search import Neighbours
+from rulelearn.learners.knn.tuning import answers_of
+from rulelearn.learners.knn.voting import Poll, poll, winners
+from rulelearn.learners.parameters import Parameters
+from rulelearn.learners.predictor import Classifier, Predictor
+from rulelearn.tasks.attributes import Nominal, Numeric, as_nominal
+from rulelearn.tasks.view import AttributeView
+
+_MOST_NEIGHBOURS_SHOWN = 25
+_MOST_CLASSES_SHOWN = 5
+
+
+def predictor(parameters: Parameters) -> Predictor:
+    book = facts.read(parameters)
+    return _Regression(book) if isinstance(book.target, Numeric) else _Classification(book)
+
+
+class _Neighbourhood(Predictor):
+    def __init__(self, book: facts.Casebook) -> None:
+        self._book, self._answers = book, answers_of(book.target)
+
+    @cached_property
+    def _memory(self) -> Memory:
+        return Memory(self._book.examples, self._answers, self._book.metric)
+
+    def _polls(self, rows: AttributeView) -> Iterator[tuple[Neighbours, Poll]]:
+        k, vote = self._book.settings.k, self._book.settings.vote
+        return ((found, poll(found, self._answers, k, vote)) for found in self._memory.recall(rows, k))
+
+    def explain(self, rows: AttributeView, row: int) -> list[str]:
+        [(found, result)] = self._polls(rows.take(np.array([row])))
+        count, ties, distances, votes = found.rows.shape[1], int(found.ties[0]), found.distances[0], result.votes[0]
+        voters = "the nearest example" if count + ties == 1 else f"the {count + ties:,} nearest examples"
+        lines = [self._verdict(result.means[0], voters)]
+        for example, distance, vote in zip(found.rows[0, :_MOST_NEIGHBOURS_SHOWN], distances, votes, strict=False):
+            key, answer = show(self._book.keys[example]), _cell(self._book.target, example)
+            lines.append(f"example {key}, at distance {distance:.3g}, gives {vote:.3g} to {answer}")
+        if len(rest := votes[_MOST_NEIGHBOURS_SHOWN:]):
+            lines.append(f"{len(rest):,} more, up to distance {distances[-1]:.3g}, give {rest.sum():.3g} in all")
+        if ties:
+            tied = f"{ties:,} more at distance {distances[-1]:.3g}, with a vote of {result.tied_votes[0]:.3g} each"
+            lines.append(f"{tied}: {self._tally(found.tallies[0], ties)}")
+        return lines
+
+    def _verdict(self, means: Floats, voters: str) -> str:
+        return f"the mean by the votes of {voters} is {means[0]:.6g}"
+
+    def _tally(self, tally: Floats, ties: int) -> str:
+        return f"their mean is {tally[0] / ties:.6g}"
+
+
+class _Regression(_Neighbourhood):
+    def predict(self, rows: AttributeView) -> Numeric:
+        return Numeric("mean", np.concatenate([result.means[:, 0] for _, result in self._polls(rows)]))
+
+
+class _Classification(_Neighbourhood, Classifier):
+    def __init__(self, book: facts.Casebook) -> None:
+        super().__init__(book)
+        self.classes = as_nominal(book.target).values
+
+    def probabilities(self, rows: AttributeView) -> Floats:
+        return np.concatenate([result.means for _, result in self._polls(rows)])
+
+    def predict(self, rows: AttributeView) -> Nominal:
+        codes = [winners(result.means, found, self._answers) for found, result in self._polls(rows)]
+        return Nominal("class", self.classes, np.concatenate(codes).astype(np.int32))
+
+    def _verdict(self, means: Floats, voters: str) -> str:
+        draw = "; the class with the nearest wins" if np.count_nonzero(means == means.max()) > 1 else ""
+        return f"the votes of {voters}: {self._ranked(means, '.1%')}{draw}"
+
+    def _tally(self, tally: Floats, ties: int) -> str:
+        return self._ranked(tally, ",.0f")
+
+    def _ranked(self, amounts: Floats, form: str) -> str:
+        order = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts)]
+        shown = [f"{amounts[each]:{form}} for {show(self.classes[each])}" for each in order[:_MOST_CLASSES_SHOWN]]
+        return ", ".join(shown) + (", ..." if len(order) > len(shown) else "")
+
+
+def _cell(target: Nominal | Numeric, row: int) -> str:
+    cell = as_nominal(target.take(np.array([row])))
+    return show(cell.values[cell.codes[0]])
