@@ -26,7 +26,6 @@ class RegressionTask:
     defines: Predicate
     row_predicate: Predicate
     source: RowSource
-    source: RowSource
     headers: Mapping[str, str]
     """How the table spells the target, and each attribute that is a column."""
 
