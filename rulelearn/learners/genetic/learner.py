@@ -17,9 +17,7 @@ _MOST_CLASSES = 100
 
 def fit_table(task: TabularTask, settings: GeneticSettings, run: Run) -> Hypothesis:
     if (number := len(task.classes.values)) > _MOST_CLASSES:
-        message = (
-            f"{task.classes.name} has {number} values, and genetic takes at most {_MOST_CLASSES} classes"
-        )
+        message = f"{task.classes.name} has {number} values, and genetic takes at most {_MOST_CLASSES} classes"
         raise LimitError(message, hint="group the values into a few classes")
     genome = Genome(task.view, task.classes)
     judge = Judge(genome, settings.penalty)
