@@ -38,7 +38,7 @@ class Inputs:
     """The inputs that one attribute gives: its number or its values, then whether it is missing."""
 
     label: str
-    values: Sequence[Value] = ()
+    values: tuple[Value, ...] = ()
     mean: Number | None = None
     """Only a numeric attribute has one."""
     deviation: Number | None = None
@@ -170,7 +170,7 @@ def _fit(label: str, attribute: Attribute, standardise: bool, mark_missing: bool
     values = _commonest(as_nominal(attribute))
     if len(values) < 2:
         return Inputs(label, marks_missing=marks)
-    return Inputs(label, ("yes",) if isinstance(attribute, Flag) else values, marks_missing=marks)
+    return Inputs(label, ("yes",) if isinstance(attribute, Flag) else tuple(values), marks_missing=marks)
 
 
 def _moments(numbers: Matrix) -> tuple[Number, Number]:
@@ -197,7 +197,7 @@ def _read(
     if not number:
         known = as_nominal(attribute).values if isinstance(attribute, Flag) else values.distinct(1)
         values.require_once(values.codes(1, known, "value"))
-        return Inputs(label, values.distinct(1), marks_missing=bool(missing))
+        return Inputs(label, tuple(values.distinct(1)), marks_missing=bool(missing))
     if not isinstance(attribute, Numeric):
         raise number.fault(0, f"{label} is not read as a number")
     if scaled and unscaled:

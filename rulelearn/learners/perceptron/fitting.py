@@ -18,8 +18,9 @@ from rulelearn.values import Value, canonical
 MOST_WEIGHTS = 2_000_000
 _LARGEST_INPUT = 1e100
 _DIGITS = 6
-_MOST_DOUBLINGS = 40
+_MOST_DOUBLINGS = 20
 _CALIBRATION_CELLS = 100_000
+_ADVICE = "the classes may not be linearly separable; try more epochs, or the learner mlp or tree"
 _LEGEND = (
     "  bias(Class, Weight), weight(Class, Input, Weight): a weight that is not stated is 0",
     "  temperature(T): probabilities are the softmax of the scores divided by T",
@@ -34,14 +35,15 @@ def fit(task: TabularTask, settings: PerceptronSettings, run: Run) -> Hypothesis
     inputs = encoding.matrix(task.view)
     _check_range(inputs, encoding)
     training = train(inputs, labels, len(classes), settings, run)
-    for weights in map(_as_saved, _candidates(training, settings)):
+    for weights in _candidates(training, settings):
         found = scores(inputs, weights)
         wrong = int((found.argmax(axis=1) != labels).sum())
         if not wrong:
             break
     ending = _ending(training, wrong, len(labels))
-    if wrong and not training.has_converged and not settings.averaged:
-        warn(f"the perceptron did not converge, and its last weights get {wrong:,} of {len(labels):,} rows wrong")
+    is_useless = wrong >= len(labels) - np.bincount(labels).max()
+    if wrong and encoding.width and not training.has_converged and (is_useless or not settings.averaged):
+        warn(f"the perceptron did not converge: it gets {wrong:,} of {len(labels):,} training rows wrong", hint=_ADVICE)
     statements = (
         *_weight_facts(task.defines, classes, encoding.labels, weights),
         parameter_facts(task.defines, "temperature", [_temperature(found, labels)]),
@@ -54,19 +56,22 @@ def fit(task: TabularTask, settings: PerceptronSettings, run: Run) -> Hypothesis
 
 
 def _candidates(training: Training, settings: PerceptronSettings) -> Iterator[Matrix]:
-    """An average may err where the last weights do not. After convergence, a longer one comes ever nearer to them."""
-    if not settings.averaged:
-        yield training.weights
-    elif not training.has_converged:
-        yield training.average(training.steps)
-    else:
-        yield from (training.average(training.steps << doublings) for doublings in range(_MOST_DOUBLINGS))
+    """The weights to save. After convergence, averaging or rounding may cost a row, so ever closer ones follow."""
+    wanted = training.average(training.steps) if settings.averaged else training.weights
+    yield _rounded(_stated(wanted, settings.rate))
+    if training.has_converged:
+        for doublings in range(1, _MOST_DOUBLINGS if settings.averaged else 0):
+            yield _rounded(_stated(training.average(training.steps << doublings), settings.rate))
+        yield _stated(training.weights, settings.rate)
 
 
-def _as_saved(weights: Matrix) -> Matrix:
-    """Rounded. Of two classes each is the other's negative, so their difference serves, against a score of 0."""
-    stated = weights - weights[0] if len(weights) == 2 else weights
-    return np.reshape([float(f"{each:.{_DIGITS}g}") for each in stated.ravel().tolist()], weights.shape)
+def _stated(weights: Matrix, rate: float) -> Matrix:
+    """Of two classes each is the other's negative, so the second's weights serve alone, against a score of 0."""
+    return weights * ([[0], [rate]] if len(weights) == 2 else rate)
+
+
+def _rounded(weights: Matrix) -> Matrix:
+    return np.reshape([float(f"{each:.{_DIGITS}g}") for each in weights.ravel().tolist()], weights.shape)
 
 
 def _ending(training: Training, wrong: int, rows: int) -> list[str]:
@@ -76,10 +81,7 @@ def _ending(training: Training, wrong: int, rows: int) -> list[str]:
         return [f"Converged in {epochs}, with {tally}."]
     if not wrong:
         return [f"Separates the classes after {epochs}, with {tally}, though the weights were still moving."]
-    return [
-        f"Did not converge in {epochs}, with {tally}.",
-        "The classes may not be linearly separable: try more epochs, or the learner mlp or tree.",
-    ]
+    return [f"Did not converge in {epochs}, with {tally}:", f"{_ADVICE}."]
 
 
 def _weight_facts(defines: Predicate, classes: Sequence[Value], inputs: list[str], weights: Matrix) -> Iterator[Facts]:

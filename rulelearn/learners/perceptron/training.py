@@ -15,7 +15,6 @@ from rulelearn.learners.settings import setting
 class PerceptronSettings:
     rate: float = setting(0.1, "the learning rate: how far one correction moves the weights", least=1e-9, most=1000)
     epochs: int = setting(50, "the most passes over the rows", least=1)
-    margin: float = setting(1.0, "a row is corrected unless its class wins by more than this", least=0)
     averaged: bool = setting(True, "keep the average of the weights over all steps, not the last ones")
     shuffle: bool = setting(True, "take the rows in a new random order in each epoch")
     scale: str = setting("standard", "standardise numbers, or leave them as they are", choices=("standard", "none"))
@@ -24,7 +23,7 @@ class PerceptronSettings:
 @dataclass
 class Training:
     weights: Matrix
-    """For each class, a weight for each input and last the bias."""
+    """For each class, a weight for each input and last the bias. In units of the rate, so that ties are exact."""
     lag: Matrix
     """The sum of each change times the steps before it, which gives the average with no work at the other steps."""
     epochs: int = 0
@@ -43,9 +42,7 @@ def train(inputs: Matrix, labels: NDArray[np.int32], classes: int, settings: Per
     while state.epochs < settings.epochs and not state.has_converged:
         order = random.permutation(len(labels)) if settings.shuffle else np.arange(len(labels))
         epoch = _epoch.sized(len(labels) * state.weights.size)
-        corrections = epoch(
-            inputs, labels, order, state.weights, state.lag, state.steps, settings.rate, settings.margin
-        )
+        corrections = epoch(inputs, labels, order, state.weights, state.lag, state.steps)
         state.epochs += 1
         state.steps += len(labels)
         state.has_converged = not corrections
@@ -62,8 +59,6 @@ def _epoch(
     weights: Matrix,
     lag: Matrix,
     steps: int,
-    rate: float,
-    margin: float,
 ) -> int:
     """Where a row's class does not beat its best rival, add the row to the one and take it from the other."""
     classes, width, corrections = len(weights), inputs.shape[1], 0
@@ -78,10 +73,10 @@ def _epoch(
                 own = score
             elif score > best:
                 rival, best = each, score
-        if own - best <= margin:
+        if own <= best:
             corrections += 1
             for place in range(width + 1):
-                change = rate * inputs[row, place] if place < width else rate
+                change = inputs[row, place] if place < width else 1.0
                 weights[label, place] += change
                 weights[rival, place] -= change
                 lag[label, place] += change * (steps + step)
