@@ -18,6 +18,7 @@ from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.engine.computed import Computed
+    from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation
     from rulelearn.evaluation.report import Evaluation
     from rulelearn.explanation import Explanation
@@ -183,7 +184,7 @@ def evaluate(
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
-) -> "RegressionEvaluation | Evaluation":
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation":
     """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
     from rulelearn.evaluation import experiment
 

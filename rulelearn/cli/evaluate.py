@@ -24,6 +24,7 @@ from rulelearn.cli.options import (
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
+    from rulelearn.evaluation.cluster_report import ClusterEvaluation, ClusterScore
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
     from rulelearn.evaluation.report import Evaluation
     from rulelearn.evaluation.scores import Score
@@ -69,6 +70,7 @@ def evaluate(
     """Measure how well learners or a model predict unseen cases.
 
     Each SOURCE is a program, a model or a table. The baselines majority and chance are always scored too.
+    Clusters by kmeans are judged on their own, against any target, and by their help to any other learner named.
     """
     with working():
         from rulelearn.evaluation import experiment
@@ -111,20 +113,17 @@ def _listed(flag: str, text: str) -> list[str]:
     return items
 
 
-def _rendered(result: "Evaluation | RegressionEvaluation", shape: Format) -> Iterator[str]:
+def _rendered(result: "Evaluation | RegressionEvaluation | ClusterEvaluation", shape: Format) -> Iterator[str]:
+    from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
 
     if shape is Format.TABLE:
         yield f"{result}\n"
     elif shape is Format.JSON:
-        whole = {
-            "title": result.title,
-            "scores": {name: _details(score) for name, score in result.scores.items()},
-            "comparisons": [each._asdict() for each in result.comparisons],
-            "curve": [each._asdict() for each in result.curve],
-            "notes": result.notes,
-        }
+        whole = _whole_of_clusters(result) if isinstance(result, ClusterEvaluation) else _whole(result)
         yield json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+    elif isinstance(result, ClusterEvaluation):
+        yield from _rendered(result.helped, shape) if result.helped else _cluster_rows(result, shape)
     elif result.curve:
         yield from render(shape, result.curve[0]._fields, (_cells(*each) for each in result.curve))
     elif isinstance(result, RegressionEvaluation):
@@ -136,6 +135,37 @@ def _rendered(result: "Evaluation | RegressionEvaluation", shape: Format) -> Ite
             for name, each in result.scores.items()
         )
         yield from render(shape, _SUMMARY, rows)
+
+
+def _whole(result: "Evaluation | RegressionEvaluation") -> dict[str, object]:
+    return {
+        "title": result.title,
+        "scores": {name: _details(score) for name, score in result.scores.items()},
+        "comparisons": [each._asdict() for each in result.comparisons],
+        "curve": [each._asdict() for each in result.curve],
+        "notes": result.notes,
+    }
+
+
+def _whole_of_clusters(result: "ClusterEvaluation") -> dict[str, object]:
+    return {
+        "title": result.title,
+        "scores": {name: {**score.figures, "by_cluster": _by_cluster(score)} for name, score in result.scores.items()},
+        "helped": result.helped and _whole(result.helped),
+        "notes": result.notes,
+    }
+
+
+def _by_cluster(score: "ClusterScore") -> list[dict[str, object]]:
+    return [
+        {"cluster": name, **each._asdict(), "classes": [{"class": a, "rows": b} for a, b in each.classes.items()]}
+        for name, each in score.by_cluster.items()
+    ]
+
+
+def _cluster_rows(result: "ClusterEvaluation", shape: Format) -> Iterator[str]:
+    header = ("clustering", *next(iter(result.scores.values())).figures)
+    yield from render(shape, header, (_cells(name, *each.figures.values()) for name, each in result.scores.items()))
 
 
 def _cells(*values: str | float | None) -> Row:

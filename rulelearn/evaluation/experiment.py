@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
@@ -35,7 +35,10 @@ from rulelearn.values import Value
 _Settings: TypeAlias = Mapping[str, Mapping[str, object]]
 """By learner."""
 
-_SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
+if TYPE_CHECKING:
+    from rulelearn.evaluation.cluster_report import ClusterEvaluation
+
+SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
 _EXCLUDES = {
     "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "timeout"),
     "test": ("folds", "holdout", "group"),
@@ -68,14 +71,27 @@ class Request:
         return next(((a, b) for a, others in _EXCLUDES.items() for b in others if {a, b} <= given), None)
 
 
-def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation | RegressionEvaluation:
+def evaluate(
+    knowledge: Knowledge, request: Request, options: TableOptions
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation":
     """`options` say how the test sources are read."""
     if conflict := request.conflict():
         raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+    if "kmeans" in request.learners or (request.model and request.model.header.learner == "kmeans"):
+        from rulelearn.evaluation.cluster_experiment import evaluate_clusters
+
+        return evaluate_clusters(knowledge, request, options)
+    return evaluate_predictions(knowledge, request, options)
+
+
+def evaluate_predictions(
+    knowledge: Knowledge, request: Request, options: TableOptions, aided: Request | None = None
+) -> Evaluation | RegressionEvaluation:
+    """Each learner is tried again as `aided` asks, which lets it see clusters."""
     learners = [] if request.model else list(dict.fromkeys(request.learners or ["rules"]))
-    settings, variants = _shared_out(request.settings, learners), list(_variants(request, learners))
+    settings, variants = shared_out(request.settings, learners), list(_variants(request, learners))
     if _regresses(request, settings):
-        return _evaluate_regression(knowledge, request, options, settings, variants)
+        return _evaluate_regression(knowledge, request, options, settings, variants, aided)
     with warning_once():
         plan = _plan(knowledge, request, options)
         trials: dict[str, Trial] = {}
@@ -84,6 +100,9 @@ def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> E
         for name in dict.fromkeys([*learners, *BASELINES]):
             fit = _fitting(name, settings.get(name, {}), plan, request)
             trials[name] = try_learner(name, fit, plan, is_quiet=name not in learners)
+            if aided and name not in BASELINES:
+                fit = _fitting(name, settings[name], plan, aided)
+                trials[f"{name}+kmeans"] = try_learner(f"{name}+kmeans", fit, plan)
         curve = [_point(name, {**settings[name], **change}, plan, request) for name, change in variants]
     wrong = {name: trial.wrong for name, trial in trials.items()}
     pairs = [pair for pair in combinations(trials, 2) if pair[0] in ("model", *learners)]
@@ -120,10 +139,11 @@ def _evaluate_regression(
     options: TableOptions,
     settings: _Settings,
     variants: Sequence[tuple[str, Mapping[str, object]]],
+    aided: Request | None,
 ) -> RegressionEvaluation:
-    def fitting(name: str, change: Mapping[str, object]) -> Callable[[Knowledge], SavedModel]:
+    def fitting(name: str, change: Mapping[str, object], asked: Request = request) -> Callable[[Knowledge], SavedModel]:
         task = {"task": "regress"} if find_learner(name).fit_table else {}
-        return _fitting(name, {**settings.get(name, {}), **change, **task}, plan, request)
+        return _fitting(name, {**settings.get(name, {}), **change, **task}, plan, asked)
 
     with warning_once():
         plan = _plan(knowledge, request, options, has_classes=False)
@@ -132,6 +152,8 @@ def _evaluate_regression(
                 raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
             cases.require_numbers()
         trials = {name: try_regressor(name, fitting(name, {}), plan) for name in settings if name not in BASELINES}
+        if aided:
+            trials |= {f"{name}+kmeans": try_regressor(name, fitting(name, {}, aided), plan) for name in trials}
         if request.model:
             trials["model"] = try_regression_model(request.model, plan, has_training=bool(request.test))
         trials[BASELINE] = try_regressor(BASELINE, fitting("majority", {}), plan, is_quiet=True)
@@ -150,7 +172,7 @@ def _evaluate_regression(
 
 
 def _plan(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
-    seed = _SEED.read("seed", request.seed)
+    seed = SEED.read("seed", request.seed)
     cases = _cases(knowledge, request, seed)
     if request.test:
         return separate(cases, cases.read_test(request.test, options))
@@ -198,7 +220,7 @@ def _fitting(
     return fit
 
 
-def _shared_out(settings: Mapping[str, object], learners: Sequence[str]) -> dict[str, dict[str, object]]:
+def shared_out(settings: Mapping[str, object], learners: Sequence[str]) -> dict[str, dict[str, object]]:
     """Each learner's own part of the settings, checked before any work starts."""
     known = {name: describe(find_learner(name).settings) for name in learners}
     keys = list(dict.fromkeys(key for own in known.values() for key in own))
@@ -215,7 +237,7 @@ def _shared_out(settings: Mapping[str, object], learners: Sequence[str]) -> dict
 def _variants(request: Request, learners: Sequence[str]) -> Iterator[tuple[str, dict[str, object]]]:
     if request.curve:
         key, values = request.curve
-        shares = [_shared_out({key: value}, learners) for value in values]
+        shares = [shared_out({key: value}, learners) for value in values]
         yield from ((name, share[name]) for name in learners for share in shares if share[name])
 
 

@@ -99,5 +99,7 @@ class Centres(Predictor):
 
     def _contrast(self, point: Floats, place: int, own: int, rival: int) -> str:
         value = in_own_units(self.encoding, point)[0, place]
-        first, second = (f"{self._written[each, place]:.6g} of centre {show(self.names[each])}" for each in (own, rival))
+        first, second = (
+            f"{self._written[each, place]:.6g} of centre {show(self.names[each])}" for each in (own, rival)
+        )
         return f"{self.encoding.labels[place]}: {round(value, 12):.6g} is nearer {first} than {second}"

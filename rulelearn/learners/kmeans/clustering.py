@@ -95,13 +95,12 @@ def _description(task: RowsTask, view: AttributeView, labels: Places, run: Run) 
 def _without_clusters(task: RowsTask) -> AttributeView:
     """An earlier clustering, and whatever follows from it, is no input to the next."""
     knowledge = task.source.knowledge
-    if CLUSTER in knowledge.models:
-        earlier = {each.name for each in [CLUSTER, _DESCRIBED, *knowledge.dependencies.dependents([CLUSTER])]}
-        return task.view.only(each for each in task.view.attributes if each.name not in earlier)
-    if knowledge.defines(CLUSTER):
-        hint = "rename that column or predicate"
-        raise TaskError(f"the kmeans learner defines {CLUSTER}, which the data already has", hint=hint)
-    return task.view
+    for each in (CLUSTER, _DESCRIBED):
+        if knowledge.rules(each) or knowledge.has_facts(each) or knowledge.catalog.find(each):
+            hint = "rename that column or predicate"
+            raise TaskError(f"the kmeans learner defines {each}, which the data already has", hint=hint)
+    earlier = {each.name for each in knowledge.dependencies.dependents([CLUSTER, _DESCRIBED])}
+    return task.view.only(each for each in task.view.attributes if each.name not in earlier)
 
 
 def _check_measurable(encoding: Encoding, points: Floats) -> None:

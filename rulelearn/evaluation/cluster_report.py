@@ -1,0 +1,82 @@
+"""The figures of a clustering, and the tables that show them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rulelearn.evaluation.regression import RegressionEvaluation
+from rulelearn.evaluation.report import Evaluation, aligned
+from rulelearn.language.printer import show
+from rulelearn.values import Value
+
+_MOST_CLASSES = 3
+_HEADINGS = ("inertia", "silhouette", "purity", "adjusted Rand", "mutual information")
+
+
+class OneCluster(NamedTuple):
+    rows: int
+    inertia: float
+    silhouette: float | None
+    classes: Mapping[Value, int]
+
+
+class ClusterScore(NamedTuple):
+    """A lone cluster has no silhouette, and the last three figures need a target."""
+
+    by_cluster: Mapping[Value, OneCluster]
+    inertia: float
+    silhouette: float | None
+    purity: float | None = None
+    adjusted_rand: float | None = None
+    mutual_information: float | None = None
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        return {"k": len(self.by_cluster), **dict(zip(self._fields[1:], self[1:], strict=True))}
+
+
+@dataclass(frozen=True, repr=False)
+class ClusterEvaluation:
+    """What `evaluate` found of clusters. `str` gives the report that the command prints."""
+
+    title: str
+    scores: Mapping[str, ClusterScore]
+    helped: Evaluation | RegressionEvaluation | None
+    """The other learners, each without the clusters and with them."""
+    notes: Sequence[str]
+
+    def __str__(self) -> str:
+        tables = (aligned(rows, left=(0, len(rows[0]) - 1)) for rows in _tables(self.scores))
+        parts = [[self.title], *tables, self.notes, [str(self.helped)] if self.helped else []]
+        return "\n\n".join("\n".join(part) for part in parts if part)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.title}>"
+
+
+def _tables(scores: Mapping[str, ClusterScore]) -> Iterator[list[list[str]]]:
+    """The clusterings side by side and, if there is only one, its clusters. The last column is text."""
+    has_target = any(each.purity is not None for each in scores.values())
+    width = len(_HEADINGS) if has_target else 2
+    rows = [
+        [name, str(len(each.by_cluster)), f"{each.inertia:.6g}", *map(_index, each[2 : width + 1]), ""]
+        for name, each in scores.items()
+    ]
+    yield [["", "k", *_HEADINGS[:width], ""], *rows]
+    if len(scores) == 1:
+        (score,) = scores.values()
+        rows = [
+            [show(name), str(each.rows), f"{each.inertia:.6g}", _index(each.silhouette), _commonest(each.classes)]
+            for name, each in score.by_cluster.items()
+        ]
+        yield [["cluster", "rows", *_HEADINGS[:2], "classes" * has_target], *rows]
+
+
+def _commonest(classes: Mapping[Value, int]) -> str:
+    shown = [f"{show(value)} ({count})" for value, count in Counter(classes).most_common(_MOST_CLASSES)]
+    return ", ".join(shown + [f"{len(classes) - len(shown)} more"] * (len(classes) > len(shown)))
+
+
+def _index(figure: float | None) -> str:
+    return "-" if figure is None else f"{figure:.3f}"
