@@ -18,7 +18,12 @@ NEEDS = {name: {"observe": "Colour"} if LEARNERS[name].sequential else {} for na
 """The settings that each must be given. A learner of sequences reads one column, and not all attributes."""
 OF_ATTRIBUTES = [name for name in FOR_TABLES if not NEEDS[name]]
 COMPUTED = [name for name in FOR_TABLES if LEARNERS[name].predictor]
+FOR_NUMBERS = {
+    name: {"task": "regress"} if learner.fit_table else {} for name, learner in LEARNERS.items() if learner.fit_numbers
+}
+FOR_ROWS = [name for name, learner in LEARNERS.items() if learner.fit_rows]
 
+each_regressor = pytest.mark.parametrize("learner", FOR_NUMBERS)
 each_learner = pytest.mark.parametrize("learner", FOR_TABLES)
 each_reader_of_attributes = pytest.mark.parametrize("learner", OF_ATTRIBUTES)
 each_computed = pytest.mark.parametrize("learner", COMPUTED)
@@ -26,6 +31,10 @@ each_computed = pytest.mark.parametrize("learner", COMPUTED)
 
 def learn_fruit(kb, learner, seed=0):
     return rl.learn(kb, target="fruit", learner=learner, seed=seed, **NEEDS[learner])
+
+
+def learn_weight(kb, learner):
+    return rl.learn(kb, target="weight", learner=learner, **FOR_NUMBERS[learner])
 
 
 def table(folder, text, name="table.csv"):
@@ -51,10 +60,16 @@ def test_the_same_seed_gives_the_same_bytes_in_any_process(fruit):
 import rulelearn as rl
 for learner, needs in {NEEDS}.items():
     print(rl.learn(rl.load({str(fruit)!r}), target="fruit", learner=learner, seed=3, **needs), end="")
+for learner, needs in {FOR_NUMBERS}.items():
+    print(rl.learn(rl.load({str(fruit)!r}), target="weight", learner=learner, **needs), end="")
+for learner in {FOR_ROWS}:
+    print(rl.learn(rl.load({str(fruit)!r}), learner=learner), end="")
 """
     here = "".join(str(learn_fruit(rl.load(fruit), each, 3)) for each in FOR_TABLES)
-    for hash_seed in ("1", "2"):
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONUTF8": "1"}
+    here += "".join(str(learn_weight(rl.load(fruit), each)) for each in FOR_NUMBERS)
+    here += "".join(str(rl.learn(rl.load(fruit), learner=each)) for each in FOR_ROWS)
+    for number in ("1", "2"):
+        environment = os.environ | {"PYTHONHASHSEED": number, "OPENBLAS_NUM_THREADS": number, "PYTHONUTF8": "1"}
         assert subprocess.check_output([sys.executable, "-c", script], env=environment, encoding="utf-8") == here
 
 
@@ -157,6 +172,55 @@ def test_a_loaded_model_is_no_input_to_the_next(learner, fruit):
     model = learn_fruit(kb, learner)
     kb.add(model)
     assert str(learn_fruit(kb, learner)) == str(model)
+
+
+@each_regressor
+def test_a_regression_is_saved_queried_explained_and_scored(learner, fruit, tmp_path):
+    kb = rl.load(fruit)
+    learn_weight(kb, learner).save(tmp_path / "model.dl")
+    model, loaded = rl.load_model(tmp_path / "model.dl"), rl.load(fruit, tmp_path / "model.dl")
+    predicted = model.predict(kb)
+    assert len(predicted) == 120
+    assert dict(loaded.query("predicted_weight(R, W)")) == predicted
+    assert len(str(loaded.why(f"predicted_weight(f1, {predicted['f1']})")).splitlines()) > 1
+    assert str(learn_weight(loaded, learner)) == str(model)
+    score, errors = (
+        rl.evaluate(kb, model=model).scores["model"],
+        [abs(predicted[r] - w) for r, w in kb.query("weight(R, W)")],
+    )
+    assert score.mae == pytest.approx(sum(errors) / len(errors))
+    assert learner in BASELINES or score.r_squared > 0.3
+    new = model.predict(table(tmp_path, "id,Colour,Shop,Fruit\nn1,mauve,z,fig\nn2,,,\n"))
+    assert [5 <= each <= 200 for each in new.values()] == [True, True]
+
+
+@each_regressor
+@pytest.mark.parametrize(
+    "text", ["a,b,weight\nx,1,2.5\n", "a,b,weight\nx,1,2.5\ny,2,2.5\nx,4,2.5\nx,7,2.5\n", "weight\n2.5\n"]
+)
+def test_one_row_or_one_number_predicts_that_number(learner, text, tmp_path):
+    kb = table(tmp_path, text)
+    assert list(learn_weight(kb, learner).predict(kb).values()) == pytest.approx([2.5] * text.count("2.5"), abs=0.01)
+
+
+@each_regressor
+def test_a_regression_refuses_symbols_and_predicates(learner, tmp_path):
+    kb = table(tmp_path, "a,weight\nx,light\ny,heavy\n")
+    with pytest.raises(rl.RulelearnError, match=r"(?s)predicts numbers, and weight is light.*table.csv:2"):
+        learn_weight(kb, learner)
+    kb.add("odd(1).")
+    with pytest.raises(rl.RulelearnError, match="odd/1 is a predicate"):
+        rl.learn(kb, target="odd/1", learner=learner, **FOR_NUMBERS[learner])
+
+
+@pytest.mark.parametrize("learner", FOR_ROWS)
+def test_a_model_with_no_target_reads_back_and_needs_rows(learner, fruit, tmp_path):
+    model = rl.learn(rl.load(fruit), learner=learner)
+    model.save(tmp_path / "model.dl")
+    assert str(rl.load_model(tmp_path / "model.dl")) == str(model)
+    assert str(rl.learn(rl.load(fruit, tmp_path / "model.dl"), learner=learner)) == str(model)
+    with pytest.raises(rl.RulelearnError, match="no rows"):
+        rl.learn(table(tmp_path, "a,b\n"), learner=learner)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
