@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench demo install test test-install lint
+.PHONY: bench demo install test test-install test-slow lint
 
 demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
 	@mkdir -p build
@@ -17,6 +17,9 @@ test: .venv/.has-test
 
 test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, each in a new environment
 	$(BIN)/python -m pytest -m install
+
+test-slow: .venv/.has-test  ## cold compilation, inputs as large as the limits, and the benchmarks' harness
+	$(BIN)/python -m pytest -n auto -m slow
 
 bench: .venv/.has-test  ## beside DuckDB and clingo; for example, make bench ARGS="--only triangles"
 	$(BIN)/python -m benchmarks $(ARGS)

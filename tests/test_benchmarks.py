@@ -23,6 +23,7 @@ def test_the_systems_agree_on_about_as_many_facts_as_were_asked_for(name, tmp_pa
     assert 1000 < agreed.facts < 9000
 
 
+@pytest.mark.slow
 def test_the_command_measures_real_facts(tmp_path, capsys):
     (tmp_path / "edge.facts").write_bytes(b"york\tNew York\r\nNew York\thull\r\n")
     assert command.main(["engine", "--only", "closure-chain", "--facts", str(tmp_path), "--slow-peers"]) == 0
@@ -65,6 +66,7 @@ def test_real_facts_that_are_not_pairs_are_refused(tmp_path):
         inputs.read(tmp_path, ["edge"])
 
 
+@pytest.mark.slow
 def test_the_generated_table_holds_four_rules_under_its_noise(tmp_path):
     path = tables.write_table(tmp_path / "table.csv", 3000)
     header, *rows = path.read_text().splitlines()
@@ -72,6 +74,7 @@ def test_the_generated_table_holds_four_rules_under_its_noise(tmp_path):
     assert 4 <= tables.fit_rulelearn("rules", path).count("predicted_class(R, yes)") <= 6
 
 
+@pytest.mark.slow
 def test_the_tables_suite_reports_both_sizes_and_the_growth(monkeypatch, capsys):
     def measure_here(job, _):
         assert job.summarise(job.run())
@@ -86,6 +89,7 @@ def test_the_tables_suite_reports_both_sizes_and_the_growth(monkeypatch, capsys)
     assert last == "rules: ten times the size takes 10.0x the time."
 
 
+@pytest.mark.slow
 def test_the_planted_relation_is_recovered_and_a_wrong_rule_is_noticed(tmp_path):
     model = relations.learn(relations.write_task(tmp_path / "task.dl", 600))
     assert relations.is_planted(model)

@@ -38,12 +38,14 @@ def large_run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_only_the_first_large_run_compiles_and_it_says_so_once(large_run, tmp_path):
     [notice] = large_run(NUMBA_CACHE_DIR=tmp_path / "cache").splitlines()
     assert "compiling" in notice
     assert large_run(NUMBA_CACHE_DIR=tmp_path / "cache") == ""
 
 
+@pytest.mark.slow
 def test_an_install_with_nowhere_to_cache_still_works(large_run, tmp_path):
     # `python -m` prefers the copy in its folder. Files stand where the caches would go, which stops even root.
     for name in ("rulelearn", "grammars"):

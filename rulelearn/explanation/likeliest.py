@@ -9,10 +9,7 @@ from rulelearn.explanation.witnesses import bound
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
-from rulelearn.language.syntax import Atom, Negation, Query, Rule, outer_variables
-
-_GOAL = Atom("the goal", label="why")
-"""Which no program can spell."""
+from rulelearn.language.syntax import Negation, Query, outer_variables
 
 
 def likeliest(knowledge: Knowledge, query: Query) -> Step | None:
@@ -23,8 +20,7 @@ def likeliest(knowledge: Knowledge, query: Query) -> Step | None:
     row = max(answers, key=answers.__getitem__)
     names = dict.fromkeys(each.name for each in outer_variables(*query.body))
     goal = tuple(bound(query.body, dict(zip(names, row, strict=True))))
-    proof = knowledge.view(rules=[Rule(_GOAL, goal)]).likeliest_proof(_GOAL)
-    assert proof is not None
+    proof = knowledge.likeliest_proof(goal)
     chances = {draw.atom: draw.probability for draw in proof.draws if draw.holds}
     body = with_named_blanks(goal)
     steps = list(Diagnosis(proof.world, chances).prover.premises(body, complete(proof.world, body)))

@@ -147,10 +147,10 @@ class Knowledge:
             self._require_all([*atoms(*each.body), *(seen.atom for seen in self.evidence)])
         return probabilities(self, query, condition)
 
-    def likeliest_proof(self, atom: Atom) -> Likeliest | None:
+    def likeliest_proof(self, goal: Sequence[Literal]) -> Likeliest:
         from rulelearn.knowledge.inference import likeliest_proof
 
-        return likeliest_proof(self, atom)
+        return likeliest_proof(self, goal)
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
         if not self.defines(predicate):

@@ -1,12 +1,12 @@
 """The probability of a goal's answers, and its most probable proof."""
 
+import math
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from rulelearn.errors import Origin, ProgramError
 from rulelearn.knowledge.grounding import ground
-from rulelearn.knowledge.network_goals import network_answers
+from rulelearn.knowledge.network_goals import network_answers, network_proof
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Literal, Query, Rule, atoms, outer_variables
 from rulelearn.probability.compilation import Compiled, with_diagrams
@@ -57,22 +57,28 @@ def probabilities(knowledge: "Knowledge", goal: Query, given: Query | None) -> d
     return {row: found[row] for row in possible} if terms else {(): found.get((), 0.0)}
 
 
-def likeliest_proof(knowledge: "Knowledge", atom: Atom) -> Likeliest | None:
-    """Among the proofs of a ground atom that the evidence leaves possible."""
-    observed, head = _observed(knowledge, None), Atom("answer", (), _LABEL)
-    goal: Fact = (head.predicate, ())
-
-    def search(compiled: Compiled) -> tuple[list[tuple[Lottery, int]], Decimal]:
-        values, chance = likeliest_implicant(compiled.diagrams, compiled.formula(goal), _evidence(compiled, observed))
-        return [(compiled.lotteries[variable], value) for variable, value in values.items()], chance
-
-    program = ground(knowledge, [Rule(head, (atom,)), *_evidence_rules(observed)])
-    drawn, chance = with_diagrams(program, [goal, *_evidence_facts(observed)], search)
-    if not chance:
-        return None
+def likeliest_proof(knowledge: "Knowledge", goal: Sequence[Literal]) -> Likeliest:
+    """Of a ground goal that is possible, and among the proofs that the evidence leaves possible."""
+    observed = _observed(knowledge, None)
+    drawn = network_proof(knowledge, goal, observed) or _likeliest_draws(knowledge, goal, observed)
     draws = tuple(draw for lottery, value in drawn for draw in _draws(lottery, value))
     rules = [rule for lottery, value in drawn for rule in _instances(lottery)[value : value + 1]]
-    return Likeliest(float(chance), draws, knowledge.settled(rules))
+    probability = math.prod(lottery.chances[value] for lottery, value in drawn)
+    return Likeliest(float(probability), draws, knowledge.settled(rules))
+
+
+def _likeliest_draws(
+    knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal]
+) -> list[tuple[Lottery, int]]:
+    head = Atom("answer", (), _LABEL)
+    answer: Fact = (head.predicate, ())
+
+    def search(compiled: Compiled) -> list[tuple[Lottery, int]]:
+        values = likeliest_implicant(compiled.diagrams, compiled.formula(answer), _evidence(compiled, observed))
+        return [(compiled.lotteries[variable], value) for variable, value in values.items()]
+
+    program = ground(knowledge, [Rule(head, tuple(goal)), *_evidence_rules(observed)])
+    return with_diagrams(program, [answer, *_evidence_facts(observed)], search)
 
 
 def _observed(knowledge: "Knowledge", given: Query | None) -> list[Literal]:

@@ -13,10 +13,10 @@ class _Step(NamedTuple):
     rest: tuple[int, int]
 
 
-def likeliest_implicant(diagrams: Diagrams, goal: int, evidence: int) -> tuple[dict[int, int], Decimal]:
-    """The values of some variables that imply the goal and leave the evidence possible, and their probability.
+def likeliest_implicant(diagrams: Diagrams, goal: int, evidence: int) -> dict[int, int]:
+    """The likeliest values of some variables that imply the goal, and leave the evidence possible.
 
-    That is 0 if there are none. The search runs over what is left of the two formulas after each variable.
+    The search runs over what is left of the two formulas after each variable.
     """
     best: dict[tuple[int, int], tuple[Decimal, _Step | None]] = {}
     pending = [(goal, evidence)]
@@ -32,12 +32,12 @@ def likeliest_implicant(diagrams: Diagrams, goal: int, evidence: int) -> tuple[d
             diagrams.spend()
             scored = ((step.chance * best[step.rest][0], step) for step in _steps(diagrams, *left))
             best[left] = max(scored, key=lambda each: each[0])
-    probability, step = best[goal, evidence]
+    _, step = best[goal, evidence]
     draws = []
     while step:
         draws += [step.draw] if step.draw else []
         step = best[step.rest][1]
-    return dict(draws), probability
+    return dict(draws)
 
 
 def _steps(diagrams: Diagrams, goal: int, evidence: int) -> list[_Step]:

@@ -90,7 +90,7 @@ def test_sound_programs_draw_nothing(program):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "kb").iterdir()), ids=lambda path: path.name)
 def test_the_examples_are_clean(path):
-    found = review([path], TableOptions())
+    found = review([path], TableOptions.parse({"nominal": "word"} if path.name == "tagger" else {}))
     assert (found.errors, found.warnings) == ([], [])
 
 

@@ -60,6 +60,7 @@ def assert_answers(program, partner):
         (wide_atom, MAX_ARITY, lambda x: x + 1),
     ],
 )
+@pytest.mark.slow
 def test_a_clause_is_answered_up_to_its_limit_and_refused_past_it(program, limit, partner):
     assert_answers(program(limit), partner)
     for size in (limit + 1, limit * 20):
@@ -67,6 +68,7 @@ def test_a_clause_is_answered_up_to_its_limit_and_refused_past_it(program, limit
             rl.load().add(program(size))
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_predicates_through_negation():
     chain = series("q{next}(X) :- n(X), not q{i}(X).", 1200, "\n")
     assert_answers(f"{RING} q0(0). q0(1). q0(2). n(3). {chain} p(X, X) :- q1200(X).", lambda x: x)
@@ -86,12 +88,14 @@ def assert_stopped_at_the_rule(done):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_max_memory_names_the_rule(runaway):
     done = subprocess.run([*runaway, "--max-memory", "300M"], capture_output=True, text=True, timeout=300)
     assert_stopped_at_the_rule(done)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on address space")
+@pytest.mark.slow
 def test_ulimit_names_the_rule(runaway):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))

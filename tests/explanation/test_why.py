@@ -85,6 +85,7 @@ def test_a_constant_is_unknown_only_if_it_is_nowhere():
     assert "needs parent(zoe, _) % there is no such fact" in lines(why(program, "kin(zoe)"))
 
 
+@pytest.mark.slow
 def test_a_deep_proof_folds_and_opens_without_recursion():
     program = "".join(f"next({n}, {n + 1}). " for n in range(1200)) + "at(0). at(Y) :- at(X), next(X, Y)."
     assert "... 2 more % a larger depth opens this" in lines(why(program, "at(1200)"))

@@ -63,14 +63,14 @@ def test_the_likeliest_proof_is_the_likeliest_set_of_roads_that_suffices(seed):
             reached |= {y for x, y in open_roads if x in reached}
         best = max(best, math.prod(map(roads.get, open_roads)) * (3 in reached))
     kb = knowing(" ".join(f"{p}::road{road}." for road, p in roads.items()) + REACH)
-    proof = kb._knowledge.likeliest_proof(Atom("reach", (0, 3)))
+    proof = kb._knowledge.likeliest_proof([Atom("reach", (0, 3))])
     assert proof.probability == pytest.approx(best)
     assert len(proof.world.query("reach(0, 3)")) == 1
 
 
 def test_a_proof_does_not_contradict_the_evidence():
     kb = knowing("0.9::a. 0.1::b. c :- a. c :- b. evidence(a, false).")
-    assert [draw.atom.name for draw in kb._knowledge.likeliest_proof(Atom("c", ())).draws] == ["b"]
+    assert [draw.atom.name for draw in kb._knowledge.likeliest_proof([Atom("c", ())]).draws] == ["b"]
 
 
 def test_a_network_answers_as_its_grounding_does():
@@ -79,6 +79,15 @@ def test_a_network_answers_as_its_grounding_does():
     network, grounded = knowing(text), knowing(text + " two(1, 1).")
     for goal, given in product(["sky(S)", "wet", "wet, not sky(fog)"], ["slip", "not sky(rain), not slip"]):
         assert network.probability(goal, given) == pytest.approx(grounded.probability(f"{goal}, two(1, 1)", given))
+
+
+def test_a_network_has_the_proof_of_its_grounding():
+    text = """0.3::a(x); 0.7::a(y). 0.9::b(x); 0.1::b(y) :- a(x). 0.35::b(x); 0.65::b(y) :- a(y).
+    0.5::c(x); 0.5::c(y) :- b(x). 1::c(x); 0::c(y) :- b(y). two(1, 1). """
+    for evidence, value in product(["", "evidence(a(x), false).", "evidence(c(x))."], "xy"):
+        knowledge, goal = knowing(text + evidence)._knowledge, Atom("b", (value,))
+        network, grounded = (knowledge.likeliest_proof(each) for each in ([goal], [goal, Atom("two", (1, 1))]))
+        assert set(network.draws) == set(grounded.draws)
 
 
 def test_a_long_chain_neither_recurses_nor_underflows():
