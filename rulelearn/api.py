@@ -18,6 +18,7 @@ from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.engine.computed import Computed
+    from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation
     from rulelearn.evaluation.report import Evaluation
@@ -184,7 +185,7 @@ def evaluate(
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation":
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
     """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
     from rulelearn.evaluation import experiment
 

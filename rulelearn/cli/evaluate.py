@@ -24,6 +24,7 @@ from rulelearn.cli.options import (
 from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
+    from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation, ClusterScore
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
     from rulelearn.evaluation.report import Evaluation
@@ -113,12 +114,20 @@ def _listed(flag: str, text: str) -> list[str]:
     return items
 
 
-def _rendered(result: "Evaluation | RegressionEvaluation | ClusterEvaluation", shape: Format) -> Iterator[str]:
+def _rendered(
+    result: "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation", shape: Format
+) -> Iterator[str]:
+    from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
 
     if shape is Format.TABLE:
         yield f"{result}\n"
+    elif isinstance(result, BasketEvaluation) and shape is Format.JSON:
+        rules = [each._asdict() for each in result.rules]
+        yield json.dumps({**vars(result), "rules": rules}, indent=2, ensure_ascii=False) + "\n"
+    elif isinstance(result, BasketEvaluation):
+        yield from render(shape, AssociationScore._fields, (_cells(*each) for each in result.rules))
     elif shape is Format.JSON:
         whole = _whole_of_clusters(result) if isinstance(result, ClusterEvaluation) else _whole(result)
         yield json.dumps(whole, indent=2, ensure_ascii=False) + "\n"

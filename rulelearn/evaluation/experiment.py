@@ -36,6 +36,7 @@ _Settings: TypeAlias = Mapping[str, Mapping[str, object]]
 """By learner."""
 
 if TYPE_CHECKING:
+    from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
 
 SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
@@ -73,10 +74,14 @@ class Request:
 
 def evaluate(
     knowledge: Knowledge, request: Request, options: TableOptions
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation":
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
     """`options` say how the test sources are read."""
     if conflict := request.conflict():
         raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+    if "associations" in request.learners or (request.model and request.model.header.learner == "associations"):
+        from rulelearn.evaluation.baskets import evaluate_baskets
+
+        return evaluate_baskets(knowledge, request, options)
     if "kmeans" in request.learners or (request.model and request.model.header.learner == "kmeans"):
         from rulelearn.evaluation.cluster_experiment import evaluate_clusters
 
