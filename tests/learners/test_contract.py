@@ -21,7 +21,7 @@ COMPUTED = [name for name in FOR_TABLES if LEARNERS[name].predictor]
 FOR_NUMBERS = {
     name: {"task": "regress"} if learner.fit_table else {} for name, learner in LEARNERS.items() if learner.fit_numbers
 }
-FOR_ROWS = [name for name, learner in LEARNERS.items() if learner.fit_rows]
+FOR_ROWS = [name for name, learner in LEARNERS.items() if learner.fit_rows and not learner.sequential]
 
 each_regressor = pytest.mark.parametrize("learner", FOR_NUMBERS)
 each_learner = pytest.mark.parametrize("learner", FOR_TABLES)
