@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from rulelearn.core.dictionary import Codes
+from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import one_row
+from rulelearn.core.rows import Rows, one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
@@ -67,6 +68,9 @@ class Draft:
                 self.state(predicate, statement, model)
         elif isinstance(statement, Rule) and statement.body:
             self.state(statement.head.predicate, statement, model)
+        elif isinstance(statement, Facts) and model:
+            rows = partial(_encoded, statement, self._before.dictionary)
+            self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
 
@@ -129,10 +133,7 @@ class Draft:
             row = one_row(*(dictionary.encode(term) for term in statement.head.terms if not isinstance(term, Variable)))
             origin = statement.origin or Origin("<text>")
             return statement.head.predicate, FactBlock(row, origin.source, [origin.line])
-        rows = np.empty((statement.predicate.arity, len(statement.lines)), np.int32)
-        for codes, values in zip(rows, statement.columns, strict=True):
-            codes[:] = dictionary.encode_all(values)
-        return statement.predicate, FactBlock(rows, statement.source, statement.lines)
+        return statement.predicate, FactBlock(_encoded(statement, dictionary), statement.source, statement.lines)
 
     def state(self, predicate: Predicate, part: Part, model: Predicate | None = None) -> None:
         self._entries(predicate).append(Entry(part, model))
@@ -200,10 +201,10 @@ class Draft:
         return self._edited[predicate]
 
     def _drop_model(self, defines: Predicate) -> None:
-        for predicate in companions(self._functions.pop(computed_predicate(defines), None)):
-            if predicate not in self._models:  # else a later model has taken it over
+        for predicate, companion in companions(self._functions.pop(computed_predicate(defines), None)).items():
+            if self._functions.get(predicate) is companion:  # else a later model has taken it over
                 self._entries(predicate)
-                self._functions.pop(predicate, None)
+                del self._functions[predicate]
         if self._models.pop(defines, None):
             stated = {each: definition.entries for each, definition in self._before.definitions.items()}
             for predicate, entries in {**stated, **self._edited}.items():
@@ -227,6 +228,13 @@ def _meaning(catalog: Catalog, predicate: Predicate) -> object:
         return catalog.find(predicate)
     except ProgramError as ambiguity:  # an error only once the name is evaluated
         return ambiguity
+
+
+def _encoded(facts: Facts, dictionary: Dictionary) -> Rows:
+    rows = np.empty((facts.predicate.arity, len(facts.lines)), np.int32)
+    for codes, values in zip(rows, facts.columns, strict=True):
+        codes[:] = dictionary.encode_all(values)
+    return rows
 
 
 def _scattered(definition: Definition) -> Iterator[ProgramError]:

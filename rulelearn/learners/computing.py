@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class ComputedModel:
     def inputs(self) -> Sequence[Predicate]:
         return needed(self.reading, self.tabled)
 
-    @property
+    @cached_property
     def companions(self) -> Mapping[Predicate, "ComputedModel"]:
         return {name: replace(self, predictor=each) for name, each in self.predictor.companions.items()}
 

@@ -20,7 +20,7 @@ def sigmoid(net: Array) -> Array:
 
 
 def log_softmax(net: Array) -> Array:
-    shifted = net - net.max(axis=1, keepdims=True)
+    shifted: Array = net - net.max(axis=1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
     return shifted
 

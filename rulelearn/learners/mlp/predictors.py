@@ -60,11 +60,11 @@ class _HeadPredictor(Predictor):
             for each in order[:_MOST_REASONS]
         ]
         rest = [f"and {len(order) - _MOST_REASONS} more with less effect"] * (len(order) > _MOST_REASONS)
-        return [*verdict, *reasons, *rest, *self._hidden_values(inputs)]
+        return [*(verdict if reasons else verdict[:1]), *reasons, *rest, *self._hidden_values(inputs)]
 
     @abstractmethod
     def _verdict(self, nets: Array) -> tuple[list[str], Array]:
-        """What the first row's net inputs say, and by how much each row's say it."""
+        """What the first row's net inputs say, with a heading for the effects; and how strongly each row says it."""
 
     def _nets(self, rows: AttributeView) -> Array:
         return np.vstack(list(map(self._net, self._encoding.batches(rows, sum(self._network.sizes[1:])))))
