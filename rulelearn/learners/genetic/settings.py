@@ -7,7 +7,7 @@ from rulelearn.learners.settings import setting
 
 @dataclass(frozen=True)
 class GeneticSettings:
-    p: int = setting(100, "population size: how many rule lists live at a time", least=2, most=100_000)
+    p: int = setting(50, "population size: how many rule lists live at a time", least=2, most=100_000)
     r: float = setting(0.6, "replacement rate: the share of each generation that crossover makes", least=0, most=1)
     m: float = setting(0.8, "mutation rate: the share of each generation that is mutated", least=0, most=1)
     threshold: float = setting(1.0, "stop when a rule list is this fit", least=0, most=1)

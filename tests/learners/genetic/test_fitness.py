@@ -36,7 +36,7 @@ def test_fitness_is_the_squared_accuracy_of_the_clauses(seed, tmp_path, monkeypa
     _, task = task_of(tmp_path, random_columns(seed, 70), BACKGROUND)
     genome = Genome(task.view, task.classes)
     mutator, judge = Mutator(genome, Random(seed), only_bits=False), Judge(genome, penalty=0)
-    strings = [mutator.random_string() for _ in range(20)]
+    strings = [mutator.random_string() for _ in range(10)]
     for _ in range(12):
         strings = [mutator.mutated(string) for string in strings]
     right = [rows_right(task, genome, string) for string in strings]

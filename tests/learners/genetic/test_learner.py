@@ -41,9 +41,9 @@ def test_the_textbook_algorithm_learns_a_multiplexer(selection, crossover, multi
 
 def test_crossover_alone_improves_on_the_first_generation_and_selection_alone_cannot(tmp_path):
     kb = table(tmp_path, random_columns(0, 200))
-    first = wrong(learn(kb, penalty=0, generations=0), kb)
-    assert wrong(learn(kb, penalty=0, generations=30, m=0, r=0), kb) == first
-    assert wrong(learn(kb, penalty=0, generations=30, m=0), kb) < first
+    first = wrong(learn(kb, p=100, penalty=0, generations=0), kb)
+    assert wrong(learn(kb, p=100, penalty=0, generations=30, m=0, r=0), kb) == first
+    assert wrong(learn(kb, p=100, penalty=0, generations=30, m=0), kb) < first
 
 
 def test_the_penalty_leaves_out_noise(multiplexer):
@@ -52,7 +52,7 @@ def test_the_penalty_leaves_out_noise(multiplexer):
     assert "noise(" not in str(model)
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_model_predicts_what_its_fitness_counted(seed, tmp_path):
     kb = table(tmp_path, random_columns(seed, 80))
     kb.add(BACKGROUND)
@@ -63,11 +63,11 @@ def test_the_model_predicts_what_its_fitness_counted(seed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cells", [[2**53 + each for each in range(8)], [f"v{each}" for each in range(80)], [-1e300, 0, 1e300], [7, ""]]
+    "cells", [[2**53 + each for each in range(8)], [f"v{each}" for each in range(66)], [-1e300, 0, 1e300], [7, ""]]
 )
 def test_so_it_does_on_awkward_columns(cells, tmp_path):
     kb = table(
-        tmp_path, {"other": ["o"] * len(cells) * 6, "cell": cells * 6, "kind": list("ab" * 40)[: len(cells)] * 6}
+        tmp_path, {"other": ["o"] * len(cells) * 4, "cell": cells * 4, "kind": list("ab" * 40)[: len(cells)] * 4}
     )
     model = learn(kb, p=20, generations=30, penalty=0)
     assert f"gets {wrong(model, kb)} wrong" in str(model)

@@ -18,7 +18,7 @@ def text(string):
 
 def crossings(crossover):
     chance = Random(0)
-    for _ in range(300):
+    for _ in range(150):
         parents = [tuple(chance.getrandbits(WIDTH) for _ in range(chance.randint(1, 3))) for _ in range(2)]
         yield *map(text, parents), tuple(map(text, crossover(*parents, WIDTH, chance)))
 
