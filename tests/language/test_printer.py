@@ -82,3 +82,9 @@ def test_a_long_rule_is_wrapped():
     lines = show_program([Rule(Atom("p"), (Atom("condition"),) * 30)]).splitlines()
     assert lines[0] == "p :-"
     assert max(map(len, lines)) <= 100
+
+
+def test_a_long_sum_takes_a_line_for_each_addend():
+    addends = "".join(f"\n        - {each}.125 * (X + 1)" for each in range(8))
+    text = f"p(Y) :-\n    q(X),\n    Y = -X{addends}.\n"
+    assert show_program(parse_program(text, "<test>")) == text
