@@ -6,6 +6,7 @@ from sklearn.datasets import load_iris
 
 import rulelearn as rl
 from rulelearn.learners.contract import Run
+from rulelearn.learners.kmeans import distances
 from rulelearn.learners.kmeans.lloyd import lloyd, start
 
 IRIS = pd.DataFrame(load_iris().data, columns=["sl", "sw", "pl", "pw"])
@@ -38,9 +39,20 @@ def test_no_cluster_is_empty_however_bad_the_start(seed):
     random = np.random.default_rng(seed)
     points = random.integers(4, size=(30, 2)).astype(float)
     found = lloyd(points, random.normal(20, 5, size=(7, 2)), 1 + seed, Run())
-    distances = np.square(points[:, None] - found.centres).sum(axis=2)
+    squares = np.square(points[:, None] - found.centres).sum(axis=2)
     assert set(found.labels) == set(range(7))
-    assert distances[np.arange(30), found.labels] == pytest.approx(distances.min(axis=1))
+    assert squares[np.arange(30), found.labels] == pytest.approx(squares.min(axis=1))
+
+
+@pytest.mark.parametrize("k", [1, 2, 5])
+def test_the_kernel_finds_the_same_centres_ties_included(k, monkeypatch):
+    random = np.random.default_rng(k)
+    points, centres = (random.integers(3, size=(count, 3)).astype(float) for count in (200, k))
+    rows = np.flatnonzero(random.random(200) < 0.8)
+    monkeypatch.setattr(distances, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(distances, "_STEPS_AT_ONCE", 300 * k)
+    monkeypatch.setitem(vars(distances.nearest_in_lanes), "compiled", distances.nearest_in_lanes.uncompiled)
+    assert np.array_equal(distances.nearest_of(points, rows, centres), distances.nearest(points[rows], centres))
 
 
 @pytest.mark.parametrize("way", ["kmeans++", "random"])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.learners.contract import Run
-from rulelearn.learners.kmeans.distances import Floats, Places, nearest, offsets, squared_distances
+from rulelearn.learners.kmeans.distances import Floats, Places, nearest_of, offsets, squared_distances
 
 
 class Partition(NamedTuple):
@@ -43,13 +43,13 @@ class _Clusters:
     def move_centres(self) -> None:
         means = self._sums / self._sizes[:, None]
         steps = np.sqrt(np.square(means - self.centres).sum(axis=1))
-        self._margins -= (steps + steps.max())[self.labels]
+        self._margins -= (steps + steps.max()).take(self.labels)
         self.centres = means
 
     def reassign(self) -> bool:
         """Whether any point changed its cluster."""
         doubtful = np.flatnonzero(self._margins <= 0)
-        labels, self._margins[doubtful] = nearest(self._points.take(doubtful, axis=0), self.centres)
+        labels, self._margins[doubtful] = nearest_of(self._points, doubtful, self.centres)
         changed = labels != self.labels[doubtful]
         moved = doubtful[changed]
         self._tally(self._points[moved], self.labels[moved], -1)
@@ -62,7 +62,7 @@ class _Clusters:
     def _assign_all(self) -> None:
         """A centre that is nearest to no point moves onto the point that is worst served."""
         while True:
-            self.labels, self._margins = nearest(self._points, self.centres)
+            self.labels, self._margins = nearest_of(self._points, np.arange(len(self._points)), self.centres)
             empty = np.bincount(self.labels, minlength=len(self.centres)) == 0
             if not empty.any():
                 break
@@ -73,11 +73,11 @@ class _Clusters:
         self._tally(self._points, self.labels, +1)
 
     def _tally(self, points: Floats, labels: Places, sign: int) -> None:
-        self._sums += sign * cluster_sums(points, labels, len(self.centres))
+        self._sums += sign * _cluster_sums(points, labels, len(self.centres))
         self._sizes += sign * np.bincount(labels, minlength=len(self.centres))
 
 
-def cluster_sums(points: Floats, labels: Places, k: int) -> Floats:
+def _cluster_sums(points: Floats, labels: Places, k: int) -> Floats:
     width = points.shape[1]
     cells = labels[:, None] * width + np.arange(width)
     return np.bincount(cells.ravel(), points.ravel(), k * width).reshape(k, width).astype(np.float64)
@@ -103,4 +103,4 @@ def start(points: Floats, k: int, random: np.random.Generator, spread_out: bool)
 
 def _draw(weights: Floats | NDArray[np.bool_], count: int, random: np.random.Generator) -> Places:
     totals = weights.cumsum()
-    return np.searchsorted(totals, (1 - random.random(count)) * totals[-1])
+    return np.asarray(np.searchsorted(totals, (1 - random.random(count)) * totals[-1]))
