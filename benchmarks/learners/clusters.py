@@ -21,6 +21,8 @@ PEER = "scikit-learn"
 
 _ROWS, _COLUMNS, _GROUPS = 100_000, 20, 16
 _FEWEST_ROWS = 200
+_WARM_UP_ROWS = 6000
+"""Enough for the learner to turn to its compiled kernel."""
 _K, _STARTS = 10, 10
 _SLACK = 1.01
 
@@ -30,7 +32,8 @@ def compare(options: Options) -> Iterator[Comparison]:
         raise InputError("the kmeans workload generates its data, and takes no --facts")
     rows = max(round(_ROWS * options.scale), _FEWEST_ROWS)
     with tempfile.TemporaryDirectory() as folder:
-        tiny, path = _write_table(Path(folder, "tiny.csv"), _FEWEST_ROWS), _write_table(Path(folder, "rows.csv"), rows)
+        tiny = _write_table(Path(folder, "tiny.csv"), min(rows, _WARM_UP_ROWS))
+        path = _write_table(Path(folder, "rows.csv"), rows)
         ours, theirs = (
             measure(Job(partial(inertia, tiny), partial(inertia, path), float), limit)
             for inertia, limit in ((_by_rulelearn, None), (_by_scikit_learn, options.time_limit))
