@@ -1,6 +1,6 @@
 """All that the program text says of one predicate, in the order in which it was said."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -15,9 +15,14 @@ from rulelearn.language.syntax import Atom, Choice, Directive, Predicate, Rule
 
 @dataclass(frozen=True, eq=False)
 class FactBlock:
-    rows: Rows
+    given: Rows | Callable[[], Rows]
+    """A model's parameters are many and seldom queried, so they are interned on first use."""
     source: str
     lines: Sequence[int]
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self.given() if callable(self.given) else self.given
 
     def without(self, fact: Codes) -> "FactBlock":
         others = (self.rows != fact[:, None]).any(axis=0)

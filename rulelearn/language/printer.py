@@ -138,13 +138,14 @@ def _literal(literal: Literal) -> str:
 
 
 def _facts(facts: Facts) -> str:
-    """A model may hold a million, so each distinct value is spelt once."""
+    """A model may hold a million, so each distinct value is spelt once, but for fractions, which seldom repeat."""
     name, arity, label = facts.predicate
     if label or not arity or name in (*LABELS, "query", "evidence"):
         rows = zip(*facts.columns, strict=True) if arity else [()]
         return "\n".join(f"{_atom(Atom(name, row, label))}." for row in rows)
     opening, spelt = _name(name), cache(_term)
-    arguments = map(", ".join, zip(*(map(spelt, column) for column in facts.columns), strict=True))
+    columns = ((repr(v) if type(v) is float and v % 1 > 0 else spelt(v) for v in column) for column in facts.columns)
+    arguments = map(", ".join, zip(*columns, strict=True))
     return "\n".join(f"{opening}({each})." for each in arguments)
 
 

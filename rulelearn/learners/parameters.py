@@ -100,5 +100,7 @@ class Parameters:
                 raise TaskError(message, Origin(each.source, each.lines[0]))
         if required and not found:
             raise TaskError(f"this model lacks its facts {wanted}", self.origin)
+        if len(found) == 1:
+            return FactTable(wanted, found[0].columns, self.origin.source, found[0].lines)
         columns = tuple(list(chain.from_iterable(each.columns[place] for each in found)) for place in range(arity))
         return FactTable(wanted, columns, self.origin.source, list(chain.from_iterable(each.lines for each in found)))

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Choice, Directive, Predicate, Statement
+from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Statement
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs, notations
-from rulelearn.models.model import SavedModel
+from rulelearn.models.model import ModelOfFacts, SavedModel
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -41,10 +41,18 @@ def assemble(
     is_drawn = any(isinstance(each, Choice) for each in statements)
     declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]
     comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
-    parts = [str(header), comments, show_program([*declared, *statements])]
-    if background := list(_background(knowledge, needed, claims)):
-        parts.append("% From the knowledge base\n" + show_program(background))
-    return SavedModel("\n\n".join(part.strip("\n") for part in parts if part) + "\n", f"<model of {defines}>", header)
+    background = show_program(_background(knowledge, needed, claims))
+    borrowed, source = background and f"% From the knowledge base\n{background}", f"<model of {defines}>"
+    facts = [each for each in statements if isinstance(each, Facts) and each.lines]
+    if reading and not declared and facts and len(facts) == len(statements):
+        before = _paragraphs(str(header), comments) + "\n"
+        return ModelOfFacts(before, facts, borrowed and f"\n{borrowed}", source, header)
+    learned = show_program([*declared, *statements])
+    return SavedModel(_paragraphs(str(header), comments, learned, borrowed), source, header)
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(part.strip("\n") for part in parts if part) + "\n"
 
 
 def _needed(

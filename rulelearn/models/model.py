@@ -1,6 +1,8 @@
 """A model is its text. This reads the text, saves it, and evaluates it on a knowledge base."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
@@ -12,8 +14,8 @@ from rulelearn.files import read_text, replacing
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
-from rulelearn.language.printer import show
-from rulelearn.language.syntax import Choice, Directive, Query, Statement
+from rulelearn.language.printer import show, show_program
+from rulelearn.language.syntax import Choice, Directive, Facts, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
 from rulelearn.sources.table import Table
@@ -27,8 +29,12 @@ _VERSION = re.compile(r"(?:\s|%[^\n]*\n)*:-\s*model\(\s*version\s*=\s*([0-9]{1,9
 class SavedModel:
     def __init__(self, text: str, source: str = "<model>", header: Header | None = None) -> None:
         """Whoever has just written the text gives its header, and so spares parsing it until it is used."""
-        self.text, self.source = text, source
+        self._text, self.source = text, source
         self.header = header or self._read_header()
+
+    @property
+    def text(self) -> str:
+        return self._text
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -88,3 +94,24 @@ class SavedModel:
         chosen = order[first[last > first]]
         decode = view.dictionary.decode_all
         return dict(zip(decode(keys[chosen]), decode(values[chosen]), strict=True))
+
+
+class ModelOfFacts(SavedModel):
+    """A model just learned, whose facts may be too many to print and parse again before it predicts."""
+
+    def __init__(self, before: str, facts: Sequence[Facts], after: str, source: str, header: Header) -> None:
+        super().__init__(before, source, header)
+        self._facts, self._after = facts, after
+
+    @cached_property
+    def text(self) -> str:
+        return self._text + show_program(self._facts) + self._after
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """As if the text were parsed: each fact knows its line."""
+        statements, line = parse_program(self._text, self.source), self._text.count("\n") + 1
+        for facts in self._facts:
+            statements.append(replace(facts, source=self.source, lines=range(line, line + len(facts.lines))))
+            line += len(facts.lines)
+        return statements + (parse_program("\n" * (line - 1) + self._after, self.source) if self._after else [])

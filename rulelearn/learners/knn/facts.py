@@ -1,14 +1,16 @@
 """A model as facts: writing the examples and the metric, and reading them back."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.language.limits import MAX_ARITY
 from rulelearn.language.syntax import Facts, Predicate
+from rulelearn.learners.knn.scanning import Floats
 from rulelearn.learners.knn.space import MOST_WEIGHT, Metric
 from rulelearn.learners.knn.tuning import KnnSettings
 from rulelearn.learners.knn.weighting import SMALLEST_UNIT
@@ -32,6 +34,29 @@ class Casebook:
     keys: Sequence[Value]
     examples: AttributeView
     target: Nominal | Numeric
+
+
+class _NumberColumn(Sequence[Value]):
+    """An argument of the examples that stays an array from the learner to the predictor."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[Value]:
+        return (
+            each if each % 1 > 0 else _EMPTY if math.isnan(each) else canonical(each) for each in self.numbers.tolist()
+        )
+
+    @overload
+    def __getitem__(self, place: int) -> Value: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Value]: ...
+    def __getitem__(self, place: int | slice) -> Value | Sequence[Value]:
+        cells = _NumberColumn(np.atleast_1d(self.numbers[place]))
+        return cells if isinstance(place, slice) else next(iter(cells))
 
 
 def write(book: Casebook, defines: Predicate) -> Iterator[Facts]:
@@ -65,7 +90,9 @@ def _parts(cells: int) -> Iterator[tuple[str, slice]]:
         yield f"example_{number}" if start else "example", slice(start, min(start + _CELLS_A_FACT, cells))
 
 
-def _cells(attribute: Attribute) -> list[Value]:
+def _cells(attribute: Attribute) -> Sequence[Value]:
+    if isinstance(attribute, Numeric):
+        return _NumberColumn(attribute.numbers)
     nominal = as_nominal(attribute)
     cells: list[Value] = np.array([*nominal.values, _EMPTY], object)[nominal.codes].tolist()
     return cells
@@ -114,6 +141,8 @@ def _attribute(like: Attribute, table: FactTable, place: int) -> Attribute:
     if isinstance(like, Nominal):
         return _nominal(like.name, table, place)
     column = table.columns[place]
+    if isinstance(column, _NumberColumn):
+        return Numeric(like.name, column.numbers)
     if str not in set(map(type, column)):
         return Numeric(like.name, np.array(column, np.float64))
     filled = [np.nan if each == _EMPTY else each for each in column]
