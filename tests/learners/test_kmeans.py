@@ -5,8 +5,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
 import rulelearn as rl
-from rulelearn.learners.contract import Run
-from rulelearn.learners.kmeans import distances
+from rulelearn.learners.kmeans import clustering, distances
 from rulelearn.learners.kmeans.lloyd import lloyd, start
 
 IRIS = pd.DataFrame(load_iris().data, columns=["sl", "sw", "pl", "pw"])
@@ -28,7 +27,7 @@ def test_from_the_same_start_it_ends_where_scikit_learn_does(seed):
     random = np.random.default_rng(seed)
     points = random.normal(size=(400, 1 + seed))
     centres = start(points, 2 + seed, random, spread_out=seed % 2)
-    ours, theirs = lloyd(points, centres, 300, Run()), KMeans(len(centres), init=centres, tol=0).fit(points)
+    ours, theirs = lloyd(points, centres, 300, lambda: False), KMeans(len(centres), init=centres, tol=0).fit(points)
     assert ours.labels.tolist() == theirs.labels_.tolist()
     assert ours.centres == pytest.approx(theirs.cluster_centers_)
     assert ours.inertia == pytest.approx(theirs.inertia_)
@@ -38,7 +37,7 @@ def test_from_the_same_start_it_ends_where_scikit_learn_does(seed):
 def test_no_cluster_is_empty_however_bad_the_start(seed):
     random = np.random.default_rng(seed)
     points = random.integers(4, size=(30, 2)).astype(float)
-    found = lloyd(points, random.normal(20, 5, size=(7, 2)), 1 + seed, Run())
+    found = lloyd(points, random.normal(20, 5, size=(7, 2)), 1 + seed, lambda: False)
     squares = np.square(points[:, None] - found.centres).sum(axis=2)
     assert set(found.labels) == set(range(7))
     assert squares[np.arange(30), found.labels] == pytest.approx(squares.min(axis=1))
@@ -136,6 +135,20 @@ def test_a_bad_edit_is_refused(new, message, tmp_path):
 def test_what_cannot_be_clustered_is_refused(frame, settings, message):
     with pytest.raises(rl.RulelearnError, match=message):
         cluster(frame, **settings)
+
+
+def test_threads_do_not_change_the_model(monkeypatch):
+    texts = set()
+    for count in (1, 4):
+        monkeypatch.setattr(clustering, "available_cores", lambda count=count: count)
+        texts.add(str(cluster(IRIS, k=7)))
+    assert len(texts) == 1
+
+
+def test_with_no_time_there_are_still_k_clusters():
+    with pytest.warns(rl.RulelearnWarning, match="timeout"):
+        model = cluster(IRIS, timeout=0)
+    assert set(model.predict(IRIS).values()) == {1, 2, 3}
 
 
 def test_it_says_when_it_has_not_settled():

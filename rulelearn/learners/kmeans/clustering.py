@@ -1,11 +1,14 @@
 """From a table to the best of several partitions, written as a model."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from operator import attrgetter
+from threading import Event
 
 import numpy as np
 
+from rulelearn.engine.parallel import available_cores
 from rulelearn.errors import TaskError, warn
 from rulelearn.language.syntax import Predicate
 from rulelearn.learners.contract import Hypothesis, Run
@@ -19,7 +22,7 @@ from rulelearn.learners.kmeans.centres import (
     points_of,
     rounded,
 )
-from rulelearn.learners.kmeans.distances import Floats, Places, nearest
+from rulelearn.learners.kmeans.distances import Floats, Places, nearest, nearest_of
 from rulelearn.learners.kmeans.lloyd import Partition, lloyd, start
 from rulelearn.learners.settings import setting
 from rulelearn.progress import trace
@@ -46,7 +49,7 @@ def fit_rows(task: RowsTask, settings: KMeansSettings, run: Run) -> Hypothesis:
     encoding = Encoding.fit(view, standardise=settings.scale == "standard", mark_missing=False)
     view, points = encoding.reads(view), points_of(encoding, view)
     _check_measurable(encoding, points)
-    best = min(_partitions(points, settings, run), key=attrgetter("inertia"))
+    best = _best_partition(points, settings, run)
     if not (best.has_settled or run.is_overdue):
         warn(f"rows were still changing clusters when iterations={settings.iterations} ran out", hint="allow more")
     centres, labels = _as_written(encoding, points, best)
@@ -57,18 +60,34 @@ def fit_rows(task: RowsTask, settings: KMeansSettings, run: Run) -> Hypothesis:
     return Hypothesis(statements, (summary, f"  {_LEGEND}", *encoding.legend, *rules.notes), view, CLUSTER)
 
 
-def _partitions(points: Floats, settings: KMeansSettings, run: Run) -> Iterator[Partition]:
-    random = np.random.default_rng(run.seed)
-    for number in range(1, settings.restarts + 1):
-        centres = start(points, settings.k, random, spread_out=settings.start == "kmeans++")
+def _best_partition(points: Floats, settings: KMeansSettings, run: Run) -> Partition:
+    """Each start has its own seed and ties go to the first, so the number of threads changes nothing."""
+    has_ended = Event()
+
+    def must_stop() -> bool:
+        return has_ended.is_set() or run.is_overdue
+
+    def attempt(number: int) -> Partition | None:
+        if number and must_stop():
+            return None
+        centres = start(points, settings.k, np.random.default_rng([run.seed, number]), settings.start == "kmeans++")
         if len(centres) < settings.k:
             message = f"cannot make {settings.k} clusters of {len(centres)} different rows"
             raise TaskError(message, hint=f"set k to at most {len(centres)}")
-        found = lloyd(points, centres, settings.iterations, run)
+        return lloyd(points, centres, settings.iterations, must_stop)
+
+    nearest_of(points, np.arange(1), points[: settings.k])  # loads what the threads will share
+    with ThreadPoolExecutor(available_cores()) as pool:
+        try:
+            return min(_traced(filter(None, pool.map(attempt, range(settings.restarts)))), key=attrgetter("inertia"))
+        finally:
+            has_ended.set()
+
+
+def _traced(partitions: Iterator[Partition]) -> Iterator[Partition]:
+    for number, found in enumerate(partitions, 1):
         trace.info("start %d: inertia %.6g", number, found.inertia)
         yield found
-        if run.is_overdue:
-            return
 
 
 def _as_written(encoding: Encoding, points: Floats, found: Partition) -> tuple[Floats, Places]:

@@ -1,11 +1,11 @@
 """Lloyd's algorithm: give each point to its nearest centre, move each centre to the mean of its points, repeat."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.contract import Run
 from rulelearn.learners.kmeans.distances import Floats, Places, nearest_of, offsets, squared_distances
 
 
@@ -16,14 +16,14 @@ class Partition(NamedTuple):
     has_settled: bool
 
 
-def lloyd(points: Floats, centres: Floats, iterations: int, run: Run) -> Partition:
+def lloyd(points: Floats, centres: Floats, iterations: int, must_stop: Callable[[], bool]) -> Partition:
     """At least as many points must differ as there are centres."""
     clusters = _Clusters(points, centres)
     has_settled = False
     for _ in range(iterations):
         clusters.move_centres()
         has_settled = not clusters.reassign()
-        if has_settled or run.is_overdue:
+        if has_settled or must_stop():
             break
     inertia = offsets(points, clusters.centres, clusters.labels).sum()
     return Partition(clusters.centres, clusters.labels, float(inertia), has_settled)
