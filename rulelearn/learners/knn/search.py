@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.engine.parallel import available_cores
-from rulelearn.learners.knn.scanning import Floats, Integers, scan
+from rulelearn.learners.knn.scanning import ROUGH_BOUND, Floats, Found, Integers, scan
 
-_LEAF = 256
+_LEAF = 512
+_LANES = 32
+"""A leaf is padded to a multiple of this with its own rows, to fill the vector registers."""
 _SAMPLE = 64
 """So many of a node's rows choose its axis."""
-_STEPS_A_CALL = 2**30
+_STEPS_A_CALL = 2**32
 """At worst. Ctrl-C takes effect between calls."""
 
 
@@ -55,11 +57,14 @@ class Index:
         for level in range(self._height):
             parts = [half for node, rows in enumerate(parts, 1 << level) for half in self._split(node, points, rows)]
         sizes = np.array([len(rows) for rows in parts])
-        members = np.stack([np.resize(rows, sizes.max()) for rows in parts])
-        leaves = np.empty((count, points.shape[1], members.shape[1]))
-        for leaf, rows in zip(leaves, members, strict=True):
-            leaf[:] = points[rows].T
-        self._tree = leaves, members, sizes, _boxes(leaves)
+        members = np.stack([np.resize(rows, sizes.max() + -sizes.max() % _LANES) for rows in parts])
+        leaves = np.empty((count, points.shape[1], members.shape[1]), np.float32)
+        boxes = np.zeros((2 * count, 2, points.shape[1]))
+        for leaf, box, rows in zip(leaves, boxes[count:], members, strict=True):
+            held = np.ascontiguousarray(points[rows].T)
+            leaf[:], box[:] = held.clip(-ROUGH_BOUND, ROUGH_BOUND), (held.min(axis=1), held.max(axis=1))
+        _enclose(boxes)
+        self._tree = points, leaves, members, sizes, boxes
 
     def nearest(self, queries: Floats, k: int) -> Neighbours:
         homes = self._homes(queries)
@@ -77,7 +82,7 @@ class Index:
         costs, rows = np.take_along_axis(costs, ranks, 1), np.take_along_axis(rows, ranks, 1)
         return Neighbours(np.sqrt(costs) if self._geometry.squared else costs, rows, ties, tallies)
 
-    def _scan(self, queries: Floats, homes: Integers, found: tuple[Floats, Integers, Integers, Floats]) -> None:
+    def _scan(self, queries: Floats, homes: Integers, found: Found) -> None:
         steps = self._size * (queries.shape[1] + 1)
         run, size = scan.sized(steps * len(queries)), max(_STEPS_A_CALL // steps, 1)
         geometry, answers = (self._geometry.mismatches, self._geometry.squared), self._answers[:2]
@@ -114,14 +119,11 @@ class Index:
         return nodes - (1 << self._height)
 
 
-def _boxes(leaves: Floats) -> Floats:
-    """For each node, the least and the greatest value on each axis."""
-    count = len(leaves)
-    boxes = np.zeros((2 * count, 2, leaves.shape[1]))
-    boxes[count:, 0], boxes[count:, 1] = leaves.min(axis=2), leaves.max(axis=2)
+def _enclose(boxes: Floats) -> None:
+    """From the leaves up, gives each node the least and the greatest value on each axis."""
+    count = len(boxes) // 2
     while count > 1:
         left, right = boxes[count : 2 * count : 2], boxes[count + 1 : 2 * count : 2]
         boxes[count // 2 : count, 0] = np.minimum(left[:, 0], right[:, 0])
         boxes[count // 2 : count, 1] = np.maximum(left[:, 1], right[:, 1])
         count //= 2
-    return boxes
