@@ -77,7 +77,8 @@ class Index:
             np.zeros((len(queries), self._answers.width)),
         )
         self._scan(queries[order], homes[order], found)
-        costs, rows, ties, tallies = (each[np.argsort(order)] for each in found)
+        back = np.argsort(order)
+        costs, rows, ties, tallies = found[0][back], found[1][back], found[2][back], found[3][back]
         ranks = np.lexsort((rows, costs))
         costs, rows = np.take_along_axis(costs, ranks, 1), np.take_along_axis(rows, ranks, 1)
         return Neighbours(np.sqrt(costs) if self._geometry.squared else costs, rows, ties, tallies)

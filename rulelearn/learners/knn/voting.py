@@ -36,7 +36,8 @@ def winners(shares: Floats, neighbours: Neighbours, answers: Answers) -> Integer
     """Of classes with equal votes, the one with the nearest neighbour wins."""
     queries, classes = np.arange(len(shares)), answers.columns[neighbours.rows]
     leads = shares[queries[:, None], classes] == shares.max(axis=1, keepdims=True)
-    return np.where(leads.any(axis=1), classes[queries, leads.argmax(axis=1)], shares.argmax(axis=1))
+    nearest: Integers = classes[queries, leads.argmax(axis=1)]
+    return np.where(leads.any(axis=1), nearest, shares.argmax(axis=1)).astype(np.intp)
 
 
 def _votes(distances: Floats, vote: str) -> Floats:
