@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored, names_in
 from rulelearn.engine.heights import heights
 from rulelearn.engine.limits import Limits
+from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.strata import Dependencies
@@ -28,6 +30,9 @@ _DEEPEST_ASKING = 24
 """Below so many strata that ask one another, the rest are evaluated in full and bottom up, to spare the stack."""
 
 _FEW_KEYS = 32
+
+_MANY_USES = 32
+"""So many askers cost more than to evaluate a simple helper in full."""
 
 _FACTS = "facts of "
 """Marks the stated facts of a predicate that has rules too."""
@@ -99,7 +104,10 @@ class Evaluator:
     def heights(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
         """For some true facts of a predicate with rules: see `heights.heights`."""
         with self._guarded():
-            return heights(predicate, facts, self._clauses, self)
+            if not (selections := self._selections(predicate)):
+                return heights(predicate, facts, self._clauses, self)
+            giving = [Clause(rule.head, rule.body, rule) for rule in selections.giving(facts)]
+            return heights(predicate, facts, lambda each: giving if each == predicate else self._clauses(each), self)
 
     def source(self, predicate: Predicate) -> Source:
         if predicate.label.startswith(_FACTS):
@@ -149,6 +157,8 @@ class Evaluator:
         if computed := self._definitions.computed(predicate):
             inputs = {each: self._evaluate(each) for each in computed.inputs}
             return {predicate: computed.evaluate(inputs, self._dictionary)}
+        if selections := self._selections(predicate):
+            return {predicate: selections.relation()}
         stratum = self._definitions.dependencies.stratum(predicate)
         clauses = [clause for each in stratum for clause in self._clauses(each)]
         return self._fixpoint(stratum, clauses).finish()
@@ -158,6 +168,7 @@ class Evaluator:
             key_columns = tuple(column for column in key_columns if column < predicate.arity - 1)
         call = Call(predicate, key_columns)
         is_worth_it = key_columns and self._known(predicate) is None and self._depth < _DEEPEST_ASKING
+        is_worth_it = is_worth_it and ((call, False) in self._partial or not self._selections(predicate))
         keys = keys[: len(key_columns)]
         fixpoint = (self._walk_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
         if fixpoint is None:
@@ -186,7 +197,29 @@ class Evaluator:
         return self._partial[call, as_walk]
 
     def _fixpoint(self, predicates: Sequence[Predicate], clauses: Sequence[Clause]) -> Fixpoint:
+        uses = Counter(each.predicate for clause in clauses for each in clause.body if isinstance(each, Atom))
+        for helper, count in uses.items():
+            if count >= _MANY_USES and helper not in predicates and self._reads_one_row(helper):
+                self._evaluate(helper)
         return (FirstMatch if self._definitions.is_ordered(predicates[0]) else Fixpoint)(predicates, clauses, self)
+
+    def _selections(self, predicate: Predicate) -> Selections | None:
+        """The predicate's rules, if they are many, and all select from what is stated or cheap to derive."""
+        definitions, rules = self._definitions, self._definitions.rules(predicate)
+        if len(rules) < _MANY_USES or definitions.is_ordered(predicate) or not all(map(is_selection, rules)):
+            return None
+        read = {each.predicate for rule in rules for each in rule.body if isinstance(each, Atom)}
+        if len(definitions.facts(predicate)) or predicate in read:
+            return None
+        is_cheap = all(not definitions.rules(each) or self._reads_one_row(each) for each in read)
+        return Selections(rules, self._evaluate, self._dictionary) if is_cheap else None
+
+    def _reads_one_row(self, predicate: Predicate) -> bool:
+        """Whether each of its rules joins only stated facts that share their first argument, as a row's cells do."""
+        rules = self._definitions.rules(predicate)
+        joins = [[each for each in rule.body if isinstance(each, Atom)] for rule in rules]
+        is_stated = not any(self._definitions.rules(each.predicate) for join in joins for each in join)
+        return bool(rules) and is_stated and all(len({each.terms[:1] for each in join}) == 1 for join in joins)
 
     def _clauses(self, predicate: Predicate) -> list[Clause]:
         rules = self._definitions.rules(predicate)

@@ -51,7 +51,10 @@ class Diagnosis:
         return [*held, *(self._failed(written[place], binding) for place in miss.failed)]
 
     def _nearest(self, rule: Rule, call: Atom) -> Miss:
-        return nearest_miss(self._knowledge, bound(rule.body, matching(rule.head, call) or {}))
+        given = matching(rule.head, call) or {}
+        if (truths := self.prover.truths(rule, given)) is None:
+            return nearest_miss(self._knowledge, bound(rule.body, given))
+        return Miss(*([place for place, truth in enumerate(truths) if truth == side] for side in (True, False)))
 
     def _misses(self, rules: Sequence[Rule], call: Atom) -> Iterator[Step]:
         misses = sorted(((rule, self._nearest(rule, call)) for rule in rules), key=lambda each: each[1].distance)

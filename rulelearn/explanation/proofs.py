@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from rulelearn.core.relation import Relation
+from rulelearn.engine.selections import is_selection
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import Binding, bound, holds, matching, quietly, solutions, values_of, witness
 from rulelearn.knowledge import Answers, Knowledge
@@ -23,6 +24,8 @@ from rulelearn.language.syntax import (
     outer_variables,
 )
 from rulelearn.values import Value
+
+_MANY_RULES = 32
 
 
 class _Heights:
@@ -61,6 +64,13 @@ class Prover:
         """
         self._knowledge, self._miss, self._chances = knowledge, miss, chances
         self._proofs: dict[Atom, Step] = {}
+        self._holds = cache(lambda atom: holds(knowledge, [atom]))
+
+    def truths(self, rule: Rule, given: Binding) -> list[bool] | None:
+        """Whether each literal holds, if the rule is one of many that only select. They share the answers."""
+        if not (given and len(self._knowledge.rules(rule.head.predicate)) > _MANY_RULES and is_selection(rule)):
+            return None
+        return [self._holds(each) for each in bound(rule.body, given)]
 
     def proof(self, fact: Atom, heights: _Heights | None = None) -> Step:
         if fact not in self._proofs:
@@ -110,7 +120,7 @@ class Prover:
     def _derived(self, fact: Atom, heights: _Heights) -> Step:
         rules, is_ordered = self._knowledge.rules(fact.predicate), self._knowledge.is_ordered(fact.predicate)
         for place, rule in enumerate(rules):
-            if (given := matching(rule.head, fact)) is None:
+            if (given := matching(rule.head, fact)) is None or not all(self.truths(rule, given) or ()):
                 continue
             body = with_named_blanks(rule.body)
             wanted = bound(body, given)
