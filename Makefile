@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench demo install test test-install test-slow lint
+.PHONY: bench demo install test test-install test-servers test-slow lint
 
 demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
 	@mkdir -p build
@@ -20,6 +20,9 @@ test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, ea
 
 test-slow: .venv/.has-test  ## cold compilation, inputs as large as the limits, and the benchmarks' harness
 	$(BIN)/python -m pytest -n auto -m slow
+
+test-servers: .venv/.has-test  ## exports, run by PostgreSQL and SWI-Prolog, which must be installed
+	$(BIN)/python -m pytest -m servers
 
 bench: .venv/.has-test  ## beside DuckDB and clingo; for example, make bench ARGS="--only triangles"
 	$(BIN)/python -m benchmarks $(ARGS)
