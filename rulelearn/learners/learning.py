@@ -11,7 +11,7 @@ from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_program
-from rulelearn.language.syntax import Predicate
+from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.learners.contract import Hypothesis, Learner, Run
 from rulelearn.learners.handing import reading_of
 from rulelearn.learners.pinning import learn_around, split_pinned
@@ -109,14 +109,14 @@ class _Job:
         else:
             assert self.method.fit_table
             found = self.method.fit_table(task, chosen, self.run)
-        return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses)
+        return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses, task.view.helpers)
 
     def learn_unary(self, knowledge: Knowledge, goal: Predicate) -> SavedModel:
         assert self.method.fit_table
         unary = unary_task(knowledge, goal, use=self.use, ignore=self.ignore)
         found = self.method.fit_table(unary.table, self.chosen, self.run)
         whole = replace(found, statements=(*unary.before, *found.statements, *unary.after))
-        return self._model(knowledge, goal, whole, unary.table.row_predicate)
+        return self._model(knowledge, goal, whole, unary.table.row_predicate, helpers=unary.table.view.helpers)
 
     def learn_rows(self, knowledge: Knowledge) -> SavedModel:
         assert self.method.fit_rows
@@ -138,10 +138,11 @@ class _Job:
         table: Table | None = None,
         column: Column | None = None,
         regresses: bool = False,
+        helpers: Sequence[Rule] = (),
     ) -> SavedModel:
         reading = reading_of(found.reads, rows) if rows and found.reads is not None else None
         name, notes = self.method.name, _notes(found, self.run)
-        return assemble(knowledge, name, defines, found.statements, notes, table, column, reading, regresses)
+        return assemble(knowledge, name, defines, found.statements, notes, table, column, reading, regresses, helpers)
 
 
 def describe_types(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Statement
+from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs, notations
 from rulelearn.models.model import ModelOfFacts, SavedModel
@@ -24,9 +24,11 @@ def assemble(
     target_column: Column | None = None,
     reading: Reading | None = None,
     regresses: bool = False,
+    helpers: Sequence[Rule] = (),
 ) -> SavedModel:
-    """The header, the notes, the learned statements, and the user's rules that those depend on."""
-    needed = _needed(knowledge, defines, statements, reading)
+    """The header, the notes, the learned statements, and the helpers and user's rules that those depend on."""
+    helpers = _used(helpers, inputs(statements, reading))
+    needed = _needed(knowledge, defines, [*statements, *helpers], reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
     others = dict.fromkeys(claim.table for claim in claims.values() if claim.table is not table)
     header = Header(
@@ -42,7 +44,9 @@ def assemble(
     declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]
     comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
     background = show_program(_background(knowledge, needed, claims))
-    borrowed, source = background and f"% From the knowledge base\n{background}", f"<model of {defines}>"
+    sections = {"Helpers": show_program(helpers), "From the knowledge base": background}
+    borrowed = "\n".join(f"% {title}\n{text}" for title, text in sections.items() if text)
+    source = f"<model of {defines}>"
     facts = [each for each in statements if isinstance(each, Facts) and each.lines]
     if reading and not declared and facts and len(facts) == len(statements):
         before = _paragraphs(str(header), comments) + "\n"
@@ -53,6 +57,16 @@ def assemble(
 
 def _paragraphs(*parts: str) -> str:
     return "\n\n".join(part.strip("\n") for part in parts if part) + "\n"
+
+
+def _used(helpers: Sequence[Rule], wanted: Iterable[Predicate]) -> list[Rule]:
+    """The helpers that define the wanted predicates, and those that they use in turn."""
+    reached = set(wanted)
+    while True:
+        used = [rule for rule in helpers if rule.head.predicate in reached]
+        if reached.issuperset(further := [each for rule in used for each in inputs([rule])]):
+            return used
+        reached.update(further)
 
 
 def _needed(

@@ -54,7 +54,7 @@ class TabularTask:
         """The value that some rules, together with the knowledge base, give each row."""
         knowledge, table, places = self.source
         view = knowledge.view(hide=[self.defines, *(each for each in knowledge.models if self._is_own(each))])
-        view.add(statements)
+        view.add([*statements, *self.view.helpers])
         return rows_of(knowledge, table).nominal(predicate.name, view.relation(predicate)).take(places)
 
     def _is_own(self, model: Predicate) -> bool:

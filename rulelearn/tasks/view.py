@@ -10,7 +10,7 @@ import numpy as np
 from rulelearn.core.dictionary import Codes
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Predicate
+from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.rows import Rows
@@ -25,6 +25,8 @@ class AttributeView:
     size: int
     columns: frozenset[Predicate]
     """The predicates that are nothing but a column of the table, and so hold only of its rows."""
+    helpers: tuple[Rule, ...] = ()
+    """The rules that define generated attributes. A model gets those that it uses."""
 
     def __len__(self) -> int:
         return self.size
@@ -42,6 +44,10 @@ class AttributeView:
 
     def only(self, attributes: Iterable[Attribute]) -> Self:
         return replace(self, attributes=tuple(attributes))
+
+    def extended(self, attributes: Iterable[Attribute], helpers: Iterable[Rule]) -> Self:
+        """With generated attributes, and the rules that give them the same values in the engine."""
+        return replace(self, attributes=(*self.attributes, *attributes), helpers=(*self.helpers, *helpers))
 
     def take(self, rows: RowNumbers) -> Self:
         """The same attributes for some of the rows, such as a fold. Nothing is evaluated again."""
