@@ -174,6 +174,7 @@ def evaluate(
     target: str | None = None,
     learners: str | Iterable[str] = (),
     model: Model | None = None,
+    against: Model | None = None,
     folds: int | None = None,
     holdout: float | None = None,
     test: "Source | list[Source] | tuple[Source, ...]" = (),
@@ -187,7 +188,8 @@ def evaluate(
     **settings: object,
 ) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
     """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
-    from rulelearn.evaluation import experiment
+    from rulelearn.evaluation import dispatch
+    from rulelearn.evaluation.request import Request
 
     if curve is not None and not (isinstance(curve, Mapping) and len(curve) == 1):
         raise SettingError(
@@ -195,10 +197,11 @@ def evaluate(
         )
     if isinstance(test, KnowledgeBase):
         raise TypeError("test takes files or data frames, not a KnowledgeBase")
-    request = experiment.Request(
+    request = Request(
         target=target,
         learners=_names(learners),
         model=None if model is None else _expect(model, Model, "evaluate's model")._saved,
+        against=None if against is None else _expect(against, Model, "evaluate's against")._saved,
         folds=folds,
         holdout=holdout,
         test=list(test) if isinstance(test, list | tuple) else [test],
@@ -211,7 +214,7 @@ def evaluate(
         seed=seed,
         timeout=timeout,
     )
-    return experiment.evaluate(_expect(kb, KnowledgeBase, "evaluate")._knowledge, request, kb._options)
+    return dispatch.evaluate(_expect(kb, KnowledgeBase, "evaluate")._knowledge, request, kb._options)
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:

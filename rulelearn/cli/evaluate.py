@@ -44,6 +44,9 @@ def evaluate(
     model: Annotated[
         Path | None, option("--model", value="MODEL", help="Score this saved model instead.", readable=False)
     ] = None,
+    against: Annotated[
+        Path | None, option("--against", value="MODEL", help="Show what --model changes from this one.", readable=False)
+    ] = None,
     folds: Annotated[int | None, option("--folds", value="K", help="Cross-validate. The default is 10.", min=2)] = None,
     holdout: Annotated[float | None, option("--holdout", value="F", help="Test on this share, such as 0.3.")] = None,
     test: Annotated[
@@ -74,13 +77,15 @@ def evaluate(
     Clusters by kmeans are judged on their own, against any target, and by their help to any other learner named.
     """
     with working():
-        from rulelearn.evaluation import experiment
+        from rulelearn.evaluation import dispatch
+        from rulelearn.evaluation.request import Request
         from rulelearn.models.model import SavedModel
 
-        request = experiment.Request(
+        request = Request(
             target=target,
             learners=[name for names in learners or () for name in _listed("--learner", names)],
             model=SavedModel.read(model) if model else None,
+            against=SavedModel.read(against) if against else None,
             folds=folds,
             holdout=holdout,
             test=test or (),
@@ -97,8 +102,8 @@ def evaluate(
             flags = " and ".join(f"--{_FLAGS.get(name, name)}" for name in conflict)
             raise typer.TyperException(f"{flags} cannot be given together")
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [*knowledge.files, *(test or ()), *filter(None, [model, bias])])
-        result = experiment.evaluate(knowledge, request, reading.table_options())
+        check_output(output, [*knowledge.files, *(test or ()), *filter(None, [model, against, bias])])
+        result = dispatch.evaluate(knowledge, request, reading.table_options())
     write(_rendered(result, chosen_format(shape, output)), output)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
 from rulelearn.evaluation.folds import Numbers, group_holdout
 from rulelearn.evaluation.plan import counted
+from rulelearn.evaluation.request import Request
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Rule, Term, Variable
@@ -22,14 +22,11 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
 
-if TYPE_CHECKING:
-    from rulelearn.evaluation.experiment import Request
-
 _HOLDOUT = Setting(0.3, "the share of the baskets that is held out")
 _SEED = Setting(0, "fixes which baskets are held out", least=0)
 
 
-def evaluate_baskets(knowledge: Knowledge, request: "Request", options: TableOptions) -> BasketEvaluation:
+def evaluate_baskets(knowledge: Knowledge, request: Request, options: TableOptions) -> BasketEvaluation:
     _check(request)
     training, test, notes = knowledge, knowledge, []
     if request.test:
@@ -58,7 +55,7 @@ def evaluate_baskets(knowledge: Knowledge, request: "Request", options: TableOpt
     return BasketEvaluation(f"associations: {title}", rules, notes)
 
 
-def _check(request: "Request") -> None:
+def _check(request: Request) -> None:
     if len(set(request.learners)) > 1:
         raise SettingError("associations predict no target, so they cannot be compared with another learner")
     for name in ("target", "folds", "group", "curve", "bias"):
@@ -67,7 +64,7 @@ def _check(request: "Request") -> None:
             raise SettingError(f"associations are evaluated without {name}", hint=hint)
 
 
-def _held_out(knowledge: Knowledge, request: "Request") -> tuple[Knowledge, Knowledge]:
+def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowledge]:
     """The training baskets and the test baskets, each whole."""
     share = _HOLDOUT.read("holdout", _HOLDOUT.default if request.holdout is None else request.holdout)
     if not 0 < share < 1:

@@ -9,10 +9,11 @@ from rulelearn.core.relation import Relation
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.cluster_report import ClusterEvaluation
 from rulelearn.evaluation.clusters import Jury
-from rulelearn.evaluation.experiment import SEED, Request, evaluate_predictions, shared_out
+from rulelearn.evaluation.experiment import evaluate_predictions, shared_out
 from rulelearn.evaluation.plan import counted
 from rulelearn.evaluation.regression import RegressionEvaluation
 from rulelearn.evaluation.report import Evaluation
+from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.learners.kmeans.centres import CLUSTER

@@ -1,10 +1,8 @@
 """From a request to an evaluation: find the cases, plan the rounds, try each learner, compare them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import combinations
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
@@ -19,6 +17,7 @@ from rulelearn.evaluation.regression import (
     try_regressor,
 )
 from rulelearn.evaluation.report import BASELINES, Evaluation
+from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.rows import RowCases
 from rulelearn.evaluation.scores import CurvePoint, compare
 from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
@@ -26,7 +25,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from rulelearn.learners.learning import learn
 from rulelearn.learners.registry import find_learner
-from rulelearn.learners.settings import Setting, describe, parse_settings
+from rulelearn.learners.settings import describe, parse_settings
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target
@@ -34,59 +33,6 @@ from rulelearn.values import Value
 
 _Settings: TypeAlias = Mapping[str, Mapping[str, object]]
 """By learner."""
-
-if TYPE_CHECKING:
-    from rulelearn.evaluation.basket_report import BasketEvaluation
-    from rulelearn.evaluation.cluster_report import ClusterEvaluation
-
-SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
-_EXCLUDES = {
-    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "timeout"),
-    "test": ("folds", "holdout", "group"),
-    "folds": ("holdout",),
-}
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the command line and `rulelearn.evaluate` both ask for."""
-
-    target: str | None = None
-    learners: Sequence[str] = ()
-    model: SavedModel | None = None
-    folds: int | None = None
-    holdout: float | None = None
-    test: Sequence[object] = ()
-    group: str | None = None
-    curve: tuple[str, Sequence[object]] | None = None
-    settings: Mapping[str, object] = field(default_factory=dict)
-    bias: Path | None = None
-    use: Sequence[str] = ()
-    ignore: Sequence[str] = ()
-    seed: int = 0
-    timeout: float | None = None
-
-    def conflict(self) -> tuple[str, str] | None:
-        """Two fields that are both given, and cannot be."""
-        given = {name for name, value in vars(self).items() if value not in (None, (), [], {})}
-        return next(((a, b) for a, others in _EXCLUDES.items() for b in others if {a, b} <= given), None)
-
-
-def evaluate(
-    knowledge: Knowledge, request: Request, options: TableOptions
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
-    """`options` say how the test sources are read."""
-    if conflict := request.conflict():
-        raise SettingError(f"{' and '.join(conflict)} cannot be given together")
-    if "associations" in request.learners or (request.model and request.model.header.learner == "associations"):
-        from rulelearn.evaluation.baskets import evaluate_baskets
-
-        return evaluate_baskets(knowledge, request, options)
-    if "kmeans" in request.learners or (request.model and request.model.header.learner == "kmeans"):
-        from rulelearn.evaluation.cluster_experiment import evaluate_clusters
-
-        return evaluate_clusters(knowledge, request, options)
-    return evaluate_predictions(knowledge, request, options)
 
 
 def evaluate_predictions(
@@ -98,7 +44,7 @@ def evaluate_predictions(
     if _regresses(request, settings):
         return _evaluate_regression(knowledge, request, options, settings, variants, aided)
     with warning_once():
-        plan = _plan(knowledge, request, options)
+        plan = plan_for(knowledge, request, options)
         trials: dict[str, Trial] = {}
         if request.model:
             trials["model"] = try_model(request.model, plan, has_training=bool(request.test))
@@ -116,7 +62,7 @@ def evaluate_predictions(
         scores={name: trial.score for name, trial in trials.items()},
         comparisons=[compare(*pair, wrong, plan.folds) for pair in pairs],
         curve=curve,
-        notes=list(_notes(plan, request, "Training error, size, time and each rule's figures")),
+        notes=list(notes_on(plan, request, "Training error, size, time and each rule's figures")),
     )
 
 
@@ -151,7 +97,7 @@ def _evaluate_regression(
         return _fitting(name, {**settings.get(name, {}), **change, **task}, plan, asked)
 
     with warning_once():
-        plan = _plan(knowledge, request, options, has_classes=False)
+        plan = plan_for(knowledge, request, options, has_classes=False)
         for cases in (plan.training, plan.test):
             if not isinstance(cases, RowCases):
                 raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
@@ -172,11 +118,11 @@ def _evaluate_regression(
         scores={name: trial.score for name, trial in trials.items()},
         comparisons=[compare_errors(*pair, trials, plan.folds) for pair in combinations(trials, 2)],
         curve=curve,
-        notes=list(_notes(plan, request, "Training RMSE and time")),
+        notes=list(notes_on(plan, request, "Training RMSE and time")),
     )
 
 
-def _plan(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
+def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
     seed = SEED.read("seed", request.seed)
     cases = _cases(knowledge, request, seed)
     if request.test:
@@ -255,7 +201,7 @@ def _point(learner: str, settings: Mapping[str, object], plan: Plan, request: Re
     return CurvePoint(learner, key, value, score.training_error, score.error, len(score.rules))
 
 
-def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
+def notes_on(plan: Plan, request: Request, figures: str) -> Iterator[str]:
     yield from plan.test.notes
     nouns = f"{plan.test.noun}s"
     if len(plan.folds) > 1:

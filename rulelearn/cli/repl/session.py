@@ -100,7 +100,8 @@ class Session:
         return listing.cut(lines, len(lines), self._row_limit, "lines")
 
     def _evaluate(self, text: str) -> Reply:
-        from rulelearn.evaluation.experiment import Request, evaluate
+        from rulelearn.evaluation.dispatch import evaluate
+        from rulelearn.evaluation.request import Request
         from rulelearn.models.model import SavedModel
 
         asked = arguments.request(text, arguments.EVALUATE_OPTIONS)
