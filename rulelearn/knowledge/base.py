@@ -46,6 +46,7 @@ from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.knowledge.inference import Likeliest
+    from rulelearn.sources.links import Link
 
 
 class Knowledge:
@@ -207,6 +208,11 @@ class Knowledge:
     @property
     def catalog(self) -> Catalog:
         return self._program.catalog
+
+    @property
+    def links(self) -> Sequence[Link]:
+        """The columns that hold keys of a table."""
+        return self._program.links
 
     @property
     def dependencies(self) -> Dependencies:

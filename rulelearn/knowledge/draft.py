@@ -36,6 +36,8 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.probability.ground import chances
 from rulelearn.sources.catalog import Catalog, TablePredicate
+from rulelearn.sources.corrections import Correction, with_key
+from rulelearn.sources.table import Table
 
 Resolver: TypeAlias = Callable[[Sequence[Statement]], Computed | None]
 """Given a model's statements, the code that computes its predicate, unless its rules do."""
@@ -47,6 +49,7 @@ class Draft:
         self.files: list[Path] = list(program.files)
         self.bias_files: list[Path] = list(program.bias_files)
         self._before = program
+        self._corrections = list(program.corrections)
         self._edited: dict[Predicate, list[Entry]] = {}
         self._hidden = set(program.hidden)
         self._functions = dict(program.functions)
@@ -73,6 +76,14 @@ class Draft:
             self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
+
+    def add_table(self, table: Table) -> None:
+        self.catalog = self.catalog.with_table(with_key(table, self._corrections))
+
+    def correct(self, correction: Correction) -> None:
+        tables = tuple(with_key(table, [correction]) for table in self.catalog.tables)
+        self.catalog = self.catalog if tables == self.catalog.tables else Catalog(tables)
+        self._corrections.append(correction)
 
     def retract(self, statement: Rule | Facts) -> None:
         """Takes away a rule, whatever its variables are called, or facts that program text stated."""
@@ -167,6 +178,7 @@ class Draft:
             before,
             definitions=definitions,
             catalog=self.catalog,
+            corrections=tuple(self._corrections),
             hidden=frozenset(self._hidden),
             functions=self._functions,
             models=self._models,
@@ -192,6 +204,8 @@ class Draft:
         for predicate in self._edited:
             if predicate in after.definitions:
                 yield from _scattered(after.definitions[predicate])
+        for correction in after.corrections[len(self._before.corrections) :]:
+            yield from correction.faults(after.catalog.tables)
         yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
 
     def _entries(self, predicate: Predicate) -> list[Entry]:

@@ -17,6 +17,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
 from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
 from rulelearn.sources.content import STANDARD_INPUT, Content
+from rulelearn.sources.corrections import EXAMPLES, Correction
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
 
@@ -24,7 +25,7 @@ MAX_INCLUDE_DEPTH = 50
 
 _FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "table", "use_module")
 """Directives that change nothing here."""
-_DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *_FOR_PROLOG)
+_DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FOR_PROLOG)
 
 
 class Loader:
@@ -41,7 +42,7 @@ class Loader:
             with self._attempt():
                 for table in self._open(source, options):
                     tables.append(table)
-                    self._draft.catalog = self._draft.catalog.with_table(table)
+                    self._draft.add_table(table)
         check_named_columns(tables, options)
 
     def add(self, statements: Sequence[Statement], folder: Path) -> None:
@@ -143,12 +144,14 @@ class Loader:
         elif name in ("dynamic", "ordered"):
             for predicate in _predicates(directive):
                 self._draft.state(predicate, directive, model)
+        elif name in EXAMPLES:
+            self._draft.correct(Correction.of(directive))
         elif name == "model":
             raise ProgramError(
                 "model must be the first statement of its file", hint="keep a model in a file of its own"
             )
         elif name not in _FOR_PROLOG:
-            hint = did_you_mean(name, _DIRECTIVES) or "the directives are load, include, dynamic and ordered"
+            hint = did_you_mean(name, _DIRECTIVES) or "the directives are load, include, dynamic, ordered, key, link and unlink"
             raise ProgramError(f"there is no directive {name}", hint=hint)
 
 

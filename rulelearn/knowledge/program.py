@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +19,11 @@ from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
+from rulelearn.sources.corrections import Correction
 from rulelearn.values import Value
+
+if TYPE_CHECKING:
+    from rulelearn.sources.links import Link
 
 _VALUES_SUGGESTED = 1000
 
@@ -31,6 +36,7 @@ class Program:
     dictionary: Dictionary
     definitions: Mapping[Predicate, Definition] = field(default_factory=dict)
     catalog: Catalog = field(default_factory=Catalog)
+    corrections: tuple[Correction, ...] = ()
     hidden: frozenset[Predicate] = frozenset()
     """These take no facts from tables."""
     functions: Mapping[Predicate, Computed] = field(default_factory=dict)
@@ -65,6 +71,12 @@ class Program:
         """The predicates that have a choice, or depend on one."""
         chosen = {predicate for predicate, definition in self.definitions.items() if definition.choices}
         return chosen | self.dependencies.dependents(chosen)
+
+    @cached_property
+    def links(self) -> Sequence["Link"]:
+        from rulelearn.sources.links import find_links
+
+        return find_links(self.catalog.tables, self.corrections)
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return predicate in self.definitions and self.definitions[predicate].is_ordered

@@ -2,7 +2,7 @@
 
 from rulelearn.language.words import snake_case
 
-__all__ = ["key_names", "snake_case"]
+__all__ = ["key_names", "singulars", "snake_case"]
 
 _ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("people", "person"), ("children", "child"), ("men", "man"))
 
@@ -13,5 +13,9 @@ def key_names(table: str) -> list[str]:
     >>> key_names("cities")[:3]
     ['id', 'cities_id', 'city_id']
     """
-    singulars = [table.removesuffix(plural) + singular for plural, singular in _ENDINGS if table.endswith(plural)]
-    return ["id", *(f"{name}_id" for name in [table, *singulars])]
+    return ["id", *(f"{name}_id" for name in [table, *singulars(table)])]
+
+
+def singulars(noun: str) -> list[str]:
+    """What an English noun may be the plural of."""
+    return [noun.removesuffix(plural) + singular for plural, singular in _ENDINGS if noun.endswith(plural)]

@@ -37,6 +37,20 @@ class Layout:
     """The lines above the header."""
 
 
+@dataclass(frozen=True)
+class Reference:
+    """A foreign key, as a database declares it."""
+
+    position: int
+    source: str
+    """That of the table pointed at."""
+    column: str | None
+    """With none, its key."""
+
+    def reaches(self, table: "Table") -> bool:
+        return table.source == self.source and (self.column is None or table.column(self.column) == table.key)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -55,6 +69,9 @@ class Table:
     """None for a source that is not delimited text."""
     decimal: str | None = None
     date_format: str | None = None
+    references: tuple[Reference, ...] = ()
+    whole: "Table | None" = field(default=None, repr=False)
+    """The table that the rows were first taken from."""
 
     def __len__(self) -> int:
         return len(self._grid)
@@ -74,7 +91,8 @@ class Table:
         """Some of the rows, under their old keys. Each column keeps its kind."""
         columns = tuple(self.fixed(column) for column in self.columns)
         key = columns[self.key.position] if self.key else None
-        return replace(self, columns=columns, declared_key=key, taken=rows if self.taken is None else self.taken[rows])
+        taken = rows if self.taken is None else self.taken[rows]
+        return replace(self, columns=columns, declared_key=key, taken=taken, whole=self.whole or self)
 
     def fixed(self, column: Column) -> Column:
         """The column with the kind and notation that its cells have here, to read other rows alike."""
