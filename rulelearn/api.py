@@ -19,6 +19,7 @@ from rulelearn.values import Value
 if TYPE_CHECKING:
     from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.basket_report import BasketEvaluation
+    from rulelearn.evaluation.changes import RevisionEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation
     from rulelearn.evaluation.report import Evaluation
@@ -186,7 +187,7 @@ def evaluate(
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation":
     """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
     from rulelearn.evaluation import dispatch
     from rulelearn.evaluation.request import Request

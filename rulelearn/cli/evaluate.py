@@ -25,6 +25,7 @@ from rulelearn.cli.output import Output, Shape, check_output, chosen_format, wri
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.basket_report import BasketEvaluation
+    from rulelearn.evaluation.changes import RevisionEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation, ClusterScore
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
     from rulelearn.evaluation.report import Evaluation
@@ -120,14 +121,20 @@ def _listed(flag: str, text: str) -> list[str]:
 
 
 def _rendered(
-    result: "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation", shape: Format
+    result: "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation",
+    shape: Format,
 ) -> Iterator[str]:
     from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
+    from rulelearn.evaluation.changes import Change, RevisionEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
 
     if shape is Format.TABLE:
         yield f"{result}\n"
+    elif isinstance(result, RevisionEvaluation) and shape is Format.JSON:
+        yield json.dumps(_whole_of_revision(result), indent=2, ensure_ascii=False) + "\n"
+    elif isinstance(result, RevisionEvaluation):
+        yield from render(shape, Change._fields, (_cells(*each) for each in result.changes))
     elif isinstance(result, BasketEvaluation) and shape is Format.JSON:
         rules = [each._asdict() for each in result.rules]
         yield json.dumps({**vars(result), "rules": rules}, indent=2, ensure_ascii=False) + "\n"
@@ -157,6 +164,16 @@ def _whole(result: "Evaluation | RegressionEvaluation") -> dict[str, object]:
         "scores": {name: _details(score) for name, score in result.scores.items()},
         "comparisons": [each._asdict() for each in result.comparisons],
         "curve": [each._asdict() for each in result.curve],
+        "notes": result.notes,
+    }
+
+
+def _whole_of_revision(result: "RevisionEvaluation") -> dict[str, object]:
+    return {
+        "title": result.title,
+        "figures": [each._asdict() for each in result.figures],
+        "comparison": result.comparison._asdict(),
+        "changes": [each._asdict() for each in result.changes],
         "notes": result.notes,
     }
 

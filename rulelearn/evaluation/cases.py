@@ -23,6 +23,14 @@ class Firing(NamedTuple):
     yields_to_earlier: bool
 
 
+class Outcome(NamedTuple):
+    """A row's key or an example's text, with its true value and the predicted one, where it has those."""
+
+    case: Value
+    truth: Value | None
+    guess: Value | None
+
+
 class Cases(Protocol):
     noun: str
     name: str
@@ -44,6 +52,9 @@ class Cases(Protocol):
 
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         """What the model's text says of each chosen case, or None if it says nothing."""
+
+    def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
+        """For every case in order, and for the rows that have no true value too."""
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         """One for each rule of the predicate that the model defines."""

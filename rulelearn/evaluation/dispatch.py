@@ -10,6 +10,7 @@ from rulelearn.sources.options import TableOptions
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.basket_report import BasketEvaluation
+    from rulelearn.evaluation.changes import RevisionEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
     from rulelearn.evaluation.regression import RegressionEvaluation
     from rulelearn.evaluation.report import Evaluation
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     knowledge: Knowledge, request: Request, options: TableOptions
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation":
+) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation":
     """`options` say how the test sources are read."""
     if conflict := request.conflict():
         raise SettingError(f"{' and '.join(conflict)} cannot be given together")

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from rulelearn.core.relation import Relation
 from rulelearn.errors import TaskError, warn
-from rulelearn.evaluation.cases import Firing
+from rulelearn.evaluation.cases import Firing, Outcome
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
@@ -70,6 +71,11 @@ class ExampleCases:
 
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         return ["pos" if each else "neg" for each in self._derived(self._asking(model, chosen), chosen)]
+
+    def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
+        arguments = zip(*map(self._background.dictionary.decode_all, self._examples.columns), strict=True)
+        names = (show(Atom(self._predicate.name, each)) for each in arguments)
+        return map(Outcome, names, self.truths, self.predict(model, np.arange(len(self.truths))))
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view = self._asking(model, chosen)

@@ -62,7 +62,7 @@ def evaluate_predictions(
         scores={name: trial.score for name, trial in trials.items()},
         comparisons=[compare(*pair, wrong, plan.folds) for pair in pairs],
         curve=curve,
-        notes=list(notes_on(plan, request, "Training error, size, time and each rule's figures")),
+        notes=list(_notes(plan, request, "Training error, size, time and each rule's figures")),
     )
 
 
@@ -98,10 +98,7 @@ def _evaluate_regression(
 
     with warning_once():
         plan = plan_for(knowledge, request, options, has_classes=False)
-        for cases in (plan.training, plan.test):
-            if not isinstance(cases, RowCases):
-                raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
-            cases.require_numbers()
+        require_numbers(plan)
         trials = {name: try_regressor(name, fitting(name, {}), plan) for name in settings if name not in BASELINES}
         if aided:
             trials |= {f"{name}+kmeans": try_regressor(name, fitting(name, {}, aided), plan) for name in trials}
@@ -118,8 +115,15 @@ def _evaluate_regression(
         scores={name: trial.score for name, trial in trials.items()},
         comparisons=[compare_errors(*pair, trials, plan.folds) for pair in combinations(trials, 2)],
         curve=curve,
-        notes=list(notes_on(plan, request, "Training RMSE and time")),
+        notes=list(_notes(plan, request, "Training RMSE and time")),
     )
+
+
+def require_numbers(plan: Plan) -> None:
+    for cases in (plan.training, plan.test):
+        if not isinstance(cases, RowCases):
+            raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
+        cases.require_numbers()
 
 
 def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
@@ -201,7 +205,7 @@ def _point(learner: str, settings: Mapping[str, object], plan: Plan, request: Re
     return CurvePoint(learner, key, value, score.training_error, score.error, len(score.rules))
 
 
-def notes_on(plan: Plan, request: Request, figures: str) -> Iterator[str]:
+def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
     yield from plan.test.notes
     nouns = f"{plan.test.noun}s"
     if len(plan.folds) > 1:

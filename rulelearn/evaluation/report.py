@@ -11,7 +11,6 @@ from rulelearn.language.printer import show
 from rulelearn.values import Value
 
 BASELINES = ("majority", "chance")
-_LEVEL = 0.05
 _WIDTH = 100
 _MOST_RULES = 20
 _MOST_CLASSES = 50
@@ -54,8 +53,9 @@ def comparison_lines(comparisons: Sequence[Comparison], form: str = "+.1%") -> l
     if not comparisons:
         return []
     rows = [["", "difference", "p", "test", ""]]
-    for first, second, difference, p_value, test in comparisons:
-        verdict = f"{first if difference < 0 else second} is better" if p_value < _LEVEL else "may be luck"
+    for each in comparisons:
+        first, second, difference, p_value, test = each
+        verdict = f"{each.better} is better" if each.better else "may be luck"
         p_text = "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
         rows.append([f"{first} vs {second}", format(difference, form), p_text, test, verdict])
     return aligned(rows, left=(0, 3, 4))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
-from rulelearn.evaluation.cases import Firing
+from rulelearn.evaluation.cases import Firing, Outcome
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
@@ -86,6 +86,12 @@ class RowCases:
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         predicted: dict[Value, Value] = model.predict(self._knowledge)  # type: ignore[assignment]
         return [predicted.get(key) for key in self._knowledge.dictionary.decode_all(self._keys[chosen])]
+
+    def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
+        predicted: dict[Value, Value] = model.predict(self._knowledge)  # type: ignore[assignment]
+        dictionary, truths = self._knowledge.dictionary, dict(zip(self._rows.tolist(), self.truths, strict=True))
+        for row, key in enumerate(dictionary.decode_all(self._table.row_codes(dictionary))):
+            yield Outcome(key, truths.get(row), predicted.get(key))
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view, defines = model.applied_to(self._knowledge), model.header.defines

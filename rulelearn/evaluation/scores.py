@@ -14,6 +14,8 @@ from rulelearn.evaluation.statistics import corrected_t, mcnemar, wilson
 from rulelearn.language.printer import show
 from rulelearn.values import Value, sort_key
 
+_LEVEL = 0.05
+
 
 class ClassScore(NamedTuple):
     """A ratio of nothing to nothing is None."""
@@ -36,6 +38,11 @@ class Comparison(NamedTuple):
     """The first's error less the second's."""
     p_value: float
     test: str
+
+    @property
+    def better(self) -> str | None:
+        """None if the difference may be luck."""
+        return (self.first if self.difference < 0 else self.second) if self.p_value < _LEVEL else None
 
 
 class CurvePoint(NamedTuple):

@@ -1,0 +1,93 @@
+"""A model against an older one, on the same cases."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import cast
+
+from rulelearn.errors import Origin, SettingError, TaskError
+from rulelearn.evaluation.changes import Change, Movement, RevisionEvaluation
+from rulelearn.evaluation.experiment import plan_for, require_numbers
+from rulelearn.evaluation.plan import Plan, counted
+from rulelearn.evaluation.regression import compare_errors, try_regression_model
+from rulelearn.evaluation.request import Request
+from rulelearn.evaluation.scores import ClassScore, Comparison, compare
+from rulelearn.evaluation.trials import try_model, warning_once
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.printer import show
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.options import TableOptions
+from rulelearn.values import Value, sort_key
+
+_Sides = dict[str, tuple[SavedModel, Plan]]
+"""The old model and the new, each with the cases as it reads them."""
+
+
+def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOptions) -> RevisionEvaluation:
+    old, new = _comparable(request)
+    regresses = new.header.regresses
+    with warning_once():
+        sides = {
+            name: (model, plan_for(knowledge, replace(request, model=model), options))
+            for name, model in (("old", old), ("new", new))
+        }
+        figures, comparison = _of_quantities(sides) if regresses else _of_classes(sides)
+        changes = list(_changes(sides, _effect_on_quantity if regresses else _effect_on_class))
+    cases = sides["new"][1].test
+    caution = [f"A model that was learned or edited to suit these {cases.noun}s looks too good on them."]
+    title = f"{cases.name}: new against old, on {counted(len(cases.truths), 'test ' * bool(request.test) + cases.noun)}"
+    notes = [*cases.notes, *caution * (not request.test)]
+    return RevisionEvaluation(title, figures, comparison, changes, notes, cases.noun, regresses)
+
+
+def _comparable(request: Request) -> tuple[SavedModel, SavedModel]:
+    old, new = request.against, request.model
+    if not (old and new):
+        raise SettingError("against needs a model to compare with it", hint="as in --model new.dl --against old.dl")
+    for each in (old, new):
+        if not each.header.target and (each.header.is_of_table or each.header.learner == "associations"):
+            message = "this model was learned with no target, so it has no predictions to compare"
+            raise TaskError(message, Origin(each.source), "evaluate each model by itself")
+    if (old.header.defines, old.header.regresses) != (new.header.defines, new.header.regresses):
+        raise TaskError(f"the new model predicts {_subject(new)}, and the old one {_subject(old)}", Origin(old.source))
+    return old, new
+
+
+def _subject(model: SavedModel) -> str:
+    header = model.header
+    kind = "a quantity" if header.regresses else "a class"
+    return f"{header.target} as {kind}" if header.target else str(header.defines)
+
+
+def _of_classes(sides: _Sides) -> tuple[list[Movement], Comparison]:
+    trials = {name: try_model(*side, has_training=False) for name, side in sides.items()}
+    old, new = (trials[name].score for name in ("old", "new"))
+    figures = [Movement("error", old.error, new.error)]
+    before, after, unused = old.classes, new.classes, ClassScore(None, None, 0.0)
+    for label in sorted({*before, *after}, key=sort_key):
+        names = (f"{figure} of {show(label)}" for figure in ("precision", "recall", "F1"))
+        figures += map(Movement, names, before.get(label, unused), after.get(label, unused))
+    return figures, compare("new", "old", {name: each.wrong for name, each in trials.items()}, sides["new"][1].folds)
+
+
+def _of_quantities(sides: _Sides) -> tuple[list[Movement], Comparison]:
+    for _, plan in sides.values():
+        require_numbers(plan)
+    trials = {name: try_regression_model(*side, has_training=False) for name, side in sides.items()}
+    figures = list(map(Movement, ("RMSE", "MAE", "R squared"), trials["old"].score, trials["new"].score))
+    return figures, compare_errors("new", "old", trials, sides["new"][1].folds)
+
+
+def _changes(sides: _Sides, effect: Callable[[Value, Value | None, Value | None], str]) -> Iterator[Change]:
+    before, after = (plan.test.outcomes(model) for model, plan in sides.values())
+    for (_, _, old), (case, truth, new) in zip(before, after, strict=True):
+        if old != new:
+            yield Change(case, truth, old, new, "unscored" if truth is None else effect(truth, old, new))
+
+
+def _effect_on_class(truth: Value, old: Value | None, new: Value | None) -> str:
+    return "fixed" if new == truth else "broken" if old == truth else "still wrong"
+
+
+def _effect_on_quantity(truth: Value, old: Value | None, new: Value | None) -> str:
+    before, after = (abs(cast("float", each) - cast("float", truth)) for each in (old, new))
+    return "closer" if after < before else "further" if after > before else "as far"
