@@ -55,8 +55,11 @@ def write_baskets(path: Path, size: int) -> Path:
 def mine_rulelearn(path: Path, support: float) -> int:
     import rulelearn
 
-    settings = {"basket": "basket", "item": "item", "min_support": support, "min_confidence": _CONFIDENCE}
-    return str(rulelearn.learn(rulelearn.load(path), learner="associations", **settings)).count("\nsuggested(")
+    kb = rulelearn.load(path)
+    model = rulelearn.learn(
+        kb, learner="associations", basket="basket", item="item", min_support=support, min_confidence=_CONFIDENCE
+    )
+    return str(model).count("\nsuggested(")
 
 
 def mine_mlxtend(path: Path, support: float) -> int:

@@ -43,11 +43,14 @@ def _description(learner: Learner[Any]) -> Iterator[str]:
 
 
 def _targets(learner: Learner[Any]) -> str:
-    if learner.fit_table is None:
-        return "none" if learner.fit_rows else "any predicate, but no column"
-    if learner.fit_rows:
-        return "a column, or none" if learner.sequential else "a column, a unary predicate, or none"
-    return "a column, or any predicate" if learner.fit_relation else "a column, or a unary predicate"
+    can_learn = {
+        "a column": learner.fit_table,
+        "a column of numbers": learner.fit_numbers and not learner.fit_table,
+        "any predicate": learner.fit_relation,
+        "a unary predicate": learner.fit_table and not (learner.fit_relation or learner.sequential),
+        "none": learner.fit_rows,
+    }
+    return ", or ".join(target for target, can in can_learn.items() if can)
 
 
 def _aligned(pairs: list[tuple[str, str]]) -> Iterable[str]:

@@ -107,7 +107,7 @@ class _Shelf:
         if helper and helper.body and isinstance(helper.head.terms[1], Variable):
             basket, first = helper.head.terms[0], helper.body[0]
             body = [first] if isinstance(first, Atom) and basket in first.terms else helper.body
-            return self.view.solve(body, [basket]).columns[0].astype(np.intp)
+            return np.asarray(self.view.solve(body, [basket]).columns[0], np.intp)
         return _only_table(self.view).row_codes(self.view.dictionary).astype(np.intp)
 
     def _having(self, item: Value) -> Bitset:

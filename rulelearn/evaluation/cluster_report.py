@@ -55,12 +55,16 @@ class ClusterEvaluation:
         return f"<Evaluation of {self.title}>"
 
 
+def _indexes(score: ClusterScore) -> list[str]:
+    return [_index(each) for each in (score.silhouette, score.purity, score.adjusted_rand, score.mutual_information)]
+
+
 def _tables(scores: Mapping[str, ClusterScore]) -> Iterator[list[list[str]]]:
     """The clusterings side by side and, if there is only one, its clusters. The last column is text."""
     has_target = any(each.purity is not None for each in scores.values())
     width = len(_HEADINGS) if has_target else 2
     rows = [
-        [name, str(len(each.by_cluster)), f"{each.inertia:.6g}", *map(_index, each[2 : width + 1]), ""]
+        [name, str(len(each.by_cluster)), f"{each.inertia:.6g}", *_indexes(each)[: width - 1], ""]
         for name, each in scores.items()
     ]
     yield [["", "k", *_HEADINGS[:width], ""], *rows]

@@ -148,6 +148,8 @@ def type_cells(
 def _distinct(texts: Texts) -> tuple[NDArray[np.int32], list[str]]:
     """Each cell's position among the distinct texts, and those in order of first appearance."""
     positions: dict[bytes, int] = defaultdict(count().__next__)
-    blocks = (block.stripped().spellings() for block in texts.blocks())
-    parts = [np.fromiter(map(positions.__getitem__, block), np.int32, len(block)) for block in blocks]
+    parts = []
+    for block in texts.blocks():
+        spellings, places = block.stripped().without_repeats()
+        parts.append(np.fromiter(map(positions.__getitem__, spellings), np.int32, len(spellings))[places])
     return np.concatenate([np.empty(0, np.int32), *parts]), [each.decode().strip(_SPACES) for each in positions]

@@ -16,6 +16,9 @@ from rulelearn.sources.text import Texts
 from rulelearn.sources.written import Written
 from rulelearn.values import Value
 
+_GLANCE = 1000
+"""The first rows, which mostly settle a question without the rest."""
+
 
 @dataclass(frozen=True)
 class Notation:
@@ -90,14 +93,13 @@ class ColumnReader:
         """A quick test that clears nearly all plain columns: each fraction must be like that of 1.234."""
         if cells.is_integral or (self.separator is None and not self.declared.decimal):
             return False
-        texts = self.texts.stripped()
-        has_point = (texts.lengths > 4) & (
-            np.frombuffer(texts.buffer, np.uint8).take(texts.ends - 4, mode="clip") == ord(".")
-        )
-        if not has_point.any():
-            return False
-        sizes = np.abs(cells.numbers)
-        return bool(np.where(has_point, (sizes >= 1) & (sizes < 1000), ~(sizes % 1 > 0)).all())
+        for rows in (slice(_GLANCE), slice(None)):
+            texts, sizes = self.texts[rows].stripped(), np.abs(cells.numbers[rows])
+            fourth_last = np.frombuffer(texts.buffer, np.uint8).take(texts.ends - 4, mode="clip")
+            has_point = (texts.lengths > 4) & (fourth_last == ord("."))
+            if not np.where(has_point, (sizes >= 1) & (sizes < 1000), ~(sizes % 1 > 0)).all():
+                return False
+        return bool(has_point.any())
 
     def _are_digit_dates(self, cells: Cells) -> bool:
         """Dates such as 20240131 pass for numbers, unless their format is given and fits them all."""

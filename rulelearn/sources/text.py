@@ -15,6 +15,7 @@ BLANKS = b" \t\r"
 _IS_BLANK = np.array([byte in BLANKS for byte in range(256)])
 WIDEST = 64
 """Cells up to this many bytes are gathered into arrays of fixed width."""
+_WORD = 8
 _BLOCK = 1 << 14
 """Cells handled at once: few enough to stay in the cache."""
 
@@ -54,6 +55,17 @@ class Texts:
             return [self.buffer[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
         spellings: list[bytes] = self.padded(width).view(f"S{width}")[:, 0].tolist()
         return spellings
+
+    def without_repeats(self) -> tuple[list[bytes], Positions]:
+        """Spellings in order of first appearance, and each cell's place among them. Only short ones are merged."""
+        if self.lengths.max(initial=0) > _WORD:
+            return self.spellings(), np.arange(len(self))
+        words = self.padded(_WORD).view(np.uint64)[:, 0]
+        distinct = np.unique(words)
+        places, firsts = np.searchsorted(distinct, words), np.full(len(distinct), len(words))
+        np.minimum.at(firsts, places, np.arange(len(words)))
+        order = np.argsort(firsts)
+        return distinct[order].view(f"S{_WORD}").tolist(), np.argsort(order)[places]
 
     def padded(self, width: int) -> NDArray[np.uint8]:
         """A row of `width` bytes for each cell, with zeros past the cell's end."""

@@ -82,7 +82,7 @@ def _items(label: str, attribute: Attribute, bins: int, least: int) -> Iterator[
         yield from _ranges(label, attribute, bins)
         return
     counts = np.bincount(nominal.codes[nominal.codes != MISSING])
-    for value in (nominal.values[code] for code in np.flatnonzero(counts >= least)):
+    for value in (nominal.values[code] for code in np.flatnonzero(counts >= least).tolist()):
         yield _Item(f"{label}={value}", [Condition(nominal, "=", value)])
 
 

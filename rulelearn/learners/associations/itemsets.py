@@ -88,4 +88,4 @@ class _Index:
 def _distinct(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
     """As `np.unique`, whose hash table is many times slower than a sort here."""
     numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]
+    return numbers.compress(np.diff(numbers, prepend=-1) != 0)

@@ -67,7 +67,7 @@ def _candidates(training: Training, settings: PerceptronSettings) -> Iterator[Ma
 
 def _stated(weights: Matrix, rate: float) -> Matrix:
     """Of two classes each is the other's negative, so the second's weights serve alone, against a score of 0."""
-    return weights * np.array([[0], [rate]] if len(weights) == 2 else rate)
+    return weights * np.array([[0], [rate]] if len(weights) == 2 else rate, np.float64)
 
 
 def _rounded(weights: Matrix) -> Matrix:
