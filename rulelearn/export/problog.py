@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from rulelearn.engine.arithmetic import UndefinedError, days
-from rulelearn.errors import Origin, ProgramError, warn
-from rulelearn.export.problog_goals import PREFIX, Goals
-from rulelearn.export.prolog import clause, compound, operand, term
+from rulelearn.errors import Origin, ProgramError
+from rulelearn.export.predicates import free_names, needed
+from rulelearn.export.problog_goals import Goals
+from rulelearn.export.prolog import PREFIX, clause, compound, operand, term
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show
@@ -63,8 +64,8 @@ class _Export:
         asked = [atom for query in queries for atom in atoms(*query.body)]
         observed = [each.atom for each in self._knowledge.evidence]
         stated = [each.open_atom for each in self._knowledge.predicates()] if goal is None else []
-        predicates = self._needed([*stated, *asked, *observed])
-        self._names = _free_names(predicates)
+        predicates = needed(self._knowledge, [*stated, *asked, *observed], "ProbLog")
+        self._names = free_names(predicates, _is_built_in, "ProbLog")
         for predicate in predicates:
             yield from self._definition(predicate)
         questions = [line for number, query in enumerate(queries, 1) for line in self._query(query, number)]
@@ -73,20 +74,7 @@ class _Export:
         yield from self._symbol_facts()
         yield from questions
 
-    def _needed(self, pending: list[Atom]) -> list[Predicate]:
-        found: dict[Predicate, None] = {}
-        for atom in pending:  # which grows
-            if (predicate := atom.predicate) not in found:
-                found[predicate] = None
-                self._knowledge.require(predicate, atom.origin)
-                clauses: list[Rule | Choice] = [*self._knowledge.rules(predicate), *self._knowledge.choices(predicate)]
-                pending += [used for each in clauses for used in atoms(*each.body)]
-        return list(found)
-
     def _definition(self, predicate: Predicate) -> Iterator[str]:
-        if (header := self._knowledge.models.get(predicate)) and "reads" in header.options:
-            message = f"ProbLog cannot express {predicate}, which code computes from the model's parameters"
-            raise ProgramError(message, header.origin, "save its values with rulelearn predict, and export that table")
         rules, choices = self._knowledge.rules(predicate), self._knowledge.choices(predicate)
         if rules and self._knowledge.is_ordered(predicate):
             rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
@@ -164,15 +152,5 @@ def _constants(*parts: Literal | Expression) -> Iterator[Value]:
                 yield part
 
 
-def _free_names(predicates: Sequence[Predicate]) -> dict[Predicate, str]:
-    """Another name for each predicate whose own has a meaning in ProbLog: a column `consult` must not load a file."""
-    taken, names = {each.name for each in predicates}, {}
-    for predicate in predicates:
-        name, reserved = predicate.name, f"{_BUILT_IN.get(predicate.arity, '')} {_OF_ANY_ARITY}".split()
-        if not predicate.label and (name in reserved or name.startswith(PREFIX) or not name[:1].isalpha()):
-            while name in taken:
-                name = f"my_{name}"
-            taken.add(name)
-            names[predicate] = name
-            warn(f"{predicate} is written as {term(name)}, because its name is not free in ProbLog")
-    return names
+def _is_built_in(predicate: Predicate) -> bool:
+    return predicate.name in f"{_BUILT_IN.get(predicate.arity, '')} {_OF_ANY_ARITY}".split()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
-from rulelearn.export.prolog import clause, compound, expression, operand, term
+from rulelearn.export.prolog import PREFIX, clause, compound, expression, operand, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.syntax import (
     Aggregate,
@@ -17,9 +17,6 @@ from rulelearn.language.syntax import (
     Variable,
     variables,
 )
-
-PREFIX = "rl_"
-"""Of every predicate that the export adds."""
 
 _COMPARE = {"<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _DEFINED_IF = {"/": "=\\=", "//": "=\\=", "div": "=\\=", "mod": "=\\=", "log": ">", "sqrt": ">="}

@@ -6,9 +6,15 @@ from collections.abc import Iterable, Sequence
 from rulelearn.language.spelling import printable
 from rulelearn.language.syntax import Expression, Operation, Term, Variable
 
+PREFIX = "rl_"
+"""Of every predicate that an export adds."""
+
 _BARE = re.compile(r"[a-z][A-Za-z0-9_]*")
 _VARIABLE = re.compile(r"[A-Z_][A-Za-z0-9]*")
-_OPERATOR_WORDS = frozenset({"as", "div", "divmod", "dynamic", "is", "mod", "not", "rdiv", "rem", "table", "xor"})
+_OPERATOR_WORDS = re.compile(
+    "as|discontiguous|div|divmod|dynamic|initialization|is|meta_predicate|mod|module_transparent|multifile|not|public|"
+    "rdiv|rem|table|thread_initialization|thread_local|tnot|volatile|xor"
+)
 _INFIX = ("+", "-", "*", "/", "//", "div", "mod")
 
 
@@ -22,7 +28,7 @@ def term(part: Term) -> str:
         return part.name if _VARIABLE.fullmatch(part.name) else _respelt(part.name)
     if not isinstance(part, str):
         return re.sub(r"^(-?[0-9]+)e", r"\1.0e", repr(part))
-    if _BARE.fullmatch(part) and part not in _OPERATOR_WORDS:
+    if _BARE.fullmatch(part) and not _OPERATOR_WORDS.fullmatch(part):
         return part
     # Not two backslashes: before the closing quote, ProbLog would take the second for an escape.
     return "'" + printable(part.replace("\\", "\\u005c").replace("'", "\\'")) + "'"

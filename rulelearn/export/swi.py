@@ -1,0 +1,99 @@
+"""A knowledge base as a program that SWI-Prolog runs alone, with the same answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from rulelearn.errors import ProgramError
+from rulelearn.export.predicates import free_names, needed
+from rulelearn.export.prolog import PREFIX, clause, compound, term
+from rulelearn.export.sequencing import without_first_match
+from rulelearn.export.swi_goals import Goals
+from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, outer_variables
+
+_HEADER = ":- encoding(utf8).\n:- style_check([-singleton, -no_effect]).\n"
+_RESERVED = {
+    0: "at_end_of_stream begin_of_file end_of_file fail false flush_output halt nl repeat true",
+    1: "abolish acyclic_term asserta assertz at_end_of_stream atom atomic call callable close compound current_input "
+    "current_output current_predicate discontiguous dynamic float flush_output get_byte get_char get_code ground halt "
+    "initialization integer library_directory multifile nl nonvar number once peek_byte peek_char peek_code portray "
+    "put_byte put_char put_code rational read retract retractall set_input set_output string table throw var write "
+    "write_canonical writeq",
+    2: "atom_chars atom_codes atom_length call char_code char_conversion clause close copy_term "
+    "current_char_conversion current_prolog_flag expand_answer file_search_path forall get_byte get_char get_code "
+    "goal_expansion initialization is keysort length "
+    "number_chars number_codes number_string peek_byte peek_char peek_code phrase "
+    "predicate_property put_byte put_char put_code read read_term resource set_prolog_flag set_stream_position sort "
+    "stream_property string_length subsumes_term term_expansion term_variables unify_with_occurs_check with_mutex "
+    "write write_canonical write_term writeq",
+    3: "arg atom_concat bagof catch compare current_op exception findall functor numbervars op open phrase read_term "
+    "resource setof stamp_date_time start_tabling write_term",
+    4: "expand_query goal_expansion open sort split_string term_expansion",
+    5: "sub_atom",
+}
+"""What cannot be redefined, what is compiled in line, hooks, and what the export calls. Any other name is free."""
+_OF_ANY_ARITY = ("call", "date_time_stamp", "message_hook", "message_property")
+_FAMILIES = ("message_queue_", "mutex_", "prolog_", "thread_")
+
+
+def to_prolog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
+    """All of it with its own queries, or just what a goal needs. Tables become facts."""
+    queries = knowledge.queries if goal is None else [goal]
+    stated = [each.open_atom for each in knowledge.predicates()] if goal is None else []
+    predicates = needed(knowledge, [*stated, *(atom for each in queries for atom in atoms(*each.body))], "Prolog")
+    return list(_Export(knowledge, predicates).program(queries))
+
+
+class _Export:
+    def __init__(self, knowledge: Knowledge, predicates: list[Predicate]) -> None:
+        self._knowledge, self._predicates = knowledge, predicates
+        self._goals = Goals(self._atom)
+        self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
+
+    def program(self, queries: Iterable[Query]) -> Iterator[str]:
+        yield _HEADER
+        for predicate in self._predicates:
+            yield from self._definition(predicate)
+        for number, query in enumerate(queries, 1):
+            shown = dict.fromkeys(outer_variables(*query.body))
+            yield from self._tabled([Rule(Atom(f"{PREFIX}answer_{number}", tuple(shown)), query.body)])
+        yield from self._goals.support()
+
+    def _definition(self, predicate: Predicate) -> Iterator[str]:
+        if choices := self._knowledge.choices(predicate):
+            message = f"Prolog cannot express {predicate}, which is a probabilistic choice"
+            raise ProgramError(message, choices[0].origin, "export it with --to problog")
+        rules = self._knowledge.rules(predicate)
+        if rules and self._knowledge.is_ordered(predicate):
+            name = f"{self._name(predicate)}_{predicate.arity}"
+            rules = list(without_first_match(rules, f"{PREFIX}fires_{name}", f"{PREFIX}overruled_{name}"))
+        by_head: defaultdict[Predicate, list[Rule]] = defaultdict(list)
+        for rule in rules:
+            by_head[rule.head.predicate].append(rule)
+        facts = Answers(("",) * predicate.arity, self._knowledge.facts(predicate), self._knowledge.dictionary)
+        if own := by_head.pop(predicate, None):
+            yield from self._tabled(own)
+        else:
+            yield "\n" if len(facts) else "\n" + clause(self._atom(predicate.open_atom), ["fail"])
+        yield from (clause(compound(self._name(predicate), row)) for row in facts)
+        for helper in by_head.values():
+            yield from self._tabled(helper)
+
+    def _tabled(self, rules: list[Rule]) -> Iterator[str]:
+        """With a table, any recursion ends and each answer comes once."""
+        predicate = rules[0].head.predicate
+        yield f"\n:- table {term(self._name(predicate))}/{predicate.arity}.\n"
+        yield from (clause(self._atom(rule.head), self._goals.of(rule.body)) for rule in rules)
+
+    def _atom(self, atom: Atom) -> str:
+        return compound(self._name(atom.predicate), atom.terms)
+
+    def _name(self, predicate: Predicate) -> str:
+        if predicate.label:
+            return f"{PREFIX}{predicate.label}_{predicate.name}"
+        return self._names.get(predicate, predicate.name)
+
+
+def _is_reserved(predicate: Predicate) -> bool:
+    name = predicate.name
+    return name in _RESERVED.get(predicate.arity, "").split() or name in _OF_ANY_ARITY or name.startswith(_FAMILIES)

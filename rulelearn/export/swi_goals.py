@@ -1,0 +1,138 @@
+"""Bodies as SWI-Prolog's goals. Where a binding has no result it must fail, and Prolog would raise an error."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+
+from rulelearn.export.prolog import expression, term
+from rulelearn.export.sequencing import in_running_order
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Term,
+    Variable,
+)
+
+_COMPARE = {"=": "=", "!=": "\\==", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
+_LIBRARY = {
+    "alike": """
+% Only two numbers or two symbols have an order.
+rl_alike(X, Y) :- ( number(X) -> number(Y) ; atom(Y) ).
+""",
+    "is": r"""
+% As is/2, but 2.0 is 2, a symbol is never a function, and what has no result fails.
+rl_is(V, E) :- number(E), !, V = E.
+rl_is(V, days(D)) :- !, rl_days(D, N), rl_is(V, N).
+rl_is(V, E) :-
+    compound(E), E =.. [F|Parts], rl_each(Parts, Numbers), Applied =.. [F|Numbers], rl_apply(Applied, N),
+    ( abs(N) < 2 ** 63, N =:= truncate(N) -> V is truncate(N) ; V = N ).
+
+rl_each([], []).
+rl_each([E|Es], [V|Vs]) :- rl_is(V, E), rl_each(Es, Vs).
+
+rl_apply(X / Y, N) :- !, Y =\= 0, N is X / Y.
+rl_apply(X // Y, N) :- !, Y =\= 0, N is truncate(rational(X) rdiv rational(Y)).
+rl_apply(X div Y, N) :- !, Y =\= 0, N is floor(rational(X) rdiv rational(Y)).
+rl_apply(X mod Y, N) :- !,
+    rl_apply(X div Y, Q), R is rational(X) - Q * rational(Y), ( integer(R) -> N = R ; N is float(R) ).
+rl_apply(log(X), N) :- !, X > 0, N is log(X).
+rl_apply(sqrt(X), N) :- !, X >= 0, N is sqrt(X).
+rl_apply(E, N) :- N is E.
+
+rl_days(Date, Days) :-
+    atom(Date), sub_atom(Date, 4, 1, _, -), sub_atom(Date, 7, 1, _, -),
+    split_string(Date, "-T :", "", Parts), Parts = [_, _, Day|_], string_length(Day, 2),
+    rl_fields(Parts, [Y, M, D, H, Min, S]), date_time_stamp(date(Y, M, D, H, Min, S, 0, -, -), Stamp),
+    stamp_date_time(Stamp, date(Y, M, D, H, Min, _, _, _, _), 0), rl_is(Days, Stamp / 86400).
+
+rl_fields([], []).
+rl_fields([], [0|Ns]) :- rl_fields([], Ns).
+rl_fields([P|Ps], [N|Ns]) :-
+    split_string(P, "", "0123456789.", [""]), number_string(N, P), ( Ns = [] -> true ; integer(N) ), rl_fields(Ps, Ns).
+""",
+    "aggregate": """
+% Over distinct tuples, whose first term is the value. Among numbers, symbols are left out.
+rl_aggregate(F, Tuple, Goal, V) :-
+    findall(Tuple, Goal, Found), sort(Found, Tuples), rl_numbers(Tuples, Numbers), rl_reduce(F, Tuples, Numbers, V).
+
+rl_numbers([], []).
+rl_numbers([[X|_]|Ts], Ns) :- ( number(X) -> Ns = [X|Rest] ; Ns = Rest ), rl_numbers(Ts, Rest).
+
+rl_reduce(count, Ts, _, V) :- length(Ts, Size), V = Size.
+rl_reduce(sum, _, Ns, V) :- rl_total(Ns, 0, V).
+rl_reduce(mean, _, Ns, V) :- rl_total(Ns, 0, Total), length(Ns, Size), rl_is(V, Total / Size).
+rl_reduce(min, [[V|_]|_], _, V).
+rl_reduce(max, Ts, [], V) :- sort(0, @>=, Ts, [[V|_]|_]).
+rl_reduce(max, _, Ns, V) :- sort(0, @>=, Ns, [V|_]).
+
+rl_total([], Total, Total).
+rl_total([N|Ns], Before, Total) :- rl_is(After, Before + N), rl_total(Ns, After, Total).
+""",
+}
+
+
+class Goals:
+    def __init__(self, spell: Callable[[Atom], str]) -> None:
+        self._spell = spell
+        self._numbers = count(1)
+        self._library: set[str] = set()
+
+    def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
+        return [goal for literal, bound in in_running_order(body, given) for goal in self._goals(literal, bound)]
+
+    def support(self) -> list[str]:
+        """The predicates that the goals call."""
+        return [text for name, text in _LIBRARY.items() if name in self._library]
+
+    def _goals(self, literal: Literal, bound: frozenset[Variable]) -> Iterator[str]:
+        match literal:
+            case Atom():
+                yield self._spell(literal)
+            case Negation(atom):  # sound under tabling, since it stands in a lower stratum
+                yield "\\+ " + self._spell(atom)
+            case Comparison(Variable() as result, "=", Operation() as work) | Comparison(
+                Operation() as work, "=", Variable() as result
+            ):
+                yield self._is(result, work)
+            case Comparison():
+                yield from self._comparison(literal)
+            case Aggregate(Variable() as result, "="):
+                yield self._aggregate(literal, bound, result)
+            case Aggregate():
+                yield self._aggregate(literal, bound, result := self._new())
+                yield from self._comparison(Comparison(literal.left, literal.operator, result))
+
+    def _comparison(self, comparison: Comparison) -> list[str]:
+        goals: list[str] = []
+        left, right = self._value(comparison.left, goals), self._value(comparison.right, goals)
+        operator = _COMPARE[comparison.operator]
+        if comparison.operator in ("=", "!="):
+            return [*goals, f"{term(left)} {operator} {term(right)}"]
+        sides = (comparison.left, comparison.right)
+        if all(isinstance(side, Variable | str) for side in sides):
+            self._library.add("alike")
+            return [f"rl_alike({term(left)}, {term(right)})", f"{term(left)} @{operator} {term(right)}"]
+        goals += [f"number({term(side)})" for side in sides if isinstance(side, Variable | str)]
+        return [*goals, f"{term(left)} {operator} {term(right)}"]
+
+    def _value(self, side: Expression, goals: list[str]) -> Term:
+        if not isinstance(side, Operation):
+            return side
+        goals.append(self._is(result := self._new(), side))
+        return result
+
+    def _is(self, result: Variable, work: Operation) -> str:
+        self._library.add("is")
+        return f"rl_is({term(result)}, {expression(work)})"
+
+    def _aggregate(self, aggregate: Aggregate, bound: frozenset[Variable], result: Variable) -> str:
+        self._library |= {"aggregate", "is"}
+        terms, goals = ", ".join(map(term, aggregate.terms)), ", ".join(self.of(aggregate.body, bound))
+        return f"rl_aggregate({aggregate.function}, [{terms}], ({goals}), {term(result)})"
+
+    def _new(self) -> Variable:
+        return Variable(f"{next(self._numbers)}")
