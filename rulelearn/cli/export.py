@@ -11,40 +11,74 @@ import typer
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
 from rulelearn.cli.output import Output, check_output, write
-from rulelearn.errors import RulelearnError
+from rulelearn.errors import RulelearnError, SettingError
 
 
 class Language(StrEnum):
+    SQL = "sql"
     PROBLOG = "problog"
     BIF = "bif"
     DOT = "dot"
+
+
+class Dialect(StrEnum):
+    DUCKDB = "duckdb"
+    SQLITE = "sqlite"
+    POSTGRES = "postgres"
+    SPARK = "spark"
 
 
 def export(
     sources: Sources,
     *,
     language: Annotated[
-        Language, option("--to", value="problog|bif|dot", help="A program, a network, or a graph for Graphviz.")
+        Language, option("--to", value="sql|problog|bif|dot", help="A query, a program, a network, or a graph.")
     ],
     goal: Annotated[
-        str | None, option("-q", "--query", value="GOAL", help="For problog: ask this, and keep only what it needs.")
+        str | None, option("-q", "--query", value="GOAL", help="Ask this, and keep only what it needs.")
+    ] = None,
+    dialect: Annotated[
+        Dialect | None, option("--dialect", value="NAME", help="For sql: duckdb (default), sqlite, postgres or spark.")
     ] = None,
     output: Output = None,
     reading: Reading,
 ) -> None:
     """Write programs, a model or a network in another tool's format.
 
-    For problog, each SOURCE is a program, a model or a table. bif takes one network, and dot one model or network.
+    sql takes a model and then its tables, or any sources and -q. For problog, each SOURCE is a program, a model or a
+    table. bif takes one network, and dot one model or network.
     """
-    if language is not Language.PROBLOG and (len(sources) > 1 or goal is not None):
+    if dialect and language is not Language.SQL:
+        raise typer.TyperException("--dialect is only for --to sql")
+    if language in (Language.BIF, Language.DOT) and (len(sources) > 1 or goal is not None):
         raise typer.TyperException(f"--to {language} takes one SOURCE, and no -q")
     with working():
         check_output(output, sources)
-        if language is Language.PROBLOG:
+        if language is Language.SQL:
+            pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, reading, output)]
+        elif language is Language.PROBLOG:
             pieces = _problog(sources, goal, reading, output)
         else:
             pieces = _bif(sources[0]) if language is Language.BIF else _dot(sources[0])
     write(pieces, output)
+
+
+def _sql(sources: Sequence[Path], goal: str | None, dialect: Dialect, reading: Reading, output: Path | None) -> str:
+    from rulelearn.api import is_model_file
+    from rulelearn.export.sql import goal_sql, model_sql
+    from rulelearn.language.parser import parse_goal
+    from rulelearn.models.model import SavedModel
+
+    models = [each for each in sources if goal is None and os.path.isfile(each) and is_model_file(each)]  # noqa: PTH113
+    knowledge = open_sources([each for each in sources if each not in models], reading, Bounds())
+    check_output(output, knowledge.files)
+    if len(models) == 1:
+        return model_sql(SavedModel.read(models[0]), knowledge, dialect.value)
+    goals = knowledge.queries if goal is None else [parse_goal(goal)]
+    if models or len(goals) != 1:
+        hint = "give one model and its tables, or a goal, as in -q 'ancestor(X, Y)'"
+        raise SettingError("--to sql writes one query, and these sources do not say which", hint=hint)
+    return goal_sql(knowledge, goals[0], dialect.value)
 
 
 def _problog(sources: Sequence[Path], goal: str | None, reading: Reading, output: Path | None) -> list[str]:

@@ -180,6 +180,12 @@ class Knowledge:
         parts += [claim.read(self.dictionary)[0]] if claim else []
         return [each for rows in parts for each in self.dictionary.decode_all(rows[position]) if isinstance(each, str)]
 
+    def stated_facts(self, predicate: Predicate) -> list[tuple[Value, ...]]:
+        """The facts in text, in its order and with its repeats. A table's do not count, nor an ordered predicate's."""
+        blocks = self._program.definitions[predicate].blocks if self.has_facts(predicate) else []
+        rows = (row for block in blocks for row in block.rows.T)
+        return [] if self.is_ordered(predicate) else [tuple(self.dictionary.decode_all(row)) for row in rows]
+
     def has_facts(self, predicate: Predicate) -> bool:
         """Whether facts are stated in text or by a view. A table's do not count."""
         return predicate in self._program.definitions and bool(self._program.definitions[predicate].blocks)

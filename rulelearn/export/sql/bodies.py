@@ -1,0 +1,189 @@
+"""One rule body as one SELECT. All cells of a row are columns of one alias, so only links are joins."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from rulelearn.export.sql import tables
+from rulelearn.export.sql.aggregates import aggregated
+from rulelearn.export.sql.arithmetic import calculated, compared
+from rulelearn.export.sql.joins import Joins
+from rulelearn.export.sql.operands import Dialect, InexpressibleError, Kind, Operand, Sql, all_of, constant, is_not
+from rulelearn.export.sql.tables import Places, Stored
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Term,
+    Variable,
+    outer_variables,
+    variables,
+)
+from rulelearn.sources.catalog import TablePredicate
+from rulelearn.sources.table import Table
+
+MAX_NODES = 20_000
+
+
+@dataclass
+class Body:
+    """What the literals so far have bound, joined and tested. A subquery is a body inside another."""
+
+    places: Places
+    dialect: Dialect
+    bindings: dict[str, Operand] = field(default_factory=dict)
+    rows: dict[tuple[Table, Term], str] = field(default_factory=dict)
+    aliases: Counter[str] = field(default_factory=Counter)
+    joins: Joins = field(default_factory=Joins)
+    unchecked: dict[str, Sql] = field(default_factory=dict)
+    """For each variable that may be NULL and is in no test yet, the condition that it is not."""
+
+    def inner(self) -> Body:
+        return Body(self.places, self.dialect, dict(self.bindings), dict(self.rows), self.aliases)
+
+    def add(self, literals: Sequence[Literal]) -> Body:
+        """Atoms first, then each other literal once its variables are bound."""
+        outer = {each.name for each in outer_variables(*literals)}
+        pending = [each for each in literals if not isinstance(each, Atom)]
+        for literal in literals:
+            if isinstance(literal, Atom):
+                self.look_up(literal, self.places(literal.predicate))
+        while pending:
+            pending.remove(ready := next(each for each in pending if self._is_ready(each, outer)))
+            self._test(ready)
+        return self
+
+    def look_up(self, atom: Atom, place: tables.Place) -> None:
+        if isinstance(place, Stored):
+            alias = self._alias(place.name)
+            self.joins.add(alias, place.name, atom.terms)
+            self._match(atom.terms, place.operands(alias))
+        elif place.role == "positional":
+            alias = self._alias(place.table.name)
+            self.joins.add(alias, place.table, [Variable("_")])
+            self._match(atom.terms, [tables.argument(place.table, each, alias) for each in place.table.columns])
+        else:
+            self._look_up_cell(atom, place)
+
+    def row(self, table: Table, term: Term) -> str:
+        """The alias of the row that the term names."""
+        if _is_blank(term) or (table, term) not in self.rows:
+            self.rows[table, term] = alias = self._alias(table.name)
+            self.joins.add(alias, table, [term])
+            self._match([term], [tables.row(table, alias)])
+        return self.rows[table, term]
+
+    def value(self, expression: Expression) -> Operand:
+        if isinstance(expression, Variable):
+            return self.bindings[expression.name]
+        if not isinstance(expression, Operation):
+            return constant(expression)
+        result = calculated(expression.operator, [self.value(each) for each in expression.operands], self.dialect)
+        if sum(1 for _ in result.sql.walk()) > MAX_NODES:
+            raise InexpressibleError("this arithmetic is too large once its variables are written out")
+        return result
+
+    def conditions(self) -> list[Sql]:
+        return [*self.joins.conditions, *self.unchecked.values()]
+
+    def select(self, columns: Iterable[Sql]) -> exp.Select:
+        return self.joins.select(list(columns), self.conditions())
+
+    def holds(self) -> Sql:
+        """The body as a condition in the query around it."""
+        if self.joins.sources:
+            return exp.Exists(this=self.select([exp.Literal.number(1)]))
+        return all_of(self.conditions())
+
+    def _look_up_cell(self, atom: Atom, place: TablePredicate) -> None:
+        alias = self.row(place.table, atom.terms[0])
+        if place.column:
+            term = atom.terms[1] if place.value is None else place.value
+            self.joins.implied.append((atom.terms[0], term))
+            self._bind(term, tables.cell(place.table, place.column, alias), may_be_null=True)
+
+    def _match(self, terms: Sequence[Term], operands: Sequence[Operand]) -> None:
+        for term, operand in zip(terms, operands, strict=True):
+            self._bind(term, operand, may_be_null=False)
+
+    def _bind(self, term: Expression, operand: Operand, *, may_be_null: bool) -> None:
+        if not isinstance(term, Variable) or term.name in self.bindings:
+            self._compare(operand, "=", term)
+            return
+        if may_be_null and operand.value is None:
+            test = exp.false() if operand.kind is Kind.NOTHING else is_not(operand.sql, exp.Null())
+            if term.is_anonymous:
+                self.joins.conditions.append(test)
+            else:
+                self.unchecked[term.name] = test
+        if not term.is_anonymous:
+            self.bindings[term.name] = operand
+
+    def _compare(self, left: Operand, operator: str, right: Expression, *also: Expression) -> None:
+        """A comparison with NULL fails, which spares its variables a test of their own."""
+        other = self.value(right)
+        test = compared(left, operator, other, self.dialect)
+        if isinstance(test, exp.Binary) or test == exp.false():
+            for variable in variables(right, *also):
+                self.unchecked.pop(variable.name, None)
+        else:
+            sides = (each for each in (left, other) if each.value is None and each.kind is not Kind.GAPPED)
+            self.joins.conditions += [is_not(each.sql, exp.Null()) for each in sides]
+        self.joins.conditions.append(test)
+
+    def _is_ready(self, literal: Literal, outer: set[str]) -> bool:
+        needs = [each.name for each in variables(literal) if each.name in outer and each.name not in self.bindings]
+        if len(needs) != 1 or not isinstance(literal, Comparison | Aggregate) or literal.operator != "=":
+            return not needs
+        sides = [literal.left, literal.right] if isinstance(literal, Comparison) else [literal.left]
+        return Variable(needs[0]) in sides
+
+    def _test(self, literal: Literal) -> None:
+        match literal:
+            case Negation(atom):
+                found = self.inner().add([atom]).holds()
+                self.joins.conditions.append(exp.Not(this=found) if isinstance(found, exp.Exists) else _fails(found))
+            case Comparison(left, operator, right):
+                if self._is_free(right):
+                    left, right = right, left
+                if self._is_free(left):
+                    self._bind(left, self.value(right), may_be_null=isinstance(right, Operation))
+                else:
+                    self._compare(self.value(left), operator, right, left)
+            case Aggregate(left, operator, function, terms, body):
+                inner = self.inner().add(body)
+                is_distinct = inner.joins.is_determined_by([*terms, *map(Variable, self.bindings)])
+                values = [inner.value(each) for each in terms]
+                result = aggregated(function, values, inner.select, self.dialect, is_distinct=is_distinct)
+                if self._is_free(left):
+                    self._bind(left, result, may_be_null=function not in ("count", "sum"))
+                else:
+                    self._compare(result, _MIRRORED[operator], left)
+
+    def _is_free(self, expression: Expression) -> bool:
+        return isinstance(expression, Variable) and expression.name not in self.bindings
+
+    def _alias(self, table: str) -> str:
+        initial = table[0].lower() if table[:1].isascii() and table[:1].isalpha() else "t"
+        self.aliases[initial] += 1
+        return initial if self.aliases[initial] == 1 else f"{initial}{self.aliases[initial]}"
+
+
+_MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _is_blank(term: Term) -> bool:
+    return isinstance(term, Variable) and term.is_anonymous
+
+
+def _fails(condition: Sql) -> Sql:
+    """Unlike NOT, this holds where the condition is NULL."""
+    return is_not(condition, exp.true())

@@ -1,0 +1,67 @@
+"""The FROM and WHERE of a SELECT."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from rulelearn.export.sql import tables
+from rulelearn.export.sql.operands import Sql, all_of
+from rulelearn.language.syntax import Term, Variable
+from rulelearn.sources.table import Table
+
+
+@dataclass
+class Joins:
+    sources: dict[str, Table | str] = field(default_factory=dict)
+    """By alias."""
+    conditions: list[Sql] = field(default_factory=list)
+    identities: list[Sequence[Term]] = field(default_factory=list)
+    """For each source, the terms that single out one of its rows."""
+    implied: list[tuple[Term, Term]] = field(default_factory=list)
+    """A row and one of its cells."""
+
+    def add(self, alias: str, source: Table | str, identity: Sequence[Term]) -> None:
+        self.sources[alias] = source
+        self.identities.append(identity)
+
+    def is_determined_by(self, terms: Sequence[Term]) -> bool:
+        """Whether no two rows of the join agree on these terms, so that DISTINCT would change nothing."""
+        known = set(terms)
+
+        def is_known(term: Term) -> bool:
+            return not isinstance(term, Variable) or (term in known and not term.is_anonymous)
+
+        while fresh := {cell for row, cell in self.implied if is_known(row)} - known:
+            known |= fresh
+        return all(is_known(term) for identity in self.identities for term in identity)
+
+    def select(self, columns: list[Sql], conditions: list[Sql]) -> exp.Select:
+        query = exp.Select(expressions=[each.copy() for each in columns])
+        read = {(each.table, each.name) for part in (*columns, *conditions) for each in part.find_all(exp.Column)}
+        left, later = list(dict.fromkeys(conditions)), set(self.sources)
+        for place, alias in enumerate(self.sources):
+            later.remove(alias)
+            source = self._source(alias, read)
+            if place == 0:
+                query.set("from_", exp.From(this=source))
+                continue
+            links = [each for each in left if self._links(each, alias, later)]
+            left = [each for each in left if each not in links]
+            query.append("joins", exp.Join(this=source, on=all_of(links)))
+        if (test := all_of(left)) != exp.true():
+            query.set("where", exp.Where(this=test))
+        return query
+
+    def _source(self, alias: str, read: set[tuple[str, str]]) -> Sql:
+        source = self.sources[alias]
+        if isinstance(source, str):
+            return tables.aliased(source, alias)
+        is_numbered = (alias, tables.row_label(source)) in read
+        return tables.aliased(tables.numbered(source) if is_numbered else tables.title(source), alias)
+
+    def _links(self, condition: Sql, alias: str, later: set[str]) -> bool:
+        """Whether it equates a column of this source with one of an earlier source."""
+        used = {each.table for each in condition.find_all(exp.Column)}
+        is_plain = isinstance(condition, exp.EQ) and not condition.find(exp.Select)
+        return is_plain and alias in used and len(used) > 1 and used <= self.sources.keys() - later

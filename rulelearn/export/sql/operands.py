@@ -1,0 +1,165 @@
+"""SQL expressions that know what they hold. A constant of the language has no type, but a column of SQL has one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, reduce
+from typing import Literal, TypeAlias
+
+from sqlglot import exp, parse_one
+
+from rulelearn.errors import RulelearnError
+from rulelearn.values import Value
+
+Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgres", "spark"]
+Sql: TypeAlias = exp.Expr
+
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
+
+
+class InexpressibleError(RulelearnError):
+    """Something that the engine can evaluate and SQL cannot."""
+
+
+class Kind(Enum):
+    NOTHING = "no value at all"
+    INTEGER = "whole numbers"
+    REAL = "numbers"
+    GAPPED = "numbers, with NULL for the symbol null"
+    DATE = "dates, typed or as ISO text"
+    SYMBOL = "symbols"
+    MIXED = "numbers and symbols, all as text"
+
+
+NUMBERS = {Kind.INTEGER, Kind.REAL}
+SYMBOLS = {Kind.DATE, Kind.SYMBOL}
+
+
+@dataclass(frozen=True)
+class RowOf:
+    """The kind of a row of a table with no key. Its number is not the engine's, so it only tells rows apart."""
+
+    table: str
+
+    def refusal(self) -> InexpressibleError:
+        message = f"this needs the row numbers of {self.table}, and a table in SQL has none"
+        return InexpressibleError(message, hint="name its rows with --key, or write _ for the row")
+
+
+Holds: TypeAlias = Kind | RowOf
+
+
+@dataclass(frozen=True)
+class Operand:
+    """NULL stands for no result, except in the kind GAPPED."""
+
+    sql: Sql
+    kind: Holds
+    value: Value | None = None
+    """If it is a constant."""
+
+
+NO_RESULT = Operand(exp.Null(), Kind.NOTHING)
+
+
+def constant(value: Value) -> Operand:
+    if isinstance(value, str):
+        if "\0" in value:
+            raise InexpressibleError("a text in SQL cannot hold the character NUL")
+        return Operand(exp.Literal.string(value), kind_of([value]), value)
+    return Operand(exp.Literal.number(repr(value)), kind_of([value]), value)
+
+
+def kind_of(values: Iterable[Value]) -> Holds:
+    def one(value: Value) -> Kind:
+        if isinstance(value, str):
+            return Kind.DATE if _DATE.fullmatch(value) else Kind.SYMBOL
+        return Kind.INTEGER if isinstance(value, int) else Kind.REAL
+
+    return common_kind(set(map(one, values)))
+
+
+def common_kind(kinds: Iterable[Holds]) -> Holds:
+    """The kind of a column that takes all of these."""
+    found = set(kinds) - {Kind.NOTHING}
+    if len(found) <= 1:
+        return found.pop() if found else Kind.NOTHING
+    if rows := sorted((each for each in found if isinstance(each, RowOf)), key=str):
+        raise rows[0].refusal()
+    widest = ((NUMBERS, Kind.REAL), (NUMBERS | {Kind.GAPPED}, Kind.GAPPED), (SYMBOLS, Kind.SYMBOL))
+    return next((kind for members, kind in widest if found <= members), Kind.MIXED)
+
+
+def converted(operand: Operand, kind: Holds, dialect: Dialect) -> Sql:
+    """The operand as a value of a column of this kind."""
+    if operand.kind is Kind.NOTHING:
+        return typed(exp.Null(), kind)
+    if kind in (Kind.MIXED, Kind.SYMBOL):
+        return as_text(operand)
+    return exact(operand, dialect)
+
+
+def typed(sql: Sql, kind: Holds) -> Sql:
+    if kind in (Kind.REAL, Kind.GAPPED):
+        return cast(sql, "DOUBLE")
+    return cast(sql, "TEXT" if kind in (*SYMBOLS, Kind.MIXED) else "BIGINT")
+
+
+def exact(operand: Operand, dialect: Dialect) -> Sql:
+    """Only SQLite reads 0.1 as the float that the engine has. The others read a decimal."""
+    if not isinstance(operand.value, float) or dialect == "sqlite":
+        return operand.sql
+    if dialect == "postgres":
+        return cast(operand.sql, "DOUBLE")
+    text = repr(abs(operand.value))
+    number = exp.Literal(this=text if "e" in text else f"{text}e0", is_string=False)
+    return exp.Neg(this=number) if operand.value < 0 else number
+
+
+def as_text(operand: Operand) -> Sql:
+    if operand.value is not None:
+        return exp.Literal.string(str(operand.value))
+    if operand.kind in (Kind.SYMBOL, Kind.MIXED):
+        return operand.sql
+    text = cast(operand.sql, "TEXT")
+    if operand.kind in (Kind.REAL, Kind.GAPPED):  # 2.0 is the constant 2
+        whole = cast(cast(operand.sql, "BIGINT"), "TEXT")
+        text = fill("CASE WHEN :x = ROUND(:x) AND ABS(:x) < 9e18 THEN :a ELSE :b END", x=operand.sql, a=whole, b=text)
+    return fill("COALESCE(:x, 'null')", x=text) if operand.kind is Kind.GAPPED else text
+
+
+def cast(sql: Sql, to: str) -> Sql:
+    return exp.Cast(this=sql.copy(), to=exp.DataType.build(to))
+
+
+def name(text: str) -> exp.Identifier:
+    """Always in quotes, since any word may be reserved in some version of some database."""
+    return exp.Identifier(this=text, quoted=True)
+
+
+def is_not(sql: Sql, what: Sql) -> Sql:
+    return exp.Is(this=bracketed(sql), expression=exp.Not(this=what))
+
+
+def bracketed(sql: Sql) -> Sql:
+    return exp.Paren(this=sql.copy()) if isinstance(sql, exp.Binary | exp.Neg | exp.Not) else sql.copy()
+
+
+def all_of(conditions: Iterable[Sql]) -> Sql:
+    parts = [each.copy() for each in conditions if each != exp.true()]
+    return reduce(lambda left, right: exp.And(this=left, expression=right), parts) if parts else exp.true()
+
+
+def fill(template: str, dialect: Dialect | None = None, /, **parts: Sql) -> Sql:
+    """A fixed piece of SQL, with a tree in the place of each `:name`."""
+    tree = exp.Paren(this=_parsed(template, dialect).copy())
+    for place in list(tree.find_all(exp.Placeholder)):
+        part = parts[place.name]
+        place.replace(bracketed(part) if isinstance(place.parent, exp.Binary | exp.Neg) else part.copy())
+    return tree.args["this"].pop()  # type: ignore[no-any-return]
+
+
+@cache
+def _parsed(template: str, dialect: Dialect | None) -> Sql:
+    return parse_one(template, dialect=dialect)

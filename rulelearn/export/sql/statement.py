@@ -1,0 +1,154 @@
+"""One statement, in which each derived predicate that is needed is a CTE."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from sqlglot import exp
+
+from rulelearn.export.sql import tables
+from rulelearn.export.sql.bodies import Body
+from rulelearn.export.sql.operands import Dialect, InexpressibleError, name
+from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, first_match, kinds_of, stated, union
+from rulelearn.export.sql.tables import Place, Stored
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Atom, Predicate, Rule, Variable, atoms
+from rulelearn.values import Value
+
+_LONGEST_NAME = 56  # PostgreSQL cuts a name at 63 bytes
+_ELSEWHERE = "`rulelearn query` and `rulelearn predict` can evaluate it"
+
+
+class Statement:
+    def __init__(self, knowledge: Knowledge, dialect: Dialect) -> None:
+        self.knowledge, self.dialect = knowledge, dialect
+        self._places: dict[Predicate, Place] = {}
+        self._taken = {tables.title(each).casefold() for each in knowledge.catalog.tables}
+        self._ctes: list[exp.CTE] = []
+        self._is_recursive = False
+
+    def place(self, predicate: Predicate) -> Place:
+        return self._places[predicate]
+
+    def need(self, used: Iterable[Atom]) -> None:
+        """Gives a place to the predicates of these atoms, and to all that they depend on."""
+        used = list(used)
+        needed = self.knowledge.dependencies.needed(each.predicate for each in used)
+        for predicate in needed:
+            refuse_unless_rules(self.knowledge, predicate)
+        for atom in (*used, *(a for each in needed for rule in self.knowledge.rules(each) for a in atoms(*rule.body))):
+            self.knowledge.require(atom.predicate, atom.origin)
+        for predicate in needed:
+            if predicate not in self._places:
+                self._define(predicate)
+
+    def text(self, query: exp.Query) -> str:
+        if self._ctes:
+            query.set("with_", exp.With(expressions=self._ctes, recursive=self._is_recursive))
+        return query.sql(self.dialect, pretty=True, copy=False) + ";\n"
+
+    def _define(self, predicate: Predicate) -> None:
+        rules, claim = self.knowledge.rules(predicate), self.knowledge.catalog.find(predicate)
+        if claim and not rules and not self.knowledge.has_facts(predicate):
+            self._places[predicate] = claim
+            return
+        steps = [rule for rule in rules if any(atom.predicate == predicate for atom in atoms(*rule.body))]
+        branches = [compile_rule(rule, self.place, self.dialect) for rule in rules if rule not in steps]
+        if claim:
+            body, atom = Body(self.place, self.dialect), predicate.open_atom
+            body.look_up(atom, claim)
+            branches.append(Branch(body, [body.value(term) for term in atom.terms]))
+        facts = self._facts(predicate)
+        with blamed_on(rules[0].origin if rules else None):
+            label = "_".join(filter(None, (predicate.label, predicate.name)))
+            kinds = kinds_of(branches, facts, predicate.arity)
+            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds)
+            self._places[predicate] = target
+            if self.knowledge.dependencies.is_recursive(predicate):
+                query = self._recursion(predicate, target, branches, facts, steps)
+            elif self.knowledge.is_ordered(predicate) and len(branches) > 1:
+                query = first_match(branches, target)
+            else:
+                query = union(self._selects(target, branches, facts))
+        self._ctes.append(exp.CTE(this=query, alias=exp.TableAlias(this=name(target.name))))
+
+    def _facts(self, predicate: Predicate) -> list[tuple[Value, ...]]:
+        """Those in the text of the program, in its order."""
+        return list(dict.fromkeys(self.knowledge.stated_facts(predicate)))
+
+    def _selects(
+        self, target: Stored, branches: list[Branch], facts: list[tuple[Value, ...]], *, is_typed: bool = False
+    ) -> list[exp.Query]:
+        selects = [each.select(target, is_typed=is_typed) for each in branches]
+        if facts or not branches:
+            return [stated(facts, target, self.dialect, is_typed=is_typed), *selects]
+        return [selects[0].distinct(copy=False)] if len(selects) == 1 and not branches[0].is_distinct else [*selects]
+
+    def _recursion(
+        self,
+        predicate: Predicate,
+        target: Stored,
+        bases: list[Branch],
+        facts: list[tuple[Value, ...]],
+        rules: list[Rule],
+    ) -> exp.Query:
+        """The first rows fix the types of a recursive CTE, so its kinds are widened until every step fits."""
+        self._refuse_unless_linear(predicate, rules)
+        self._is_recursive = True
+        is_shared = len(rules) > 1 and self.dialect != "sqlite"  # the others may name the CTE only once in its step
+        source = _unique("previous", self._taken) if is_shared else target.name
+        while True:
+            self._places[predicate] = Stored(source, target.columns, target.kinds)
+            steps = [compile_rule(rule, self.place, self.dialect) for rule in rules]
+            kinds = kinds_of([*bases, *steps], facts, predicate.arity)
+            if kinds == target.kinds:
+                break
+            target = Stored(target.name, target.columns, kinds)
+        self._places[predicate] = target
+        is_typed = self.dialect != "sqlite"
+        selects = self._selects(target, bases, facts, is_typed=is_typed)
+        later: list[exp.Query] = [each.select(target, is_typed=is_typed) for each in steps]
+        if is_shared:
+            previous = exp.select("*").from_(exp.Table(this=name(target.name)))
+            step = union(later)
+            step.set("with_", exp.With(expressions=[exp.CTE(this=previous, alias=exp.TableAlias(this=name(source)))]))
+            later = [exp.Subquery(this=step)]
+        return union([*selects, *later])
+
+    def _refuse_unless_linear(self, predicate: Predicate, steps: Sequence[Rule]) -> None:
+        if len(stratum := self.knowledge.dependencies.stratum(predicate)) > 1:
+            message = f"{' and '.join(map(str, stratum[:5]))} depend on each other, and SQL has no mutual recursion"
+            raise InexpressibleError(message, hint=_ELSEWHERE)
+        for rule in steps:
+            if sum(atom.predicate == predicate for atom in atoms(*rule.body)) > 1:
+                message = f"this rule uses {predicate} more than once, and recursion in SQL must be linear"
+                hint = "let it take one step at a time, as in path(X, Y) :- edge(X, Z), path(Z, Y)."
+                raise InexpressibleError(message, rule.origin, hint)
+        if self.dialect == "spark":
+            message = f"{predicate} is recursive, and Spark's recursive queries keep duplicates, so a cycle never ends"
+            raise InexpressibleError(message, steps[0].origin, _ELSEWHERE)
+
+
+def refuse_unless_rules(knowledge: Knowledge, predicate: Predicate) -> None:
+    if choices := knowledge.choices(predicate):
+        message = f"{predicate} is a probabilistic choice, and SQL has no probabilities"
+        raise InexpressibleError(message, choices[0].origin, "--to problog keeps them")
+    if knowledge.computed(predicate):
+        message = f"{predicate} is computed by its learner's code, not by rules, so it has no SQL"
+        raise InexpressibleError(message, hint="models by `rules`, `tree` and `linear` are rules")
+
+
+def _column_names(predicate: Predicate, rules: Sequence[Rule]) -> tuple[str, ...]:
+    """After the variables in the heads of its rules."""
+    taken = {"rule #", "first #"}
+    found = (
+        [t.name for rule in rules if isinstance(t := rule.head.terms[n], Variable)] for n in range(predicate.arity)
+    )
+    return tuple(_unique(names[0].lower() if names else f"arg{n}", taken) for n, names in enumerate(found, 1))
+
+
+def _unique(wanted: str, taken: set[str]) -> str:
+    """Most databases ignore the case of a name, even in quotes."""
+    stem = wanted.encode()[:_LONGEST_NAME].decode(errors="ignore") or "unnamed"
+    candidates = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    taken.add((free := next(each for each in candidates if each.casefold() not in taken)).casefold())
+    return free
