@@ -7,6 +7,7 @@ from typing import TypeAlias, TypeVar
 
 from rulelearn import progress
 from rulelearn.checking.domains import Domains
+from rulelearn.checking.links import describe_links
 from rulelearn.checking.literals import contradictions, mismatches
 from rulelearn.checking.reading import Reading, read
 from rulelearn.checking.tables import describe
@@ -30,7 +31,7 @@ class Review:
     errors: list[RulelearnError]
     warnings: list[RulelearnWarning]
     tables: list[str]
-    """How each was read."""
+    """How each was read, and then how they are linked."""
 
 
 def review(sources: Sequence[object], options: TableOptions, resolver: Resolver | None = None) -> Review:
@@ -40,6 +41,7 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
         reading = read(sources, options, resolver)
         program, _ = reading.finish()
         tables = [describe(table, program.catalog, reading.refuse) for table in program.catalog.tables]
+        tables.append(_links(program))
         errors = [*reading.errors, *_undefined(program, reading)]
         slips = list(_slips(program, reading))
     slips += [each.message for each in caught if isinstance(each.message, RulelearnWarning)]
@@ -47,6 +49,13 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
         progress.notice.info("names and values are checked only once every file can be read")
     files = [str(path) for path in program.files]
     return Review(_in_order(errors, files), _in_order(slips, files), [each for each in tables if each])
+
+
+def _links(program: Program) -> str:
+    try:
+        return describe_links(program.catalog.tables, program.links)
+    except RulelearnError:
+        return ""  # a faulty table, which has its own error
 
 
 def _clauses(program: Program) -> list[Clause]:

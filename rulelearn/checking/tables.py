@@ -37,7 +37,7 @@ def describe(table: Table, catalog: Catalog, refuse: Callable[[RulelearnError], 
             refuse(error)
             findings = ["unreadable", "", ""]
         lines.append([" ".join(column.header.split()), _predicate(table, column, catalog), *findings])
-    return "\n  ".join([*heading, *_aligned(lines)])
+    return "\n  ".join([*heading, *aligned(lines)])
 
 
 def _heading(table: Table, catalog: Catalog) -> list[str]:
@@ -48,8 +48,14 @@ def _heading(table: Table, catalog: Catalog) -> list[str]:
         facts.append(f"skipped lines: {layout.skipped}")
     if table.has_header:
         size += f", as {show(catalog.name_of(table))}"
-        facts.append(f"key: {table.key.header if table.key else 'the row number'}")
+        facts.append(f"key: {_key(table)}")
     return [size, ", ".join(facts)] if facts else [size]
+
+
+def _key(table: Table) -> str:
+    if table.key is None:
+        return "the row number"
+    return f"{table.key.header} ({'declared' if table.declared_key else 'by its name'})"
 
 
 def _predicate(table: Table, column: Column, catalog: Catalog) -> str:
@@ -72,7 +78,7 @@ def _values(cells: Cells) -> str:
     return listed + f" and {len(values) - len(shown):,} more" * (len(values) > len(shown))
 
 
-def _aligned(lines: Sequence[Sequence[str]]) -> list[str]:
+def aligned(lines: Sequence[Sequence[str]]) -> list[str]:
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]

@@ -8,7 +8,7 @@ from rulelearn.sources.names import singulars
 from rulelearn.sources.table import Column, Table
 from rulelearn.values import Value
 
-REFERENCE = re.compile(r"(.+?)_(?:id|key|code|no|nr|number|ref|fk)")
+_REFERENCE = re.compile(r"(.+?)_(?:id|key|code|no|nr|number|ref|fk)")
 """The name of a column that points at something."""
 _OWN_KIND = re.compile(r"(?:parent|manager|supervisor|boss|mother|father|reports_to|referred_by|reply_to)(?:_id)?")
 _SAMPLE = 1000
@@ -29,7 +29,7 @@ class Parent:
     def naming(self, table: Table, column: Column) -> tuple[int, float]:
         """How plainly the column's name points here, 0 for not at all, and the share of its values that must agree."""
         name, is_own = column.name, table is self.table
-        stem = found[1] if (found := REFERENCE.fullmatch(name)) else None
+        stem = found[1] if (found := _REFERENCE.fullmatch(name)) else None
         if any(name in (f"{noun}_id", f"{noun}id", f"id_{noun}", f"{noun}_{self._key}") for noun in self._nouns):
             return 4, 0.0
         if column == table.key:

@@ -36,6 +36,13 @@ def _open_workbook(file: Content, options: TableOptions) -> list[Table]:
     return open_workbook(file, options)
 
 
+def _open_sqlite(file: Content, _: TableOptions) -> list[Table]:
+    from rulelearn.sources.sqlite import open_sqlite
+
+    return open_sqlite(file)
+
+
+_SQLITE = (".sqlite", ".sqlite3", ".db")
 _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
     ".csv": lambda file, options: [open_csv(file, options)],
     ".tsv": lambda file, options: [open_csv(file, options)],
@@ -43,10 +50,11 @@ _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
     ".arff": _open_arff,
     ".parquet": _open_parquet,
     ".xlsx": _open_workbook,
+    **dict.fromkeys(_SQLITE, _open_sqlite),
 }
 _UNSUPPORTED = {
     **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or .csv"),
-    **dict.fromkeys((".sqlite", ".sqlite3", ".db", ".duckdb"), "export its tables to a folder of .csv files"),
+    ".duckdb": "export its tables to a folder of .csv files",
     **dict.fromkeys((".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"), "convert it to .csv or .parquet"),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first; only .gz is read"),
 }
@@ -73,11 +81,11 @@ def open_tables(source: str | os.PathLike[str] | Content, options: TableOptions)
 
 
 def table_files(path: Path) -> list[Path]:
-    """The files that `open_tables` reads. Excel keeps a file `~$name` beside a workbook that is open."""
+    """The files that `open_tables` reads. Excel keeps a file `~$name` beside an open workbook, Windows `Thumbs.db`."""
     try:
         if not path.is_dir():
             return [path]
-        named = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$")))
+        named = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$", "Thumbs.db")))
         return [each for each in named if format_of(each) in _READERS and each.is_file()]
     except OSError as error:
         raise unreadable(path, error) from None
@@ -130,7 +138,7 @@ def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
         name = snake_case(str(label)) or "table"
         if labels.setdefault(name, label) != label:
             raise SourceError(f"the tables {labels[name]!r} and {label!r} have the same name, {name}")
-        yield open_frame(frame, name)
+        yield replace(open_frame(frame, name), title=str(label))
 
 
 def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
@@ -149,7 +157,8 @@ def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
 
 def _open_content(file: Content, options: TableOptions, has_short_names: bool) -> list[Table]:
     read = _READERS[file.format](file, options)
-    tables = [_with_options(table, options, has_short_names and len(read) == 1) for table in read]
+    is_alone = has_short_names and len(read) == 1 and file.format not in _SQLITE
+    tables = [_with_options(table, options, is_alone) for table in read]
     if len(file.data) <= _CHECKED_AT_ONCE:
         for table in tables:
             table.check()

@@ -69,6 +69,8 @@ class Table:
     """None for a source that is not delimited text."""
     decimal: str | None = None
     date_format: str | None = None
+    title: str | None = None
+    """What its database, workbook or dict calls it."""
     references: tuple[Reference, ...] = ()
     whole: "Table | None" = field(default=None, repr=False)
     """The table that the rows were first taken from."""

@@ -12,6 +12,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.tasks.bias import Bias, infer_bias
 from rulelearn.tasks.declarations import Declarations, declared_background, narrowed
+from rulelearn.tasks.entities import entities
 from rulelearn.tasks.examples import Examples, Negatives, stated_examples, with_drawn_negatives
 from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.types import Place, Types
@@ -70,7 +71,7 @@ def relational_task(
     if not background:
         raise TaskError(f"there is nothing to learn {target} from", hint="load facts that describe the examples")
     relations = {target: Relation(examples.columns), **background}
-    types = Types(relations, knowledge.dictionary, declared.types if declared else ())
+    types = Types(relations, knowledge.dictionary, declared.types if declared else (), entities(knowledge, relations))
     bias = infer_bias(target, relations, types)
     bias = narrowed(bias, declared, types) if declared else bias
     if examples.source is not Negatives.GIVEN:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,10 @@ _LEAST_COMMON_RANGE = 0.4
 class Place(NamedTuple):
     predicate: Predicate
     position: int
+
+
+Entities: TypeAlias = Mapping[Place, str | None]
+"""For columns that come from tables: whose rows they name, or None if they hold plain values."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,12 @@ class Types:
         relations: Mapping[Predicate, Relation],
         dictionary: Dictionary,
         declared: Sequence[tuple[Place, str]] = (),
+        entities: Entities | None = None,
     ) -> None:
-        """The data type the columns that are not `declared`, and never merge two declared types."""
+        """The data type the columns that are not `declared`, and never merge two declared types.
+
+        With nothing declared, each of the `entities` is a type, which no plain number joins.
+        """
         self.domains = {
             Place(predicate, position): Domain.of(column, dictionary)
             for predicate, relation in relations.items()
@@ -60,11 +68,21 @@ class Types:
         }
         groups = {place: [place] for place in self.domains}
         self._declared = [(place, name) for place, name in declared if place in groups]
-        typed, holders = dict(self._declared), {name: place for place, name in self._declared}
-        for place, name in self._declared:
+        known = {} if self._declared else {p: name for p, name in (entities or {}).items() if p in groups}
+        fixed = self._declared or [(place, name) for place, name in known.items() if name]
+        plain = {place for place, name in known.items() if not name and self.domains[place].is_numeric}
+        typed, holders = dict(fixed), {name: place for place, name in fixed}
+        for place, name in fixed:
             _merge(groups, place, holders[name])
-        for first, second in _links(self.domains) if len(typed) < len(groups) else []:
-            if typed.keys().isdisjoint(groups[first]) or typed.keys().isdisjoint(groups[second]):
+        links = _links(self.domains) if len(typed) < len(groups) else []
+        if known:  # an untyped column goes with the table whose keys are most like its values
+            keys = {name: self._union(groups[place]) for name, place in holders.items()}
+            codes = {
+                place: keys[typed[place]] if place in typed else each.codes for place, each in self.domains.items()
+            }
+            links.sort(key=lambda link: -_likeness(codes[link[0]], codes[link[1]]))
+        for first, second in links:
+            if _may_merge(groups[first], groups[second], typed, plain):
                 _merge(groups, first, second)
         self._names: dict[Place, str] = {}
         self._values: dict[str, Codes] = {}
@@ -72,7 +90,7 @@ class Types:
             if place not in self._names:
                 name = next((typed[each] for each in group if each in typed), f"{place.predicate}:{place.position + 1}")
                 self._names.update(dict.fromkeys(group, name))
-                self._values[name] = np.unique(np.concatenate([self.domains[each].codes for each in group]))
+                self._values[name] = self._union(group)
 
     def name(self, place: Place) -> str:
         return self._names[place]
@@ -83,6 +101,14 @@ class Types:
     def values(self, place: Place) -> Codes:
         """Every value of the column's type, in any column."""
         return self._values[self._names[place]]
+
+    def _union(self, places: Sequence[Place]) -> Codes:
+        return np.unique(np.concatenate([self.domains[each].codes for each in places]))
+
+
+def _may_merge(one: list[Place], other: list[Place], typed: Mapping[Place, str], plain: set[Place]) -> bool:
+    is_typed = [not typed.keys().isdisjoint(group) for group in (one, other)]
+    return not all(is_typed) and (not any(is_typed) or plain.isdisjoint([*one, *other]))
 
 
 def _merge(groups: dict[Place, list[Place]], first: Place, second: Place) -> None:
@@ -112,6 +138,11 @@ def _links(domains: Mapping[Place, Domain]) -> list[tuple[Place, Place]]:
                     nearest[place] = max(nearest.get(place, (0.0, whole)), (likeness, whole))
     linked = {place for link in links for place in link}
     return links + [(place, whole) for place, (_, whole) in nearest.items() if place not in linked]
+
+
+def _likeness(one: Codes, other: Codes) -> float:
+    shared = len(_shared(one, other))
+    return shared / (len(one) + len(other) - shared)
 
 
 def _shared(one: Codes, other: Codes) -> Codes:

@@ -167,7 +167,7 @@ def test_a_file_cut_short_is_one_error(name, tmp_path):
     ("name", "data", "message"),
     [
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
-        ("a.sqlite", b"SQLite format 3\0", "cannot read .sqlite files"),
+        ("a.duckdb", b"DUCK\0", "cannot read .duckdb files"),
         ("a.json.gz", gzip.compress(b"[]", mtime=0), "cannot read .json files"),
         ("a.bin", b"\x7fELF\0\0", "not UTF-8 text, nor named as a table"),
         ("a.xlsx", b"a,b\n1,2\n", "not an xlsx workbook"),

@@ -56,3 +56,10 @@ def test_a_sheet_of_too_many_cells_is_refused(workbook, monkeypatch):
     monkeypatch.setattr("rulelearn.sources.workbook.MAX_SHEET_CELLS", 50)
     with pytest.raises(rl.RulelearnError, match="reaches to cell AA2"):
         rl.load(workbook(a=[["x"], {"AA": 1}]))
+
+
+def test_an_error_cell_is_empty_with_a_warning(workbook):
+    path = workbook(a=[["x", "y"], [1, 2], [3, "#N/A"], [4, "#N/A"]], hidden=[["x"], ["#REF!"]])
+    with pytest.warns(rl.RulelearnWarning, match="cell B3 holds the error #N/A, and is read as empty, like 1 more"):
+        assert list(rl.load(path).query("y(R, Y)")) == [(1, 2)]
+    assert list(rl.load(path, missing="#N/A").query("y(R, Y)")) == [(1, 2)]

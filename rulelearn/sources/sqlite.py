@@ -1,0 +1,106 @@
+"""The tables of a SQLite file, with the keys and foreign keys that it declares. The file is only read."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.sources.arrays import Array, from_numpy
+from rulelearn.sources.content import Content
+from rulelearn.sources.delimited import EmptyFileError
+from rulelearn.sources.names import snake_case
+from rulelearn.sources.table import Reference, Table
+from rulelearn.sources.typed import typed_table
+
+_SIGNATURE = b"SQLite format 3\0"
+_TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
+"""Views and virtual tables are left out: reading one would run code from the file."""
+_FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
+_EXACT_IN_A_FLOAT = 2**53
+
+
+def open_sqlite(file: Content) -> list[Table]:
+    origin = Origin(file.source)
+    if file.source.lower().endswith(".gz"):
+        raise SourceError("cannot read a packed SQLite file", origin, "unpack it first")
+    if file.data and not file.data.startswith(_SIGNATURE):
+        raise SourceError("this file is encrypted, or is not a SQLite database", origin)
+    try:
+        with closing(sqlite3.connect(_address(file), uri=True)) as connection:
+            connection.execute("BEGIN")  # all tables are read as of one moment
+            titles = sorted(title for (title,) in connection.execute(_TABLES))
+            sources = {title.lower(): f"{file.source}[{title}]" for title in titles}
+            tables = [_read_table(connection, title, name, sources) for name, title in _named(titles, origin).items()]
+    except sqlite3.Error as error:
+        raise SourceError(f"cannot read this database: {error}", origin) from None
+    if not tables:
+        raise EmptyFileError("this database has no tables", origin)
+    return tables
+
+
+def _address(file: Content) -> str:
+    """Even a reader leaves two files beside a database in WAL mode. With no log to read, it needs neither."""
+    path = Path(file.source).resolve()
+    is_at_rest = file.data[18:19] == b"\2" and not Path(f"{path}-wal").exists()
+    return f"{path.as_uri()}?mode=ro{'&immutable=1' * is_at_rest}"
+
+
+def _named(titles: Sequence[str], origin: Origin) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for title in titles:
+        name = snake_case(title) or "table"
+        if named.setdefault(name, title) != title:
+            raise SourceError(f"the tables {named[name]!r} and {title!r} have the same name, {name}", origin)
+    return named
+
+
+def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: dict[str, str]) -> Table:
+    source = sources[title.lower()]
+    quoted = title.replace('"', '""')
+    cursor = connection.execute(f'SELECT * FROM "{quoted}" NOT INDEXED')
+    headers = [each[0] for each in cursor.description]
+    cells = np.array(cursor.fetchall(), object).reshape(-1, len(headers))
+    columns = [
+        (header, partial(_array, _without_blobs(values, header, source)))
+        for header, values in zip(headers, cells.T, strict=True)
+    ]
+    table = typed_table(name, source, columns)
+    primary = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk", [title]).fetchall()
+    key = table.columns[headers.index(primary[0][0])] if len(primary) == 1 else None
+    references = tuple(_references(connection, title, headers, sources))
+    return replace(table, title=title, declared_key=key, references=references)
+
+
+def _references(
+    connection: sqlite3.Connection, title: str, headers: list[str], sources: dict[str, str]
+) -> Iterator[Reference]:
+    """The foreign keys of one column. SQLite's names ignore case."""
+    for header, parent, key in connection.execute(_FOREIGN_KEYS, [title]):
+        if parent.lower() in sources:
+            spelt = "SELECT name FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE"
+            column = connection.execute(spelt, [parent, key]).fetchone()
+            yield Reference(headers.index(header), sources[parent.lower()], column[0] if column else None)
+
+
+def _without_blobs(values: Any, header: str, source: str) -> Any:
+    if bytes not in set(map(type, values)):
+        return values
+    warn(f"column {header} holds binary data, which is read as empty cells", Origin(source))
+    return np.array([None if isinstance(each, bytes) else each for each in values], object)
+
+
+def _array(values: Any) -> Array:
+    """SQLite types each cell, not each column."""
+    filled = (values != None) & (values != "")  # noqa: E711 - compares each cell
+    types = set(map(type, values[filled]))
+    if types <= {int, float}:
+        numbers = np.where(filled, values, 0).astype(np.float64 if float in types else np.int64)
+        if len(types) < 2 or np.abs(numbers).max() < _EXACT_IN_A_FLOAT:
+            return from_numpy(numbers, filled)
+    return from_numpy(values, filled)

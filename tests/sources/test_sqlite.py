@@ -1,0 +1,73 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from rulelearn.errors import RulelearnWarning, SourceError
+from rulelearn.knowledge import Knowledge
+
+
+def load(path, script=""):
+    if script:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(script)
+    knowledge = Knowledge()
+    knowledge.load(path)
+    return knowledge
+
+
+def test_declared_keys_and_links(tmp_path):
+    script = '''
+        CREATE TABLE "Odd ""People""" (Code INTEGER PRIMARY KEY AUTOINCREMENT, Mail UNIQUE, Mentor REFERENCES "odd ""people""");
+        CREATE TABLE "order" (No PRIMARY KEY, Who REFERENCES "Odd ""People"""(CODE), Mail REFERENCES "Odd ""People"""(Mail));
+        CREATE TABLE pairs (a REFERENCES "order", b REFERENCES gone, PRIMARY KEY (a, b)) WITHOUT ROWID;
+        CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i FROM n;
+        INSERT INTO "Odd ""People""" VALUES (7, 'a', NULL), (9, 'b', 7);
+        INSERT INTO "order" VALUES (7, 9, 'b'), (9, 4, NULL);
+    '''  # noqa: E501
+    knowledge = load(tmp_path / "a?b #1.db", script)
+    keys = {table.title: table.key and table.key.header for table in knowledge.catalog.tables}
+    assert keys == {'Odd "People"': "Code", "order": "No", "pairs": None}
+    expected = ["odd_people.mentor -> odd_people", "order.who -> odd_people", "pairs.a -> order"]
+    assert [str(link) for link in knowledge.links] == expected
+    assert list(knowledge.query("order_who(O, P), odd_people_mail(P, M)")) == [(7, 9, "b")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("(1), (2.5), (NULL), ('')", [(1, 1), (2, 2.5)]),
+        ("(9007199254740993), (0.5)", [(1, 9007199254740993), (2, 0.5)]),
+        ("('007'), (3), (NULL), ('NO')", [(1, "007"), (2, 3), (4, "NO")]),
+    ],
+)
+def test_cells_keep_their_values(tmp_path, cells, expected):
+    knowledge = load(tmp_path / "a.db", f"CREATE TABLE t (v, w DEFAULT 0); INSERT INTO t (v) VALUES {cells}")
+    assert list(knowledge.query("t_v(R, V)")) == expected
+
+
+def test_a_blob_is_empty_with_a_warning(tmp_path):
+    with pytest.warns(RulelearnWarning, match="column photo holds binary data"):
+        knowledge = load(tmp_path / "a.db", "CREATE TABLE t (v, photo); INSERT INTO t VALUES (1, x'00ff')")
+    assert list(knowledge.query("t(V, P)")) == [(1, "null")]
+
+
+def test_reading_leaves_no_trace_and_sees_a_live_log(tmp_path):
+    path = tmp_path / "a.db"
+    load(path, "PRAGMA journal_mode = WAL; CREATE TABLE t (v, w); INSERT INTO t VALUES (1, 1)")
+    assert list(tmp_path.iterdir()) == [path]
+    with closing(sqlite3.connect(path)) as writer:
+        writer.executescript("INSERT INTO t VALUES (2, 2)")
+        before = path.read_bytes()
+        assert len(load(path).query("t(R)")) == 2
+        assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"", "has no tables"), (b"a,b\n", "not a SQLite database"), (b"SQLite format 3\0" * 9, "cannot read this")],
+)
+def test_other_files_are_refused(tmp_path, data, message):
+    (tmp_path / "a.sqlite").write_bytes(data)
+    with pytest.raises(SourceError, match=message):
+        load(tmp_path / "a.sqlite")
