@@ -88,8 +88,8 @@ class ExampleCases:
             yield Firing(rule, cases, self._examples.is_positive[chosen[cases]], view.is_ordered(self._predicate))
 
     def _class_firing(self, view: Knowledge, rule: Rule, chosen: Numbers) -> Firing:
-        cases = np.flatnonzero(self._holds(view, rule.head.terms[:1], rule.body, chosen))
-        is_right = self._examples.is_positive[chosen[cases]] == (rule.head.terms[1] == "yes")
+        cases = np.flatnonzero(self._holds(view, rule.head.terms[:-1], rule.body, chosen))
+        is_right = self._examples.is_positive[chosen[cases]] == (rule.head.terms[-1] == "yes")
         return Firing(rule, cases, is_right, view.is_ordered(rule.head.predicate))
 
     def _asking(self, model: SavedModel, chosen: Numbers) -> Knowledge:
@@ -108,10 +108,10 @@ class ExampleCases:
 
 
 def _class_rules(view: Knowledge, target: Predicate) -> list[Rule]:
-    """A table learner defines a unary target through rules for `yes` and `no`. Those are the ones worth scoring."""
-    classifier, rules = Predicate(f"predicted_{target.name}", 2), view.rules(target)
+    """A table learner defines a target through rules for `yes` and `no`. Those are the ones worth scoring."""
+    classifier, rules = Predicate(f"predicted_{target.name}", target.arity + 1), view.rules(target)
     calls = [atom.predicate for rule in rules for atom in atoms(*rule.body)]
-    return view.rules(classifier) if target.arity == 1 and calls == [classifier] else []
+    return view.rules(classifier) if calls == [classifier] else []
 
 
 def _apart_from(test: Examples, training: Examples) -> Examples:

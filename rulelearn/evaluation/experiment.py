@@ -168,6 +168,7 @@ def _fitting(
             bias=request.bias,
             use=request.use,
             ignore=[*request.ignore, *plan.test.lacks] if is_baseline else request.ignore,
+            as_of=request.as_of,
             seed=request.seed,
             timeout=None if is_baseline else request.timeout,
         )

@@ -9,7 +9,7 @@ from rulelearn.models.model import SavedModel
 
 SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
 _EXCLUDES = {
-    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "timeout"),
+    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "as_of", "timeout"),
     "test": ("folds", "holdout", "group"),
     "folds": ("holdout",),
 }
@@ -32,6 +32,7 @@ class Request:
     bias: Path | None = None
     use: Sequence[str] = ()
     ignore: Sequence[str] = ()
+    as_of: str | None = None
     seed: int = 0
     timeout: float | None = None
 

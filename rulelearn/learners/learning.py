@@ -23,13 +23,15 @@ from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
 from rulelearn.tasks.regression import regression_task
 from rulelearn.tasks.relational import RelationalTask, relational_task
-from rulelearn.tasks.tabular import rows_task, tabular_task
+from rulelearn.tasks.selection import is_linked
+from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.tasks.type_listing import type_listing
-from rulelearn.tasks.unary import unary_task
 
 _SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
+_BLIND = ("majority", "chance")
+"""These read no attribute, so none is searched for."""
 _OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
 
 
@@ -43,6 +45,7 @@ def learn(
     pin: Path | None = None,
     use: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    as_of: str | None = None,
     seed: int = 0,
     timeout: float | None = None,
 ) -> SavedModel:
@@ -51,11 +54,13 @@ def learn(
     chosen = parse_settings(method.settings, settings, learner)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
-    job = _Job(method, chosen, run, use, ignore)
+    job = _Job(method, chosen, run, use, ignore, as_of)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
+        _check_as_of(as_of, None)
         return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
+    _check_as_of(as_of, goal)
     if isinstance(goal, Predicate) and method.regresses(chosen):
         raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
     if isinstance(goal, Predicate) and method.fit_relation:
@@ -69,12 +74,10 @@ def learn(
         return job.learn_column(knowledge, goal)
     if method.sequential or named_columns(chosen):
         raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
-    if goal.arity != 1:
+    if goal.arity != 1 and method.predictor:
         message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
-        raise TaskError(message, hint="the rules learner learns relations")
-    if bias:
-        warn(f"the {learner} learner takes only its target from a bias", hint="narrow it with --use or --ignore")
-    return job.learn_unary(knowledge, goal)
+        raise TaskError(message, hint="rules, tree and genetic learn relations")
+    return job.learn_predicate(knowledge, goal, declared)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class _Job:
     run: Run
     use: Sequence[str]
     ignore: Sequence[str]
+    as_of: str | None
 
     def learn_relation(
         self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None, pin: Path | None
@@ -102,7 +106,12 @@ class _Job:
 
     def learn_column(self, knowledge: Knowledge, goal: ColumnTarget) -> SavedModel:
         columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
+        is_database = is_linked(knowledge, goal.table)
+        if is_database and goal.defines in knowledge.models:
+            knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
         task = tabular_task(knowledge, goal, use=self.use, ignore=self.ignore, columns=columns)
+        if (is_database or self.as_of is not None) and not columns and self.method.name not in _BLIND:
+            task = self._with_features(task, goal)
         if regresses := self.method.regresses(chosen):
             assert self.method.fit_numbers
             found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
@@ -111,12 +120,18 @@ class _Job:
             found = self.method.fit_table(task, chosen, self.run)
         return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses, task.view.helpers)
 
-    def learn_unary(self, knowledge: Knowledge, goal: Predicate) -> SavedModel:
+    def learn_predicate(self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None) -> SavedModel:
+        """By a learner that knows only tables."""
+        from rulelearn.learners.flattening.table import table_of_examples
+        from rulelearn.learners.flattening.widening import widened
+
         assert self.method.fit_table
-        unary = unary_task(knowledge, goal, use=self.use, ignore=self.ignore)
+        unary = table_of_examples(knowledge, goal, self.use, self.ignore, declared, self.run)
         found = self.method.fit_table(unary.table, self.chosen, self.run)
         whole = replace(found, statements=(*unary.before, *found.statements, *unary.after))
-        return self._model(knowledge, goal, whole, unary.table.row_predicate, helpers=unary.table.view.helpers)
+        if goal.arity > 1:
+            whole = replace(whole, statements=tuple(widened(whole.statements, goal.arity)))
+        return self._model(knowledge, goal, whole, unary.table.row_predicate, helpers=unary.helpers)
 
     def learn_rows(self, knowledge: Knowledge) -> SavedModel:
         assert self.method.fit_rows
@@ -128,6 +143,14 @@ class _Job:
         found = self.method.fit_rows(task, chosen, self.run)
         assert found.defines
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
+
+    def _with_features(self, task: TabularTask, goal: ColumnTarget) -> TabularTask:
+        from rulelearn.tasks.features.choice import chosen_schema, warn_of_own_rules
+        from rulelearn.tasks.features.generation import with_features
+
+        schema = chosen_schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
+        warn_of_own_rules(schema, task.view)
+        return with_features(task, schema, self.method.regresses(self.chosen), self.run.seed, lambda: self.run.is_overdue)
 
     def _model(
         self,
@@ -155,6 +178,11 @@ def describe_types(
         raise TaskError(f"{goal} is a column, and only relations have types", hint="`rulelearn check` shows its table")
     task = relational_task(knowledge, goal, use=use, ignore=ignore, declared=declared)
     return "".join(f"{line}\n" for line in type_listing(task))
+
+
+def _check_as_of(as_of: str | None, goal: ColumnTarget | Predicate | None) -> None:
+    if as_of is not None and not isinstance(goal, ColumnTarget):
+        raise SettingError("--as-of hides the later rows of linked tables, so it needs a column as the target")
 
 
 def _has_examples(knowledge: Knowledge) -> bool:

@@ -24,21 +24,25 @@ class UnaryTask:
     table: TabularTask
     before: tuple[Statement, ...]
     after: tuple[Statement, ...]
+    helpers: tuple[Rule, ...] = ()
 
 
-def unary_task(knowledge: Knowledge, target: Predicate, *, use: Sequence[str], ignore: Sequence[str]) -> UnaryTask:
+def unary_task(
+    knowledge: Knowledge, target: Predicate, *, use: Sequence[str], ignore: Sequence[str], rows: Predicate | None = None
+) -> UnaryTask:
+    """`rows` holds of all that is to be classified, if that is not every individual."""
     examples = stated_examples(knowledge, target)
     view = attribute_view(knowledge, target, use, ignore)
     if not view.attributes:
         hint = "load facts of the form p(X) or p(X, Value); of a table, make a column the target"
         raise TaskError(f"there is nothing to learn {target} from", hint=hint)
-    rows, stated = individuals(knowledge), examples.columns[0]
-    codes = np.full(len(rows), MISSING if examples.negatives else _NO, np.int32)
-    codes[np.isin(rows, stated[examples.positives :])] = _NO
-    codes[np.isin(rows, stated[: examples.positives])] = _YES
+    keys, stated = individuals(knowledge), examples.columns[0]
+    codes = np.full(len(keys), MISSING if examples.negatives else _NO, np.int32)
+    codes[np.isin(keys, stated[examples.positives :])] = _NO
+    codes[np.isin(keys, stated[: examples.positives])] = _YES
     defines = computed_predicate(target)
-    row_predicate, listing = _listing(view, f"{defines.name}_row")
-    source = RowSource(knowledge, None, np.arange(len(rows)))
+    row_predicate, listing = (rows, ()) if rows else _listing(view, f"{defines.name}_row")
+    source = RowSource(knowledge, None, np.arange(len(keys)))
     task = TabularTask(view, Nominal(target.name, ("no", "yes"), codes), defines, row_predicate, source, {})
     bridge = Rule(Atom(target.name, (ROW,)), (Atom(defines.name, (ROW, "yes")),))
     return UnaryTask(task.take(np.flatnonzero(codes != MISSING)), (bridge,), listing)
