@@ -17,6 +17,7 @@ from rulelearn.cli.options import with_option_groups
 from rulelearn.cli.predict import predict
 from rulelearn.cli.query import query
 from rulelearn.cli.repl import repl
+from rulelearn.cli.report import report
 from rulelearn.cli.why import why
 from rulelearn.errors import RulelearnError, did_you_mean
 
@@ -24,7 +25,8 @@ BAD_INPUT = 1
 WRONG_CALL = 2
 
 _COMMANDS = {
-    command.__name__: command for command in (query, why, learn, predict, evaluate, learners, export, check, repl)
+    command.__name__: command
+    for command in (query, why, learn, predict, evaluate, report, learners, export, check, repl)
 }
 _HELP_FLAGS = ["-h", "--help"]
 

@@ -1,0 +1,39 @@
+"""`rulelearn report`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulelearn.cli.messages import working
+from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.output import check_output, write
+
+
+def report(
+    model_file: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)],
+    sources: Sources,
+    *,
+    output: Annotated[Path, option("-o", "--output", value="FILE.html", help="The page to write.", readable=False)],
+    trained_on: Annotated[
+        list[Path] | None,
+        option("--trained-on", value="SOURCE", help="What the model was learned from. Repeatable.", readable=False),
+    ] = None,
+    reading: Reading,
+    bounds: Bounds,
+) -> None:
+    """Write one HTML page about a model, to hand over.
+
+    MODEL is a file that learn wrote. Each SOURCE is a program or a table to try it on.
+    With --trained-on, the page says whether its figures are from training rows.
+    """
+    with working():
+        from rulelearn.models.model import SavedModel
+        from rulelearn.report.page import report_page
+
+        model = SavedModel.read(model_file)
+        knowledge = open_sources(sources, reading, bounds)
+        training = open_sources(trained_on, reading, bounds) if trained_on else None
+        check_output(output, [model_file, *knowledge.files, *(training.files if training else ())])
+        page = report_page(model, knowledge, training)
+    write([page], output)

@@ -1,0 +1,87 @@
+"""What a page is about: a model, the cases that it is applied to, and what it says of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rulelearn.evaluation.examples import ExampleCases
+from rulelearn.evaluation.trials import hushed
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Atom
+from rulelearn.models.model import SavedModel
+from rulelearn.sources.table import Table
+from rulelearn.tasks.relational import relational_task
+from rulelearn.tasks.targets import statements_of
+from rulelearn.values import Value
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The cases are the rows of a table, the examples of a relation or, with neither, the facts derived."""
+
+    model: SavedModel
+    view: Knowledge
+    """The data with the model applied."""
+    noun: str
+    keys: Sequence[tuple[Value, ...]]
+    guesses: Sequence[Value | None]
+    truths: Sequence[Value | None]
+    table: Table | None = None
+
+    @cached_property
+    def labelled(self) -> list[int]:
+        return [case for case, truth in enumerate(self.truths) if truth is not None]
+
+    def atom(self, case: int) -> Atom:
+        """What the model derives of a case or, where it says nothing, fails to."""
+        defines, guess = self.model.header.defines, self.guesses[case]
+        value = () if self.table is None else (defines.open_atom.terms[1] if guess is None else guess,)
+        return Atom(defines.name, (*self.keys[case], *value))
+
+
+def subject_of(model: SavedModel, knowledge: Knowledge) -> Subject:
+    defines = model.header.defines
+    if model.is_distribution:
+        return Subject(model, knowledge, "row", [], [], [])
+    if model.header.is_of_table:
+        return _rows(model, knowledge)
+    if model.header.learner != "associations" and any(
+        knowledge.defines(each) and len(knowledge.relation(each)) for each in (defines._replace(label="pos"), defines)
+    ):
+        return _examples(model, knowledge)
+    view = model.applied_to(knowledge)
+    facts = list(zip(*map(view.dictionary.decode_all, view.relation(defines).columns), strict=True))
+    facts.sort(key=str)
+    return Subject(model, view, "derived fact", facts, ["true"] * len(facts), [None] * len(facts))
+
+
+def column_values(table: Table, header: str | None) -> list[Value | None]:
+    """None for an empty cell, and for every row if there is no such column."""
+    if header is None or (column := table.column(header)) is None:
+        return [None] * len(table)
+    cells = table.cells(column)
+    values = [*cells.values, None]
+    return [values[code] for code in np.where(cells.filled, cells.codes, -1).tolist()]
+
+
+def _rows(model: SavedModel, knowledge: Knowledge) -> Subject:
+    predicted: dict[Value, Value] = model.predict(knowledge)  # type: ignore[assignment]
+    view = model.applied_to(knowledge)
+    table = view.catalog.focus
+    assert table
+    keys = view.dictionary.decode_all(table.row_codes(view.dictionary))
+    guesses, truths = [predicted.get(key) for key in keys], column_values(table, model.header.target)
+    return Subject(model, view, "row", [(key,) for key in keys], guesses, truths, table)
+
+
+def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
+    """The same examples that `evaluate` scores, and as there the model sees none of them."""
+    defines = model.header.defines
+    cases = ExampleCases(knowledge, defines, 0)
+    with hushed():
+        columns = relational_task(knowledge, defines, seed=0).examples.columns
+    view = model.applied_to(knowledge.view(hide=statements_of(knowledge, defines)))
+    keys = list(zip(*map(view.dictionary.decode_all, columns), strict=True))
+    return Subject(model, view, "example", keys, cases.predict(model, np.arange(len(keys))), cases.truths)

@@ -1,0 +1,89 @@
+"""Rules in plain words. Names are kept as they are written, as nothing says which are verbs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
+
+_OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
+_FUNCTIONS = {"count": "number", "min": "least", "max": "greatest"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`row` is the variable that goes without saying, if the rule is about the rows of a table."""
+
+    view: Knowledge
+    row: Term | None = None
+
+    def conditions(self, rule: Rule) -> list[str]:
+        uses = Counter(variables(rule.head, *rule.body))
+        return list(self._phrases(rule.body, uses))
+
+    def _phrases(self, body: Sequence[Literal], uses: Counter[Variable]) -> Iterator[str]:
+        """A cell that is only read to be compared is named in its comparisons, and needs no variable."""
+        tests = [each for each in body if isinstance(each, Comparison) and not list(variables(each.right))]
+        told: list[Literal] = []
+        for literal in body:
+            if isinstance(literal, Atom) and (cell := self._cell(literal)):
+                value = literal.terms[1]
+                own = [each for each in tests if each.left == value]
+                if isinstance(value, Variable) and own and len(own) == uses[value] - 1:
+                    told += own
+                    yield f"{cell} " + " and ".join(f"{_OPERATORS[each.operator]} {show(each.right)}" for each in own)
+                    continue
+            if literal not in told and (phrase := self._phrase(literal, uses)):
+                yield phrase
+
+    def _phrase(self, literal: Literal, uses: Counter[Variable]) -> str:
+        match literal:
+            case Negation(atom):
+                return self.statement(atom, holds=False)
+            case Comparison(left, operator, right):
+                return f"{show(left)} {_OPERATORS[operator]} {show(right)}"
+            case Aggregate(left, operator, function, terms, body):
+                counted = ", ".join(map(show, terms if function == "count" else terms[:1]))
+                amount = f"the {_FUNCTIONS.get(function, function)} of {counted}"
+                return f"{show(left)} {_OPERATORS[operator]} {amount} where ({' and '.join(self._phrases(body, uses))})"
+        claim = self.view.catalog.find(literal.predicate)
+        is_any_row = claim and claim.role == "row" and claim.table is self.view.catalog.focus
+        return "" if is_any_row and literal.terms == (self.row,) else self.statement(literal)
+
+    def statement(self, atom: Atom, holds: bool = True) -> str:
+        verb = "is" if holds else "is not"
+        if cell := self._cell(atom):
+            value = atom.terms[1]
+            if isinstance(value, Variable) and value.is_anonymous:
+                return f"{cell} is {'known' if holds else 'missing'}"
+            return f"{cell} {verb} {_term(value)}"
+        claim = self.view.catalog.find(atom.predicate)
+        if claim and claim.role == "row":
+            return f"{_term(atom.terms[0])} {verb} a row of {claim.table.name}"
+        if claim and claim.role == "value" and claim.column:
+            return f"{claim.column.header}{self._of(atom.terms[0])} {verb} {claim.value}"
+        about = "" if atom.terms in ((), (self.row,)) else f" of {_listed([_term(each) for each in atom.terms])}"
+        return f"“{atom.name.replace('_', ' ')}” {'holds' if holds else 'does not hold'}{about}"
+
+    def _cell(self, atom: Atom) -> str:
+        """What the atom's second argument is, if it is a column's value or a property of the row."""
+        claim = self.view.catalog.find(atom.predicate)
+        if claim and claim.role == "cell" and claim.column:
+            return claim.column.header + self._of(atom.terms[0])
+        is_property = len(atom.terms) == 2 and atom.terms[0] == self.row and not claim
+        return atom.name.replace("_", " ") if is_property else ""
+
+    def _of(self, row: Term) -> str:
+        return "" if row == self.row else f" of {_term(row)}"
+
+
+def _term(term: Term) -> str:
+    if isinstance(term, Variable):
+        return "anything" if term.is_anonymous else term.name
+    return str(term)
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
