@@ -17,6 +17,8 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
+    import datetime
+
     from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.changes import RevisionEvaluation
@@ -147,6 +149,7 @@ def learn(
     pin: str | os.PathLike[str] | None = None,
     use: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
+    as_of: "str | datetime.date | None" = None,
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
@@ -163,6 +166,7 @@ def learn(
         pin=None if pin is None else Path(pin),
         use=_names(use),
         ignore=_names(ignore),
+        as_of=None if as_of is None else str(as_of),
         seed=seed,
         timeout=timeout,
     )
@@ -184,6 +188,7 @@ def evaluate(
     bias: str | os.PathLike[str] | None = None,
     use: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
+    as_of: "str | datetime.date | None" = None,
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
@@ -212,6 +217,7 @@ def evaluate(
         bias=None if bias is None else Path(bias),
         use=_names(use),
         ignore=_names(ignore),
+        as_of=None if as_of is None else str(as_of),
         seed=seed,
         timeout=timeout,
     )

@@ -10,6 +10,7 @@ import typer
 from rulelearn.cli.formats import Format, Row, render
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import (
+    AsOf,
     BiasFile,
     Bounds,
     Ignore,
@@ -65,6 +66,7 @@ def evaluate(
     bias: BiasFile = None,
     use: Use = None,
     ignore: Ignore = None,
+    as_of: AsOf = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
     timeout: Annotated[float | None, option("--timeout", value="SECONDS", help="For each search.", min=0)] = None,
     shape: Shape = None,
@@ -96,6 +98,7 @@ def evaluate(
             bias=bias,
             use=use or (),
             ignore=ignore or (),
+            as_of=as_of,
             seed=seed,
             timeout=timeout,
         )

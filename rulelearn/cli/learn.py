@@ -9,6 +9,7 @@ import typer
 from rulelearn import progress
 from rulelearn.cli.messages import tracing, working
 from rulelearn.cli.options import (
+    AsOf,
     BiasFile,
     Bounds,
     Ignore,
@@ -38,6 +39,7 @@ def learn(
     types: Annotated[bool, typer.Option("--types", help="Only show the types of a relation's arguments.")] = False,
     use: Use = None,
     ignore: Ignore = None,
+    as_of: AsOf = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
     timeout: Annotated[
         float | None, option("--timeout", value="SECONDS", help="Stop searching then, with the best so far.", min=0)
@@ -71,6 +73,7 @@ def learn(
                 pin=pin,
                 use=use or (),
                 ignore=ignore or (),
+                as_of=as_of,
                 seed=seed,
                 timeout=timeout,
             )

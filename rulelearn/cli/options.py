@@ -43,6 +43,10 @@ Use = Annotated[
 Ignore = Annotated[
     list[str] | None, option("--ignore", value="P", help="Leave out this column or predicate. Repeatable.")
 ]
+AsOf = Annotated[
+    str | None,
+    option("--as-of", value="WHEN", help="Hide linked rows after this date, or a row's date in this column."),
+]
 
 
 def key_and_value(flag: str, pair: str, form: str = "KEY=VALUE") -> tuple[str, str]:

@@ -9,7 +9,19 @@ from rulelearn.models.model import SavedModel
 
 SEED = Setting(0, "fixes the folds and every learner's random choices", least=0)
 _EXCLUDES = {
-    "model": ("learners", "folds", "holdout", "group", "curve", "settings", "bias", "use", "ignore", "as_of", "timeout"),
+    "model": (
+        "learners",
+        "folds",
+        "holdout",
+        "group",
+        "curve",
+        "settings",
+        "bias",
+        "use",
+        "ignore",
+        "as_of",
+        "timeout",
+    ),
     "test": ("folds", "holdout", "group"),
     "folds": ("holdout",),
 }

@@ -150,7 +150,9 @@ class _Job:
 
         schema = chosen_schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
         warn_of_own_rules(schema, task.view)
-        return with_features(task, schema, self.method.regresses(self.chosen), self.run.seed, lambda: self.run.is_overdue)
+        return with_features(
+            task, schema, self.method.regresses(self.chosen), self.run.seed, lambda: self.run.is_overdue
+        )
 
     def _model(
         self,

@@ -154,7 +154,7 @@ def _literal(condition: Condition) -> Literal:
 
 def _fresh_variable(attribute: str, taken: set[str]) -> Variable:
     """The attribute's initials (`H` for humidity, `PW` for petal_width), numbered if they are in `taken`."""
-    initials = "".join(re.findall(r"(?:^|_)([a-z])", attribute))[-3:].upper() or "V"
+    initials = "".join(re.findall(r"(?:^|_)(?!of_|with_)([a-z])", attribute))[-3:].upper() or "V"
     name, number = initials, 1
     while name in taken:
         number += 1

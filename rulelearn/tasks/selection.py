@@ -7,7 +7,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.table import Table
-from rulelearn.tasks.targets import Target, table_of
+from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
 
 def attribute_predicates(
@@ -15,15 +15,30 @@ def attribute_predicates(
 ) -> list[Predicate]:
     """The table's columns in their order, then every other `p(R)` and `p(R, V)` by name."""
     table = table_of(target)
-    ignored = {each for name in ignore for each in _called(knowledge, table, name)}
+    ignored = {each for name in ignore for each in called(knowledge, table, name)}
     if use:
-        chosen = [each for name in use for each in _usable(knowledge, target, name, _called(knowledge, table, name))]
+        named = {name: _of_own_rows(knowledge, target, called(knowledge, table, name)) for name in use}
+        chosen = [each for name in use if named[name] for each in _usable(knowledge, target, name, named[name])]
     else:
         chosen = _columns(knowledge, table) + _written(knowledge)
     columns = {each: place for place, each in enumerate(_columns(knowledge, table))}
     ordered = sorted(set(chosen) - ignored, key=lambda each: (columns.get(each, len(columns)), each))
     barred = barred_predicates(knowledge, target, ordered)
     return [each for each in ordered if each not in barred]
+
+
+def is_linked(knowledge: Knowledge, table: Table) -> bool:
+    """Whether the table is one of a database, and has links to follow."""
+    is_alone = table.has_short_names and len(knowledge.catalog.tables) == 1
+    return not is_alone and any(table in (link.table, link.parent) for link in knowledge.links)
+
+
+def _of_own_rows(knowledge: Knowledge, target: Target | Table, predicates: list[Predicate]) -> list[Predicate]:
+    """The rest of a database is read along its links: order 1 says nothing of customer 1."""
+    if not (isinstance(target, ColumnTarget) and is_linked(knowledge, target.table)):
+        return predicates
+    linked = {table for link in knowledge.links for table in (link.table, link.parent)} - {target.table}
+    return [each for each in predicates if not ((claim := knowledge.catalog.find(each)) and claim.table in linked)]
 
 
 def _columns(knowledge: Knowledge, table: Table | None) -> list[Predicate]:
@@ -43,12 +58,15 @@ def _written(knowledge: Knowledge) -> list[Predicate]:
     return [each for each in knowledge.predicates() if not (each in of_tables or each in parameters or each.label)]
 
 
-def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predicate]:
+def called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predicate]:
     """The predicates that a name given to `use` or `ignore` stands for."""
     known = [each for each in knowledge.predicates() if not each.label]
     found = [each for each in known if name in (each.name, str(each))]
     if table and (column := table.column(name)):
         found.append(knowledge.catalog.name_of(table, column))
+    elif "." in name:
+        tables = knowledge.catalog.tables
+        found += [knowledge.catalog.name_of(each, column) for each in tables if (column := each.column(name))]
     if not found:
         names = [each.name for each in known]
         raise TaskError(f"there is no column or predicate {name} to use or ignore", hint=did_you_mean(name, names))
@@ -58,11 +76,11 @@ def _called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predic
     ]
 
 
-def _usable(knowledge: Knowledge, target: Target | Table, name: str, called: list[Predicate]) -> list[Predicate]:
-    barred = barred_predicates(knowledge, target, called)
-    if all(each in barred for each in called):
-        raise TaskError(f"{name} cannot be an attribute: {barred[called[0]]}")
-    return called
+def _usable(knowledge: Knowledge, target: Target | Table, name: str, named: list[Predicate]) -> list[Predicate]:
+    barred = barred_predicates(knowledge, target, named)
+    if all(each in barred for each in named):
+        raise TaskError(f"{name} cannot be an attribute: {barred[named[0]]}")
+    return named
 
 
 def barred_predicates(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rulelearn.errors import ParseError, SettingError
 
-_SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "seed", "timeout")
+_SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "as_of", "seed", "timeout")
 LEARN_OPTIONS = (*_SHARED_OPTIONS, "pin")
 EVALUATE_OPTIONS = (*_SHARED_OPTIONS, "folds", "holdout", "test", "group", "model")
 

@@ -1,0 +1,131 @@
+"""A path followed once from some rows, as arrays of row numbers, on which many features are then computed."""
+
+from functools import cache, cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.engine.arithmetic import days
+from rulelearn.sources.table import Column
+from rulelearn.tasks.attributes import RowNumbers
+from rulelearn.tasks.features.feature import Childless, Feature, Field, Filter, Path, Step
+from rulelearn.tasks.features.schema import Schema
+
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Join:
+    """Each binding is one way along the path: it has an owner among the roots, and a row for each step."""
+
+    def __init__(
+        self, schema: Schema, roots: RowNumbers, path: Path, owners: RowNumbers, rows: list[RowNumbers]
+    ) -> None:
+        self.schema, self.roots, self.path, self.owners, self.rows = schema, roots, path, owners, rows
+        self.numbers, self.passes, self.pairs = cache(self._numbers), cache(self._passes), cache(self._pairs)
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def values(self, feature: Feature, exactly: bool = False) -> Floats:
+        """For each root, or NaN. To agree `exactly` with the engine, numbers are added in order of size."""
+        function, place, field = feature.summary
+        chosen, size = self.chosen(feature), len(self.roots)
+        if function in ("count", "sum", "mean") and (pairs := self.pairs(place)) is not None:
+            firsts = np.full(len(self), -1)
+            firsts[pairs[chosen]] = chosen
+            chosen = firsts[firsts >= 0]
+        if field is None:
+            counts = np.bincount(self.owners[chosen], minlength=size)
+            return (counts > 0).astype(np.float64) if function == "exists" else counts + self._zeros
+        numbers = self.numbers(field)[chosen]
+        known = np.flatnonzero(~np.isnan(numbers))
+        if exactly:
+            known = known[np.argsort(numbers[known])]
+        return _reduce(function, self.owners[chosen[known]], numbers[known], size) + self._zeros
+
+    def chosen(self, feature: Feature) -> RowNumbers:
+        """The bindings that pass the filters."""
+        masks = [self.passes(each) for each in feature.filters]
+        return np.flatnonzero(np.logical_and.reduce(masks)) if masks else np.arange(len(self))
+
+    def codes(self, field: Field) -> NDArray[np.int32]:
+        return self.path[field.place].end.cells(field.column).codes[self.rows[field.place]]
+
+    @cached_property
+    def _zeros(self) -> Floats:
+        """A root that lacks its as-of date has no count or sum."""
+        as_of = self.schema.as_of
+        filled = self.schema.table.cells(as_of).filled[self.roots] if isinstance(as_of, Column) else True
+        return np.where(filled, np.zeros(len(self.roots)), np.nan)
+
+    def _numbers(self, field: Field) -> Floats:
+        schema, table, rows = self.schema, self.path[field.place].end, self.rows[field.place]
+        if not field.is_date:
+            return table.cells(field.column).numbers[rows]
+        now, roots = schema.now(table, field.column), self.roots[self.owners]
+        today = schema.days(schema.table, now)[roots] if isinstance(now, Column) else days(now)
+        ages: Floats = today - schema.days(table, field.column)[rows]
+        return np.where(schema.is_known(table, field.column, rows, roots), ages, np.nan) if schema.as_of else ages
+
+    def _passes(self, test: Filter | Childless) -> Mask:
+        if isinstance(test, Childless):
+            return ~np.isin(self.rows[test.place], self.schema.parents(test.link))
+        field, operator, value = test
+        cells = self.path[field.place].end.cells(field.column)
+        if test.is_bound:
+            return self.numbers(field) <= float(value) if operator == "<=" else self.numbers(field) > float(value)
+        if operator == "missing":
+            return ~cells.filled[self.rows[field.place]]
+        return cells.equal_to(value)[self.rows[field.place]] == np.bool_(operator == "=")
+
+    def _pairs(self, place: int) -> RowNumbers | None:
+        """Numbers the bindings so that those of one owner and one row at the place agree. None if no two do."""
+        distinct, pairs = np.unique(self.owners * len(self.path[place].end) + self.rows[place], return_inverse=True)
+        return None if len(distinct) == len(self) else pairs
+
+
+def follow(schema: Schema, path: Path, roots: RowNumbers, most: float = np.inf) -> Join | None:
+    """The rows that the path reaches and the as-of leaves. None if a step would make over `most` bindings."""
+    owners, rows = np.arange(len(roots)), list[RowNumbers]()
+    if isinstance(schema.as_of, Column):
+        owners = owners[schema.table.cells(schema.as_of).filled[roots]]
+    for step in path:
+        if (taken := _take(schema, step, rows[-1] if rows else roots[owners], most)) is None:
+            return None
+        sources, reached = taken
+        if clock := schema.clock(step.end):
+            known = schema.is_known(step.end, clock, reached, roots[owners[sources]])
+            sources, reached = sources[known], reached[known]
+        owners, rows = owners[sources], [*(each[sources] for each in rows), reached]
+    return Join(schema, roots, path, owners, rows)
+
+
+def _take(schema: Schema, step: Step, rows: RowNumbers, most: float) -> tuple[RowNumbers, RowNumbers] | None:
+    """For each way to take the step, which of the rows it leaves, and the row that it reaches."""
+    parents = schema.parents(step.link)
+    if not step.is_down:
+        sources = np.flatnonzero(parents[rows] >= 0)
+        return sources, parents[rows[sources]]
+    is_left = np.zeros(len(step.start) + 1, bool)  # the last place stands for no parent
+    is_left[rows] = True
+    children = np.flatnonzero(is_left[parents])
+    sizes = np.bincount(parents[children], minlength=len(step.start))
+    counts = sizes[rows]
+    if counts.sum() > most:
+        return None
+    children = children[np.argsort(parents[children], kind="stable")]
+    sources = np.repeat(np.arange(len(rows)), counts)
+    shifts = np.cumsum(sizes)[rows] - np.cumsum(counts)
+    return sources, children[np.arange(len(sources)) + shifts[sources]]
+
+
+def _reduce(function: str, owners: RowNumbers, numbers: Floats, size: int) -> Floats:
+    if function in ("sum", "mean"):
+        totals = np.bincount(owners, numbers, size).astype(np.float64)
+        with np.errstate(invalid="ignore"):
+            return totals if function == "sum" else totals / np.bincount(owners, minlength=size)
+    extremes = np.full(size, np.inf if function == "min" else -np.inf)
+    (np.minimum if function == "min" else np.maximum).at(extremes, owners, numbers)
+    return np.where(np.isinf(extremes), np.nan, extremes)
