@@ -66,17 +66,19 @@ class RowCases:
         return self._knowledge.view(catalog=Catalog(tables))
 
     def read_test(self, sources: Sequence[object], options: TableOptions) -> "RowCases":
-        others = tuple(table for table in self._knowledge.catalog.tables if table is not self._table)
-        view = self._knowledge.view(catalog=Catalog(others))
+        """Each test table takes the place of its namesake. The other tables serve both."""
+        view = self._knowledge.view(catalog=Catalog(()))
         view.load(*sources, options=options)
-        loaded = [table for table in view.catalog.tables if table not in others and table.has_header]
-        fitting = [table for table in loaded if table.column(self.name)] or loaded
-        if len(fitting) != 1:
-            raise TaskError(f"the test data must have one table with the column {self.name}, and has {len(fitting)}")
-        table = self._read_alike(fitting[0])
-        view = view.view(catalog=Catalog(tuple(table if each is fitting[0] else each for each in view.catalog.tables)))
+        found = self._counterpart(view.catalog.tables)
+        table, brought = self._read_alike(found), [each for each in view.catalog.tables if each is not found]
+        others = [each for each in self._knowledge.catalog.tables if each is not self._table]
+        kept = [each for each in others if all(each.name != new.name for new in brought)]
+        view = view.view(catalog=Catalog((table, *brought, *kept)))
         test = RowCases(view, ColumnTarget(table, _column(table, self.name, "to score the predictions against")))
         test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
+        if brought and kept:
+            names = ", ".join(each.name for each in kept)
+            test.notes = [*test.notes, f"Tables that the test data lacks are those of the training data: {names}."]
         if table.source == self._table.source and not table.source.startswith("<"):  # frames have no file to compare
             warn("the test table is the training table, so the error is too low", Origin(table.source))
         elif table.key and self._table.key and (shared := np.isin(test._keys, self._keys).sum()):
@@ -103,6 +105,15 @@ class RowCases:
             rows, values = fired[:, np.isin(fired[0], keys)]
             cases = order[np.searchsorted(keys, rows, sorter=order)]
             yield Firing(rule, cases, truths[cases] == values, view.is_ordered(defines))
+
+    def _counterpart(self, tables: Sequence[Table]) -> Table:
+        """The test table to predict: the namesake of the training table, or else the only one with the target."""
+        loaded = [table for table in tables if table.has_header]
+        named = [table for table in loaded if table.name == self._table.name]
+        fitting = named or [table for table in loaded if table.column(self.name)] or loaded
+        if len(fitting) != 1:
+            raise TaskError(f"the test data must have one table with the column {self.name}, and has {len(fitting)}")
+        return fitting[0]
 
     def _read_alike(self, table: Table) -> Table:
         """The test table under the training table's name, with its marks for empty cells and its kind of target."""
