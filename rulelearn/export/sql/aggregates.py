@@ -1,4 +1,4 @@
-"""An aggregate as a subquery. It ranges over distinct tuples, where SQL's range over rows."""
+"""An aggregate as a query. It ranges over distinct tuples, where SQL's range over rows."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,9 +7,9 @@ from sqlglot import exp
 from rulelearn.export.sql import tables
 from rulelearn.export.sql.arithmetic import in_order, mixture
 from rulelearn.export.sql.operands import (
-    NO_RESULT,
     SYMBOLS,
     Dialect,
+    Holds,
     Kind,
     Operand,
     RowOf,
@@ -17,46 +17,54 @@ from rulelearn.export.sql.operands import (
     cast,
     exact,
     fill,
-    name,
+    labelled,
 )
 
-_FUNCTIONS = {"count": "COUNT(*)", "sum": "COALESCE(SUM(:v), 0)", "mean": "AVG(:v)", "min": "MIN(:v)", "max": "MAX(:v)"}
+_FUNCTIONS = {"count": "COUNT(*)", "sum": "SUM(:v)", "mean": "AVG(:v)", "min": "MIN(:v)", "max": "MAX(:v)"}
+
+
+def result_kind(function: str, kind: Holds) -> Holds:
+    if function == "count":
+        return Kind.INTEGER
+    if isinstance(kind, RowOf):
+        raise kind.refusal()
+    if kind is Kind.MIXED:
+        raise mixture(f"take the {function} of")
+    if kind is Kind.NOTHING or (kind in SYMBOLS and function in ("sum", "mean")):
+        return Kind.NOTHING
+    return Kind.REAL if kind is Kind.GAPPED or function == "mean" else kind
 
 
 def aggregated(
     function: str,
     terms: Sequence[Operand],
+    keys: dict[str, Operand],
     select: Callable[[list[Sql]], exp.Select],
     dialect: Dialect,
     *,
     is_distinct: bool,
-) -> Operand:
-    """`select` gives the query of the aggregate's body. If it `is_distinct`, no two of its rows have one tuple."""
-    kind = terms[0].kind
-    if function == "count":
-        kind = Kind.INTEGER
-    elif isinstance(kind, RowOf):
-        raise kind.refusal()
-    elif kind is Kind.MIXED:
-        raise mixture(f"take the {function} of")
-    elif kind is Kind.NOTHING or (kind in SYMBOLS and function in ("sum", "mean")):
-        return Operand(exp.Literal.number(0), Kind.INTEGER) if function == "sum" else NO_RESULT
-    elif kind is Kind.GAPPED or function == "mean":
-        kind = Kind.REAL
+) -> exp.Select:
+    """A column for each key, and one named after the function.
 
-    def over(value: Sql) -> Sql:
-        value = cast(value, "DOUBLE") if function == "mean" else value
-        return fill(_FUNCTIONS[function], v=in_order(value, kind, dialect))
-
+    `select` gives the query of the aggregate's body. If it `is_distinct`, no two of its rows have one tuple.
+    """
+    values = {label: exact(each, dialect) for label, each in keys.items()}
     first = exact(terms[0], dialect)
-    query = select([over(first)])
+
+    def columns(groups: dict[str, Sql], value: Sql) -> list[Sql]:
+        value = cast(value, "DOUBLE") if function == "mean" else in_order(value, terms[0].kind, dialect)
+        total = fill(_FUNCTIONS[function], v=value)
+        return [*(labelled(sql, label) for label, sql in groups.items()), labelled(total, function) if keys else total]
+
+    query = select(columns(values, first))
     own = {each.alias for each in query.find_all(exp.Table, exp.Subquery)}
+    # SQL gives an aggregate of outer columns to the outer query, and takes a constant in GROUP BY for a position.
     is_own = function == "count" or {each.table in own for each in first.find_all(exp.Column)} == {True}
-    if not (is_distinct and is_own):  # SQL gives an aggregate of outer columns to the outer query
-        columns: list[Sql] = [
-            exp.Alias(this=exact(each, dialect).copy(), alias=name(f"term{place}"))
-            for place, each in enumerate(terms, 1)
-        ]
-        members = tables.aliased(select(columns).distinct(copy=False), "tuples")
-        query = exp.Select(expressions=[over(tables.field("tuples", "term1"))]).from_(members, copy=False)
-    return Operand(exp.Subquery(this=query), kind)
+    has_plain_keys = all(isinstance(each, exp.Column) for each in values.values())
+    if not (is_own and has_plain_keys and (is_distinct or function in ("min", "max"))):
+        members = {**values, **{f"term {place}": exact(each, dialect) for place, each in enumerate(terms, 1)}}
+        tuples = select([labelled(sql, label) for label, sql in members.items()]).distinct(copy=False)
+        values = {label: tables.field("tuples", label) for label in keys}
+        query = exp.Select(expressions=columns(values, tables.field("tuples", "term 1")))
+        query.from_(tables.aliased(tuples, "tuples"), copy=False)
+    return query.group_by(*(each.copy() for each in values.values()), copy=False) if keys else query

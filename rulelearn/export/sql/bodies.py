@@ -9,10 +9,21 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from rulelearn.export.sql import tables
-from rulelearn.export.sql.aggregates import aggregated
+from rulelearn.export.sql.aggregates import aggregated, result_kind
 from rulelearn.export.sql.arithmetic import calculated, compared
 from rulelearn.export.sql.joins import Joins
-from rulelearn.export.sql.operands import Dialect, InexpressibleError, Kind, Operand, Sql, all_of, constant, is_not
+from rulelearn.export.sql.operands import (
+    NO_RESULT,
+    Dialect,
+    InexpressibleError,
+    Kind,
+    Operand,
+    Sql,
+    all_of,
+    constant,
+    fill,
+    is_not,
+)
 from rulelearn.export.sql.tables import Places, Stored
 from rulelearn.language.syntax import (
     Aggregate,
@@ -45,9 +56,10 @@ class Body:
     joins: Joins = field(default_factory=Joins)
     unchecked: dict[str, Sql] = field(default_factory=dict)
     """For each variable that may be NULL and is in no test yet, the condition that it is not."""
+    is_correlated: bool = False
 
     def inner(self) -> Body:
-        return Body(self.places, self.dialect, dict(self.bindings), dict(self.rows), self.aliases)
+        return Body(self.places, self.dialect, dict(self.bindings), dict(self.rows), self.aliases, is_correlated=True)
 
     def add(self, literals: Sequence[Literal]) -> Body:
         """Atoms first, then each other literal once its variables are bound."""
@@ -58,7 +70,7 @@ class Body:
                 self.look_up(literal, self.places(literal.predicate))
         while pending:
             pending.remove(ready := next(each for each in pending if self._is_ready(each, outer)))
-            self._test(ready)
+            self._test(ready, literals)
         return self
 
     def look_up(self, atom: Atom, place: tables.Place) -> None:
@@ -99,9 +111,7 @@ class Body:
 
     def holds(self) -> Sql:
         """The body as a condition in the query around it."""
-        if self.joins.sources:
-            return exp.Exists(this=self.select([exp.Literal.number(1)]))
-        return all_of(self.conditions())
+        return self.joins.exist(self.conditions())
 
     def _look_up_cell(self, atom: Atom, place: TablePredicate) -> None:
         alias = self.row(place.table, atom.terms[0])
@@ -132,12 +142,15 @@ class Body:
         other = self.value(right)
         test = compared(left, operator, other, self.dialect)
         if isinstance(test, exp.Binary) or test == exp.false():
-            for variable in variables(right, *also):
-                self.unchecked.pop(variable.name, None)
+            self._checked(right, *also)
         else:
             sides = (each for each in (left, other) if each.value is None and each.kind is not Kind.GAPPED)
             self.joins.conditions += [is_not(each.sql, exp.Null()) for each in sides]
         self.joins.conditions.append(test)
+
+    def _checked(self, *expressions: Expression) -> None:
+        for variable in variables(*expressions):
+            self.unchecked.pop(variable.name, None)
 
     def _is_ready(self, literal: Literal, outer: set[str]) -> bool:
         needs = [each.name for each in variables(literal) if each.name in outer and each.name not in self.bindings]
@@ -146,7 +159,7 @@ class Body:
         sides = [literal.left, literal.right] if isinstance(literal, Comparison) else [literal.left]
         return Variable(needs[0]) in sides
 
-    def _test(self, literal: Literal) -> None:
+    def _test(self, literal: Literal, body: Sequence[Literal]) -> None:
         match literal:
             case Negation(atom):
                 found = self.inner().add([atom]).holds()
@@ -156,17 +169,55 @@ class Body:
                     left, right = right, left
                 if self._is_free(left):
                     self._bind(left, self.value(right), may_be_null=isinstance(right, Operation))
+                    if left.name in self.unchecked:  # type: ignore[union-attr]
+                        self._checked(right)
                 else:
                     self._compare(self.value(left), operator, right, left)
-            case Aggregate(left, operator, function, terms, body):
-                inner = self.inner().add(body)
-                is_distinct = inner.joins.is_determined_by([*terms, *map(Variable, self.bindings)])
-                values = [inner.value(each) for each in terms]
-                result = aggregated(function, values, inner.select, self.dialect, is_distinct=is_distinct)
+            case Aggregate(left, operator, function):
+                result = self._aggregate(literal, body)
+                if function in ("count", "sum"):
+                    kind = Kind.INTEGER if result.kind is Kind.NOTHING else result.kind
+                    result = Operand(fill("COALESCE(:total, 0)", total=result.sql), kind)
                 if self._is_free(left):
                     self._bind(left, result, may_be_null=function not in ("count", "sum"))
                 else:
                     self._compare(result, _MIRRORED[operator], left)
+
+    def _aggregate(self, aggregate: Aggregate, around: Sequence[Literal]) -> Operand:
+        """Grouped once and joined where that can be, since a subquery for each row is slow without an index."""
+        function, terms = aggregate.function, aggregate.terms
+        shared = [each for each in dict.fromkeys(variables(*terms, *aggregate.body)) if each.name in self.bindings]
+        givers = self._givers(shared, aggregate, around)
+        inner = self.inner() if givers is None else Body(self.places, self.dialect, aliases=self.aliases)
+        inner.add([*(givers or ()), *aggregate.body])
+        values = [inner.value(each) for each in terms]
+        if (kind := result_kind(function, values[0].kind)) is Kind.NOTHING:
+            return NO_RESULT
+        if function != "count":
+            inner._checked(terms[0])
+        keys = {} if givers is None else {f"key {n}": inner.value(each) for n, each in enumerate(shared, 1)}
+        is_distinct = inner.joins.is_determined_by(
+            [*terms, *map(Variable, self.bindings)] if givers is None else [*terms, *shared]
+        )
+        query = aggregated(function, values, keys, inner.select, self.dialect, is_distinct=is_distinct)
+        if givers is None:
+            return Operand(exp.Subquery(this=query), kind)
+        alias = self._alias("grouped")
+        outside = (Operand(tables.field(alias, label), key.kind) for label, key in keys.items())
+        on = (compared(key, "=", self.value(each), self.dialect) for key, each in zip(outside, shared, strict=True))
+        self.joins.totals.append(exp.Join(this=tables.aliased(query, alias), side="LEFT", on=all_of(on)))
+        return Operand(tables.field(alias, function), kind)
+
+    def _givers(self, shared: list[Variable], aggregate: Aggregate, around: Sequence[Literal]) -> list[Atom] | None:
+        """The atoms of tables that the aggregate's body needs to stand alone. None if there are no such."""
+        if self.is_correlated or not shared or not self.joins.sources:
+            return None
+        unbound = set(shared).difference(variables(*(each for each in aggregate.body if isinstance(each, Atom))))
+        tabled = (
+            each for each in around if isinstance(each, Atom) and not isinstance(self.places(each.predicate), Stored)
+        )
+        givers = [each for each in tabled if unbound.intersection(variables(each))]
+        return None if unbound.difference(variables(*givers)) else givers
 
     def _is_free(self, expression: Expression) -> bool:
         return isinstance(expression, Variable) and expression.name not in self.bindings

@@ -21,6 +21,9 @@ class Joins:
     implied: list[tuple[Term, Term]] = field(default_factory=list)
     """A row and one of its cells."""
 
+    totals: list[exp.Join] = field(default_factory=list)
+    """Grouped aggregates, each joined so that a row with no group stays."""
+
     def add(self, alias: str, source: Table | str, identity: Sequence[Term]) -> None:
         self.sources[alias] = source
         self.identities.append(identity)
@@ -38,7 +41,8 @@ class Joins:
 
     def select(self, columns: list[Sql], conditions: list[Sql]) -> exp.Select:
         query = exp.Select(expressions=[each.copy() for each in columns])
-        read = {(each.table, each.name) for part in (*columns, *conditions) for each in part.find_all(exp.Column)}
+        parts = (*columns, *conditions, *self.totals)
+        read = {(each.table, each.name) for part in parts for each in part.find_all(exp.Column)}
         left, later = list(dict.fromkeys(conditions)), set(self.sources)
         for place, alias in enumerate(self.sources):
             later.remove(alias)
@@ -49,9 +53,26 @@ class Joins:
             links = [each for each in left if self._links(each, alias, later)]
             left = [each for each in left if each not in links]
             query.append("joins", exp.Join(this=source, on=all_of(links)))
+        for total in self.totals:
+            query.append("joins", total.copy())
         if (test := all_of(left)) != exp.true():
             query.set("where", exp.Where(this=test))
         return query
+
+    def exist(self, conditions: list[Sql]) -> Sql:
+        """One EXISTS for each group of linked sources, and outside them what tests none. That lets a database hash."""
+        groups = [{alias} for alias in self.sources]
+        used = [{each.table for each in condition.find_all(exp.Column)} for condition in conditions]
+        for aliases in used:
+            if linked := [group for group in groups if group & aliases]:
+                groups = [group for group in groups if group is linked[0] or not group & aliases]
+                linked[0].update(*linked[1:])
+        tests = [test for test, aliases in zip(conditions, used, strict=True) if aliases.isdisjoint(self.sources)]
+        for group in groups:
+            part = Joins({alias: source for alias, source in self.sources.items() if alias in group})
+            own = [test for test, aliases in zip(conditions, used, strict=True) if aliases & group]
+            tests.append(exp.Exists(this=part.select([exp.Literal.number(1)], own)))
+        return all_of(tests)
 
     def _source(self, alias: str, read: set[tuple[str, str]]) -> Sql:
         source = self.sources[alias]

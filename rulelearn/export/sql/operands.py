@@ -138,6 +138,11 @@ def name(text: str) -> exp.Identifier:
     return exp.Identifier(this=text, quoted=True)
 
 
+def labelled(value: Sql, label: str) -> Sql:
+    is_named = isinstance(value, exp.Column) and value.name == label
+    return value.copy() if is_named else exp.Alias(this=value.copy(), alias=name(label))
+
+
 def is_not(sql: Sql, what: Sql) -> Sql:
     return exp.Is(this=bracketed(sql), expression=exp.Not(this=what))
 

@@ -13,8 +13,9 @@ from rulelearn.export.sql.operands import (
     converted,
     fill,
     is_not,
+    labelled,
 )
-from rulelearn.export.sql.rules import blamed_on, compile_rule, kinds_of, labelled
+from rulelearn.export.sql.rules import blamed_on, compile_rule, kinds_of
 from rulelearn.export.sql.statement import Statement, refuse_unless_rules
 from rulelearn.export.sql.tables import Stored
 from rulelearn.knowledge import Knowledge
@@ -87,7 +88,7 @@ def _predictions(statement: Statement, table: Table, rules: list[Rule], label: s
 def _case(outer: Body, table: Table, alias: str, rule: Rule) -> tuple[Sql, Operand]:
     """When the rule fires for the row of the outer query, and what it then predicts."""
     row, term = rule.head.terms
-    body = Body(outer.places, outer.dialect, aliases=outer.aliases.copy())
+    body = Body(outer.places, outer.dialect, aliases=outer.aliases.copy(), is_correlated=True)
     body.bindings[row.name], body.rows[table, row] = tables.row(table, alias), alias  # type: ignore[union-attr]
     value = body.add(rule.body).value(term)
     if any(each.table in body.joins.sources for each in value.sql.find_all(exp.Column)):

@@ -21,6 +21,7 @@ from rulelearn.export.sql.operands import (
     converted,
     fill,
     kind_of,
+    labelled,
     name,
     typed,
 )
@@ -113,8 +114,3 @@ def _labelled(values: Sequence[Sql], target: Stored, *, is_typed: bool = False) 
         values = [typed(value, kind) for value, kind in zip(values, target.kinds, strict=True)]
     columns = [labelled(value, label) for value, label in zip(values, target.columns, strict=True)]
     return columns or [labelled(exp.true(), NO_ARGUMENTS)]
-
-
-def labelled(value: Sql, label: str) -> Sql:
-    is_named = isinstance(value, exp.Column) and value.name == label
-    return value.copy() if is_named else exp.Alias(this=value.copy(), alias=name(label))

@@ -52,6 +52,8 @@ class Statement:
             self._places[predicate] = claim
             return
         steps = [rule for rule in rules if any(atom.predicate == predicate for atom in atoms(*rule.body))]
+        if self.knowledge.dependencies.is_recursive(predicate):
+            self._refuse_unless_linear(predicate, steps)
         branches = [compile_rule(rule, self.place, self.dialect) for rule in rules if rule not in steps]
         if claim:
             body, atom = Body(self.place, self.dialect), predicate.open_atom
@@ -63,13 +65,16 @@ class Statement:
             kinds = kinds_of(branches, facts, predicate.arity)
             target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds)
             self._places[predicate] = target
-            if self.knowledge.dependencies.is_recursive(predicate):
+            if steps:
                 query = self._recursion(predicate, target, branches, facts, steps)
             elif self.knowledge.is_ordered(predicate) and len(branches) > 1:
                 query = first_match(branches, target)
             else:
                 query = union(self._selects(target, branches, facts))
-        self._ctes.append(exp.CTE(this=query, alias=exp.TableAlias(this=name(target.name))))
+        is_kept = self.dialect == "sqlite" and not steps  # or SQLite evaluates it anew for each row that asks
+        self._ctes.append(
+            exp.CTE(this=query, alias=exp.TableAlias(this=name(target.name)), materialized=is_kept or None)
+        )
 
     def _facts(self, predicate: Predicate) -> list[tuple[Value, ...]]:
         """Those in the text of the program, in its order."""
@@ -92,7 +97,6 @@ class Statement:
         rules: list[Rule],
     ) -> exp.Query:
         """The first rows fix the types of a recursive CTE, so its kinds are widened until every step fits."""
-        self._refuse_unless_linear(predicate, rules)
         self._is_recursive = True
         is_shared = len(rules) > 1 and self.dialect != "sqlite"  # the others may name the CTE only once in its step
         source = _unique("previous", self._taken) if is_shared else target.name

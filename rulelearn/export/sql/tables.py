@@ -34,7 +34,7 @@ _KINDS: WeakKeyDictionary[Table, dict[Column, Holds]] = WeakKeyDictionary()
 
 def title(table: Table) -> str:
     """What the database calls the table: as its file does, whatever name a model reads it by."""
-    return getattr(table, "title", None) or PurePath(table.source).name.removesuffix(".gz").rsplit(".", 1)[0]
+    return table.title or PurePath(table.source).name.removesuffix(".gz").rsplit(".", 1)[0]
 
 
 def field(alias: str, column: str) -> Sql:
@@ -53,7 +53,7 @@ def cell(table: Table, column: Column, alias: str) -> Operand:
     sql, kind = field(alias, column.header), _kind(table, column)
     if table.missing and column != table.key:
         marks = exp.In(this=cast(sql, "TEXT"), expressions=[exp.Literal.string(each) for each in table.missing])
-        filled = cast(sql, "DOUBLE") if kind is Kind.REAL else typed(sql, kind)
+        filled = typed(sql, kind)
         return Operand(fill("CASE WHEN :marked THEN NULL ELSE :filled END", marked=marks, filled=filled), kind)
     is_untyped = kind is not Kind.NOTHING and not table.cells(column).filled.any()
     return Operand(typed(sql, kind) if is_untyped else sql, kind)
