@@ -37,19 +37,25 @@ def as_matrix(given: Any, estimator: object, fewest_rows: int) -> Any:
 
 def columns_of(matrix: Any, names: Iterable[str]) -> Columns:
     columns: Columns = {}
+    taken: set[str] = set()
     for name, array in zip(names, _arrays(matrix), strict=True):
         if isinstance(array, Labels) and array.kind is None and {"inf", "-inf"} & set(array.spellings):
             raise ValueError(f"column {name} of X contains infinity: replace it with a number, or NaN if it is unknown")
-        columns[free_header(name, columns)] = array
+        header = _untaken(name, taken)
+        taken.add(snake_case(header))
+        columns[header] = array
     return columns
 
 
 def free_header(wanted: str, columns: Columns) -> str:
     """The header, lengthened if another column's would give the same predicate."""
-    taken = set(map(snake_case, columns))
-    header = wanted if snake_case(wanted) else f"x{len(columns)}"
+    return _untaken(wanted, set(map(snake_case, columns)))
+
+
+def _untaken(wanted: str, taken: set[str]) -> str:
+    header = wanted.strip() if snake_case(wanted) else f"x{len(taken)}"
     while snake_case(header) in taken:
-        header += f"_{len(columns)}"
+        header += f"_{len(taken)}"
     return header
 
 

@@ -71,7 +71,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _read(self, given: Any, *, reset: bool, fewest_rows: int = 1) -> columns.Columns:
         if reset:
-            vars(self).pop("model_", None)  # if this fit fails, the last model must not answer for other columns
+            self.__dict__.pop("model_", None)  # if this fit fails, the last model must not answer for other columns
         else:
             check_is_fitted(self)
         matrix = columns.as_matrix(given, self, fewest_rows)
@@ -121,7 +121,9 @@ def _has_probabilities(estimator: _Estimator) -> bool:
 
 
 def _targets(y: Any) -> NDArray[Any]:
-    values: NDArray[Any] = column_or_1d(y, warn=True)
+    """Left to themselves, NumPy would make texts of mixed labels, and scikit-learn floats of nullable integers."""
+    is_mixed = isinstance(y, list | tuple) and len({isinstance(each, str) for each in y}) > 1
+    values: NDArray[Any] = column_or_1d(np.asarray(y, object if is_mixed else None), warn=True)
     if (missing := columns.is_missing(values)).any():
         raise ValueError(f"y contains NaN or another missing value, first at y[{missing.argmax()}]: drop those rows")
     return values
@@ -140,14 +142,17 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         attributes, labels = self._read(X, reset=True), _targets(y)
         if labels.dtype.kind == "f":
             check_classification_targets(check_array(labels, ensure_2d=False, input_name="y"))
-        self.classes_, choices = np.unique(labels, return_inverse=True)
+        try:
+            self.classes_, choices = np.unique(labels, return_inverse=True)
+        except TypeError as error:
+            raise ValueError(f"the labels of y must be of one type that can be sorted: {error}") from None
         spellings = columns.class_spellings(self.classes_)
         self._places = {columns.class_value(text): place for place, text in enumerate(spellings)}
         self._learn(attributes, Labels(choices, spellings, "nominal"), getattr(y, "name", None))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        places = [self._places[each] for each in self._values(X)]
+        places: list[int] = [self._places[each] for each in self._values(X)]
         return self.classes_[places]
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
