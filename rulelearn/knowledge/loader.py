@@ -151,7 +151,10 @@ class Loader:
                 "model must be the first statement of its file", hint="keep a model in a file of its own"
             )
         elif name not in _FOR_PROLOG:
-            hint = did_you_mean(name, _DIRECTIVES) or "the directives are load, include, dynamic, ordered, key, link and unlink"
+            hint = (
+                did_you_mean(name, _DIRECTIVES)
+                or "the directives are load, include, dynamic, ordered, key, link and unlink"
+            )
             raise ProgramError(f"there is no directive {name}", hint=hint)
 
 
