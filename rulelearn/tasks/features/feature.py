@@ -69,6 +69,9 @@ class Feature(NamedTuple):
         """With these filters instead, in one order however they were found."""
         return self._replace(filters=tuple(sorted(filters, key=_order)))
 
+    def without(self, test: Filter | Childless) -> "Feature":
+        return self._replace(filters=tuple(each for each in self.filters if each != test))
+
 
 def place_of(test: Filter | Childless) -> int:
     return test.field.place if isinstance(test, Filter) else test.place

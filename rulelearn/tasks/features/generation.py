@@ -10,7 +10,7 @@ from rulelearn.errors import Origin, warn
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.features.feature import Feature
-from rulelearn.tasks.features.guide import Bins, Guide, binned
+from rulelearn.tasks.features.guide import FINE, Bins, Guide, binned
 from rulelearn.tasks.features.join import Floats, follow
 from rulelearn.tasks.features.moves import Moves
 from rulelearn.tasks.features.naming import feature_name
@@ -75,10 +75,12 @@ def _as_bins(attribute: Attribute) -> Iterator[Bins]:
     if isinstance(attribute, Nominal):
         counts = np.bincount(attribute.codes + 1)
         for code in np.argsort(-counts, kind="stable")[:_MOST_FLAGS]:
-            yield (attribute.codes + 1 == code).astype(np.uint8) + 1
+            yield (attribute.codes + 1 == code).astype(np.uint16) + 1
     else:
         yield (
-            binned(attribute.numbers, 250) if isinstance(attribute, Numeric) else attribute.truths.astype(np.uint8) + 1
+            binned(attribute.numbers, FINE)
+            if isinstance(attribute, Numeric)
+            else attribute.truths.astype(np.uint16) + 1
         )
 
 

@@ -13,28 +13,30 @@ from numpy.typing import NDArray
 
 from rulelearn.tasks.features.join import Floats
 
-Bins: TypeAlias = NDArray[np.uint8]
+Bins: TypeAlias = NDArray[np.uint16]
 """Each row's rank among a few intervals, from 1. A missing value is 0."""
 
-_MOST_BINS = 32
+COARSE, FINE = 32, 1024
+"""Numbers of bins."""
 _MOST_CLASSES = 10
 _MOST_GROUPS = 24
-_GLANCE = 1024
+_GLANCE = 32
+"""Numbers a bin that are looked at to place the edges."""
 _LEAST_EVIDENCE = 10
 
 
-def binned(numbers: Floats, most: int = _MOST_BINS) -> Bins:
+def binned(numbers: Floats, most: int) -> Bins:
     is_missing = np.isnan(numbers)
     known = numbers[~is_missing]
     least = known.min(initial=np.inf)
     if not len(known) or (known.max() - least < most and (known == np.rint(known)).all()):
-        return np.where(is_missing, 0, numbers - least + 1).astype(np.uint8)
+        return np.where(is_missing, 0, numbers - least + 1).astype(np.uint16)
     above = known[known > least]
-    glance = np.sort(above[:: len(above) // _GLANCE + 1])
+    glance = np.sort(above[:: len(above) // (_GLANCE * most) + 1])
     edges = np.unique(
         np.append(glance[np.arange(1, most - 1) * len(glance) // (most - 1)] if len(above) else [], least)
     )
-    return np.where(is_missing, 0, np.searchsorted(edges, numbers) + 1).astype(np.uint8)
+    return np.where(is_missing, 0, np.searchsorted(edges, numbers) + 1).astype(np.uint16)
 
 
 class _Cuts(NamedTuple):

@@ -41,10 +41,9 @@ class Moves:
         """With another summary, a filter less, a bound moved, or a filter more."""
         yield from (feature._replace(summary=each) for each in self._summaries if each.function != "value")
         for test in feature.filters:
-            others = [each for each in feature.filters if each != test]
-            yield feature.filtered(*others)
+            yield (rest := feature.without(test))
             if isinstance(test, Filter) and test.is_bound:
-                yield from (feature.filtered(*others, each) for each in self._shifted(feature.filtered(*others), test))
+                yield from (rest.filtered(*rest.filters, each) for each in self._shifted(rest, test))
         if len(feature.filters) < _MOST_FILTERS and feature.summary.function != "value":
             fresh = (each for each in self._tests if not any(_clash(each, old) for old in feature.filters))
             yield from (feature.filtered(*feature.filters, each) for each in fresh)

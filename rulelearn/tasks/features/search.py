@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from rulelearn.tasks.features.feature import Feature
-from rulelearn.tasks.features.guide import Bins, Guide, binned
+from rulelearn.tasks.features.guide import COARSE, FINE, Bins, Guide, binned
 from rulelearn.tasks.features.moves import Moves
 
 _MOST_ROUNDS = 16
 _BEAM = 6
 _MOST_CHANGES = 6
-_FINE_BINS = 250
 _REMEMBERED = 8192
 _WORK = 1_500_000_000
 """In rows and bindings visited."""
@@ -35,7 +34,7 @@ class Search:
             best = self._best(starts, chosen)
             if best is None:
                 break
-            chosen[best] = self._binned(best, _FINE_BINS)
+            chosen[best] = self._binned(best, FINE)
             chosen = dict(sorted(chosen.items(), key=lambda each: self._cost(each[0])))  # ties go to the simpler
             tested = self._guide.regroup([*known, *chosen.values()])
             if self._work > _WORK or self._is_overdue():
@@ -57,7 +56,7 @@ class Search:
         leaders: dict[object, Feature] = {}
         for feature in sorted(starts, key=self._score, reverse=True):
             leaders.setdefault((feature.path, feature.summary.field), feature)
-        peaks = [self._climb(each) for each in [*list(leaders.values())[:_BEAM], *chosen]]
+        peaks = [self._simplified(self._climb(each)) for each in [*list(leaders.values())[:_BEAM], *chosen]]
         best = max((each for each in peaks if each not in chosen), key=self._score, default=None)
         return best if best and self._score(best) > 0 else None
 
@@ -69,13 +68,21 @@ class Search:
             feature = best
         return feature
 
+    def _simplified(self, feature: Feature) -> Feature:
+        """Without the filters whose only merit is to shift the values towards an edge of the coarse bins."""
+        if not feature.summary.field:
+            return feature
+        shorter = (feature.without(each) for each in feature.filters)
+        best = max((feature, *shorter), key=lambda each: self._guide.worth(self._binned(each, FINE)) - self._cost(each))
+        return feature if best == feature else self._simplified(best)
+
     def _score(self, feature: Feature) -> float:
         if (score := self._scores.get(feature)) is None:
             self._work += self._effort(feature)
             score = self._scores[feature] = self._guide.worth(self._bins(feature)) - self._cost(feature)
         return score
 
-    def _binned(self, feature: Feature, most: int = 32) -> Bins:
+    def _binned(self, feature: Feature, most: int = COARSE) -> Bins:
         return binned(self._spaces[feature.path].join.values(feature), most)
 
     def _cost(self, feature: Feature) -> float:
