@@ -16,6 +16,7 @@ from rulelearn.errors import RulelearnError, SettingError
 
 class Language(StrEnum):
     SQL = "sql"
+    PROLOG = "prolog"
     PROBLOG = "problog"
     BIF = "bif"
     DOT = "dot"
@@ -32,7 +33,7 @@ def export(
     sources: Sources,
     *,
     language: Annotated[
-        Language, option("--to", value="sql|problog|bif|dot", help="A query, a program, a network, or a graph.")
+        Language, option("--to", value="sql|prolog|problog|bif|dot", help="A query, a program, a network, or a graph.")
     ],
     goal: Annotated[
         str | None, option("-q", "--query", value="GOAL", help="Ask this, and keep only what it needs.")
@@ -45,8 +46,8 @@ def export(
 ) -> None:
     """Write programs, a model or a network in another tool's format.
 
-    sql takes a model and then its tables, or any sources and -q. For problog, each SOURCE is a program, a model or a
-    table. bif takes one network, and dot one model or network.
+    sql takes a model and then its tables, or any sources and -q. For prolog and problog, each SOURCE is a program, a
+    model or a table. bif takes one network, and dot one model or network.
     """
     if dialect and language is not Language.SQL:
         raise typer.TyperException("--dialect is only for --to sql")
@@ -56,8 +57,8 @@ def export(
         check_output(output, sources)
         if language is Language.SQL:
             pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, reading, output)]
-        elif language is Language.PROBLOG:
-            pieces = _problog(sources, goal, reading, output)
+        elif language in (Language.PROLOG, Language.PROBLOG):
+            pieces = _program(language, sources, goal, reading, output)
         else:
             pieces = _bif(sources[0]) if language is Language.BIF else _dot(sources[0])
     write(pieces, output)
@@ -81,8 +82,11 @@ def _sql(sources: Sequence[Path], goal: str | None, dialect: Dialect, reading: R
     return goal_sql(knowledge, goals[0], dialect.value)
 
 
-def _problog(sources: Sequence[Path], goal: str | None, reading: Reading, output: Path | None) -> list[str]:
+def _program(
+    language: Language, sources: Sequence[Path], goal: str | None, reading: Reading, output: Path | None
+) -> list[str]:
     from rulelearn.export.problog import to_problog
+    from rulelearn.export.swi import to_prolog
     from rulelearn.language.parser import parse_goal
     from rulelearn.language.safety import check_safety
 
@@ -90,7 +94,7 @@ def _problog(sources: Sequence[Path], goal: str | None, reading: Reading, output
     check_output(output, knowledge.files)
     if query := None if goal is None else parse_goal(goal):
         check_safety(query)
-    return to_problog(knowledge, query)
+    return (to_prolog if language is Language.PROLOG else to_problog)(knowledge, query)
 
 
 def _bif(source: Path) -> list[str]:
