@@ -132,6 +132,8 @@ def _targets(y: Any) -> NDArray[Any]:
 class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """Predicts labels. `settings` are the learner's own. Once fitted, it has `model_` and `classes_`."""
 
+    classes_: NDArray[Any]
+    _places: dict[Value, int]
     _task = "classify"
     _suits = staticmethod(lambda learner: learner.fit_table)
 
@@ -152,7 +154,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        places: list[int] = [self._places[each] for each in self._values(X)]
+        places = [self._places[each] for each in self._values(X)]
         return self.classes_[places]
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
