@@ -154,7 +154,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        places = [self._places[each] for each in self._values(X)]
+        places = np.array([self._places[each] for each in self._values(X)])
         return self.classes_[places]
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
