@@ -154,7 +154,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        places = np.array([self._places[each] for each in self._values(X)])
+        places = [self._places[each] for each in self._values(X)]
         return self.classes_[places]
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
@@ -163,7 +163,8 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         knowledge, rows = self._rows(X)
         found = computing.distributions(self.model_._saved, knowledge)
         shares = np.zeros((len(rows), len(self.classes_)))
-        shares[np.ix_(np.array(found.keys), [self._places[each] for each in found.classes])] = found.probabilities
+        places = np.array([self._places[each] for each in found.classes])
+        shares[np.ix_(np.array(found.keys), places)] = found.probabilities
         return shares
 
 
