@@ -41,5 +41,7 @@ def test_a_lone_test_table_is_linked_to_the_training_tables(tmp_path):
 def test_no_label_leaks_through_a_link_between_held_out_rows(tmp_path):
     """Partners share a label that nothing else tells of."""
     rows = "".join(f"{n},{n ^ 1},{'yes' if n // 2 * 7 % 11 < 5 else 'no'}\n" for n in range(2, 82))
-    (tmp_path / "people.csv").write_text(f"id,people_id,left\n{rows}")
-    assert rulelearn.evaluate(rulelearn.load(tmp_path), target="people.left", folds=2).scores["rules"].error > 0.3
+    (tmp_path / "people.csv").write_text(f"id,partner,left\n{rows}")
+    (tmp_path / "links.dl").write_text(":- link(people, partner, people).")
+    kb = rulelearn.load(tmp_path / "people.csv", tmp_path / "links.dl")
+    assert rulelearn.evaluate(kb, target="people.left", folds=2).scores["rules"].error > 0.3

@@ -38,7 +38,7 @@ def has_short_closed(cars):
     [
         ("tree", has_short_closed),
         ("naive_bayes", has_short_closed),
-        ("knn", has_short_closed),
+        pytest.param("knn", has_short_closed, marks=pytest.mark.slow),
         ("tree", lambda cars: not has_short_closed(cars)),
         ("tree", lambda cars: sum(length == "long" for length, _ in cars) >= 2),
     ],

@@ -35,13 +35,13 @@ class Writer:
         self.rows = self.name("row")
         """Holds of all that could be an example."""
 
-    def name(self, *words: str) -> str:
+    def name(self, *words: str, ending: str = "") -> str:
         stem = re.sub(r"[^a-z0-9]+", "_", "_".join(dict.fromkeys(words)).lower()).strip("_")
         stem = stem if len(stem) <= _LONGEST_NAME else stem[:_LONGEST_NAME].rsplit("_", 1)[0]
-        name, number = f"{self._prefix}_{stem}", 1
+        name, number = f"{self._prefix}_{stem}{ending}", 1
         while name in self._taken:
             number += 1
-            name = f"{self._prefix}_{stem}_{number}"
+            name = f"{self._prefix}_{stem}_{number}{ending}"
         self._taken.add(name)
         return name
 
@@ -55,7 +55,7 @@ class Writer:
     def summary(self, function: str, of: Sequence[Variable], head: Sequence[Term], body: Sequence[Literal]) -> Rule:
         """Gives an example the count, least, greatest or mean of what the body binds."""
         aggregate = Aggregate(_RESULT, "=", function, tuple(of), _anonymous(body, (*head, *of)))
-        atom = Atom(self.name(*self._subject(head, body), function, *_words(body)), (*head, _RESULT))
+        atom = Atom(self.name(*self._subject(head, body), *_words(body), ending=f"_{function}"), (*head, _RESULT))
         return Rule(atom, (Atom(self.rows, tuple(head)), aggregate))
 
     def _subject(self, head: Sequence[Term], body: Sequence[Literal]) -> list[str]:
