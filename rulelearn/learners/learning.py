@@ -109,7 +109,8 @@ class _Job:
         is_database = is_linked(knowledge, goal.table)
         if is_database and goal.defines in knowledge.models:
             knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
-        task = tabular_task(knowledge, goal, use=self.use, ignore=self.ignore, columns=columns)
+        moment = [self.as_of] if self.as_of and goal.table.column(self.as_of) else []
+        task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *moment], columns=columns)
         if (is_database or self.as_of is not None) and not columns and self.method.name not in _BLIND:
             task = self._with_features(task, goal)
         if regresses := self.method.regresses(chosen):

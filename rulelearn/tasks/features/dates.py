@@ -19,12 +19,12 @@ def holds_dates(cells: Cells) -> bool:
     return is_text and all(isinstance(each, str) and _DATE.match(each) for each in cells.values)
 
 
-def day_numbers(cells: Cells) -> NDArray[np.float64] | None:
-    """What the engine's `days` makes of each row's date, unless it fails on one."""
+def day_numbers(cells: Cells) -> NDArray[np.float64]:
+    """What the engine's `days` makes of each row's date. If it fails on one, as on a time zone, all are NaN."""
     try:
         return np.array([*map(days, cells.values), np.nan], np.float64)[cells.codes]
     except UndefinedError:
-        return None
+        return np.full(len(cells), np.nan)
 
 
 def time_column(table: Table) -> Column | None:
@@ -38,7 +38,7 @@ def read_as_of(text: str, table: Table, target: Column) -> Column | str:
     if column := table.column(text):
         if column == target:
             raise SettingError(f"{column.header} is the target, so --as-of cannot also name it")
-        if not holds_dates(table.cells(column)) or day_numbers(table.cells(column)) is None:
+        if not holds_dates(table.cells(column)) or np.isnan(day_numbers(table.cells(column))).all():
             message = f"--as-of needs dates without a time zone, and the column {column.header} holds other values"
             raise SettingError(message, Origin(table.source), "--date-format and --missing say how to read them")
         return column

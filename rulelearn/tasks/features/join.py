@@ -78,7 +78,8 @@ class Join:
             return self.numbers(field) <= float(value) if operator == "<=" else self.numbers(field) > float(value)
         if operator == "missing":
             return ~cells.filled[self.rows[field.place]]
-        return cells.equal_to(value)[self.rows[field.place]] == np.bool_(operator == "=")
+        is_equal = cells.equal_to(value)[self.rows[field.place]]
+        return is_equal if operator == "=" else ~is_equal
 
     def _pairs(self, place: int) -> RowNumbers | None:
         """Numbers the bindings so that those of one owner and one row at the place agree. None if no two do."""

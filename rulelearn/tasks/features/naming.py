@@ -6,7 +6,7 @@ from rulelearn.sources.names import snake_case
 from rulelearn.tasks.features.feature import Childless, Feature, Filter, Step, place_of
 
 _WORDS = {"<=": "at_most", ">": "over", "=": "is", "!=": "not"}
-_LONGEST_VALUE = 24
+_MOST_WORDS, _LONGEST_VALUE = 3, 32
 _SAYS_NOTHING = re.compile(r"yes|no|true|false|.?|[^a-z].*")
 
 
@@ -55,7 +55,8 @@ def _is_adjective(test: Filter) -> bool:
 
 
 def _word(test: Filter) -> str:
-    return snake_case(re.sub(r"^-", "minus_", str(test.value))[:_LONGEST_VALUE])
+    words = snake_case(re.sub(r"^-", "minus_", str(test.value))).split("_")
+    return "_".join(words[:_MOST_WORDS])[:_LONGEST_VALUE]
 
 
 def _phrase(test: Filter | Childless) -> str:

@@ -54,7 +54,7 @@ class Schema:
                 is_key = column == table.key or (table, column) in references
                 if not is_key and self.allows(table, column) and self._is_readable(table, column):
                     is_date = holds_dates(table.cells(column))
-                    if not is_date or self.days(table, column) is not None:
+                    if not is_date or not np.isnan(self.days(table, column)).all():
                         yield Field(place, column, is_date)
 
     def now(self, table: Table, column: Column) -> Column | str:
