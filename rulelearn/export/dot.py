@@ -18,22 +18,15 @@ def to_dot(model: SavedModel) -> Iterator[str]:
     """An ordered list about rows becomes a decision diagram. All other clauses are listed in a note."""
     statements = model.statements[1:]
     defines = model.header.defines
+    own = [each for each in statements if _defined(each) == defines]
     yield f"digraph model {{\n  label={quoted(str(defines))};\n  labelloc=t;\n"
-    if first := decision_diagram(model):
-        yield from _steps(first)
+    if (rules := row_rules(own)) and defines in _ordered(statements):
+        others = [each for each in statements if _defined(each) not in (None, defines)]
+        yield from _steps(_first_step(model, rules, {_defined(each) for each in others}))
         statements = [each for each in statements if _defined(each) != defines and _ordered([each]) != {defines}]
     if lines := [line for each in statements for line in show(each).splitlines()]:
         yield f"  clauses [shape=note, label={quoted(*lines, ending='l')}];\n"
     yield "}\n"
-
-
-def decision_diagram(model: SavedModel) -> Step | None:
-    """The first step, if the model is an ordered list about rows."""
-    statements, defines = model.statements[1:], model.header.defines
-    rules = _row_rules([each for each in statements if _defined(each) == defines])
-    if not rules or defines not in _ordered(statements):
-        return None
-    return _first_step(model, rules, {_defined(each) for each in statements} - {None, defines})
 
 
 def _defined(statement: Statement) -> Predicate | None:
@@ -47,7 +40,7 @@ def _ordered(statements: Sequence[Statement]) -> set[Predicate]:
     return {each for directive in directives for each in directive.arguments if isinstance(each, Predicate)}
 
 
-def _row_rules(clauses: Sequence[Statement]) -> list[Rule]:
+def row_rules(clauses: Sequence[Statement]) -> list[Rule]:
     """The clauses, if each is a rule that gives a value to any row that passes its body."""
     rules = [each for each in clauses if isinstance(each, Rule) and len(each.head.terms) == 2]
     rows = {rule.head.terms[0] for rule in rules}

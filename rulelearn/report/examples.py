@@ -1,6 +1,6 @@
 """Some cases with their proofs: a few that the model gets right, and its mistakes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import PurePath
 
@@ -47,15 +47,15 @@ def _residual(subject: Subject, case: int) -> float:
 
 
 def _varied(subject: Subject, cases: Iterable[int], most: int) -> list[int]:
-    """One of each pair of true and predicted value, the commonest first, before a second of any."""
+    """One of each pair of true and predicted value before a second of any."""
     kinds: dict[object, list[int]] = {}
     for case in cases:
         kinds.setdefault((subject.truths[case], subject.guesses[case]), []).append(case)
-    in_turn = chain.from_iterable(zip_longest(*sorted(kinds.values(), key=len, reverse=True)[:most]))
+    in_turn = chain.from_iterable(zip_longest(*islice(kinds.values(), most)))
     return list(islice((case for case in in_turn if case is not None), most))
 
 
-def _cases(subject: Subject, chosen: Sequence[int], opened: int) -> Content:
+def _cases(subject: Subject, chosen: Sequence[int], opened: int) -> Iterator[Content]:
     for place, case in enumerate(chosen):
         parts = _headline(subject, case), (_cells(subject, case), tag("pre", _proof(subject, case)))
         yield folded(*parts, is_open=place < opened)
@@ -85,7 +85,7 @@ def _proof(subject: Subject, case: int) -> str:
     """Files go by their names alone: a page is handed on, and its author's folders should not be."""
     text = str(explain(subject.view, show(subject.atom(case)), _PROOF_DEPTH))
     for path in (PurePath(subject.model.source), *subject.view.files):
-        text = text.replace(f" at {path}:", f" at {path.name}:")
+        text = text.replace(f" at {path}", f" at {path.name}")
     lines = text.replace("   % a larger depth opens this", "").splitlines()
     rest = len(lines) - _PROOF_LINES
     return "\n".join(lines[:_PROOF_LINES] + [f"... {rest:,} more lines, which `rulelearn why` shows"] * (rest > 0))

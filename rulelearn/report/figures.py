@@ -48,7 +48,9 @@ def clustering(result: ClusterEvaluation) -> Content:
     total = sum(each.rows for each in score.by_cluster.values())
     rows.append([f"All {len(score.by_cluster)}", f"{total:,}", figure(score.inertia), figure(score.silhouette)])
     meaning = "Inertia is the sum of squared distances to the centre. A silhouette near 1 marks a cluster well apart."
-    return section("Clusters", table(["Cluster", "Rows", "Inertia", "Silhouette"], rows), note(meaning, *result.notes))
+    return section(
+        "Clusters", table(["Cluster", "Rows", "Inertia", "Silhouette"], rows), map(note, [meaning, *result.notes])
+    )
 
 
 def unlabelled(subject: Subject) -> Content:
@@ -66,7 +68,9 @@ def _scope(subject: Subject) -> Content:
     scored, nouns = len(subject.labelled), f"{subject.noun}s"
     unknown = len(subject.keys) - scored
     left_out = f" Left out for want of a true value: {unknown:,}." if unknown else ""
-    return note(f"Scored on {scored:,} {nouns}, from which the baselines were learned.{left_out}")
+    return note(f"Scored on {scored:,} {nouns}, from which the baselines were learned.{left_out}"), map(
+        note, subject.notes
+    )
 
 
 def _verdict(comparison: Comparison) -> str:

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 
 from rulelearn.report.markup import Markup, scrolling, tag
 
-_LETTER = 7.2
+_LETTER = 7.5
 _LINE = 15
 _GAP = 16
 _BETWEEN_LAYERS = 38

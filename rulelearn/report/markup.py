@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rulelearn.language.spelling import printable
 from rulelearn.values import Value
 
-_LONGEST_LINE = 600
+_LONGEST_LINE = 2000
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Content]], words: Colle
     """The columns at the places `words` are set to the left, and the others as figures."""
 
     def line(name: str, cells: Sequence[Content]) -> Markup:
-        return tag("tr", (tag(name, cell, class_="figure" * (at not in words)) for at, cell in enumerate(cells)))
+        filled = [*cells, *[""] * (len(header) - len(cells))]
+        return tag("tr", (tag(name, cell, class_="figure" * (at not in words)) for at, cell in enumerate(filled)))
 
     return scrolling(tag("table", tag("thead", line("th", header)), tag("tbody", (line("td", row) for row in rows))))
 

@@ -18,9 +18,10 @@ from rulelearn.report.examples import examples_section, mistakes_section
 from rulelearn.report.markup import Content, Markup, folded, note, section, tag
 from rulelearn.report.pictures import associations_picture, picture
 from rulelearn.report.provenance import provenance
-from rulelearn.report.rules import associations_section, helpers_section, rules_section
+from rulelearn.report.rules import associations_section, rules_section
 from rulelearn.report.style import STYLE
 from rulelearn.report.subject import Subject, subject_of
+from rulelearn.report.terms import terms_section
 from rulelearn.sources.options import TableOptions
 
 _MOST_LINES = 200
@@ -65,7 +66,7 @@ def _sections(subject: Subject, knowledge: Knowledge, training: Knowledge | None
         case _:
             yield figures.unlabelled(subject)
             yield rules_section(subject, None)
-    yield helpers_section(subject)
+    yield terms_section(subject)
     yield associations_picture(result.rules) if isinstance(result, BasketEvaluation) else picture(subject)
     yield examples_section(subject)
     yield mistakes_section(subject)

@@ -6,35 +6,34 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rulelearn.evaluation.basket_report import AssociationScore
-from rulelearn.export.diagram import Decision, Step
-from rulelearn.export.dot import decision_diagram
 from rulelearn.language.syntax import atoms
 from rulelearn.learners.computing import ComputedModel, network
-from rulelearn.learners.kmeans.centres import Centres, points_of
+from rulelearn.learners.kmeans.centres import Centres, in_own_units, points_of
 from rulelearn.probability.network import nodes_of
+from rulelearn.report.decisions import decisions_section
 from rulelearn.report.graphs import Arrow, Box, drawing
-from rulelearn.report.markup import Content, note, plain, section
+from rulelearn.report.markup import Content, figure, note, plain, section, table
 from rulelearn.report.plots import Axis, bars, legend, scatter
 from rulelearn.report.rules import scored_rules
 from rulelearn.report.subject import Subject
 
-_MOST_QUESTIONS = 16
 _MOST_VARIABLES = 60
 _MOST_INPUTS = 8
 _MOST_BARS = 20
+_MOST_CENTRES = 12
+_MOST_COORDINATES = 20
 
 
 def picture(subject: Subject) -> Content:
     header = subject.model.header
     computed = subject.view.computed(header.defines) if header.reading else None
     if isinstance(computed, ComputedModel) and isinstance(computed.predictor, Centres):
-        return _clusters(subject, computed, computed.predictor)
+        return _clusters(subject, computed, computed.predictor), _centres(computed.predictor)
     if header.learner == "bayes_net" or subject.model.is_distribution:
         return _network(subject)
-    first = None if header.reading else decision_diagram(subject.model)
     residuals = _residuals(subject) if header.regresses and subject.labelled else ()
-    if isinstance(first, Decision):
-        return _decisions(first), residuals
+    if decisions := decisions_section(subject):
+        return decisions, residuals
     return residuals or (_inputs(subject), _by_class(subject) if header.reading and subject.labelled else ())
 
 
@@ -44,28 +43,6 @@ def associations_picture(scores: Sequence[AssociationScore]) -> Content:
         return ()
     plot = scatter(Axis("baskets covered", points[:, 0]), Axis("precision, %", points[:, 1]))
     return section("Coverage and precision", note("Each point is a rule."), plot)
-
-
-def _decisions(first: Decision) -> Content:
-    """Breadth first, so that of a large diagram the top is shown."""
-    steps: list[Step] = [first]
-    boxes: dict[Step, Box] = {first: Box(first.question.text)}
-    arrows, asked = [], 0
-    for step in steps:
-        if not isinstance(step, Decision):
-            continue
-        if (asked := asked + 1) > _MOST_QUESTIONS:
-            boxes[step].kind = "cut"
-            continue
-        for answer, following in (("yes", step.yes), ("no", step.no)):
-            if following not in boxes:
-                is_question = isinstance(following, Decision)
-                boxes[following] = Box(following.question.text) if is_question else Box(following.text, "outcome")
-                steps.append(following)
-            arrows.append(Arrow(boxes[step], boxes[following], answer))
-    cut = " Only the top is drawn: more follows each dashed box." * (asked > _MOST_QUESTIONS)
-    diagram = drawing(list(boxes.values()), arrows, "A decision diagram")
-    return section("How it decides", note(f"Start at the top, and follow the answers.{cut}"), diagram)
 
 
 def _network(subject: Subject) -> Content:
@@ -123,3 +100,13 @@ def _clusters(subject: Subject, computed: ComputedModel, centres: Centres) -> Co
     plot = scatter(Axis("first component", flat[0]), Axis("second component", flat[1]), centres.labels(points).tolist())
     meaning = note(f"The rows in the two directions in which they differ most. Those hold {kept:.0%} of the variance.")
     return section("Map of the clusters", meaning, plot, legend([f"cluster {name}" for name in centres.names]))
+
+
+def _centres(centres: Centres) -> Content:
+    """The inputs on which the centres differ most come first."""
+    means = in_own_units(centres.encoding, centres.centres)[:_MOST_CENTRES]
+    telling = np.argsort(-np.ptp(centres.centres, axis=0), kind="stable")[:_MOST_COORDINATES].tolist()
+    rows = [[centres.encoding.labels[at], *map(figure, means[:, at].round(12).tolist())] for at in telling]
+    header = ["", *(f"cluster {name}" for name in centres.names[:_MOST_CENTRES])]
+    meaning = note("Means of the inputs that most set clusters apart. For a value, the share of the rows that have it.")
+    return section("The centres", meaning, table(header, rows))

@@ -6,17 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from rulelearn.evaluation.basket_report import AssociationScore
-from rulelearn.evaluation.plan import counted
 from rulelearn.evaluation.scores import RuleScore
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Predicate, Rule, Variable, atoms
+from rulelearn.language.syntax import Comparison, Predicate, Rule, Variable, atoms
 from rulelearn.report.markup import Content, Markup, figure, note, percent, section, table, tag
 from rulelearn.report.subject import Subject
-from rulelearn.report.wording import Wording
+from rulelearn.report.wording import Wording, formula
 
 _MOST_RULES = 60
-_MOST_HELPERS = 40
-_MOST_CLAUSES = 8
 
 
 def scored_rules(subject: Subject) -> list[Rule]:
@@ -68,39 +65,6 @@ def associations_section(subject: Subject, scores: Sequence[AssociationScore]) -
     )
 
 
-def helpers_section(subject: Subject) -> Content:
-    own = {subject.model.header.defines, *(rule.head.predicate for rule in scored_rules(subject))}
-    helpers: dict[Predicate, list[Rule]] = {}
-    for each in subject.model.statements:
-        if isinstance(each, Rule) and each.body and each.head.predicate not in own:
-            helpers.setdefault(each.head.predicate, []).append(each)
-    if not helpers or subject.model.is_distribution:
-        return ()
-    rows = [_helper(subject, rules) for rules in list(helpers.values())[:_MOST_HELPERS]]
-    more = note(f"The first {len(rows)} of {len(helpers):,}.") if len(rows) < len(helpers) else ()
-    return section("Terms that the model uses", table(["Definition", "Rows"], rows), more)
-
-
-def _helper(subject: Subject, rules: Sequence[Rule]) -> list[Content]:
-    fitting = _rows_fitting(subject, rules[0].head.predicate)
-    definitions: list[Content] = []
-    for rule in rules[:_MOST_CLAUSES]:
-        wording = Wording(subject.view, rule.head.terms[0] if fitting else None)
-        meaning, conditions = tag("strong", wording.statement(rule.head)), wording.conditions(rule)
-        definitions.append(tag("p", meaning, (" if ", _joined(conditions)) if conditions else "", _code(rule)))
-    if len(rules) > _MOST_CLAUSES:
-        definitions.append(note(f"And {counted(len(rules) - _MOST_CLAUSES, 'more clause')}."))
-    return [definitions, f"{fitting:,}" if fitting else "-"]
-
-
-def _rows_fitting(subject: Subject, helper: Predicate) -> int:
-    """How many rows a helper holds of, or gives a value. None do if it is about other things."""
-    if subject.table is None or helper.arity not in (1, 2):
-        return 0
-    holders = subject.view.relation(helper).columns[0]
-    return int(np.isin(subject.table.row_codes(subject.view.dictionary), holders).sum())
-
-
 def _coverage(subject: Subject, rules: Sequence[Rule], is_ordered: bool) -> Iterator[int]:
     view = subject.view
     if subject.table is None:
@@ -116,6 +80,11 @@ def _coverage(subject: Subject, rules: Sequence[Rule], is_ordered: bool) -> Iter
 def _sentence(subject: Subject, rule: Rule, is_later: bool) -> Content:
     header = subject.model.header
     wording = Wording(subject.view, rule.head.terms[0] if subject.table else None)
+    match rule.body:
+        case [*reads, Comparison(left, "=", right)] if subject.table and left == rule.head.terms[1] and not is_later:
+            where = wording.conditions(replace(rule, body=tuple(reads)))
+            equation = tag("strong", f"{header.target} is {formula(right)}")
+            return equation, (", where ", joined(where)) if where else "", code(rule)
     if subject.table:
         outcome = f"{header.target} is {show(value) if isinstance(value := rule.head.terms[1], Variable) else value}"
     elif rule.head.predicate != header.defines:
@@ -124,23 +93,23 @@ def _sentence(subject: Subject, rule: Rule, is_later: bool) -> Content:
     else:
         outcome = wording.statement(rule.head)
     if conditions := wording.conditions(rule):
-        return "Else if " if is_later else "If ", _joined(conditions), ", then ", tag("strong", outcome), _code(rule)
-    return "Otherwise " if is_later else "Always, ", tag("strong", outcome), _code(rule)
+        return "Else if " if is_later else "If ", joined(conditions), ", then ", tag("strong", outcome), code(rule)
+    return "Otherwise " if is_later else "Always, ", tag("strong", outcome), code(rule)
 
 
 def _association(subject: Subject, rule: Rule) -> Content:
     items = [each for each in atoms(*rule.body) if each.name.endswith("has") and len(each.terms) == 2]
     if not items or tuple(items) != rule.body:
         return _sentence(subject, rule, is_later=False)
-    having = _joined([str(each.terms[1]) for each in items])
-    return "A basket with ", having, " also has ", tag("strong", str(rule.head.terms[1])), _code(rule)
+    having = joined([str(each.terms[1]) for each in items])
+    return "A basket with ", having, " also has ", tag("strong", str(rule.head.terms[1])), code(rule)
 
 
-def _joined(conditions: Sequence[str]) -> Content:
+def joined(conditions: Sequence[str]) -> Content:
     return [(tag("em", " and ") if place else "", each) for place, each in enumerate(conditions)]
 
 
-def _code(rule: Rule) -> Markup:
+def code(rule: Rule) -> Markup:
     return tag("code", " ".join(line.strip() for line in show(replace(rule, comment="")).splitlines()))
 
 

@@ -29,6 +29,7 @@ class Subject:
     guesses: Sequence[Value | None]
     truths: Sequence[Value | None]
     table: Table | None = None
+    notes: Sequence[str] = ()
 
     @cached_property
     def labelled(self) -> list[int]:
@@ -84,4 +85,5 @@ def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
         columns = relational_task(knowledge, defines, seed=0).examples.columns
     view = model.applied_to(knowledge.view(hide=statements_of(knowledge, defines)))
     keys = list(zip(*map(view.dictionary.decode_all, columns), strict=True))
-    return Subject(model, view, "example", keys, cases.predict(model, np.arange(len(keys))), cases.truths)
+    guesses = cases.predict(model, np.arange(len(keys)))
+    return Subject(model, view, "example", keys, guesses, cases.truths, notes=cases.notes)

@@ -6,7 +6,19 @@ from dataclasses import dataclass
 
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Rule,
+    Term,
+    Variable,
+    variables,
+)
 
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 _FUNCTIONS = {"count": "number", "min": "least", "max": "greatest"}
@@ -53,30 +65,51 @@ class Wording:
         return "" if is_any_row and literal.terms == (self.row,) else self.statement(literal)
 
     def statement(self, atom: Atom, holds: bool = True) -> str:
-        verb = "is" if holds else "is not"
+        verb, claim = "is" if holds else "is not", self.view.catalog.find(atom.predicate)
         if cell := self._cell(atom):
             value = atom.terms[1]
             if isinstance(value, Variable) and value.is_anonymous:
                 return f"{cell} is {'known' if holds else 'missing'}"
+            if claim and claim.column and value == self.row:
+                return f"{_term(atom.terms[0])} {verb} one of its {claim.table.name} (by {claim.column.header})"
             return f"{cell} {verb} {_term(value)}"
-        claim = self.view.catalog.find(atom.predicate)
         if claim and claim.role == "row":
             return f"{_term(atom.terms[0])} {verb} a row of {claim.table.name}"
         if claim and claim.role == "value" and claim.column:
-            return f"{claim.column.header}{self._of(atom.terms[0])} {verb} {claim.value}"
-        about = "" if atom.terms in ((), (self.row,)) else f" of {_listed([_term(each) for each in atom.terms])}"
+            return f"{claim.column.header}{self._of(atom.terms[0], claim.table.name)} {verb} {claim.value}"
+        if atom.terms == (self.row,):
+            return f"{'' if holds else 'not '}“{atom.name.replace('_', ' ')}”"
+        about = "" if not atom.terms else f" of {_listed([_term(each) for each in atom.terms])}"
         return f"“{atom.name.replace('_', ' ')}” {'holds' if holds else 'does not hold'}{about}"
 
     def _cell(self, atom: Atom) -> str:
         """What the atom's second argument is, if it is a column's value or a property of the row."""
         claim = self.view.catalog.find(atom.predicate)
         if claim and claim.role == "cell" and claim.column:
-            return claim.column.header + self._of(atom.terms[0])
+            return claim.column.header + self._of(atom.terms[0], claim.table.name)
         is_property = len(atom.terms) == 2 and atom.terms[0] == self.row and not claim
-        return atom.name.replace("_", " ") if is_property else ""
+        if not is_property:
+            return ""
+        owner = next((each.name for each in self.view.models if atom.name.startswith(f"{each.name}_")), None)
+        name = f"the term for {atom.name.removeprefix(f'{owner}_')}" if owner else atom.name
+        return name.replace("_", " ")
 
-    def _of(self, row: Term) -> str:
-        return "" if row == self.row else f" of {_term(row)}"
+    def _of(self, row: Term, table: str) -> str:
+        if row == self.row:
+            return ""
+        has_company = len(self.view.catalog.tables) > 1
+        return f" of {_term(row)}" + f" in {table}" * has_company
+
+
+def formula(expression: Expression) -> str:
+    """With its weights cut to five digits."""
+    return show(_rounded(expression))
+
+
+def _rounded(expression: Expression) -> Expression:
+    if isinstance(expression, Operation):
+        return Operation(expression.operator, tuple(map(_rounded, expression.operands)))
+    return float(f"{expression:.5g}") if isinstance(expression, float) else expression
 
 
 def _term(term: Term) -> str:
