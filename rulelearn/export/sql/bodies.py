@@ -14,6 +14,7 @@ from rulelearn.export.sql.arithmetic import calculated, compared
 from rulelearn.export.sql.joins import Joins
 from rulelearn.export.sql.operands import (
     NO_RESULT,
+    NUMBERS,
     Dialect,
     InexpressibleError,
     Kind,
@@ -24,7 +25,7 @@ from rulelearn.export.sql.operands import (
     fill,
     is_not,
 )
-from rulelearn.export.sql.tables import Places, Stored
+from rulelearn.export.sql.tables import Formula, Places, Stored
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -78,6 +79,10 @@ class Body:
             alias = self._alias(place.name)
             self.joins.add(alias, place.name, atom.terms)
             self._match(atom.terms, place.operands(alias))
+        elif isinstance(place, Formula):
+            row, term = atom.terms
+            self.joins.implied.append((row, term))
+            self._bind(term, place.of(self.row(place.table, row)), may_be_null=not place.is_total)
         elif place.role == "positional":
             alias = self._alias(place.table.name)
             self.joins.add(alias, place.table, [Variable("_")])
@@ -168,7 +173,7 @@ class Body:
                 if self._is_free(right):
                     left, right = right, left
                 if self._is_free(left):
-                    self._bind(left, self.value(right), may_be_null=isinstance(right, Operation))
+                    self._bind(left, self.value(right), may_be_null=self._may_fail(right))
                     if left.name in self.unchecked:  # type: ignore[union-attr]
                         self._checked(right)
                 else:
@@ -218,6 +223,15 @@ class Body:
         )
         givers = [each for each in tabled if unbound.intersection(variables(each))]
         return None if unbound.difference(variables(*givers)) else givers
+
+    def _may_fail(self, expression: Expression) -> bool:
+        """Whether it can lack a result although its variables have values."""
+        if not isinstance(expression, Operation):
+            return False
+        has_numbers = all(self.bindings[each.name].kind in NUMBERS for each in variables(expression))
+        is_total = expression.operator in ("+", "-", "*", "abs", "min", "max")
+        has_symbol = any(isinstance(each, str) for each in expression.operands)
+        return not (has_numbers and is_total) or has_symbol or any(map(self._may_fail, expression.operands))
 
     def _is_free(self, expression: Expression) -> bool:
         return isinstance(expression, Variable) and expression.name not in self.bindings

@@ -7,11 +7,13 @@ from sqlglot import exp
 
 from rulelearn.export.sql import tables
 from rulelearn.export.sql.bodies import Body
+from rulelearn.export.sql.cases import formula
 from rulelearn.export.sql.operands import Dialect, InexpressibleError, name
 from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, first_match, kinds_of, stated, union
 from rulelearn.export.sql.tables import Place, Stored
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule, Variable, atoms
+from rulelearn.sources.catalog import TablePredicate
 from rulelearn.values import Value
 
 _LONGEST_NAME = 56  # PostgreSQL cuts a name at 63 bytes
@@ -51,6 +53,12 @@ class Statement:
         if claim and not rules and not self.knowledge.has_facts(predicate):
             self._places[predicate] = claim
             return
+        if not claim and self.knowledge.is_ordered(predicate) and (column := formula(rules, self.place, self.dialect)):
+            self._places[predicate] = column
+        else:
+            self._add_cte(predicate, rules, claim)
+
+    def _add_cte(self, predicate: Predicate, rules: list[Rule], claim: TablePredicate | None) -> None:
         steps = [rule for rule in rules if any(atom.predicate == predicate for atom in atoms(*rule.body))]
         if self.knowledge.dependencies.is_recursive(predicate):
             self._refuse_unless_linear(predicate, steps)

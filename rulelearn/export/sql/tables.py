@@ -26,7 +26,24 @@ class Stored:
         return [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
 
 
-Place: TypeAlias = Stored | TablePredicate
+@dataclass(frozen=True)
+class Formula:
+    """A value that is calculated from a row of a table."""
+
+    table: Table
+    alias: str
+    value: Operand
+    is_total: bool
+    """Whether every row has one."""
+
+    def of(self, alias: str) -> Operand:
+        sql = self.value.sql.copy()
+        for column in list(sql.find_all(exp.Column)):
+            column.set("table", exp.to_identifier(alias))
+        return Operand(sql, self.value.kind)
+
+
+Place: TypeAlias = Stored | Formula | TablePredicate
 Places: TypeAlias = Callable[[Predicate], Place]
 
 _KINDS: WeakKeyDictionary[Table, dict[Column, Holds]] = WeakKeyDictionary()

@@ -8,6 +8,7 @@ import duckdb
 import pytest
 import sqlglot
 
+import rulelearn as rl
 from rulelearn.api import open_knowledge
 from rulelearn.errors import RulelearnWarning
 from rulelearn.export.sql import InexpressibleError, goal_sql, model_sql
@@ -123,6 +124,7 @@ MODELS = [
     LIST + "p(R, yes) :- order(R), not h(R). h(R) :- lines_order_id(L, R), lines_n(L, 2).",
     "p(R, Y) :- order_select(R, S), Y = 0.1 - 2.5 * S.",
     "p(R, N) :- lines_order_id(L, R), lines_n(L, N), N > 0.",
+    ":- ordered(w/2). w(R, 1.5) :- order_group(R, a). w(R, -1) :- order_group(R, b). p(R, Y) :- w(R, W), Y = 2 * W.",
     "p(R, a) :- order_group(R, a). p(R, b) :- order_group(R, b).",
 ]
 
@@ -139,6 +141,19 @@ def test_a_list_is_one_case_over_one_table(folder):
     tree = sqlglot.parse_one(model_sql(model(LIST + "p(R, yes) :- order(R)."), load(folder, ""), "postgres"))
     case = "CASE WHEN o.\"Group\" = 'a' AND o.\"select\" > 0 THEN 'no' ELSE 'yes' END"
     assert tree.sql() == f'SELECT o."id", {case} AS "p" FROM "order" AS o'
+
+
+def test_a_linear_model_is_one_expression(folder):
+    weights = ":- ordered(w/2). w(R, 3) :- order_group(R, a). w(R, 0) :- order(R). p(R, Y) :- w(R, W), Y = 1 + W."
+    tree = sqlglot.parse_one(model_sql(model(weights), load(folder, ""), "duckdb"))
+    assert tree.selects[1].this.sql() == "1 + CASE WHEN o.\"Group\" = 'a' THEN 3 ELSE 0 END"
+
+
+def test_a_computed_model_is_refused(tmp_path):
+    tennis, saved = Path(__file__).parents[3] / "kb" / "tennis.csv", tmp_path / "bayes.dl"
+    rl.learn(rl.load(tennis), target="play", learner="naive_bayes").save(saved)
+    with pytest.raises(InexpressibleError, match="computed by its learner's code"):
+        model_sql(SavedModel.read(saved), open_knowledge([tennis], TableOptions()), "duckdb")
 
 
 def test_rows_without_a_key_come_with_their_columns(folder, databases):
