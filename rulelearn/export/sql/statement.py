@@ -26,7 +26,7 @@ class Statement:
         self._places: dict[Predicate, Place] = {}
         self._taken = {tables.title(each).casefold() for each in knowledge.catalog.tables}
         self._ctes: list[exp.CTE] = []
-        self._is_recursive = False
+        self._recursive: set[str] = set()
 
     def place(self, predicate: Predicate) -> Place:
         return self._places[predicate]
@@ -44,8 +44,13 @@ class Statement:
                 self._define(predicate)
 
     def text(self, query: exp.Query) -> str:
+        if self._recursive and self.dialect == "duckdb":
+            # It takes each CTE that is a UNION for recursive, and so rounds it to the types of its first part.
+            for cte in self._ctes:
+                if isinstance(cte.this, exp.Union) and cte.alias not in self._recursive:
+                    cte.set("this", exp.select("*").from_(tables.aliased(cte.this, "part"), copy=False))
         if self._ctes:
-            query.set("with_", exp.With(expressions=self._ctes, recursive=self._is_recursive))
+            query.set("with_", exp.With(expressions=self._ctes, recursive=bool(self._recursive)))
         return query.sql(self.dialect, pretty=True, copy=False) + ";\n"
 
     def _define(self, predicate: Predicate) -> None:
@@ -105,7 +110,7 @@ class Statement:
         rules: list[Rule],
     ) -> exp.Query:
         """The first rows fix the types of a recursive CTE, so its kinds are widened until every step fits."""
-        self._is_recursive = True
+        self._recursive.add(target.name)
         is_shared = len(rules) > 1 and self.dialect != "sqlite"  # the others may name the CTE only once in its step
         source = _unique("previous", self._taken) if is_shared else target.name
         while True:

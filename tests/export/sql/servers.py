@@ -3,8 +3,10 @@
 import os
 import pwd
 import shutil
+import signal
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -22,13 +24,19 @@ def postgres_server():
         # With ICU's English, "a" < "B": most real databases order text unlike the engine.
         locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"]
         run([binaries / "initdb", "-D", "data", "-U", "tester", "--auth=trust", "--no-sync", *locale], check=True)
-        control = [binaries / "pg_ctl", "-D", "data", "--wait"]
-        options = f"-k '{folder}' -p 5432 -c listen_addresses='' -c fsync=off -c jit=off"
-        try:
-            run([*control, "-l", "log", "-o", options, "start"], check=True)
-            yield folder
-        finally:
-            run([*control, "-m", "immediate", "stop"], check=False)
+        # Not through pg_ctl: as a plain child it also ends when a signal ends the tests' process group.
+        address = ["-k", folder, "-p", "5432", "-h", ""]
+        command = [binaries / "postgres", "-D", "data", *address, "-F", "-c", "jit=off", "-c", "log_min_messages=panic"]
+        with subprocess.Popen(command, cwd=folder, **account) as server:
+            try:
+                deadline = time.monotonic() + 60
+                while run([binaries / "pg_isready", "-h", folder, "-p", "5432"], check=False).returncode:
+                    assert server.poll() is None, "PostgreSQL stopped"
+                    assert time.monotonic() < deadline, "PostgreSQL does not answer"
+                    time.sleep(0.1)
+                yield folder
+            finally:
+                server.send_signal(signal.SIGQUIT)
 
 
 def _binaries():
