@@ -38,6 +38,7 @@ def test_a_lone_test_table_is_linked_to_the_training_tables(tmp_path):
     assert found.scores["rules"].confusion == {("yes", "yes"): 2, ("no", "no"): 4}
 
 
+@pytest.mark.filterwarnings("ignore:column partner is unique")
 def test_no_label_leaks_through_a_link_between_held_out_rows(tmp_path):
     """Partners share a label that nothing else tells of."""
     rows = "".join(f"{n},{n ^ 1},{'yes' if n // 2 * 7 % 11 < 5 else 'no'}\n" for n in range(2, 82))

@@ -1,14 +1,16 @@
 """From a relational task to a table of its examples, with the helper rules that define the columns."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.relation import Relation
-from rulelearn.errors import TaskError
+from rulelearn.errors import TaskError, warn
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule, Variable
 from rulelearn.learners.contract import Run
@@ -64,15 +66,27 @@ def _flattened(task: RelationalTask, run: Run) -> UnaryTask:
     writer, head = Writer(task.knowledge, task.target), _arguments(task.target)
     rows = listing(task, writer, head)
     knowledge = with_examples(task.knowledge.view(rules=rows), task.examples)
-    found = [_feature(knowledge, task, rules) for rules in proposed(task, writer, run)]
-    near = [_feature(knowledge, task, [rule]) for rule in surrounding(task, writer, head)]
+    searching, gathering = _within(run, 0.5), _within(run, 0.75)
+    found = [_feature(knowledge, task, rules) for rules in proposed(task, writer, searching)]
+    is_cut_short = searching.is_overdue
+    in_time = takewhile(lambda _: not gathering.is_overdue, surrounding(task, writer, head))
+    near = [_feature(knowledge, task, [rule]) for rule in in_time]
+    if is_cut_short or gathering.is_overdue:
+        warn("the timeout ended the search for helpers, so another run may differ")
     near.sort(key=lambda each: -_relevance(each.numbers, task.examples.is_positive))
     features = list(_distinct([*found, *list(_distinct(near))[:_MOST_SURROUNDING]]))
     helpers = (*rows, *(rule for each in features for rule in each.rules))
     stated, names = _of_individuals(task, helpers) if len(head) == 1 else _of_numbers(task, features)
-    names += [each.name for each in features]
+    if not (names := [*names, *(each.name for each in features)]):
+        raise TaskError(f"there is nothing to learn {task.target} from", hint="no fact tells its examples apart")
     unary = unary_task(stated, Predicate(task.target.name, 1), use=names, ignore=(), rows=Predicate(writer.rows, 1))
     return replace(unary, helpers=helpers)
+
+
+def _within(run: Run, share: float) -> Run:
+    """A part of the time that is left, so that the learner itself gets some."""
+    now = time.monotonic()
+    return replace(run, deadline=now + share * (run.deadline - now))
 
 
 def _arguments(target: Predicate) -> list[Variable]:
