@@ -10,12 +10,12 @@ import pytest
 
 import rulelearn
 from rulelearn.cli.app import run
-from rulelearn.learners.registry import LEARNERS
 from rulelearn.report.page import report_page
 
 KB = Path(__file__).parents[2] / "kb"
 TENNIS = KB / "tennis.csv"
 FAMILY = (KB / "family.dl", KB / "ancestor_examples.dl")
+OTHER_CLASSIFIERS = ("rules", "id3", "bayes_net", "knn", "perceptron", "mlp", "genetic", "majority", "chance")
 
 
 class Page(HTMLParser):
@@ -67,7 +67,7 @@ def tree():
 
 
 @pytest.mark.parametrize(
-    "learner", sorted(set(LEARNERS) - {"optimal", "linear", "kmeans", "associations", "hmm", "bayes_optimal"})
+    "learner", ["tree", "naive_bayes", *(pytest.param(each, marks=pytest.mark.slow) for each in OTHER_CLASSIFIERS)]
 )
 def test_a_classifier_has_the_confusion_matrix_of_its_predictions(learner):
     model = rulelearn.learn(rulelearn.load(TENNIS), target="play", learner=learner)
@@ -114,6 +114,7 @@ def test_users_text_stays_text(learner, tmp_path):
     assert all(each in page.text for each in (column, value, label))
 
 
+@pytest.mark.slow
 def test_a_relation_with_examples_and_without():
     model = rulelearn.learn(rulelearn.load(*FAMILY))
     page = page_of(model, *FAMILY, trained_on=FAMILY)
@@ -138,6 +139,7 @@ def test_helpers_across_tables_are_defined_and_counted(tmp_path):
     assert "no prediction" not in page.text
 
 
+@pytest.mark.slow
 def test_residuals_are_scored_in_full_and_drawn_in_part(tmp_path):
     path = written(tmp_path / "t.csv", [["x", "y"], *([at // 32 / 2, at // 32 + at % 2 / 4] for at in range(1600))])
     line = page_of(rulelearn.learn(rulelearn.load(path), target="y", learner="linear"), path)
