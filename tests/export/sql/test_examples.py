@@ -17,8 +17,8 @@ from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 
 TABLES = {
-    "order": 'id,Group,select,"it\'s ""so""",since\n1,a,-7,x\'); --,2025-01-31\n2,a,7,back\\slash,\n3,,2.5,,2024-02-29\n'
-    "4,b,,x,2025-03-01\n",
+    "order": 'id,Group,select,"it\'s ""so""",since\n1,a,-7,x\'); --,2025-01-31\n2,a,7,back\\slash,\n'
+    "3,,2.5,,2024-02-29\n4,b,,x,2025-03-01\n",
     "lines": "order_id,n,size\n1,2,5more\n1,2,5more\n1,-7,2\n2,,3\n9,0,2\n",
     "marked": "id,weight,colour\n1,?,red\n2,10,?\n3,9.5,blue\n",
 }
