@@ -14,6 +14,7 @@ from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import sort_key
 from tests.engine.programs import RandomProgram
+from tests.engine.tables import RandomDatabase, RandomRules
 
 # A symbol is printed as the list of its characters' codes, so that each line is JSON.
 PRINTER = """
@@ -97,6 +98,14 @@ def test_random_programs(agreed, seed):
     program = RandomProgram(seed)
     goals = [program.written(name, terms) for name in reversed(program.arities) for terms in program.goals(name)]
     assert any(agreed(program.text + "".join(f"\n?- {goal}." for goal in goals)))
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("seed", range(20))
+def test_random_rules_over_random_tables(agreed, tmp_path, seed):
+    rules = RandomRules(seed)
+    queries = "".join(f"\n?- {goal}." for goal in [*rules.goals, "tags(C, L)"])
+    assert any(agreed(rules.text + queries, RandomDatabase(seed).save(tmp_path / "shop")))
 
 
 @pytest.mark.servers
