@@ -79,6 +79,11 @@ PLANTED: dict[str, Callable[[Row], bool]] = {
     "count in a window": lambda c: sum(each.age <= 90 for each in c.orders) >= 3,
     "through a link table": lambda c: any(p.brand == "acme" for o in of_kind(c, "toys") for p in o.products),
     "never returned": lambda c: any(not each.returns for each in of_kind(c, "food")),
+    "mean": lambda c: c.plan != "plus" and spend(c.orders) > 260 * sum(bool(each.total) for each in c.orders),
+    "two helpers at once": lambda c: (
+        len(c.tickets) >= 3 and not any(r.reason == "late" for o in c.orders for r in o.returns)
+    ),
+    "count two deep": lambda c: sum(r.reason == "faulty" for o in c.orders for r in o.returns) >= 2 or not c.orders,
     "three reasons": lambda c: (
         any(r.reason == "faulty" and (o.total or 0) > 300 for o in c.orders for r in o.returns)
         or (c.plan == "plus" and not c.tickets)

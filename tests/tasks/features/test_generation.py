@@ -62,6 +62,7 @@ def test_what_is_ignored_is_not_read(callers, ignored):
     assert "tickets_channel" not in str(rl.learn(callers[0], ignore=ignored, **QUICK))
 
 
+@pytest.mark.slow
 def test_a_regression_finds_a_filtered_sum(tmp_path):
     truth = write_shop(tmp_path, 150, lambda customer: round(3 + 2 * spend(of_kind(customer, "toys")), 2))
     model = rl.learn(rl.load(tmp_path), target="label", learner="linear", use=["orders.total", "orders.category"])
@@ -87,6 +88,7 @@ def test_nothing_is_learned_from_later_rows(visits, as_of):
     assert len(set(model.predict({**visits, "visits": late}).values())) == 1
 
 
+@pytest.mark.slow
 def test_evaluation_honours_the_as_of(visits):
     seen, hidden = (rl.evaluate(rl.load(visits), target="left", folds=2, as_of=each) for each in (None, "2025-06-30"))
     assert str(seen) != str(hidden)

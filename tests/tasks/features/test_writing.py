@@ -18,10 +18,12 @@ from rulelearn.tasks.targets import resolve_target
 from rulelearn.tasks.view import rows_of
 from tests.tasks.features.shops import write_shop
 
+SLOWER = [("label", "2025-07-01"), ("orders.category", "placed"), ("reason", None)]
+
 
 @pytest.mark.parametrize(
     ("target", "as_of"),
-    [("label", None), ("label", "2025-07-01"), ("label", "cutoff"), ("orders.category", "placed"), ("reason", None)],
+    [("label", None), ("label", "cutoff"), *(pytest.param(*each, marks=pytest.mark.slow) for each in SLOWER)],
 )
 def test_helpers_give_the_values_of_the_arrays(tmp_path, target, as_of):
     write_shop(tmp_path, 12, lambda customer: customer.plan)
