@@ -6,12 +6,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import engine, learners, probability, relations, structure, tables, tagging
+from benchmarks import database, engine, learners, probability, relations, structure, tables, tagging
 from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
 SUITES = {
-    suite.__name__.rpartition(".")[2]: suite for suite in (engine, tables, learners, relations, probability, structure, tagging)
+    suite.__name__.rpartition(".")[2]: suite
+    for suite in (engine, tables, learners, database, relations, probability, structure, tagging)
 }
 
 
