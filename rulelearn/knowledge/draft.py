@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -204,6 +205,7 @@ class Draft:
         for predicate in self._edited:
             if predicate in after.definitions:
                 yield from _scattered(after.definitions[predicate])
+                yield from _disputed(after.definitions[predicate])
         for correction in after.corrections[len(self._before.corrections) :]:
             yield from correction.faults(after.catalog.tables)
         yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
@@ -249,6 +251,19 @@ def _encoded(facts: Facts, dictionary: Dictionary) -> Rows:
     for codes, values in zip(rows, facts.columns, strict=True):
         codes[:] = dictionary.encode_all(values)
     return rows
+
+
+def _disputed(definition: Definition) -> Iterator[ProgramError]:
+    """If two models' rules for one helper were merged, neither model would predict what it did."""
+    by_model: dict[Predicate, list[Rule]] = {}
+    for part, model in definition.entries:
+        if model and isinstance(part, Rule):
+            by_model.setdefault(model, []).append(part)
+    for (first, rules), (second, others) in pairwise(by_model.items()):
+        if set(map(normalised, rules)) != set(map(normalised, others)):
+            message = f"the models of {first} and {second} define {definition.predicate} in different ways"
+            yield ProgramError(message, others[0].origin, "rename it in one of them, or load them separately")
+            return
 
 
 def _scattered(definition: Definition) -> Iterator[ProgramError]:
