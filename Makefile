@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench demo install test test-install test-servers test-slow lint
+.PHONY: bench demo install test test-install test-servers test-slow test-spark lint
 
 demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
 	@mkdir -p build
@@ -19,10 +19,13 @@ test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, ea
 	$(BIN)/python -m pytest -m install
 
 test-slow: .venv/.has-test  ## cold compilation, inputs as large as the limits, and the benchmarks' harness
-	$(BIN)/python -m pytest -n auto -m slow
+	$(BIN)/python -m pytest -n auto -m "slow and not spark"
 
 test-servers: .venv/.has-test  ## exports, run by PostgreSQL and SWI-Prolog, which must be installed
 	$(BIN)/python -m pytest -m servers
+
+test-spark: .venv/.has-test .venv/.has-spark  ## needs Java 17 or later
+	$(BIN)/python -m pytest -m spark
 
 bench: .venv/.has-test  ## beside DuckDB and clingo; for example, make bench ARGS="--only triangles"
 	$(BIN)/python -m benchmarks $(ARGS)

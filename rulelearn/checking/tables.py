@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rulelearn.errors import RulelearnError
 from rulelearn.language.printer import show
+from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.table import Column, Table
@@ -11,14 +12,6 @@ from rulelearn.sources.table import Column, Table
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blank"}
 _VALUES_LISTED = 4
 _VALUE_WIDTH = 24
-
-
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(1200, "row")
-    ('1 row', '1,200 rows')
-    """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def describe(table: Table, catalog: Catalog, refuse: Callable[[RulelearnError], None]) -> str:

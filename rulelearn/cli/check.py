@@ -18,7 +18,7 @@ def check(sources: Sources, *, reading: Reading) -> None:
     """
     from rulelearn.api import resolve_model
     from rulelearn.checking.review import review
-    from rulelearn.checking.tables import counted
+    from rulelearn.plurals import counted
 
     with working():
         found = review(sources, reading.table_options(), resolve_model)

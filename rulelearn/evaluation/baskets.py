@@ -9,7 +9,6 @@ from rulelearn.core.bitset import Bitset, count, pack
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
 from rulelearn.evaluation.folds import Numbers, group_holdout
-from rulelearn.evaluation.plan import counted
 from rulelearn.evaluation.request import Request
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
@@ -17,6 +16,7 @@ from rulelearn.language.syntax import Atom, Predicate, Rule, Term, Variable
 from rulelearn.learners.learning import learn
 from rulelearn.learners.settings import Setting
 from rulelearn.models.model import SavedModel
+from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table

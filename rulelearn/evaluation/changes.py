@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.plan import counted
 from rulelearn.evaluation.report import aligned
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.language.printer import show
+from rulelearn.plurals import counted
 from rulelearn.values import Value
 
 _MOST_OF_A_KIND = 10

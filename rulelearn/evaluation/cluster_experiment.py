@@ -10,7 +10,6 @@ from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.cluster_report import ClusterEvaluation
 from rulelearn.evaluation.clusters import Jury
 from rulelearn.evaluation.experiment import evaluate_predictions, shared_out
-from rulelearn.evaluation.plan import counted
 from rulelearn.evaluation.regression import RegressionEvaluation
 from rulelearn.evaluation.report import Evaluation
 from rulelearn.evaluation.request import SEED, Request
@@ -18,6 +17,7 @@ from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.learners.kmeans.centres import CLUSTER
 from rulelearn.models.model import SavedModel
+from rulelearn.plurals import counted
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.targets import ColumnTarget
 

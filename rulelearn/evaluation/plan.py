@@ -9,6 +9,7 @@ from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.folds import Numbers, group_folds, group_holdout, stratified_folds, stratified_holdout
 from rulelearn.learners.settings import Setting
+from rulelearn.plurals import counted
 
 _DEFAULT_FOLDS = 10
 _FOLDS = Setting(_DEFAULT_FOLDS, "the number of folds", least=2)
@@ -72,7 +73,3 @@ def separate(training: Cases, test: Cases) -> Plan:
 def unsplit(cases: Cases) -> Plan:
     """For a model that is already learned: the baselines train on the very cases that they are scored on."""
     return Plan(f"all {counted(len(cases.truths), cases.noun)}", cases, cases, [np.arange(len(cases.truths))])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -7,7 +7,7 @@ from typing import cast
 from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.changes import Change, Movement, RevisionEvaluation
 from rulelearn.evaluation.experiment import plan_for, require_numbers
-from rulelearn.evaluation.plan import Plan, counted
+from rulelearn.evaluation.plan import Plan
 from rulelearn.evaluation.regression import compare_errors, try_regression_model
 from rulelearn.evaluation.request import Request
 from rulelearn.evaluation.scores import ClassScore, Comparison, compare
@@ -15,6 +15,7 @@ from rulelearn.evaluation.trials import try_model, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.models.model import SavedModel
+from rulelearn.plurals import counted
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value, sort_key
 

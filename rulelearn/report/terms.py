@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rulelearn.evaluation.plan import counted
 from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.plurals import counted
 from rulelearn.report.markup import Content, folded, note, percent, plain, section, table, tag
 from rulelearn.report.rules import code, joined, scored_rules
 from rulelearn.report.subject import Subject

@@ -35,7 +35,7 @@ def is_usable(table: Table, column: Column, target: Column | None) -> bool:
 
 
 def _counts_the_rows(numbers: NDArray[np.float64]) -> bool:
-    return bool(np.ptp(numbers) == len(numbers) - 1 and (np.diff(np.sort(numbers)) == 1).all())
+    return bool(numbers.max() == numbers.min() + (len(numbers) - 1) and (np.diff(np.sort(numbers)) == 1).all())
 
 
 def _gives_away(cells: Cells, target: Cells) -> bool:

@@ -8,7 +8,7 @@ from rulelearn.learners.genetic.evolution import Evolution
 from rulelearn.learners.genetic.fitness import Entry, Judge
 from rulelearn.learners.genetic.genome import Genome
 from rulelearn.learners.genetic.settings import GeneticSettings
-from rulelearn.learners.trees.drawing import counted
+from rulelearn.plurals import counted
 from rulelearn.tasks.attributes import ROW
 from rulelearn.tasks.tabular import TabularTask
 

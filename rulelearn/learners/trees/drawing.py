@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rulelearn.language.printer import show
 from rulelearn.learners.trees.nodes import Node, top_down
+from rulelearn.plurals import counted
 from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric
 
 _MOST_LINES = 60
@@ -36,10 +37,6 @@ def show_condition(condition: Condition) -> str:
     if operator in ("holds", "fails"):
         return name if operator == "holds" else f"not {name}"
     return f"{name} is {operator}" if operator in ("known", "missing") else f"{name} {operator} {show(condition.value)}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _name(attribute: Attribute) -> str:
