@@ -7,8 +7,8 @@ from rulelearn.export.questions import questions
 from rulelearn.language.printer import show
 from rulelearn.language.spelling import printable
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement, Variable
+from rulelearn.language.words import snake_case
 from rulelearn.models.model import SavedModel
-from rulelearn.sources.names import snake_case
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _LONGEST_LINE = 1000

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
 from rulelearn.language.syntax import Choice, Facts, Predicate, Rule, Statement, atoms
+from rulelearn.language.words import snake_case
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.dates import fitting_formats
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.table import Column, Table
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array
 
 from rulelearn.errors import Origin
+from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, Labels, Quantities, UnsupportedTypeError, from_numpy, spelling
 from rulelearn.sources.frames import is_frame, open_frame
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.spelling import plain_number
 from rulelearn.sources.table import Table
 from rulelearn.sources.typed import TypedTable

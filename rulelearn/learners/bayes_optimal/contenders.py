@@ -9,11 +9,11 @@ import numpy as np
 from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement, Variable
+from rulelearn.language.words import snake_case
 from rulelearn.learners.bayes_optimal.embedding import embedded
 from rulelearn.learners.bayes_optimal.posterior import Record, log
 from rulelearn.models.inputs import inputs, value_tests
 from rulelearn.models.model import SavedModel
-from rulelearn.sources.names import snake_case
 from rulelearn.tasks.attributes import MISSING, ROW, Nominal
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.values import Value

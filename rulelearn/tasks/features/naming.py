@@ -2,7 +2,7 @@
 
 import re
 
-from rulelearn.sources.names import snake_case
+from rulelearn.language.words import snake_case
 from rulelearn.tasks.features.feature import Childless, Feature, Filter, Step, place_of
 
 _WORDS = {"<=": "at_most", ">": "over", "=": "is", "!=": "not"}
