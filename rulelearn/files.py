@@ -69,18 +69,25 @@ def decode_text(data: bytes, source: str) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """A file to write to, which takes the place of `path` only once it is whole."""
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+        if draft.is_file():
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Where to write the file that is to take the place of `path`."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            with path.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
+            yield path
             return
         target = path.resolve()
         draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
         try:
-            with draft.open("x", encoding="utf-8", newline="") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
+            draft.touch(exist_ok=False)
+            yield draft
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

@@ -1,0 +1,1 @@
+"""Programs and models run by another engine, DuckDB or Spark, through the SQL compiler."""
