@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.learners.bayes_net.gaps import Gaps
-from rulelearn.learners.bayes_net.sample import Floats, Sample, Structure, Tables, families
+from rulelearn.learners.bayes_net.sample import Sample, Structure, Tables, families
 from rulelearn.learners.contract import Run
+from rulelearn.learners.distributions import normalised
 
 _TOLERANCE = 1e-7
 """EM has converged when a step gains less than this for each row."""
@@ -63,13 +64,6 @@ def climb(gaps: Gaps, tables: Tables, prior: float) -> Iterator[Estimate]:
         log_prior = prior * sum(float(np.log(table).sum()) for table in tables) if prior else 0
         yield Estimate(tables, log_likelihood, log_likelihood + log_prior, steps)
         tables, steps = [normalised(count + prior) for count in counts], steps + 1
-
-
-def normalised(counts: Floats) -> Floats:
-    """Distributions along the last axis. One without any count is uniform."""
-    filled = np.where(counts.any(axis=-1, keepdims=True), counts, 1.0)
-    distributions: Floats = filled / filled.sum(axis=-1, keepdims=True)
-    return distributions
 
 
 def _guess(counts: Tables, random: np.random.Generator) -> Tables:

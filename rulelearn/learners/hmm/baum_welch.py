@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.learners.contract import Run
-from rulelearn.learners.hmm.counting import normalised
+from rulelearn.learners.distributions import normalised
 from rulelearn.learners.hmm.kernels import Floats
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.trellis import Steps, forward_backward

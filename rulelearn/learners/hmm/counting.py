@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rulelearn.learners.distributions import normalised
 from rulelearn.learners.hmm.kernels import Codes, Floats, Truths
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.spelling import backed_off, estimate_endings
@@ -45,14 +46,6 @@ def count(tagged: Tagged, order: int, smoothing: float, suffix: int) -> HiddenMa
         triples = _tally((size, size, size), path[third - 2], path[third - 1], path[third])
         model = replace(model, second_order=_discounted(triples, smoothing * _PAIR_BACKOFF))
     return _with_coined_words(model, uses, smoothing, suffix) if smoothing else model
-
-
-def normalised(counts: Floats) -> Floats:
-    """Distributions along the last axis, uniform where nothing was counted."""
-    totals = counts.sum(axis=-1, keepdims=True)
-    shares = np.full(counts.shape, 1 / counts.shape[-1])
-    np.divide(counts, totals, out=shares, where=totals > 0)
-    return shares
 
 
 def _with_coined_words(model: HiddenMarkovModel, uses: Floats, smoothing: float, suffix: int) -> HiddenMarkovModel:

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from rulelearn.learners.discretisation import binned, quantile_cuts
-from rulelearn.learners.knn.scanning import Floats, Integers
+from rulelearn.learners.distributions import entropy
+from rulelearn.learners.knn.scanning import Integers
 from rulelearn.tasks.attributes import Attribute, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 
@@ -37,8 +38,8 @@ def weights(examples: AttributeView, target: Attribute, kind: str) -> list[float
 
 
 def _gain(groups: Integers, classes: Integers, as_ratio: bool) -> float:
-    split = _entropy(groups)
-    gain = split + _entropy(classes) - _entropy(groups * (classes.max() + 1) + classes)
+    split = entropy(groups)
+    gain = split + entropy(classes) - entropy(groups * (classes.max() + 1) + classes)
     return _rounded(gain / split if as_ratio else gain) if gain > 1e-12 else 0.0
 
 
@@ -48,11 +49,6 @@ def _groups(attribute: Attribute) -> Integers:
         bins = min(math.isqrt(len(attribute.numbers)) + 1, _MOST_BINS)
         return binned(attribute.numbers, quantile_cuts(attribute.numbers, bins)).astype(np.intp) + 1
     return as_nominal(attribute).codes.astype(np.intp) + 1
-
-
-def _entropy(groups: Integers) -> float:
-    shares: Floats = np.unique(groups, return_counts=True)[1] / len(groups)
-    return float(-(shares * np.log2(shares)).sum())
 
 
 def _rounded(number: float) -> float:

@@ -12,17 +12,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.learners.distributions import log_softmax
+
 Array: TypeAlias = NDArray[np.floating[Any]]
 
 
 def sigmoid(net: Array) -> Array:
     return np.exp(-np.logaddexp(0, -net))
-
-
-def log_softmax(net: Array) -> Array:
-    shifted: Array = net - net.max(axis=1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    return shifted
 
 
 class Activation(NamedTuple):

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from rulelearn.errors import TaskError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
+from rulelearn.learners.distributions import log_softmax
 from rulelearn.learners.encoding import Encoding
-from rulelearn.learners.mlp.network import Array, Head, Network, log_softmax
+from rulelearn.learners.mlp.network import Array, Head, Network
 from rulelearn.learners.mlp.outputs import Classes, Quantity
 from rulelearn.learners.mlp.saving import read_network
 from rulelearn.learners.parameters import Parameters

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulelearn.language.printer import show
+from rulelearn.learners.distributions import log_softmax
 from rulelearn.learners.encoding import Encoding, Matrix
 from rulelearn.learners.parameters import Parameters
 from rulelearn.learners.predictor import Classifier
@@ -18,12 +19,6 @@ def scores(inputs: Matrix, weights: Matrix) -> Matrix:
     """For each row and class. `einsum` adds in one order, where BLAS's depends on its threads."""
     sums: Matrix = np.einsum("ri,ci->rc", inputs, weights[:, :-1]) + weights[:, -1]
     return np.nan_to_num(sums, copy=False).clip(-_LARGEST_SCORE, _LARGEST_SCORE, out=sums)
-
-
-def log_softmax(found: Matrix) -> Matrix:
-    shifted = found - found.max(axis=1, keepdims=True)
-    logs: Matrix = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    return logs
 
 
 class Perceptron(Classifier):

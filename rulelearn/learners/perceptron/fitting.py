@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from rulelearn.errors import LimitError, TaskError, warn
 from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.distributions import log_softmax
 from rulelearn.learners.encoding import MOST_CELLS, Encoding, Matrix
 from rulelearn.learners.parameters import parameter_facts
-from rulelearn.learners.perceptron.classifier import log_softmax, scores
+from rulelearn.learners.perceptron.classifier import scores
 from rulelearn.learners.perceptron.training import PerceptronSettings, Training, train
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.values import Value, canonical

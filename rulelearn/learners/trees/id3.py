@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.distributions import entropy
 from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import as_hypothesis
@@ -67,16 +68,6 @@ def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:
             node.branches.append(Branch(condition, child))
             waiting.append((child, group, (*path, show_condition(condition))))
     return root
-
-
-def entropy(values: NDArray[np.integer]) -> float:
-    """In bits.
-
-    >>> round(entropy(np.array([1] * 9 + [0] * 5)), 3)
-    0.94
-    """
-    shares = np.unique(values, return_counts=True)[1] / len(values)
-    return float((shares * np.log2(1 / shares)).sum())
 
 
 def _merit(partition: Partition, labels: Labels, criterion: str) -> float:
