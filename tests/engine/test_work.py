@@ -31,6 +31,7 @@ def edges(tmp_path_factory):
         (f"edge(7, X), {NODES} = count {{ Y : path(X, Y) }}", 2),
     ],
 )
+@pytest.mark.slow
 def test_a_bound_goal_needs_no_closure(edges, rules, goal, count):
     kb = rl.load(edges, max_memory=3 << 30)
     kb.add(rules)

@@ -90,6 +90,7 @@ def test_a_network_has_the_proof_of_its_grounding():
         assert set(network.draws) == set(grounded.draws)
 
 
+@pytest.mark.slow
 def test_a_long_chain_neither_recurses_nor_underflows():
     roads = " ".join(f"link({n}, {n + 1})." for n in range(1200))
     kb = knowing(f"{roads} 0.5::at(Y) :- at(X), link(X, Y). at(0).")
@@ -117,6 +118,7 @@ def test_a_file_loaded_again_adds_no_chance(tmp_path):
     assert kb.probability("a") == {(): 0.75}
 
 
+@pytest.mark.slow
 def test_entangled_draws_are_refused(monkeypatch):
     monkeypatch.setattr(compilation, "MOST_STEPS", 1)
     roads = " ".join(f"0.5::road({x}, {y})." for x in range(9) for y in range(9) if x != y)

@@ -55,6 +55,7 @@ def fruit(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_bytes_in_any_process(fruit):
     script = f"""
 import rulelearn as rl

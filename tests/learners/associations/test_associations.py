@@ -125,6 +125,7 @@ def test_refusals_give_advice(settings, message):
         mine(rl.load(ROOT / "kb/baskets.csv"), **settings)
 
 
+@pytest.mark.slow
 def test_an_explosion_of_itemsets_is_refused_at_once(tmp_path):
     kb = load(tmp_path, "basket,item\n" + "".join(f"{n % 2},i{n // 2}\n" for n in range(80)))
     with pytest.raises(rl.RulelearnError, match="sets of items"):

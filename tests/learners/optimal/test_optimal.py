@@ -73,6 +73,7 @@ def size_and_mistakes(task, rules):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.slow
 def test_a_proved_program_is_as_good_as_the_best_of_all(seed, monkeypatch):
     task, negation, outcomes = random_task(seed)
     if seed % 7 < 4:
