@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.report import aligned
+from rulelearn.evaluation.layout import aligned, paragraphs, percent
 from rulelearn.evaluation.statistics import wilson
 
 _MOST_RULES = 20
@@ -31,7 +31,7 @@ class BasketEvaluation:
 
     def __str__(self) -> str:
         parts = [[self.title], list(_summary(self.rules)), _by_rule(self.rules), self.notes]
-        return "\n\n".join("\n".join(part) for part in parts if part)
+        return paragraphs(parts)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.title}>"
@@ -57,12 +57,8 @@ def _by_rule(rules: Sequence[AssociationScore]) -> list[str]:
         return []
     rows = [["covers", "confidence", "95% interval", "in training", "lift", ""]]
     for each in shown:
-        interval = " - ".join(map(_percent, wilson(each.right, each.covers)))
-        figures = [_percent(each.confidence), interval, _percent(each.training_confidence)]
+        interval = " - ".join(map(percent, wilson(each.right, each.covers)))
+        figures = [percent(each.confidence), interval, percent(each.training_confidence)]
         rows.append([str(each.covers), *figures, "-" if each.lift is None else f"{each.lift:.2f}", each.rule])
     opening = [f"The {len(shown)} that cover most; the CSV and JSON formats list all."] * (len(shown) < len(rules))
     return [*opening, *aligned(rows, left=(5,))]
-
-
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"

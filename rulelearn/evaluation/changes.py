@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.report import aligned
+from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.language.printer import show
 from rulelearn.plurals import counted
@@ -46,7 +46,7 @@ class RevisionEvaluation:
 
     def __str__(self) -> str:
         parts = [[self.title], self._figures(), list(self._verdict()), list(self._changes()), self.notes]
-        return "\n\n".join("\n".join(part) for part in parts if part)
+        return paragraphs(parts)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.title}>"

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.regression import RegressionEvaluation
-from rulelearn.evaluation.report import Evaluation, aligned
+from rulelearn.evaluation.report import Evaluation
 from rulelearn.language.printer import show
 from rulelearn.values import Value
 
@@ -49,7 +50,7 @@ class ClusterEvaluation:
     def __str__(self) -> str:
         tables = (aligned(rows, left=(0, len(rows[0]) - 1)) for rows in _tables(self.scores))
         parts = [[self.title], *tables, self.notes, [str(self.helped)] if self.helped else []]
-        return "\n\n".join("\n".join(part) for part in parts if part)
+        return paragraphs(parts)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.title}>"

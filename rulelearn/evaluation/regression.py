@@ -1,9 +1,7 @@
 """Models of a quantity, put through a plan and scored by how far off they are."""
 
 import math
-import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,11 +11,12 @@ from numpy.typing import NDArray
 from rulelearn.errors import Origin, TaskError
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.plan import Plan
-from rulelearn.evaluation.report import aligned, comparison_lines
+from rulelearn.evaluation.report import comparison_lines
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.evaluation.statistics import corrected_t, paired_t
-from rulelearn.evaluation.trials import hushed, out_of_fold
+from rulelearn.evaluation.trials import hushed, out_of_fold, timed_fit
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
 from rulelearn.values import Value
@@ -66,7 +65,7 @@ class RegressionEvaluation:
         curve = [["", each.setting, "training RMSE", "RMSE"] for each in self.curve[:1]]
         curve += [[each.learner, str(each.value), _shown(each.training_rmse), _shown(each.rmse)] for each in self.curve]
         parts = [[self.title], aligned(summary), comparison_lines(self.comparisons, "+.5g"), aligned(curve), self.notes]
-        return "\n\n".join("\n".join(part) for part in parts if part)
+        return paragraphs(parts)
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.title}>"
@@ -76,10 +75,7 @@ def try_regressor(
     name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool = False
 ) -> RegressionTrial:
     guesses = out_of_fold(name, fit, plan)
-    with hushed() if is_quiet else nullcontext():
-        training, start = plan.training.without(plan.held), time.perf_counter()
-        model = fit(training)
-        seconds = time.perf_counter() - start
+    model, seconds = timed_fit(fit, plan, is_quiet)
     with hushed():
         tested = guesses or plan.test.predict(model, plan.folds[0])
         return _trial(model, tested, plan, _training_rmse(model, plan), seconds)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
+from rulelearn.evaluation.layout import aligned, paragraphs, percent
 from rulelearn.evaluation.scores import Comparison, CurvePoint, RuleScore, Score
 from rulelearn.language.printer import show
 from rulelearn.values import Value
@@ -32,7 +33,7 @@ class Evaluation:
         for name, score in self.scores.items():
             if name not in BASELINES:
                 parts += [_classes(name, score), list(_rules(name, score.rules))]
-        return "\n\n".join("\n".join(part) for part in [*parts, self.notes] if part)
+        return paragraphs([*parts, self.notes])
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.title}>"
@@ -41,11 +42,11 @@ class Evaluation:
 def _summary(scores: Mapping[str, Score]) -> list[str]:
     rows = [["", "error", "95% interval", "training error", "rules", "conditions", "seconds"]]
     for name, score in scores.items():
-        interval = " - ".join(map(_percent, score.interval))
+        interval = " - ".join(map(percent, score.interval))
         has_size = name not in BASELINES and score.conditions is not None
         size = [str(len(score.rules)), str(score.conditions)] if has_size else ["-", "-"]
         seconds = "-" if score.seconds is None else f"{score.seconds:.2f}"
-        rows.append([name, _percent(score.error), interval, _percent(score.training_error), *size, seconds])
+        rows.append([name, percent(score.error), interval, percent(score.training_error), *size, seconds])
     return aligned(rows)
 
 
@@ -68,7 +69,7 @@ def _curve(points: Sequence[CurvePoint]) -> list[str]:
     worst = max(each.error for each in points) or 1
     for learner, _, value, training_error, error, size in points:
         bar = ("#" * round(30 * min(training_error or 0, error) / worst)).ljust(round(30 * error / worst), "+")
-        rows.append([learner, str(value), _percent(training_error), _percent(error), str(size), bar])
+        rows.append([learner, str(value), percent(training_error), percent(error), str(size), bar])
     return [*aligned(rows, left=(0, 5)), "# training error, + what the test adds to it"]
 
 
@@ -77,7 +78,7 @@ def _classes(name: str, score: Score) -> list[str]:
     classes = score.classes
     if len(classes) > _MOST_CLASSES:
         return [f"{name}: {len(classes)} classes, which the JSON format lists"]
-    figures = [["precision", "recall", "F1"], *([*map(_percent, each)] for each in classes.values())]
+    figures = [["precision", "recall", "F1"], *([*map(percent, each)] for each in classes.values())]
     guesses: list[Value | None] = [*classes, *[None] * any(guess is None for _, guess in score.confusion)]
     matrix = [["true \\ predicted", *map(_label, guesses)]]
     matrix += [[show(truth), *(str(score.confusion.get((truth, each), 0)) for each in guesses)] for truth in classes]
@@ -101,7 +102,7 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
         return
     shown = sorted(sorted(range(len(rules)), key=lambda place: -rules[place].coverage)[:_MOST_RULES])
     yield f"{name}, by rule" + (f": the {len(shown)} of {len(rules)} that cover most" * (len(shown) < len(rules)))
-    figures = [[str(rules[place].coverage), _percent(rules[place].precision)] for place in shown]
+    figures = [[str(rules[place].coverage), percent(rules[place].precision)] for place in shown]
     header, *starts = aligned([["covers", "precision"], *figures], left=())
     yield header
     for start, place in zip(starts, shown, strict=True):
@@ -115,19 +116,5 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
         yield line
 
 
-def aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(place: int, text: str) -> str:
-        blanks = " " * (widths[place] - cell_len(text))
-        return text + blanks if place in left else blanks + text
-
-    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
-
-
 def _label(guess: Value | None) -> str:
     return "(none)" if guess is None else show(guess)
-
-
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"

@@ -30,14 +30,18 @@ class Trial(NamedTuple):
 def try_learner(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool = False) -> Trial:
     """Only the reported model may warn: what holds of one fold, such as a value that it lacks, is no news."""
     guesses = out_of_fold(name, fit, plan)
-    with hushed() if is_quiet else nullcontext():
-        training, start = plan.training.without(plan.held), time.perf_counter()
-        model = fit(training)
-        seconds = time.perf_counter() - start
+    model, seconds = timed_fit(fit, plan, is_quiet)
     with hushed():
         status.info("%s: scoring", name)
         tested = guesses or plan.test.predict(model, plan.folds[0])
         return _trial(model, tested, plan, _error(model, plan.training, plan.seen), seconds)
+
+
+def timed_fit(fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool) -> tuple[SavedModel, float]:
+    """The model that is reported, and the seconds that learning it took."""
+    with hushed() if is_quiet else nullcontext():
+        training, start = plan.training.without(plan.held), time.perf_counter()
+        return fit(training), time.perf_counter() - start
 
 
 def out_of_fold(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan) -> list[Value | None]:
