@@ -26,6 +26,15 @@ def canonical(number: Number) -> Number:
     return int(number)
 
 
+def significant(number: float, digits: int) -> float:
+    """Rounded to so many significant digits.
+
+    >>> significant(1234.5, 2), significant(0.1 + 0.2, 14)
+    (1200.0, 0.3)
+    """
+    return float(f"{number:.{digits}g}")
+
+
 def sort_key(value: Value) -> tuple[bool, Value]:
     """Orders any values for display: numbers first, then symbols."""
     return isinstance(value, str), value

@@ -14,6 +14,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, batches
 from rulelearn.language.printer import show
 from rulelearn.notebook import code_html, table_html
+from rulelearn.plurals import counted
 from rulelearn.values import Value
 
 _SHOWN = 10
@@ -45,7 +46,7 @@ class Answers:
         if not self.columns:
             return code_html("true" if len(self) else "false")
         rows = [list(map(show, row)) for row in islice(self, _SHOWN_IN_NOTEBOOK)]
-        total = f"{len(self):,} answer{'s' * (len(self) != 1)}"
+        total = counted(len(self), "answer")
         return table_html(self.columns, rows, total if len(rows) == len(self) else f"the first {len(rows)} of {total}")
 
     def to_pandas(self) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.tasks.attributes import MISSING
-from rulelearn.values import Number, canonical
+from rulelearn.values import Number, canonical, significant
 
 Numbers: TypeAlias = NDArray[np.float64]
 
@@ -80,5 +80,5 @@ def _bits(labels: NDArray[np.integer], n_log_n: Numbers) -> Numbers:
 def _between(low: float, high: float) -> Number:
     """The midpoint, in as few digits as keep it near the middle."""
     middle, slack = low / 2 + high / 2, (high / 2 - low / 2) / 10
-    shortened = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    shortened = (significant(middle, digits) for digits in range(1, 18))
     return canonical(next((each for each in shortened if abs(each - middle) <= slack and low <= each < high), low))

@@ -1,7 +1,7 @@
 """Attributes as a matrix of floats, for the learners that weigh their inputs or measure distances."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -15,7 +15,7 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import Number, Value, canonical, significant
 
 Matrix: TypeAlias = NDArray[np.float64]
 
@@ -179,7 +179,7 @@ def _moments(numbers: Matrix) -> tuple[Number, Number]:
     shares = numbers / size
     mean, deviation = float(shares.mean() * size), max(float(shares.std() * size), math.ulp(0))
     decimals = _DIGITS - math.ceil(math.log10(deviation))
-    return canonical(round(mean, decimals)), canonical(float(f"{deviation:.{_DIGITS}g}"))
+    return canonical(round(mean, decimals)), canonical(significant(deviation, _DIGITS))
 
 
 def _commonest(attribute: Nominal) -> list[Value]:

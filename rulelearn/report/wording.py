@@ -19,6 +19,7 @@ from rulelearn.language.syntax import (
     Variable,
     variables,
 )
+from rulelearn.values import significant
 
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 _FUNCTIONS = {"count": "number", "min": "least", "max": "greatest"}
@@ -109,7 +110,7 @@ def formula(expression: Expression) -> str:
 def _rounded(expression: Expression) -> Expression:
     if isinstance(expression, Operation):
         return Operation(expression.operator, tuple(map(_rounded, expression.operands)))
-    return float(f"{expression:.5g}") if isinstance(expression, float) else expression
+    return significant(expression, 5) if isinstance(expression, float) else expression
 
 
 def _term(term: Term) -> str:

@@ -18,7 +18,7 @@ from rulelearn.learners.settings import list_setting, models_setting, setting
 from rulelearn.models.model import SavedModel
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.tasks.view import AttributeView
-from rulelearn.values import Value, canonical
+from rulelearn.values import Value, canonical, significant
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _weigh(task: TabularTask, contenders: Sequence[Contender], classes: int, noi
 
 def _posterior_facts(task: TabularTask, standings: Sequence[_Standing]) -> Iterator[Rule]:
     for each in standings:
-        posterior = canonical(float(f"{math.exp(each.log_posterior):.10g}"))
+        posterior = canonical(significant(math.exp(each.log_posterior), 10))
         silent = f", {each.record.silent} without a class" if each.record.silent else ""
         comment = (
             f"prior {math.exp(each.log_prior):.4g}, {each.record.wrong} wrong{silent}, "

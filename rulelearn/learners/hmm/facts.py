@@ -13,7 +13,7 @@ from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.spelling import SHAPES, Ending
 from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.probability.nodes import MAX_CELLS, ROW_TOLERANCE
-from rulelearn.values import Value, canonical
+from rulelearn.values import Value, canonical, significant
 
 MOST_STATES = {1: 2000, 2: 200}
 """By the order of the chain."""
@@ -85,7 +85,7 @@ def only_fact(facts: FactTable) -> FactTable:
 
 
 def _rounded(probabilities: Floats) -> list[Value]:
-    return [canonical(float(f"{each:.10g}")) for each in probabilities.tolist()]
+    return [canonical(significant(each, 10)) for each in probabilities.tolist()]
 
 
 def _distributions(facts: FactTable, axes: Sequence[Sequence[Value]], may_fall_short: bool = False) -> Floats:

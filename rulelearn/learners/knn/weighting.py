@@ -9,6 +9,7 @@ from rulelearn.learners.distributions import entropy
 from rulelearn.learners.knn.scanning import Integers
 from rulelearn.tasks.attributes import Attribute, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
+from rulelearn.values import significant
 
 WEIGHTS = ("equal", "gain", "gain_ratio")
 SMALLEST_UNIT = 1e-300
@@ -52,4 +53,4 @@ def _groups(attribute: Attribute) -> Integers:
 
 
 def _rounded(number: float) -> float:
-    return float(f"{number:.6g}")
+    return significant(number, 6)

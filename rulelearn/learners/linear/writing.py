@@ -9,7 +9,7 @@ from rulelearn.learners.linear.fitting import Equation, Estimate
 from rulelearn.learners.linear.terms import Slope, Steps
 from rulelearn.tasks.attributes import ROW, literals
 from rulelearn.tasks.regression import RegressionTask
-from rulelearn.values import Number, canonical
+from rulelearn.values import Number, canonical, significant
 
 _DIGITS = 14
 _ADDENDS = 30
@@ -45,7 +45,7 @@ def as_rules(equation: Equation, task: RegressionTask) -> list[Statement]:
 
 def rounded(number: float) -> Number:
     """Without the last digits, which are rounding error: a slope of 2 is written as 2."""
-    return canonical(float(f"{number:.{_DIGITS}g}"))
+    return canonical(significant(number, _DIGITS))
 
 
 class _Writer:

@@ -12,7 +12,7 @@ from rulelearn.learners.mlp.network import Array, Network, count_weights
 from rulelearn.learners.mlp.outputs import Classes, Output, Quantity, heads_of
 from rulelearn.learners.mlp.settings import ACTIVATIONS, LOSSES
 from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
-from rulelearn.values import Value, canonical
+from rulelearn.values import Value, canonical, significant
 
 MOST_WEIGHTS = 1_000_000
 LEGEND = {
@@ -67,7 +67,7 @@ def _output_facts(output: Output, first: int) -> Iterator[tuple[str, tuple[Value
 
 def _rounded(numbers: Array) -> list[Value]:
     """To the six digits that training has. A weight that has decayed to nothing becomes 0."""
-    return [canonical(float(f"{each:.6g}")) if abs(each) > 1e-12 else 0 for each in numbers.tolist()]
+    return [canonical(significant(each, 6)) if abs(each) > 1e-12 else 0 for each in numbers.tolist()]
 
 
 def read_network(parameters: Parameters, inputs: Sequence[str]) -> tuple[Network, list[Output]]:

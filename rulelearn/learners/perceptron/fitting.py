@@ -13,8 +13,9 @@ from rulelearn.learners.encoding import MOST_CELLS, Encoding, Matrix
 from rulelearn.learners.parameters import parameter_facts
 from rulelearn.learners.perceptron.classifier import scores
 from rulelearn.learners.perceptron.training import PerceptronSettings, Training, train
+from rulelearn.plurals import counted
 from rulelearn.tasks.tabular import TabularTask
-from rulelearn.values import Value, canonical
+from rulelearn.values import Value, canonical, significant
 
 MOST_WEIGHTS = 2_000_000
 _LARGEST_INPUT = 1e100
@@ -72,11 +73,11 @@ def _stated(weights: Matrix, rate: float) -> Matrix:
 
 
 def _rounded(weights: Matrix) -> Matrix:
-    return np.reshape([float(f"{each:.{_DIGITS}g}") for each in weights.ravel().tolist()], weights.shape)
+    return np.reshape([significant(each, _DIGITS) for each in weights.ravel().tolist()], weights.shape)
 
 
 def _ending(training: Training, wrong: int, rows: int) -> list[str]:
-    epochs = f"{training.epochs:,} epoch{'s' * (training.epochs != 1)}"
+    epochs = counted(training.epochs, "epoch")
     tally = f"{wrong:,} of {rows:,} training rows wrong"
     if training.has_converged:
         return [f"Converged in {epochs}, with {tally}."]
@@ -108,7 +109,7 @@ def _temperature(found: Matrix, labels: NDArray[np.int32]) -> Value:
         return float((1 - doubt) * logs[np.arange(len(labels)), labels].mean() + doubt * logs.mean())
 
     spread = float(np.ptp(found, axis=1).mean()) or 1.0
-    return canonical(float(f"{max((spread * 2 ** (half / 2) for half in range(8, -21, -1)), key=likelihood):.2g}"))
+    return canonical(significant(max((spread * 2 ** (half / 2) for half in range(8, -21, -1)), key=likelihood), 2))
 
 
 def _check_size(rows: int, inputs: int, classes: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from rulelearn.engine.vectors import EXACT_BELOW
 from rulelearn.tasks.features.feature import Childless, Feature, Field, Filter, Summary, place_of
 from rulelearn.tasks.features.join import Floats, Join
-from rulelearn.values import Number, canonical
+from rulelearn.values import Number, canonical, significant
 
 _MOST_FILTERS = 4
 _MOST_VALUES = 24
@@ -106,7 +106,7 @@ class Moves:
         numbers = numbers[~np.isnan(numbers)]
         share = (numbers <= float(test.value)).sum() / max(len(numbers), 1)
         shares = (share + np.concatenate([-_SHIFTS, [0], _SHIFTS])).clip(0, 1)
-        rounded = [canonical(float(f"{test.value:.{digits}g}")) for digits in (1, 2, 3)]
+        rounded = [canonical(significant(test.value, digits)) for digits in (1, 2, 3)]
         return (test._replace(value=each) for each in (*rounded, *_bounds(numbers, shares)))
 
 
@@ -132,5 +132,5 @@ def _roundest(low: float, high: float) -> Number:
     >>> _roundest(198.4, 203.1), _roundest(2.0, 3.0), _roundest(0.121, 0.127)
     (200, 2, 0.124)
     """
-    middles = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 16))
+    middles = (significant((low + high) / 2, digits) for digits in range(1, 16))
     return canonical(low if high - low == 1 else next((each for each in middles if low <= each < high), low))
