@@ -9,7 +9,7 @@ from rulelearn import progress
 from rulelearn.core.relation import GrowingRelation, Relation
 from rulelearn.core.rows import BATCH, Rows, flagged
 from rulelearn.engine.bodies import goals_of
-from rulelearn.engine.faults import Reporter
+from rulelearn.engine.faults import Reporter, out_of_rounds
 from rulelearn.engine.goals import Goal, Lookup, Source, Stored, names_in
 from rulelearn.engine.limits import Limits
 from rulelearn.engine.pipeline import Pipeline
@@ -43,7 +43,7 @@ class _Variant:
     def __init__(self, clause: Clause, goals: list[Goal], reporter: Reporter, watched: list[GrowingRelation]) -> None:
         """`watched` are the relations that the body reads, the one whose recent rows it takes first."""
         self.clause, self.reporter = clause, reporter
-        self.invents_numbers = _invents_numbers(clause)
+        self.invents_numbers = invents_numbers(clause)
         self._goals, self._watched = goals, watched
         self._has_choices = sum(isinstance(goal, Lookup) for goal in goals) > 1
         self._pipelines: dict[tuple[int, ...], Pipeline] = {}
@@ -89,7 +89,7 @@ class Fixpoint:
                 inventor = self._apply([variant for variant in self._recursive if variant.has_news])
                 rounds += inventor is not None
                 if inventor and rounds > self._surroundings.limits.rounds:
-                    raise inventor.out_of_rounds(self._surroundings.limits.rounds)
+                    raise out_of_rounds(inventor.rule, self._surroundings.limits.rounds)
 
     def finish(self) -> dict[Predicate, Relation]:
         self.run()
@@ -173,7 +173,7 @@ def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
     answered.advance()
 
 
-def _invents_numbers(clause: Clause) -> bool:
+def invents_numbers(clause: Clause | Rule) -> bool:
     """Whether the head takes a value that was computed, and not found in a relation."""
     found = names_in(*(term for literal in clause.body if isinstance(literal, Atom) for term in literal.terms))
     return not names_in(*clause.head.terms) <= found and any(map(_computes, clause.body))

@@ -18,6 +18,9 @@ from rulelearn.export.sql.operands import (
     exact,
     fill,
     labelled,
+    number_part,
+    symbol_part,
+    tagged,
 )
 
 _FUNCTIONS = {"count": "COUNT(*)", "sum": "SUM(:v)", "mean": "AVG(:v)", "min": "MIN(:v)", "max": "MAX(:v)"}
@@ -32,7 +35,8 @@ def result_kind(function: str, kind: Holds) -> Holds:
         raise mixture(f"take the {function} of")
     if kind is Kind.NOTHING or (kind in SYMBOLS and function in ("sum", "mean")):
         return Kind.NOTHING
-    return Kind.REAL if kind is Kind.GAPPED or function == "mean" else kind
+    is_real = kind is Kind.GAPPED or function == "mean" or (kind is Kind.TAGGED and function == "sum")
+    return Kind.REAL if is_real else kind
 
 
 def aggregated(
@@ -52,8 +56,7 @@ def aggregated(
     first = exact(terms[0], dialect)
 
     def columns(groups: dict[str, Sql], value: Sql) -> list[Sql]:
-        value = cast(value, "DOUBLE") if function == "mean" else in_order(value, terms[0].kind, dialect)
-        total = fill(_FUNCTIONS[function], v=value)
+        total = _total(function, Operand(value, terms[0].kind), dialect)
         return [*(labelled(sql, label) for label, sql in groups.items()), labelled(total, function) if keys else total]
 
     query = select(columns(values, first))
@@ -68,3 +71,14 @@ def aggregated(
         query = exp.Select(expressions=columns(values, tables.field("tuples", "term 1")))
         query.from_(tables.aliased(tuples, "tuples"), copy=False)
     return query.group_by(*(each.copy() for each in values.values()), copy=False) if keys else query
+
+
+def _total(function: str, value: Operand, dialect: Dialect) -> Sql:
+    """Symbols among numbers are left out."""
+    if value.kind is Kind.TAGGED and function in ("min", "max"):
+        parts = (number_part(value), symbol_part(value))
+        number, symbol = (tagged(Operand(_total(function, each, dialect), each.kind), dialect) for each in parts)
+        return fill("COALESCE(:number, :symbol)", number=number, symbol=symbol)
+    value = number_part(value)
+    sql = cast(value.sql, "DOUBLE") if function == "mean" else in_order(value.sql, value.kind, dialect)
+    return fill(_FUNCTIONS[function], v=sql)

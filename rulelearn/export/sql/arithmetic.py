@@ -21,6 +21,9 @@ from rulelearn.export.sql.operands import (
     constant,
     exact,
     fill,
+    number_part,
+    symbol_part,
+    tagged,
 )
 from rulelearn.language.syntax import Operation
 
@@ -56,6 +59,8 @@ def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> 
     kind = common_kind(kinds)
     if is_order and isinstance(kind, RowOf):
         raise kind.refusal()
+    if kind is Kind.TAGGED:
+        return _compared_with_tags(left, operator, right, dialect)
     if is_order and Kind.MIXED in kinds:
         raise mixture("order")
     if kinds & NUMBERS and kinds & SYMBOLS:
@@ -76,6 +81,18 @@ def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> 
         first, second = (exact(x, dialect) if len(str(x.value)) > _SAFE_DIGITS else x.sql for x in (left, right))
     first = in_order(first, kind, dialect) if is_order else first.copy()
     return _COMPARISONS[operator](this=first, expression=second.copy())
+
+
+def _compared_with_tags(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:
+    """A number is ordered only against a number, and a symbol against a symbol."""
+    sides = [Operand(tagged(each, dialect).copy(), Kind.TAGGED) for each in (left, right)]
+    if operator in ("=", "!="):
+        return _COMPARISONS[operator](this=sides[0].sql, expression=sides[1].sql)
+    for part, kinds in ((number_part, NUMBERS), (symbol_part, SYMBOLS)):
+        if {left.kind, right.kind} & kinds:
+            return compared(part(left), operator, part(right), dialect)
+    a, b = (compared(part(sides[0]), operator, part(sides[1]), dialect) for part in (number_part, symbol_part))
+    return fill("COALESCE(:a, :b)", a=a, b=b)
 
 
 def _gapped(left: Operand, right: Operand) -> Operand:
@@ -106,6 +123,7 @@ def mixture(verb: str) -> InexpressibleError:
 
 
 def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Operand:
+    operands = [*map(symbol_part if operator == "days" else number_part, operands)]
     kinds = {each.kind for each in operands}
     for kind in kinds:
         if isinstance(kind, RowOf):

@@ -16,6 +16,8 @@ Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgres", "spark"]
 Sql: TypeAlias = exp.Expr
 
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
+_NUMERAL = "^-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?$"
+TAG = "'"
 
 
 class InexpressibleError(RulelearnError):
@@ -30,6 +32,7 @@ class Kind(Enum):
     DATE = "dates, typed or as ISO text"
     SYMBOL = "symbols"
     MIXED = "numbers and symbols, all as text"
+    TAGGED = "numbers and symbols, all as text, and each symbol after a tag"
 
 
 NUMBERS = {Kind.INTEGER, Kind.REAL}
@@ -87,14 +90,17 @@ def common_kind(kinds: Iterable[Holds]) -> Holds:
         return found.pop() if found else Kind.NOTHING
     if rows := sorted((each for each in found if isinstance(each, RowOf)), key=str):
         raise rows[0].refusal()
+    mixed = Kind.TAGGED if Kind.TAGGED in found else Kind.MIXED
     widest = ((NUMBERS, Kind.REAL), (NUMBERS | {Kind.GAPPED}, Kind.GAPPED), (SYMBOLS, Kind.SYMBOL))
-    return next((kind for members, kind in widest if found <= members), Kind.MIXED)
+    return next((kind for members, kind in widest if found <= members), mixed)
 
 
 def converted(operand: Operand, kind: Holds, dialect: Dialect) -> Sql:
     """The operand as a value of a column of this kind."""
     if operand.kind is Kind.NOTHING:
         return typed(exp.Null(), kind)
+    if kind is Kind.TAGGED:
+        return tagged(operand, dialect)
     if kind in (Kind.MIXED, Kind.SYMBOL):
         return as_text(operand)
     return exact(operand, dialect)
@@ -103,7 +109,7 @@ def converted(operand: Operand, kind: Holds, dialect: Dialect) -> Sql:
 def typed(sql: Sql, kind: Holds) -> Sql:
     if kind in (Kind.REAL, Kind.GAPPED):
         return cast(sql, "DOUBLE")
-    return cast(sql, "TEXT" if kind in (*SYMBOLS, Kind.MIXED) else "BIGINT")
+    return cast(sql, "TEXT" if kind in (*SYMBOLS, Kind.MIXED, Kind.TAGGED) else "BIGINT")
 
 
 def exact(operand: Operand, dialect: Dialect) -> Sql:
@@ -127,6 +133,45 @@ def as_text(operand: Operand) -> Sql:
         whole = cast(cast(operand.sql, "BIGINT"), "TEXT")
         text = fill("CASE WHEN :x = ROUND(:x) AND ABS(:x) < 9e18 THEN :a ELSE :b END", x=operand.sql, a=whole, b=text)
     return fill("COALESCE(:x, 'null')", x=text) if operand.kind is Kind.GAPPED else text
+
+
+def tagged(operand: Operand, dialect: Dialect) -> Sql:
+    """As a text that no other constant has. Databases spell a fraction differently, so that is left to them."""
+    if operand.kind is Kind.TAGGED:
+        return operand.sql
+    if isinstance(operand.value, str | int):
+        return exp.Literal.string(TAG + operand.value if isinstance(operand.value, str) else operand.value)
+    if operand.kind in SYMBOLS:
+        return exp.Paren(this=exp.DPipe(this=exp.Literal.string(TAG), expression=cast(operand.sql, "TEXT")))
+    if operand.kind is Kind.MIXED:
+        is_number = exp.RegexpLike(this=operand.sql.copy(), expression=exp.Literal.string(_NUMERAL))
+        whole, fraction = (fill(f"TRY_CAST(:x AS {each})", x=operand.sql) for each in ("BIGINT", "DOUBLE"))
+        return fill(
+            "CASE WHEN CAST(:whole AS TEXT) = :x THEN :x WHEN :is_number THEN :number ELSE :symbol END",
+            x=operand.sql,
+            whole=whole,
+            is_number=is_number,
+            number=as_text(Operand(fraction, Kind.REAL)),
+            symbol=tagged(Operand(operand.sql, Kind.SYMBOL), dialect),
+        )
+    if operand.kind is Kind.GAPPED:
+        number = as_text(Operand(operand.sql, Kind.REAL))
+        return fill("COALESCE(:number, :blank)", number=number, blank=exp.Literal.string(TAG + "null"))
+    return as_text(Operand(exact(operand, dialect), operand.kind))
+
+
+def number_part(operand: Operand) -> Operand:
+    """With no result where a tagged operand is a symbol."""
+    is_tagged = operand.kind is Kind.TAGGED
+    return Operand(fill("TRY_CAST(:x AS DOUBLE)", x=operand.sql), Kind.REAL) if is_tagged else operand
+
+
+def symbol_part(operand: Operand) -> Operand:
+    """With no result where a tagged operand is a number."""
+    if operand.kind is not Kind.TAGGED:
+        return operand
+    template = "CASE WHEN SUBSTRING(:x, 1, 1) = :tag THEN SUBSTRING(:x, 2) END"
+    return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG)), Kind.SYMBOL)
 
 
 def cast(sql: Sql, to: str) -> Sql:

@@ -26,7 +26,8 @@ from rulelearn.export.sql.operands import (
     typed,
 )
 from rulelearn.export.sql.tables import Places, Stored
-from rulelearn.language.syntax import Rule
+from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.sources.catalog import TablePredicate
 from rulelearn.values import Value
 
 NO_ARGUMENTS = "holds"
@@ -52,6 +53,13 @@ def compile_rule(rule: Rule, places: Places, dialect: Dialect) -> Branch:
         body = Body(places, dialect).add(rule.body)
         head = [body.value(term) for term in rule.head.terms]
     return Branch(body, head, body.joins.is_determined_by(rule.head.terms))
+
+
+def compile_table(predicate: Predicate, claim: TablePredicate, places: Places, dialect: Dialect) -> Branch:
+    """What a table gives to a predicate that has rules or facts as well."""
+    body, atom = Body(places, dialect), predicate.open_atom
+    body.look_up(atom, claim)
+    return Branch(body, [body.value(term) for term in atom.terms])
 
 
 @contextmanager
@@ -95,9 +103,9 @@ def union(selects: Sequence[exp.Query]) -> exp.Query:
     return reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=True), selects)
 
 
-def first_match(branches: Sequence[Branch], target: Stored) -> exp.Query:
+def first_match(branches: Sequence[Branch], target: Stored, *, is_typed: bool = False) -> exp.Query:
     """Of an ordered predicate: for each key, the values of the first rule that gives any."""
-    selects = [each.select(target) for each in branches]
+    selects = [each.select(target, is_typed=is_typed) for each in branches]
     for number, select in enumerate(selects, 1):
         select.append("expressions", exp.Alias(this=exp.Literal.number(number), alias=name("rule #")))
     keys = [tables.field("fired", each) for each in target.columns[:-1]]

@@ -6,10 +6,18 @@ from itertools import count
 from sqlglot import exp
 
 from rulelearn.export.sql import tables
-from rulelearn.export.sql.bodies import Body
 from rulelearn.export.sql.cases import formula
 from rulelearn.export.sql.operands import Dialect, InexpressibleError, name
-from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, first_match, kinds_of, stated, union
+from rulelearn.export.sql.rules import (
+    Branch,
+    blamed_on,
+    compile_rule,
+    compile_table,
+    first_match,
+    kinds_of,
+    stated,
+    union,
+)
 from rulelearn.export.sql.tables import Place, Stored
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule, Variable, atoms
@@ -33,13 +41,7 @@ class Statement:
 
     def need(self, used: Iterable[Atom]) -> None:
         """Gives a place to the predicates of these atoms, and to all that they depend on."""
-        used = list(used)
-        needed = self.knowledge.dependencies.needed(each.predicate for each in used)
-        for predicate in needed:
-            refuse_unless_rules(self.knowledge, predicate)
-        for atom in (*used, *(a for each in needed for rule in self.knowledge.rules(each) for a in atoms(*rule.body))):
-            self.knowledge.require(atom.predicate, atom.origin)
-        for predicate in needed:
+        for predicate in checked_needs(self.knowledge, used):
             if predicate not in self._places:
                 self._define(predicate)
 
@@ -69,9 +71,7 @@ class Statement:
             self._refuse_unless_linear(predicate, steps)
         branches = [compile_rule(rule, self.place, self.dialect) for rule in rules if rule not in steps]
         if claim:
-            body, atom = Body(self.place, self.dialect), predicate.open_atom
-            body.look_up(atom, claim)
-            branches.append(Branch(body, [body.value(term) for term in atom.terms]))
+            branches.append(compile_table(predicate, claim, self.place, self.dialect))
         facts = self._facts(predicate)
         with blamed_on(rules[0].origin if rules else None):
             label = "_".join(filter(None, (predicate.label, predicate.name)))
@@ -145,10 +145,23 @@ class Statement:
             raise InexpressibleError(message, steps[0].origin, _ELSEWHERE)
 
 
+def checked_needs(knowledge: Knowledge, used: Iterable[Atom]) -> list[Predicate]:
+    """The predicates of these atoms and all that they depend on, in order, if each is defined by facts and rules."""
+    used = list(used)
+    needed = knowledge.dependencies.needed(each.predicate for each in used)
+    for predicate in needed:
+        refuse_unless_rules(knowledge, predicate)
+    for atom in (*used, *(a for each in needed for rule in knowledge.rules(each) for a in atoms(*rule.body))):
+        knowledge.require(atom.predicate, atom.origin)
+    return needed
+
+
 def refuse_unless_rules(knowledge: Knowledge, predicate: Predicate) -> None:
     if choices := knowledge.choices(predicate):
         message = f"{predicate} is a probabilistic choice, and SQL has no probabilities"
-        raise InexpressibleError(message, choices[0].origin, "--to problog keeps them")
+        raise InexpressibleError(
+            message, choices[0].origin, "the embedded engine has them, and `export --to problog` keeps them"
+        )
     if knowledge.computed(predicate):
         message = f"{predicate} is computed by its learner's code, not by rules, so it has no SQL"
         raise InexpressibleError(message, hint="models by `rules`, `tree` and `linear` are rules")

@@ -1,0 +1,49 @@
+"""An engine's cells as the constants of the language."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from rulelearn.errors import EvaluationError
+from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, fill, labelled, symbol_part
+from rulelearn.export.sql.tables import aliased, field
+from rulelearn.sources.catalog import NULL
+from rulelearn.values import Value, canonical
+
+
+def marked(query: exp.Select, kinds: Sequence[Holds]) -> exp.Select:
+    """The query and its copies remember what their columns hold."""
+    query.meta["kinds"] = tuple(kinds)
+    return query
+
+
+def decoded(query: exp.Query, rows: Iterable[Sequence[Any]]) -> Iterator[tuple[Value, ...]]:
+    readers = [_tagged_value if kind is Kind.TAGGED else _plain_value for kind in query.meta["kinds"]]
+    try:
+        for row in rows:
+            yield tuple([read(cell) for read, cell in zip(readers, row, strict=False)])  # no terms still take a column
+    except OverflowError:
+        raise EvaluationError("overflow: an answer is too large", hint="integers are exact to 64 bits") from None
+
+
+def untagged(query: exp.Query) -> exp.Query:
+    if Kind.TAGGED not in (kinds := query.meta["kinds"]):
+        return query
+    columns = []
+    for label, kind in zip(query.named_selects, kinds, strict=True):
+        cell = field("answers", label)
+        if kind is Kind.TAGGED:
+            cell = fill("COALESCE(:symbol, :number)", symbol=symbol_part(Operand(cell, kind)).sql, number=cell)
+        columns.append(labelled(cell, label))
+    return exp.Select(expressions=columns).from_(aliased(query.copy(), "answers"), copy=False)
+
+
+def _plain_value(cell: Value | None) -> Value:
+    return NULL if cell is None else canonical(cell) if isinstance(cell, float) else cell
+
+
+def _tagged_value(cell: str) -> Value:
+    if cell.startswith(TAG):
+        return cell.removeprefix(TAG)
+    return int(cell) if cell.removeprefix("-").isdigit() else canonical(float(cell))
