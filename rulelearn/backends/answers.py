@@ -1,15 +1,20 @@
 """An engine's cells as the constants of the language."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from sqlglot import exp
 
+from rulelearn.backends.connection import EngineError
 from rulelearn.errors import EvaluationError
 from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, fill, labelled, symbol_part
 from rulelearn.export.sql.tables import aliased, field
 from rulelearn.sources.catalog import NULL
 from rulelearn.values import Value, canonical
+
+_OVERFLOW = re.compile(r"Overflow (in|on) |_OVERFLOW\]|INT128 .* out of range")
 
 
 def marked(query: exp.Select, kinds: Sequence[Holds]) -> exp.Select:
@@ -20,11 +25,25 @@ def marked(query: exp.Select, kinds: Sequence[Holds]) -> exp.Select:
 
 def decoded(query: exp.Query, rows: Iterable[Sequence[Any]]) -> Iterator[tuple[Value, ...]]:
     readers = [_tagged_value if kind is Kind.TAGGED else _plain_value for kind in query.meta["kinds"]]
-    try:
+    with overflow_in("the goal"):
         for row in rows:
             yield tuple([read(cell) for read, cell in zip(readers, row, strict=False)])  # no terms still take a column
-    except OverflowError:
-        raise EvaluationError("overflow: an answer is too large", hint="integers are exact to 64 bits") from None
+
+
+def value(cell: Any, kind: Holds) -> Value:
+    return _tagged_value(cell) if kind is Kind.TAGGED else _plain_value(cell)
+
+
+@contextmanager
+def overflow_in(subject: str) -> Iterator[None]:
+    """Engines word an overflow in many ways, and give infinity for that of a float."""
+    try:
+        yield
+    except (OverflowError, EngineError) as error:
+        if isinstance(error, EngineError) and not _OVERFLOW.search(error.message):
+            raise
+        message = f"overflow in {subject}: a number is too large"
+        raise EvaluationError(message, hint="integers are exact to 64 bits") from None
 
 
 def untagged(query: exp.Query) -> exp.Query:

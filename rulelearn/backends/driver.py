@@ -55,7 +55,8 @@ class Driver:
 
     def count(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> int:
         found = aliased(self.select(body, terms, origin), "answers")
-        [(size,)] = self.connection.rows(exp.select("COUNT(*)").from_(found, copy=False))
+        with answers.overflow_in("the goal"):
+            [(size,)] = self.connection.rows(exp.select("COUNT(*)").from_(found, copy=False))
         return int(size)
 
     def values(self, query: exp.Query) -> Iterator[tuple[Value, ...]]:
@@ -86,7 +87,8 @@ class Driver:
         pending = self._missing(wanted)
         while pending:
             stratum = self._plan.strata[next(iter(pending))]
-            self._tables |= Fixpoint(self.connection, stratum, self._tables).run(self.knowledge.limits.rounds)
+            with answers.overflow_in(f"a rule for {' or '.join(map(str, stratum))}"):
+                self._tables |= Fixpoint(self.connection, stratum, self._tables).run(self.knowledge.limits.rounds)
             for predicate in stratum:
                 pending.pop(predicate, None)
             self._drop_all_but(self._asked_for.union(*pending.values()))

@@ -159,9 +159,7 @@ def checked_needs(knowledge: Knowledge, used: Iterable[Atom]) -> list[Predicate]
 def refuse_unless_rules(knowledge: Knowledge, predicate: Predicate) -> None:
     if choices := knowledge.choices(predicate):
         message = f"{predicate} is a probabilistic choice, and SQL has no probabilities"
-        raise InexpressibleError(
-            message, choices[0].origin, "the embedded engine has them, and `export --to problog` keeps them"
-        )
+        raise InexpressibleError(message, choices[0].origin, "`export --to problog` and the embedded engine have them")
     if knowledge.computed(predicate):
         message = f"{predicate} is computed by its learner's code, not by rules, so it has no SQL"
         raise InexpressibleError(message, hint="models by `rules`, `tree` and `linear` are rules")
