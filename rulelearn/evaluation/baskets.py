@@ -19,9 +19,10 @@ from rulelearn.models.model import SavedModel
 from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
-from rulelearn.sources.table import Table
+from rulelearn.tasks.targets import only_table
 from rulelearn.values import Value
 
+_NEED = "associations are evaluated on"
 _HOLDOUT = Setting(0.3, "the share of the baskets that is held out")
 _SEED = Setting(0, "fixes which baskets are held out", least=0)
 
@@ -69,7 +70,7 @@ def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowle
     share = _HOLDOUT.read("holdout", _HOLDOUT.default if request.holdout is None else request.holdout)
     if not 0 < share < 1:
         raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {request.holdout}")
-    table = _only_table(knowledge)
+    table = only_table(knowledge, _NEED)
     column = table.column(str(request.settings["basket"])) if request.settings.get("basket") else None
     groups = np.unique(table.cells(column).codes, return_inverse=True)[1] if column else np.arange(len(table))
     if groups.max(initial=0) < 1:
@@ -81,13 +82,6 @@ def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowle
         return knowledge.view(catalog=Catalog(tuple(tables)))
 
     return part(np.delete(np.arange(len(table)), held)), part(held)
-
-
-def _only_table(knowledge: Knowledge) -> Table:
-    tables = [table for table in knowledge.catalog.tables if table.has_header]
-    if len(tables) != 1:
-        raise TaskError(f"associations are evaluated on one table, and {len(tables)} are loaded")
-    return tables[0]
 
 
 class _Shelf:
@@ -108,7 +102,7 @@ class _Shelf:
             basket, first = helper.head.terms[0], helper.body[0]
             body = [first] if isinstance(first, Atom) and basket in first.terms else helper.body
             return np.asarray(self.view.solve(body, [basket]).columns[0], np.intp)
-        return _only_table(self.view).row_codes(self.view.dictionary).astype(np.intp)
+        return only_table(self.view, _NEED).row_codes(self.view.dictionary).astype(np.intp)
 
     def _having(self, item: Value) -> Bitset:
         baskets, items = self.view.relation(self._has).columns

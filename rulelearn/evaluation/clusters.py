@@ -14,12 +14,12 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.learners.computing import ComputedModel
 from rulelearn.learners.kmeans.centres import CLUSTER, Centres, points_of
 from rulelearn.learners.kmeans.distances import Floats, Places, offsets
-from rulelearn.learners.learning import learn, only_table
+from rulelearn.learners.learning import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 from rulelearn.tasks.attributes import MISSING, Nominal
 from rulelearn.tasks.selection import attribute_predicates, barred_predicates
-from rulelearn.tasks.targets import ColumnTarget, Target, resolve_target
+from rulelearn.tasks.targets import ColumnTarget, Target, only_table, resolve_target
 from rulelearn.tasks.view import rows_of
 from rulelearn.values import Value
 
@@ -40,7 +40,7 @@ class Jury:
     def of(cls, knowledge: Knowledge, target: str | None, model: SavedModel | None, seed: int) -> Self:
         if model:
             knowledge = knowledge.view(catalog=model.applied_to(knowledge).catalog)
-        table = knowledge.catalog.focus if model else only_table(knowledge, "kmeans")
+        table = knowledge.catalog.focus if model else only_table(knowledge, "with no target the kmeans learner takes")
         if not table:
             raise TaskError("there are no rows to cluster")
         goal = None if target is None else resolve_target(knowledge, target)

@@ -25,7 +25,7 @@ from rulelearn.tasks.regression import regression_task
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.selection import is_linked
 from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
-from rulelearn.tasks.targets import ColumnTarget
+from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
 
 _SEED = Setting(0, "fixes every random choice", least=0)
@@ -138,7 +138,7 @@ class _Job:
         assert self.method.fit_rows
         earlier = [each for each, model in knowledge.models.items() if model.options.get("learner") == self.method.name]
         knowledge = knowledge.view(hide=earlier) if earlier else knowledge
-        table = only_table(knowledge, self.method.name)
+        table = only_table(knowledge, f"with no target the {self.method.name} learner takes")
         columns, chosen = _named_columns(knowledge, table, self.chosen)
         task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)
         found = self.method.fit_rows(task, chosen, self.run)
@@ -190,13 +190,6 @@ def _check_as_of(as_of: str | None, goal: ColumnTarget | Predicate | None) -> No
 
 def _has_examples(knowledge: Knowledge) -> bool:
     return any(each.label == "pos" for each in knowledge.predicates())
-
-
-def only_table(knowledge: Knowledge, learner: str) -> Table:
-    tables = [table for table in knowledge.catalog.tables if table.has_header]
-    if len(tables) != 1:
-        raise TaskError(f"with no target the {learner} learner takes one table, and {len(tables)} are loaded")
-    return tables[0]
 
 
 def _named_columns(

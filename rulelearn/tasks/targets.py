@@ -34,6 +34,14 @@ def table_of(target: Target | Table) -> Table | None:
     return target.table if isinstance(target, ColumnTarget) else target if isinstance(target, Table) else None
 
 
+def only_table(knowledge: Knowledge, need: str) -> Table:
+    """The table that is meant where no target names one. `need` opens the message if there are more or none."""
+    tables = [table for table in knowledge.catalog.tables if table.has_header]
+    if len(tables) != 1:
+        raise TaskError(f"{need} one table, and {len(tables)} are loaded")
+    return tables[0]
+
+
 def resolve_target(knowledge: Knowledge, name: str | None) -> Target:
     """Takes a column's header or name, `table.column`, `predicate/N`, a predicate's name alone, or nothing."""
     if name is None:
