@@ -11,30 +11,34 @@ _FORMS = "write duckdb:PATH, duckdb::memory:, local[*], spark://HOST:PORT or sc:
 
 
 def connect(url: str) -> Connection:
-    if url.startswith("duckdb:"):
-        return _duckdb(url.removeprefix("duckdb:"))
-    if _SPARK.fullmatch(url):
-        return _spark(url)
+    address, _, option = url.partition("?")
+    if address.startswith("duckdb:"):
+        return _duckdb(address.removeprefix("duckdb:"), _value(option, "memory_limit", "4GB"))
+    if _SPARK.fullmatch(address):
+        return _spark(address, _value(option, "scratch", "/shared/tmp"))
     raise SettingError(f"there is no engine {url!r}", hint=_FORMS)
 
 
-def _duckdb(address: str) -> Connection:
+def _value(option: str, known: str, example: str) -> str | None:
+    key, _, value = option.partition("=")
+    if option and key != known:
+        hint = did_you_mean(key, [known]) or f"its one option is {known}, as in ?{known}={example}"
+        raise SettingError(f"this engine has no option {key!r}", hint=hint)
+    return value if option else None
+
+
+def _duckdb(path: str, memory_limit: str | None) -> Connection:
     from rulelearn.backends.duck import DuckConnection
 
-    path, _, option = address.partition("?")
-    key, _, limit = option.partition("=")
-    if option and key != "memory_limit":
-        hint = did_you_mean(key, ["memory_limit"]) or "its one option is memory_limit, as in ?memory_limit=4GB"
-        raise SettingError(f"the engine duckdb has no option {key!r}", hint=hint)
     if not path:
         raise SettingError("the engine duckdb needs a database", hint="write duckdb:PATH, or duckdb::memory: for none")
-    return DuckConnection(None if path == ":memory:" else Path(path).expanduser(), limit if option else None)
+    return DuckConnection(None if path == ":memory:" else Path(path).expanduser(), memory_limit)
 
 
-def _spark(url: str) -> Connection:
+def _spark(url: str, scratch: str | None) -> Connection:
     try:
         from rulelearn.backends.spark import SparkConnection
     except ModuleNotFoundError as error:
         hint = 'in the folder of rulelearn, run pip install ".[spark]"'
         raise EngineError(f"Spark needs the extra spark, and {error.name} is not installed", hint=hint) from None
-    return SparkConnection(url)
+    return SparkConnection(url, Path(scratch).expanduser() if scratch else None)

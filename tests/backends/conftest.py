@@ -2,7 +2,20 @@
 
 import pytest
 
+from rulelearn.backends.connecting import connect
 
-@pytest.fixture(params=["duckdb::memory:", pytest.param("local[2]", marks=pytest.mark.spark)], ids=["duckdb", "spark"])
+LOCAL_SPARK = "local[2]"
+
+
+@pytest.fixture(scope="module")
+def running_spark():
+    """Spark stops with its last connection, so one is kept open for all the tests of a module."""
+    with connect(LOCAL_SPARK):
+        yield
+
+
+@pytest.fixture(params=["duckdb::memory:", pytest.param(LOCAL_SPARK, marks=pytest.mark.spark)], ids=["duckdb", "spark"])
 def engine_url(request):
+    if request.param == LOCAL_SPARK:
+        request.getfixturevalue("running_spark")
     return request.param
