@@ -40,7 +40,8 @@ class Perceptron(Classifier):
     def probabilities(self, rows: AttributeView) -> Matrix:
         found = np.concatenate(list(self._scores(rows)))
         with np.errstate(over="ignore"):
-            return np.exp(log_softmax((found - found.max(axis=1, keepdims=True)) / self._temperature))
+            shares: Matrix = np.exp(log_softmax((found - found.max(axis=1, keepdims=True)) / self._temperature))
+        return shares
 
     def explain(self, rows: AttributeView, row: int) -> list[str]:
         """The winner's lead over the runner-up as a sum, with what favours the winner most first."""

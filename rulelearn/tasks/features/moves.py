@@ -106,7 +106,7 @@ class Moves:
         numbers = numbers[~np.isnan(numbers)]
         share = (numbers <= float(test.value)).sum() / max(len(numbers), 1)
         shares = (share + np.concatenate([-_SHIFTS, [0], _SHIFTS])).clip(0, 1)
-        rounded = [canonical(significant(test.value, digits)) for digits in (1, 2, 3)]
+        rounded = [canonical(significant(float(test.value), digits)) for digits in (1, 2, 3)]
         return (test._replace(value=each) for each in (*rounded, *_bounds(numbers, shares)))
 
 
