@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from rulelearn.engine.fixpoint import invents_numbers
 from rulelearn.export.sql.cases import formula
-from rulelearn.export.sql.operands import Dialect, Holds, InexpressibleError, Kind, common_kind
+from rulelearn.export.sql.operands import Dialect, Holds, InexpressibleError, Kind, check_text, common_kind
 from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, compile_table, first_match, kinds_of, union
 from rulelearn.export.sql.statement import checked_needs
 from rulelearn.export.sql.tables import Place, Stored
@@ -107,7 +107,7 @@ class Plan:
                 break
         stratum = {}
         for each, target in targets.items():
-            _refuse_rounding(each, target, facts[each])
+            _check_facts(each, target, facts[each])
             later = [
                 Step(rule, driving, branch.select(target, is_typed=True), invents_numbers(rule))
                 for rule, driving, branch in steps[each]
@@ -153,8 +153,10 @@ def _widened(old: tuple[Holds, ...], new: tuple[Holds, ...]) -> tuple[Holds, ...
     return _with_tags(map(common_kind, zip(old, new, strict=True)))
 
 
-def _refuse_rounding(predicate: Predicate, target: Stored, facts: Sequence[Fact]) -> None:
-    for place, kind in enumerate(target.kinds):
-        for value in (fact[place] for fact in facts) if kind in (Kind.REAL, Kind.GAPPED) else ():
-            if isinstance(value, int) and float(value) != value:
+def _check_facts(predicate: Predicate, target: Stored, facts: Sequence[Fact]) -> None:
+    for fact in facts:
+        for value, kind in zip(fact, target.kinds, strict=True):
+            if isinstance(value, str):
+                check_text(value)
+            elif kind in (Kind.REAL, Kind.GAPPED) and float(value) != value:
                 raise InexpressibleError(f"{predicate} has {value} among fractions, where SQL would round it")

@@ -68,10 +68,14 @@ NO_RESULT = Operand(exp.Null(), Kind.NOTHING)
 
 def constant(value: Value) -> Operand:
     if isinstance(value, str):
-        if "\0" in value:
-            raise InexpressibleError("a text in SQL cannot hold the character NUL")
+        check_text(value)
         return Operand(exp.Literal.string(value), kind_of([value]), value)
     return Operand(exp.Literal.number(repr(value)), kind_of([value]), value)
+
+
+def check_text(text: str) -> None:
+    if "\0" in text:
+        raise InexpressibleError("a text in SQL cannot hold the character NUL")
 
 
 def kind_of(values: Iterable[Value]) -> Holds:

@@ -43,7 +43,7 @@ def model_sql(model: SavedModel, knowledge: Knowledge, dialect: Dialect) -> str:
     for predicate in view.dependencies.needed([target]):
         refuse_unless_rules(view, predicate)
     if (table := view.catalog.focus) is None:
-        terms = tuple(Variable(f"arg{place + 1}") for place in range(target.arity))
+        terms = tuple(map(Variable, model.header.arguments))
         return goal_sql(view, Query((Atom(target.name, terms),)), dialect)
     rules = view.rules(target)
     is_list = (view.is_ordered(target) or len(rules) == 1) and not view.dependencies.is_recursive(target)
