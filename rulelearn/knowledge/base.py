@@ -19,7 +19,7 @@ from rulelearn.knowledge.absent_values import AbsentValues
 from rulelearn.knowledge.answers import Answers
 from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
-from rulelearn.knowledge.loader import Loader
+from rulelearn.knowledge.loader import Loader, Opener
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.parser import parse_goal, parse_program
@@ -52,9 +52,9 @@ if TYPE_CHECKING:
 class Knowledge:
     """Clauses and tables. A change takes effect whole or not at all, and nothing is evaluated until it is needed."""
 
-    def __init__(self, resolver: Resolver | None = None) -> None:
+    def __init__(self, resolver: Resolver | None = None, opener: Opener | None = None) -> None:
         self.dictionary = Dictionary()
-        self._resolver = resolver
+        self._resolver, self._opener = resolver, opener
         self._absent_values = AbsentValues()
         self._proofread: set[Rule] = set()
         self._program = Program(self.dictionary)
@@ -62,7 +62,7 @@ class Knowledge:
 
     def load(self, *sources: object, options: TableOptions | None = None) -> None:
         draft = Draft(self._program)
-        Loader(draft, self._resolver).load(sources, options or TableOptions())
+        Loader(draft, self._resolver, self._opener).load(sources, options or TableOptions())
         self._commit(draft)
 
     def add_text(self, text: str, source: str = "<text>") -> None:
@@ -70,7 +70,7 @@ class Knowledge:
 
     def add(self, statements: Sequence[Statement]) -> None:
         draft = Draft(self._program)
-        Loader(draft, self._resolver).add(statements, Path())
+        Loader(draft, self._resolver, self._opener).add(statements, Path())
         self._commit(draft)
 
     def retract(self, statements: Sequence[Statement]) -> None:

@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import TypeAlias
 
 from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
@@ -23,6 +24,9 @@ from rulelearn.sources.table import Table
 
 MAX_INCLUDE_DEPTH = 50
 
+Opener: TypeAlias = Callable[[object, TableOptions], list[Table] | None]
+"""Opens a source's tables somewhere else than in memory. It gives None for a program."""
+
 _FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "table", "use_module")
 """Directives that change nothing here."""
 _DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FOR_PROLOG)
@@ -31,8 +35,8 @@ _DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FO
 class Loader:
     """One act of loading. It reads each program file once, so files may include one another."""
 
-    def __init__(self, draft: Draft, resolver: Resolver | None) -> None:
-        self._draft, self._resolver = draft, resolver
+    def __init__(self, draft: Draft, resolver: Resolver | None, opener: Opener | None = None) -> None:
+        self._draft, self._resolver, self._opener = draft, resolver, opener
         self._read: set[Path] = set()
         self._depth = 0
 
@@ -60,6 +64,9 @@ class Loader:
 
     def _open(self, source: object, options: TableOptions) -> list[Table]:
         """The source's tables. A program has none, and is added to the draft instead."""
+        if self._opener and (tables := self._opener(source, options)) is not None:
+            self._draft.files.extend(Path(table.source) for table in tables)
+            return tables
         if not isinstance(source, str | os.PathLike):
             return open_frames(source, options, self._draft.catalog.tables)
         path = Path(source)

@@ -14,6 +14,8 @@ from rulelearn.sources.dates import fitting_formats
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.table import Column, Table
 
+_VALUES_TRIED = 1000
+
 
 def inputs(statements: Sequence[Statement], reading: Reading | None = None) -> list[Predicate]:
     """The predicates that the statements, or their code, use and do not define, in order of first use."""
@@ -63,7 +65,8 @@ def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate])
     tables = [table for table in catalog.tables if table.has_header and table.name not in taken]
     if not tables:
         predicted = f"the column {header.target}" if header.target else header.defines
-        raise TaskError(f"the model predicts {predicted}, but no table is loaded to predict it for")
+        hint = "add its tables after the model, as they were given to learn"
+        raise TaskError(f"the model predicts {predicted}, but no table is loaded to predict it for", hint=hint)
     fitting = [table for table in tables if table.name == header.table.name]
     fitting = fitting or [table for table in tables if not _absent(table, header.table, used)] or tables
     if len(fitting) > 1:
@@ -92,7 +95,7 @@ def _read_as(table: Table, record: TableRecord, used: Collection[Predicate]) -> 
 def _typed_as(table: Table, column: Column, kind: Kind, habit: Notation | None) -> Column:
     typed = replace(column, declared_kind=kind, habit=habit or column.habit)
     if kind == "nominal" and not habit and column.declared_kind is None:
-        values = table.cells(typed).values
+        values = table.cells(typed).values[:_VALUES_TRIED]
         if values and isinstance(values[0], str) and fitting_formats([str(each) for each in values]):
             return column  # to declare it nominal would leave its dates as written
     return typed

@@ -59,6 +59,18 @@ class Cells:
         """The filled cells as constants of a knowledge base."""
         raise NotImplementedError
 
+    def count_known(self, values: Sequence[Value]) -> int:
+        """How many of these distinct values the column has."""
+        return sum(each in self._known for each in values)
+
+    def repeats(self, other: "Cells") -> bool:
+        """Whether each row holds what it does in another column of the table."""
+        return self.values == other.values and bool((self.codes == other.codes).all())
+
+    @cached_property
+    def _known(self) -> frozenset[Value]:
+        return frozenset(self.values)
+
     def equal_to(self, value: Value) -> Mask:
         found: Mask = self.codes == self.values.index(value) if value in self.values else np.zeros(len(self), bool)
         return found

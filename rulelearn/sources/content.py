@@ -27,7 +27,7 @@ class Content:
 
     @classmethod
     def of_file(cls, path: Path) -> "Content":
-        return cls(str(path), snake_case(_without_gz(path).stem) or "table", format_of(path), read_bytes(path))
+        return cls(str(path), table_name(path), format_of(path), read_bytes(path))
 
     @classmethod
     def of_standard_input(cls) -> "Content":
@@ -38,6 +38,10 @@ class Content:
         if not data:
             raise SourceError("standard input is empty", Origin(source), "it can be read only once")
         return cls(source, "stdin", _evident_format(data), data)
+
+
+def table_name(path: Path) -> str:
+    return snake_case(_without_gz(path).stem) or "table"
 
 
 def format_of(path: Path) -> str:

@@ -43,8 +43,9 @@ class Parent:
 
     def holds(self, values: Sequence[Value], share: float) -> bool:
         """Whether any of the values, and at least this share of them, are keys."""
-        found = sum(each in self._keys for each in values[:: len(values) // _SAMPLE + 1])
-        return found > 0 and found >= share * len(values[:: len(values) // _SAMPLE + 1])
+        sample = values[:: len(values) // _SAMPLE + 1]
+        found = self._whole.keys.count_known(sample)
+        return found > 0 and found >= share * len(sample)
 
     @cached_property
     def fewest_telling(self) -> int | None:
@@ -54,10 +55,6 @@ class Parent:
             return 2 if keys else None
         low, high = keys[0], keys[-1]
         return _SPARSE if isinstance(low, int) and isinstance(high, int) and high - low > _SPARSE * len(keys) else None
-
-    @cached_property
-    def _keys(self) -> frozenset[Value]:
-        return frozenset(self._whole.keys.values)
 
 
 def likeliest_parent(table: Table, column: Column, parents: Sequence[Parent]) -> tuple[Table, bool] | None:
@@ -87,5 +84,4 @@ def _values(table: Table, column: Column) -> Sequence[Value]:
 
 def _repeats_key(table: Table, column: Column) -> bool:
     whole = table.whole or table
-    cells = whole.cells(whole.columns[column.position])
-    return cells.values == whole.keys.values and bool((cells.codes == whole.keys.codes).all())
+    return whole.cells(whole.columns[column.position]).repeats(whole.keys)

@@ -8,8 +8,8 @@ from rulelearn.sources.spelling import number
 from rulelearn.values import Number
 
 DECIMAL_MARKS = (".", ",")
-_MINUS = "\N{MINUS SIGN}"
-_GAPS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
+MINUS = "\N{MINUS SIGN}"
+GAPS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _WRITTEN = r"""
     (?P<sign>[-+{minus}]?)
     (?P<whole>0 | [1-9][0-9]* | [1-9][0-9]{{0,2}} (?P<gap>[{gaps}]) [0-9]{{3}} (?:(?P=gap)[0-9]{{3}})*)
@@ -29,7 +29,7 @@ def marked_number(text: str, decimal: str) -> Number | None:
         return None
     whole = parts["whole"].replace(parts["gap"], "") if parts["gap"] else parts["whole"]
     fraction = f".{parts['fraction']}" if parts["fraction"] else ""
-    return number(parts["sign"].replace(_MINUS, "-") + whole + fraction + (parts["exponent"] or ""))
+    return number(parts["sign"].replace(MINUS, "-") + whole + fraction + (parts["exponent"] or ""))
 
 
 def fitting_marks(texts: Iterable[str]) -> list[str]:
@@ -47,5 +47,5 @@ def fitting_marks(texts: Iterable[str]) -> list[str]:
 
 @cache
 def _pattern(decimal: str) -> re.Pattern[str]:
-    gaps = _GAPS + ("," if decimal == "." else ".")
-    return re.compile(_WRITTEN.format(minus=_MINUS, gaps=gaps, decimal=decimal), re.VERBOSE)
+    gaps = GAPS + ("," if decimal == "." else ".")
+    return re.compile(_WRITTEN.format(minus=MINUS, gaps=gaps, decimal=decimal), re.VERBOSE)

@@ -76,7 +76,9 @@ def open_tables(source: str | os.PathLike[str] | Content, options: TableOptions)
     if isinstance(source, Content):
         return _open_content(source, options, has_short_names=True)
     if os.path.isdir(source):  # noqa: PTH112
-        return _open_folder(Path(source), options)
+        return open_folder(
+            Path(source), lambda path: _open_content(Content.of_file(path), options, has_short_names=False)
+        )
     return open_tables(Content.of_file(Path(source)), options)
 
 
@@ -96,9 +98,9 @@ def open_frames(source: object, options: TableOptions, others: Sequence[Table]) 
     if is_frame(source):
         taken = {table.name for table in others}
         name = next(name for place in count(1) if (name := f"frame_{place}" if place > 1 else "frame") not in taken)
-        tables = [_with_options(open_frame(source, name), options, has_short_names=True)]
+        tables = [with_options(open_frame(source, name), options, has_short_names=True)]
     elif isinstance(source, Mapping):
-        tables = [_with_options(each, options, has_short_names=False) for each in _named_frames(source)]
+        tables = [with_options(each, options, has_short_names=False) for each in _named_frames(source)]
     else:
         hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, or a dict of DataFrames"
         raise SourceError(f"cannot load a {type(source).__name__}", hint=hint)
@@ -141,11 +143,11 @@ def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
         yield replace(open_frame(frame, name), title=str(label))
 
 
-def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
+def open_folder(folder: Path, open_file: Callable[[Path], list[Table]]) -> list[Table]:
     tables = []
     for path in table_files(folder):
         try:
-            tables += _open_content(Content.of_file(path), options, has_short_names=False)
+            tables += open_file(path)
         except EmptyFileError as error:
             warn(f"{error.message}, so it defines nothing", error.origin)
     if not tables:
@@ -158,14 +160,14 @@ def _open_folder(folder: Path, options: TableOptions) -> list[Table]:
 def _open_content(file: Content, options: TableOptions, has_short_names: bool) -> list[Table]:
     read = _READERS[file.format](file, options)
     is_alone = has_short_names and len(read) == 1 and file.format not in _SQLITE
-    tables = [_with_options(table, options, is_alone) for table in read]
+    tables = [with_options(table, options, is_alone) for table in read]
     if len(file.data) <= _CHECKED_AT_ONCE:
         for table in tables:
             table.check()
     return tables
 
 
-def _with_options(table: Table, options: TableOptions, has_short_names: bool) -> Table:
+def with_options(table: Table, options: TableOptions, has_short_names: bool) -> Table:
     columns = _with_kinds(table, options)
     keys = [columns[each.position] for each in _named(table, options.key)]
     if len(keys) > 1:

@@ -20,7 +20,7 @@ _NUMBERS_AS_TEXT = ("decimal", "hugeint", "uhugeint")
 """NumPy would get these as floats, rounded."""
 _TEXTS = ("varchar", "enum", "uuid", "time", "time_ns", "time with time zone")
 _UNSUPPORTED = ("list", "array", "struct", "map", "union", "variant", "blob", "bit", "geometry")
-_UNNAMED_INDEX = "__index_level_"
+UNNAMED_INDEX = "__index_level_"
 """How pandas calls such a column."""
 
 
@@ -44,7 +44,7 @@ def open_parquet(file: Content) -> Table:
             columns = [
                 (header, partial(_read_column, rows, position))
                 for position, (header, kind) in enumerate(zip(rows.columns, rows.types, strict=True))
-                if not (header.startswith(_UNNAMED_INDEX) and kind.id == "bigint")
+                if not (header.startswith(UNNAMED_INDEX) and kind.id == "bigint")
             ]
             return typed_table(file.name, file.source, columns)
         except (duckdb.Error, UnicodeDecodeError):

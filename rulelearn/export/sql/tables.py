@@ -43,6 +43,18 @@ class Formula:
         return Operand(sql, self.value.kind)
 
 
+class ViewedTable(Table):
+    """A table that the database shows as a view: typed, with NULL for an empty cell, and a column for each header."""
+
+    @property
+    def view(self) -> str:
+        """The view's name. If the table has no key, the view has the rows' numbers too, under `row_label`."""
+        raise NotImplementedError
+
+    def holds(self, column: Column) -> Kind:
+        raise NotImplementedError
+
+
 Place: TypeAlias = Stored | Formula | TablePredicate
 Places: TypeAlias = Callable[[Predicate], Place]
 
@@ -51,6 +63,8 @@ _KINDS: WeakKeyDictionary[Table, dict[Column, Holds]] = WeakKeyDictionary()
 
 def title(table: Table) -> str:
     """What the database calls the table: as its file does, whatever name a model reads it by."""
+    if isinstance(table, ViewedTable):
+        return table.view
     return table.title or PurePath(table.source).name.removesuffix(".gz").rsplit(".", 1)[0]
 
 
@@ -67,6 +81,8 @@ def aliased(source: str | exp.Query, alias: str) -> Sql:
 
 def cell(table: Table, column: Column, alias: str) -> Operand:
     """NULL where it is empty. A mark such as `?` makes a column of numbers one of text, so that is cast back."""
+    if isinstance(table, ViewedTable):
+        return Operand(field(alias, column.header), table.holds(column))
     sql, kind = field(alias, column.header), _kind(table, column)
     if table.missing and column != table.key:
         marks = exp.In(this=cast(sql, "TEXT"), expressions=[exp.Literal.string(each) for each in table.missing])
@@ -91,7 +107,9 @@ def argument(table: Table, column: Column, alias: str) -> Operand:
 def row(table: Table, alias: str) -> Operand:
     if table.key:
         return cell(table, table.key, alias)
-    return Operand(field(alias, row_label(table)), RowOf(title(table)))
+    return Operand(
+        field(alias, row_label(table)), Kind.INTEGER if isinstance(table, ViewedTable) else RowOf(title(table))
+    )
 
 
 def row_label(table: Table) -> str:
@@ -100,6 +118,8 @@ def row_label(table: Table) -> str:
 
 def numbered(table: Table) -> exp.Select:
     """Sorted by all columns, rows get the same numbers each time, but for those that nothing tells apart."""
+    if isinstance(table, ViewedTable):
+        return exp.Select(expressions=[exp.Star()]).from_(exp.Table(this=name(table.view)))
     columns = [exp.Column(this=name(each.header)) for each in table.columns]
     order = exp.Order(expressions=[exp.Ordered(this=each.copy()) for each in columns])
     number = exp.Alias(this=exp.Window(this=exp.RowNumber(), order=order, over="OVER"), alias=name(row_label(table)))

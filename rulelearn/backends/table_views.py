@@ -1,0 +1,175 @@
+"""A table whose rows stay in the engine. Whatever is asked about its cells is answered by a query."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import Any, overload
+
+import numpy as np
+from sqlglot import exp
+
+from rulelearn.backends.table_columns import Typing, Typist
+from rulelearn.backends.table_scans import Scan
+from rulelearn.errors import Origin, SourceError
+from rulelearn.export.sql import operands
+from rulelearn.export.sql.operands import TAG, Kind, Operand, Sql, fill, labelled
+from rulelearn.export.sql.tables import ViewedTable, row_label
+from rulelearn.sources.cells import Cells
+from rulelearn.sources.spelling import number
+from rulelearn.sources.table import Column, Table
+from rulelearn.values import Value, canonical
+
+_SERIALS = count(1)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EngineTable(ViewedTable):
+    scan: Scan = field(repr=False)
+    head: Table | None = field(default=None, repr=False)
+    """The first rows of a text file."""
+
+    def __len__(self) -> int:
+        return self.scan.size(keeps_empty=not self._key_candidates)
+
+    def cells(self, column: Column) -> "EngineCells":
+        if column not in self._cells:
+            warns = column not in self._key_candidates
+            typing = Typist(self.scan, self, column, warns, lambda: (self.head or self)._settled_notations).typing()
+            self._cells[column] = EngineCells(self.scan, typing, len(self))
+        return self._cells[column]
+
+    def holds(self, column: Column) -> Kind:
+        typing = self.cells(column).typing
+        assert isinstance(typing.value.kind, Kind)
+        return typing.value.kind
+
+    def check(self) -> None:
+        _ = self.key
+
+    @cached_property
+    def view(self) -> str:
+        columns = [labelled(self.cells(each).typing.value.sql, each.header) for each in self.columns]
+        if self.key:
+            rows = self.scan.keyed_rows(columns)
+        else:
+            rows = self.scan.numbered_rows(columns, row_label(self), keeps_empty=not self._key_candidates)
+        self.scan.connection.view(name := f"rulelearn_table_{next(_SERIALS)}", rows)
+        return name
+
+    @cached_property
+    def keys(self) -> Cells:
+        return self.cells(self.key) if self.key else RowNumbers(len(self))
+
+    @cached_property
+    def _cells(self) -> dict[Column, "EngineCells"]:
+        return {}
+
+    def _key_fault(self, column: Column) -> SourceError | None:
+        cells = self.cells(column)
+        if empty := len(self) - cells.typing.filled:
+            return SourceError(f"the key {column.header} is empty in {empty:,} of the rows", Origin(self.source))
+        if len(cells.values) < len(self):
+            return SourceError(
+                f"the key {column.header} repeats {cells.values.first_repeated()!r}", Origin(self.source)
+            )
+        return None
+
+
+class RowNumbers(Cells):
+    def __init__(self, size: int) -> None:
+        self.kind, self.filled, self.is_integral = "numeric", np.broadcast_to(True, size), True
+
+    @property
+    def values(self) -> Sequence[Value]:
+        return range(1, len(self) + 1)
+
+
+class EngineCells(Cells):
+    """There is no array of the rows: `filled` has a mark for all filled cells, and one for all empty ones."""
+
+    def __init__(self, scan: Scan, typing: Typing, size: int) -> None:
+        self.typing, self._scan, self._size = typing, scan, size
+        self.kind, self.decimal, self.date_format = typing.kind, typing.decimal, typing.date_format
+        self.is_integral = typing.value.kind is Kind.INTEGER
+        self.filled = np.array([True] * (typing.filled > 0) + [False] * (typing.filled < size), bool)
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def values(self) -> "DistinctValues":
+        return DistinctValues(self._scan, self.typing.value)
+
+    def count_known(self, values: Sequence[Value]) -> int:
+        return self.values.count_among(values)
+
+    def repeats(self, other: Cells) -> bool:
+        assert isinstance(other, EngineCells)
+        mine, its = (operands.tagged(each.typing.value, self._scan.connection.dialect) for each in (self, other))
+        differs = fill(":a IS DISTINCT FROM :b", a=mine, b=its)
+        return not self._scan.ask(self._scan.select("1").where(differs).limit(1))
+
+
+class DistinctValues(Sequence[Value]):
+    """In the order of `sort_key`. Only those that are asked for leave the engine."""
+
+    def __init__(self, scan: Scan, value: Operand) -> None:
+        self._scan, self._x = scan, Operand(exp.column("x"), value.kind)
+        self._cells = scan.select(labelled(value.sql, "x")).subquery("cells")
+
+    def __len__(self) -> int:
+        return int(self._scan.ask(exp.select("COUNT(*)").from_(self._distinct().subquery("each_once")))[0][0])
+
+    def __iter__(self) -> Iterator[Value]:
+        return (self._decoded(each) for (each,) in self._scan.connection.rows(self._sorted(self._distinct())))
+
+    def __contains__(self, value: Any) -> bool:
+        return self.count_among([value]) > 0
+
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Value]: ...
+    def __getitem__(self, index: int | slice) -> Value | Sequence[Value]:
+        if not isinstance(index, slice):
+            place = range(len(self))[index]
+            return self[place : place + 1][0]
+        first, end, step = index.indices(len(self))
+        place = exp.Window(this=exp.RowNumber(), order=exp.Order(expressions=self._order()), over="OVER") - 1
+        placed = exp.select("x", place.as_("place")).from_(self._distinct().subquery("each_once")).subquery("placed")
+        chosen = (
+            exp.select("x")
+            .from_(placed)
+            .where(f"place >= {first} AND place < {end} AND place % {step} = {first % step}")
+        )
+        return [self._decoded(each) for (each,) in self._scan.ask(chosen.order_by("place"))]
+
+    def count_among(self, values: Sequence[Value]) -> int:
+        kind, dialect = self._x.kind, self._scan.connection.dialect
+        possible = {Kind.INTEGER: int, Kind.REAL: (int, float), Kind.SYMBOL: str, Kind.TAGGED: object}
+        constants = [operands.constant(each) for each in values if isinstance(each, possible[kind])]
+        if not constants:
+            return 0
+        is_wanted = self._x.sql.isin(*(operands.converted(each, kind, dialect) for each in constants))
+        return int(self._scan.ask(exp.select("COUNT(DISTINCT x)").from_(self._cells).where(is_wanted))[0][0])
+
+    def first_repeated(self) -> Value:
+        return self._decoded(self._scan.ask(self._sorted(self._distinct().having("COUNT(*) > 1")).limit(1))[0][0])
+
+    def _distinct(self) -> exp.Select:
+        return exp.select("x").from_(self._cells).where("x IS NOT NULL").group_by("x")
+
+    def _sorted(self, values: exp.Select) -> exp.Select:
+        return values.order_by(*self._order())
+
+    def _order(self) -> list[Sql]:
+        keys = [operands.number_part(self._x).sql] if self._x.kind is Kind.TAGGED else []
+        return [exp.Ordered(this=each.copy(), nulls_first=False) for each in (*keys, self._x.sql)]
+
+    def _decoded(self, cell: Value) -> Value:
+        if not isinstance(cell, str):
+            return canonical(cell)
+        if self._x.kind is not Kind.TAGGED:
+            return cell
+        return cell.removeprefix(TAG) if (found := number(cell)) is None else found
