@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.rules.tabular.thresholds import are_separable, threshold_between
+from rulelearn.learners.thresholds import are_separable, threshold_between
 from rulelearn.learners.trees import sweeps
 from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.learners.rules.tabular.histogram import Bins, Histogram
-from rulelearn.learners.rules.tabular.thresholds import are_separable, threshold_between
+from rulelearn.learners.thresholds import are_separable, threshold_between
 from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
 
 Counts = NDArray[np.int64]

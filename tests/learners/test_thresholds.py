@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from rulelearn.learners.rules.tabular.thresholds import are_separable, threshold_between
+from rulelearn.learners.thresholds import are_separable, threshold_between
 
 floats = st.floats(allow_nan=False, allow_infinity=False)
 
