@@ -28,7 +28,7 @@ from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
 
-_SEED = Setting(0, "fixes every random choice", least=0)
+SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
 _BLIND = ("majority", "chance")
 """These read no attribute, so none is searched for."""
@@ -53,7 +53,7 @@ def learn(
     method = find_learner(learner)
     chosen = parse_settings(method.settings, settings, learner)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
-    run = Run(_SEED.read("seed", seed), time.monotonic() + seconds)
+    run = Run(SEED.read("seed", seed), time.monotonic() + seconds)
     job = _Job(method, chosen, run, use, ignore, as_of)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):

@@ -1,0 +1,69 @@
+"""Learning from an engine's tables: draw a sample there, learn from it here, and count the rules there."""
+
+from contextlib import closing
+from typing import Any
+
+from rulelearn.backends import recounting
+from rulelearn.backends.connection import Connection
+from rulelearn.backends.drawing import Drawing
+from rulelearn.backends.driver import Driver
+from rulelearn.backends.samples import WITHOUT_ENGINE, Sampler
+from rulelearn.backends.tables import Warehouse
+from rulelearn.errors import TaskError, warn
+from rulelearn.export.sql.operands import InexpressibleError
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate
+from rulelearn.learners import learning
+from rulelearn.learners.registry import find_learner
+from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.models.model import SavedModel
+from rulelearn.tasks.declarations import declarations_for, declared_target
+from rulelearn.tasks.targets import Target
+
+SIZE = 20_000
+_SIZE = Setting(SIZE, "about how many examples are drawn", least=1)
+
+
+def learn(
+    connection: Connection, warehouse: Warehouse, knowledge: Knowledge, size: int = SIZE, **choices: Any
+) -> SavedModel:
+    """`choices` are the keywords of `learning.learn`."""
+    size, seed = _SIZE.read("sample", size), learning.SEED.read("seed", choices.get("seed", 0))
+    method = find_learner(choices.get("learner", "rules"))
+    regresses = method.regresses(parse_settings(method.settings, choices.get("settings", {}), method.name))
+    if method.sequential:
+        raise TaskError(f"the {method.name} learner reads sequences, which a sample would break", hint=WITHOUT_ENGINE)
+    if choices.get("target") is None and method.fit_rows and not any(each.label for each in knowledge.predicates()):
+        raise TaskError("on an engine, learning needs a target by which to draw the sample", hint=WITHOUT_ENGINE)
+    goal = declared_target(knowledge, choices.get("target"), declarations_for(knowledge, choices.get("bias")))
+    with closing(Drawing(connection, knowledge.links)) as drawing:
+        sampler = Sampler(connection, knowledge, drawing, size, seed)
+        if isinstance(goal, Predicate):
+            sample, drawn, total = sampler.of_predicate(goal)
+        else:
+            sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
+    model = learning.learn(sample, **choices)
+    counts = _counts(connection, warehouse, knowledge, model, goal)
+    notes = [f"Learned from a sample of {drawn} of the {total} examples, drawn with seed {seed}.", counts.summary]
+    whose = f"The counts beside the rules of {model.header.defines} are of all the data. Other" * bool(counts.comments)
+    return recounting.annotated(model, [*notes, f"{whose or 'The other'} figures are of the sample."], counts.comments)
+
+
+def _counts(
+    connection: Connection, warehouse: Warehouse, knowledge: Knowledge, model: SavedModel, goal: Target
+) -> recounting.Counts:
+    """A model that the engine cannot run is still the model that was asked for."""
+    view = model.applied_to(knowledge)
+    warehouse.bind(view.catalog)
+    try:
+        Driver(connection, view).check([model.header.defines.open_atom])
+    except InexpressibleError as refusal:
+        warn(f"the model's figures are of the sample alone, since {refusal.message}")
+        return recounting.Counts("The engine cannot run this model, so it was not counted on all the data.")
+    if isinstance(goal, Predicate):
+        return recounting.count_examples(connection, view, model)
+    table = view.catalog.focus
+    assert table
+    truth = view.catalog.name_of(table, table.columns[goal.column.position]).open_atom
+    count = recounting.count_errors if model.header.regresses else recounting.count_classes
+    return count(connection, view, model, truth)
