@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
 
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
@@ -19,6 +20,7 @@ from rulelearn.values import Value
 if TYPE_CHECKING:
     import datetime
 
+    from rulelearn.backends.remote import Remote
     from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.changes import RevisionEvaluation
@@ -53,13 +55,14 @@ class Model:
 
         Anything but a knowledge base is loaded first.
         """
-        return self._saved.predict(_knowledge_of(kb))
+        loaded = _loaded(kb)
+        return loaded._remote.predict(self._saved) if loaded._remote else self._saved.predict(loaded._knowledge)
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
         """For each row's key, the probability of each class. An error if the model has none."""
         from rulelearn.learners.computing import probabilities
 
-        return probabilities(self._saved, _knowledge_of(kb))
+        return probabilities(self._saved, _loaded(kb)._embedded("probabilities"))
 
     @property
     def network(self) -> "Network":
@@ -85,15 +88,16 @@ class Model:
 class KnowledgeBase:
     """Facts, rules and tables to ask and learn from. Made by `load`."""
 
-    def __init__(self, knowledge: Knowledge, options: TableOptions) -> None:
-        self._knowledge, self._options = knowledge, options
+    def __init__(self, knowledge: Knowledge, options: TableOptions, remote: "Remote | None" = None) -> None:
+        self._knowledge, self._options, self._remote = knowledge, options, remote
 
     def add(self, program: str | Model) -> None:
         """Adds all of some text or of a model, or after an error none of it."""
+        receiver = self._remote or self._knowledge
         if isinstance(program, Model):
-            self._knowledge.add_text(program._saved.text, program._saved.source)
+            receiver.add_text(program._saved.text, program._saved.source)
         else:
-            self._knowledge.add_text(_expect(program, str, "add"))
+            receiver.add_text(_expect(program, str, "add"))
 
     def retract(self, clauses: str) -> None:
         """Takes away facts and rules. One that is not there is an error, and then none is taken."""
@@ -107,36 +111,63 @@ class KnowledgeBase:
         >>> list(kb.query("parent(ann, X), parent(X, Y)"))
         [('bob', 'cy')]
         """
-        return self._knowledge.query(_expect(goal, str, "query"))
+        return (self._remote or self._knowledge).query(_expect(goal, str, "query"))
 
     def probability(self, goal: str, given: str | None = None) -> dict[tuple[Value, ...], float]:
         """The probability of each answer, given the program's evidence and `given`. A ground goal has the key ()."""
         condition = None if given is None else _expect(given, str, "probability's given")
-        return self._knowledge.probability(_expect(goal, str, "probability"), condition)
+        return self._embedded("probability").probability(_expect(goal, str, "probability"), condition)
 
     def why(self, goal: str, depth: int | None = None) -> "Explanation":
         """A shortest or most probable proof of the goal, or why there is none. `depth` opens more of a large one."""
         from rulelearn.explanation import explain
 
-        return explain(self._knowledge, _expect(goal, str, "why"), depth)
+        return explain(self._embedded("why"), _expect(goal, str, "why"), depth)
+
+    def close(self) -> None:
+        """Drops the temporary tables of the engine that `load` was given, if any, and disconnects from it."""
+        if self._remote:
+            self._remote.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _embedded(self, work: str) -> Knowledge:
+        if self._remote:
+            raise SettingError(f"{work} runs only on the embedded engine", hint="load the sources without engine=")
+        return self._knowledge
 
     def __repr__(self) -> str:
         return f"<KnowledgeBase of {len(self._knowledge.predicates())} predicates>"
 
 
 def load(
-    *sources: Source, max_memory: int | None = None, max_rounds: int | None = None, **options: object
+    *sources: Source,
+    engine: str | None = None,
+    max_memory: int | None = None,
+    max_rounds: int | None = None,
+    **options: object,
 ) -> KnowledgeBase:
     """A knowledge base of programs, models, tables and data frames. `options` say how tables are read.
 
     A rule is stopped once the process would hold `max_memory` bytes, or it has invented numbers for `max_rounds`.
+    With an `engine`, such as "duckdb:shop.db" or "local[*]", tables stay where they are and the work is done there.
     """
     for name, limit in (("max_memory", max_memory), ("max_rounds", max_rounds)):
         if limit is not None and not (isinstance(limit, int) and limit > 0):
             raise SettingError(f"{name} takes a positive integer, not {limit!r}")
     reading = TableOptions.parse(options)
+    limits = Limits(max_memory, max_rounds or Limits.rounds)
+    if engine is not None:
+        from rulelearn.backends.remote import Remote
+
+        remote = Remote(_expect(engine, str, "load's engine"), sources, reading, resolve_model, limits)
+        return KnowledgeBase(remote.knowledge, reading, remote)
     knowledge = open_knowledge(sources, reading)
-    knowledge.limits = Limits(max_memory, max_rounds or Limits.rounds)
+    knowledge.limits = limits
     return KnowledgeBase(knowledge, reading)
 
 
@@ -152,13 +183,17 @@ def learn(
     as_of: "str | datetime.date | None" = None,
     seed: int = 0,
     timeout: float | None = None,
+    sample: int | None = None,
     **settings: object,
 ) -> Model:
-    """A model of a column or a predicate. `settings` are the learner's own."""
+    """A model of a column or a predicate. `settings` are the learner's own. An engine draws `sample` examples."""
     from rulelearn.learners import learning
 
-    saved = learning.learn(
-        _expect(kb, KnowledgeBase, "learn")._knowledge,
+    remote = _expect(kb, KnowledgeBase, "learn")._remote
+    if sample is not None and not remote:
+        raise SettingError("only an engine draws a sample", hint="load the sources with engine=")
+    fit = partial(remote.learn, sample) if remote else partial(learning.learn, kb._knowledge)
+    saved = fit(
         target=target,
         learner=learner,
         settings=settings,
@@ -221,7 +256,8 @@ def evaluate(
         seed=seed,
         timeout=timeout,
     )
-    return dispatch.evaluate(_expect(kb, KnowledgeBase, "evaluate")._knowledge, request, kb._options)
+    remote = _expect(kb, KnowledgeBase, "evaluate")._remote
+    return remote.evaluate(request) if remote else dispatch.evaluate(kb._knowledge, request, kb._options)
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
@@ -256,8 +292,8 @@ def resolve_model(statements: Sequence[Statement]) -> "Computed | None":
     return resolve(statements)
 
 
-def _knowledge_of(kb: KnowledgeBase | Source) -> Knowledge:
-    return (kb if isinstance(kb, KnowledgeBase) else load(kb))._knowledge
+def _loaded(kb: KnowledgeBase | Source) -> KnowledgeBase:
+    return kb if isinstance(kb, KnowledgeBase) else load(kb)
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

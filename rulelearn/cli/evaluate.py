@@ -13,6 +13,7 @@ from rulelearn.cli.options import (
     AsOf,
     BiasFile,
     Bounds,
+    Engine,
     Ignore,
     Reading,
     Sources,
@@ -69,6 +70,7 @@ def evaluate(
     as_of: AsOf = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
     timeout: Annotated[float | None, option("--timeout", value="SECONDS", help="For each search.", min=0)] = None,
+    engine: Engine = None,
     shape: Shape = None,
     output: Output = None,
     reading: Reading,
@@ -79,6 +81,7 @@ def evaluate(
     Each SOURCE is a program, a model or a table. The baselines majority and chance are always scored too.
     Clusters by kmeans are judged on their own, against any target, and by their help to any other learner named.
     """
+    shape = chosen_format(shape, output)
     with working():
         from rulelearn.evaluation import dispatch
         from rulelearn.evaluation.request import Request
@@ -105,10 +108,18 @@ def evaluate(
         if conflict := request.conflict():
             flags = " and ".join(f"--{_FLAGS.get(name, name)}" for name in conflict)
             raise typer.TyperException(f"{flags} cannot be given together")
-        knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [*knowledge.files, *(test or ()), *filter(None, [model, against, bias])])
-        result = dispatch.evaluate(knowledge, request, reading.table_options())
-    write(_rendered(result, chosen_format(shape, output)), output)
+        inputs = [*(test or ()), *filter(None, [model, against, bias])]
+        if engine is None:
+            knowledge = open_sources(sources, reading, bounds)
+            check_output(output, [*knowledge.files, *inputs])
+            result = dispatch.evaluate(knowledge, request, reading.table_options())
+        else:
+            from rulelearn.cli.engines import connected
+
+            with connected(engine, sources, reading, bounds) as remote:
+                check_output(output, [*remote.files, *inputs])
+                result = remote.evaluate(request)
+    write(_rendered(result, shape), output)
 
 
 def _curve(text: str) -> tuple[str, list[str]]:

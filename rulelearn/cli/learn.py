@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from rulelearn.cli.options import (
     AsOf,
     BiasFile,
     Bounds,
+    Engine,
     Ignore,
     Reading,
     Sources,
@@ -45,6 +46,10 @@ def learn(
         float | None, option("--timeout", value="SECONDS", help="Stop searching then, with the best so far.", min=0)
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step of the search, with its gain.")] = False,
+    engine: Engine = None,
+    sample: Annotated[
+        int | None, option("--sample", value="N", help="With --engine, learn from about N examples.", min=1)
+    ] = None,
     output: Output = None,
     reading: Reading,
     bounds: Bounds,
@@ -54,30 +59,31 @@ def learn(
     Each SOURCE is a program, a model, a table, or a task of Popper (a folder) or Aleph (NAME.b).
     """
     settings = dict(key_and_value("--set", pair) for pair in pairs or ())
+    if types and engine is not None:
+        raise typer.TyperException("--types and --engine cannot be given together")
+    if sample is not None and engine is None:
+        raise typer.TyperException("--sample needs --engine")
+    task: dict[str, Any] = {"target": target, "bias": bias, "use": use or (), "ignore": ignore or ()}
+    search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of}
+    advice = []
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learners import learning
         from rulelearn.learners.shortfall import shortfall
 
-        knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
-        if types:
-            text = learning.describe_types(knowledge, target=target, bias=bias, use=use or (), ignore=ignore or ())
-            advice = []
+        if engine is not None:
+            from rulelearn.cli.engines import connected
+
+            with connected(engine, sources, reading, bounds) as remote:
+                check_output(output, [*remote.files, *filter(None, (bias, pin))])
+                text = remote.learn(sample, **search, seed=seed, timeout=timeout).text
         else:
-            model = learning.learn(
-                knowledge,
-                target=target,
-                learner=learner,
-                settings=settings,
-                bias=bias,
-                pin=pin,
-                use=use or (),
-                ignore=ignore or (),
-                as_of=as_of,
-                seed=seed,
-                timeout=timeout,
-            )
-            text, advice = model.text, list(shortfall(knowledge, model))
+            knowledge = open_sources(sources, reading, bounds)
+            check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
+            if types:
+                text = learning.describe_types(knowledge, **task)
+            else:
+                model = learning.learn(knowledge, **search, seed=seed, timeout=timeout)
+                text, advice = model.text, list(shortfall(knowledge, model))
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)

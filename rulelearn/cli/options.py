@@ -47,6 +47,10 @@ AsOf = Annotated[
     str | None,
     option("--as-of", value="WHEN", help="Hide linked rows after this date, or a row's date in this column."),
 ]
+Engine = Annotated[
+    str | None,
+    option("--engine", value="URL", help="Do the work there: duckdb:PATH, local[*], spark://... or sc://..."),
+]
 
 
 def key_and_value(flag: str, pair: str, form: str = "KEY=VALUE") -> tuple[str, str]:

@@ -23,8 +23,15 @@ Shape = Annotated[
 
 
 def chosen_format(shape: Format | None, output: Path | None) -> Format:
+    if is_parquet(shape, output):
+        hint = "query and predict write it with --engine, such as --engine duckdb::memory:"
+        raise SourceError(f"cannot write {output}: only an engine's answers are written as Parquet", hint=hint)
     by_suffix = {".csv": Format.CSV, ".json": Format.JSON}
     return shape or by_suffix.get(output.suffix.lower() if output else "", Format.TABLE)
+
+
+def is_parquet(shape: Format | None, output: Path | None) -> bool:
+    return shape is None and output is not None and output.suffix.lower() == ".parquet"
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:

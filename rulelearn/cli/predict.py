@@ -8,8 +8,8 @@ import typer
 
 from rulelearn.cli.formats import render
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Reading, Sources, open_sources
-from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
+from rulelearn.cli.options import Bounds, Engine, Reading, Sources, open_sources
+from rulelearn.cli.output import Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.knowledge import Knowledge
 from rulelearn.values import Value
 
@@ -27,6 +27,7 @@ def predict(
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add a column for each class, with its probability.")
     ] = False,
+    engine: Engine = None,
     shape: Shape = None,
     output: Output = None,
     reading: Reading,
@@ -38,12 +39,28 @@ def predict(
     """
     from rulelearn.models.model import SavedModel
 
+    if engine is not None:
+        from rulelearn.cli.engines import connected
+
+        if probabilities:
+            raise typer.TyperException("--probabilities and --engine cannot be given together")
+        model = SavedModel.read(model_file)
+        with connected(engine, sources, reading, bounds) as remote:
+            check_output(output, [model_file, *remote.files])
+            with working():
+                found = remote.predictions(model, _columns(model.header))
+                if output and is_parquet(shape, output):
+                    found.write(output)
+                    return
+            write(render(chosen_format(shape, output), found.columns, found), output)
+        return
+    shape = chosen_format(shape, output)
     with working():
         model = SavedModel.read(model_file)
         knowledge = open_sources(sources, reading, bounds)
         check_output(output, [model_file, *knowledge.files])
         columns, rows = (_with_probabilities if probabilities else _predictions)(model, knowledge)
-    write(render(chosen_format(shape, output), columns, rows), output)
+    write(render(shape, columns, rows), output)
 
 
 def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
@@ -64,5 +81,5 @@ def _with_probabilities(model: "SavedModel", knowledge: Knowledge) -> tuple[list
 def _columns(header: "Header") -> list[str]:
     """A row's key and its prediction, or the arguments of a derived fact."""
     if not header.is_of_table:
-        return [f"arg{place + 1}" for place in range(header.defines.arity)]
+        return header.arguments
     return [header.table.key or "row", header.defines.name]

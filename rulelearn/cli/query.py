@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,11 +12,13 @@ import typer
 from rulelearn.cli.answering import Result, answer
 from rulelearn.cli.formats import Format
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
-from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
+from rulelearn.cli.options import Bounds, Engine, Reading, Sources, open_sources, option
+from rulelearn.cli.output import Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.errors import ProgramError
 
 if TYPE_CHECKING:
+    from rulelearn.backends.remote import Remote
+    from rulelearn.knowledge import Knowledge
     from rulelearn.language.syntax import Query
 
 
@@ -29,6 +32,7 @@ def query(
         list[str] | None, option("--given", value="GOAL", help="Give probabilities on this condition. Repeatable.")
     ] = None,
     count: Annotated[bool, typer.Option("--count", help="Print only the number of answers.")] = False,
+    engine: Engine = None,
     shape: Shape = None,
     output: Output = None,
     reading: Reading,
@@ -41,23 +45,61 @@ def query(
     from rulelearn.language.parser import parse_goal
     from rulelearn.language.syntax import Query
 
+    if engine is not None:
+        from rulelearn.cli.engines import connected
+
+        if given:
+            raise typer.TyperException("--given and --engine cannot be given together")
+        with connected(engine, sources, reading, bounds) as remote:
+            _answer_in(remote, goal, shape, output, count=count)
+        return
+    shape = chosen_format(shape, output)
     with working():
         knowledge = open_sources(sources, reading, bounds)
         check_output(output, knowledge.files)
-        goals: Sequence[Query] = knowledge.queries if goal is None else [parse_goal(goal)]
-        if not goals:
-            raise ProgramError("there is no query to answer", hint='give one with -q "GOAL", or as ?- GOAL. in a file')
+        goals = _goals(knowledge, goal)
         conditions = tuple(literal for each in given or () for literal in parse_goal(each, "<given>").body)
         answers = [answer(knowledge, each, Query(conditions) if conditions else None) for each in goals]
+    write(_counts(answers) if count else _text(shape, goals if goal is None else (), answers), output)
+
+
+def _answer_in(remote: Remote, goal: str | None, shape: Format | None, output: Path | None, *, count: bool) -> None:
+    check_output(output, remote.files)
+    goals = _goals(remote.knowledge, goal)
+    if output and is_parquet(shape, output) and not count:
+        if len(goals) > 1:
+            raise _too_many("Parquet", goals)
+        with working():
+            remote.query(goals[0]).write(output)
+        return
     shape = chosen_format(shape, output)
-    if count:
-        write((f"{each.count}\n" for each in answers), output)
-    elif goal is not None or (shape is Format.CSV and len(answers) == 1):
-        write(answers[0].text(shape), output)
-    elif shape is Format.CSV:
-        raise ProgramError(f"CSV holds one table, and the files ask {len(goals)} queries", hint="choose one with -q")
-    else:
-        write(_under_their_goals(shape, knowledge.queries, answers), output)
+    with working():
+        answers = [Result(each.columns, each) for each in remote.answers(goals)]
+    write(_counts(answers) if count else _text(shape, goals if goal is None else (), answers), output)
+
+
+def _goals(knowledge: Knowledge, goal: str | None) -> Sequence[Query]:
+    from rulelearn.language.parser import parse_goal
+
+    if goal is None and not knowledge.queries:
+        raise ProgramError("there is no query to answer", hint='give one with -q "GOAL", or as ?- GOAL. in a file')
+    return knowledge.queries if goal is None else [parse_goal(goal)]
+
+
+def _counts(answers: Sequence[Result]) -> Iterator[str]:
+    return (f"{each.count}\n" for each in answers)
+
+
+def _text(shape: Format, headings: Sequence[Query], answers: Sequence[Result]) -> Iterator[str]:
+    if shape is Format.CSV and len(answers) > 1:
+        raise _too_many("CSV", headings)
+    return (
+        _under_their_goals(shape, headings, answers) if headings and shape is not Format.CSV else answers[0].text(shape)
+    )
+
+
+def _too_many(form: str, goals: Sequence[Query]) -> ProgramError:
+    return ProgramError(f"{form} holds one table, and the files ask {len(goals)} queries", hint="choose one with -q")
 
 
 def _under_their_goals(shape: Format, goals: Sequence[Query], answers: Sequence[Result]) -> Iterator[str]:

@@ -79,7 +79,7 @@ class ExampleCases:
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view = self._asking(model, chosen)
-        if rules := _class_rules(view, self._predicate):
+        if rules := class_rules(view, self._predicate):
             yield from (self._class_firing(view, rule, chosen) for rule in rules)
             return
         derived = self._derived(view, chosen)
@@ -107,7 +107,7 @@ class ExampleCases:
         return _are_among(self._examples.columns[:, chosen], view.solve((Atom(_ASKED, terms), *body), terms))
 
 
-def _class_rules(view: Knowledge, target: Predicate) -> list[Rule]:
+def class_rules(view: Knowledge, target: Predicate) -> list[Rule]:
     """A table learner defines a target through rules for `yes` and `no`. Those are the ones worth scoring."""
     classifier, rules = Predicate(f"predicted_{target.name}", target.arity + 1), view.rules(target)
     calls = [atom.predicate for rule in rules for atom in atoms(*rule.body)]

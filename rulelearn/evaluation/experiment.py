@@ -138,12 +138,17 @@ def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_
     return split(cases, request.folds, request.holdout, request.group or sequences, seed, bool(keys), has_classes)
 
 
+def require_predictions(model: SavedModel) -> None:
+    if not model.header.target and (model.header.is_of_table or model.is_distribution):
+        raise TaskError("this model was learned with no target, so it has no predictions to score")
+
+
 def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
     model = request.model
     if model and (column := model.header.target):
         return RowCases.for_model(knowledge, model, request.target or column)
-    if model and (model.header.is_of_table or model.is_distribution):
-        raise TaskError("this model was learned with no target, so it has no predictions to score")
+    if model:
+        require_predictions(model)
     declared = None if model else declarations_for(knowledge, request.bias)
     if model and request.target is None:
         return ExampleCases(knowledge, model.header.defines, seed)
@@ -214,5 +219,9 @@ def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
     if request.timeout is not None:
         yield f"Each search had {request.timeout} seconds. If that cut one short, another run may differ."
     if request.model and not request.test:
-        yield f"If the model was learned from these {nouns}, its error is a training error, and too low."
-        yield f"The baselines were learned from these {nouns}."
+        yield from model_notes(plan.test.noun)
+
+
+def model_notes(noun: str) -> Iterator[str]:
+    yield f"If the model was learned from these {noun}s, its error is a training error, and too low."
+    yield f"The baselines were learned from these {noun}s."

@@ -43,14 +43,14 @@ class RowCases:
         """The rows of the table that `predict` would take, read as it would read them."""
         catalog = model.applied_to(knowledge).catalog
         assert catalog.focus
-        target = ColumnTarget(catalog.focus, _column(catalog.focus, header, "to score the predictions against"))
+        target = ColumnTarget(catalog.focus, named_column(catalog.focus, header, "to score the predictions against"))
         return cls(knowledge.view(catalog=catalog), target)
 
     def require_numbers(self) -> None:
         check_numbers(self._table, self._column)
 
     def groups(self, name: str) -> Numbers:
-        column = _column(self._table, name, "to group by")
+        column = named_column(self._table, name, "to group by")
         if column == self._column:
             raise TaskError(f"{column.header} is the target, so it cannot also name the groups")
         cells = self._table.cells(column)
@@ -74,7 +74,7 @@ class RowCases:
         others = [each for each in self._knowledge.catalog.tables if each is not self._table]
         kept = [each for each in others if all(each.name != new.name for new in brought)]
         view = view.view(catalog=Catalog((table, *brought, *kept)))
-        test = RowCases(view, ColumnTarget(table, _column(table, self.name, "to score the predictions against")))
+        test = RowCases(view, ColumnTarget(table, named_column(table, self.name, "to score the predictions against")))
         test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
         if brought and kept:
             names = ", ".join(each.name for each in kept)
@@ -97,7 +97,7 @@ class RowCases:
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view, defines = model.applied_to(self._knowledge), model.header.defines
-        self._warn_of_peeking(view, model)
+        warn_of_peeking(view, model, self.name)
         keys, truths = self._keys[chosen], view.dictionary.encode_all([self.truths[case] for case in chosen])
         order = np.argsort(keys)
         for rule in view.rules(defines):
@@ -118,7 +118,7 @@ class RowCases:
     def _read_alike(self, table: Table) -> Table:
         """The test table under the training table's name, with its marks for empty cells and its kind of target."""
         own = self._table
-        target = _column(table, self.name, "to score the predictions against")
+        target = named_column(table, self.name, "to score the predictions against")
         fixed = own.fixed(self._column)
         typed = replace(target, declared_kind=fixed.declared_kind, habit=fixed.habit)
         return replace(
@@ -130,14 +130,15 @@ class RowCases:
             missing=tuple(sorted({*table.missing, *own.missing})),
         )
 
-    def _warn_of_peeking(self, view: Knowledge, model: SavedModel) -> None:
-        for claim in map(view.catalog.find, view.dependencies.needed([model.header.defines])):
-            is_own = claim and claim.table is view.catalog.focus
-            if claim and is_own and (claim.role == "positional" or claim.column == claim.table.column(self.name)):
-                warn(f"the model reads {self.name}, which it is to predict, so its error may be too low")
+
+def warn_of_peeking(view: Knowledge, model: SavedModel, target: str) -> None:
+    for claim in map(view.catalog.find, view.dependencies.needed([model.header.defines])):
+        is_own = claim and claim.table is view.catalog.focus
+        if claim and is_own and (claim.role == "positional" or claim.column == claim.table.column(target)):
+            warn(f"the model reads {target}, which it is to predict, so its error may be too low")
 
 
-def _column(table: Table, name: str, purpose: str) -> Column:
+def named_column(table: Table, name: str, purpose: str) -> Column:
     if (column := table.column(name)) is None:
         hint = did_you_mean(name, [each.header for each in table.columns])
         raise TaskError(f"there is no column {name} {purpose}", Origin(table.source), hint)

@@ -12,6 +12,7 @@ from rulelearn.evaluation.cases import Firing
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.evaluation.statistics import corrected_t, mcnemar, wilson
 from rulelearn.language.printer import show
+from rulelearn.language.syntax import Rule
 from rulelearn.values import Value, sort_key
 
 _LEVEL = 0.05
@@ -102,9 +103,13 @@ def rule_scores(firings: Iterable[Firing], cases: int) -> list[RuleScore]:
     for firing in firings:
         is_right = firing.is_right[~is_decided[firing.cases]] if firing.yields_to_earlier else firing.is_right
         is_decided[firing.cases] = True
-        text = " ".join(line.strip() for line in show(replace(firing.rule, comment="")).splitlines())
-        scores.append(RuleScore(text, len(is_right), _ratio(int(is_right.sum()), len(is_right))))
+        scores.append(rule_score(firing.rule, len(is_right), int(is_right.sum())))
     return scores
+
+
+def rule_score(rule: Rule, covered: int, right: int) -> RuleScore:
+    text = " ".join(line.strip() for line in show(replace(rule, comment="")).splitlines())
+    return RuleScore(text, covered, _ratio(right, covered))
 
 
 def compare(first: str, second: str, wrong: Mapping[str, NDArray[np.bool_]], folds: Sequence[Numbers]) -> Comparison:

@@ -43,10 +43,14 @@ def corrected_t(differences: NDArray[np.float64]) -> float:
 
 def paired_t(differences: NDArray[np.float64]) -> float:
     """The two-sided p-value from each case's difference in loss."""
+    cases = len(differences)
+    return one_sample_t(float(differences.mean()), float(differences.std(ddof=1)), cases) if cases > 1 else 1.0
+
+
+def one_sample_t(mean: float, deviation: float, cases: int) -> float:
+    """The two-sided p-value of a true mean of zero."""
     from scipy.special import stdtr
 
-    cases = len(differences)
-    if cases < 2 or not differences.any():
+    if cases < 2 or not mean:
         return 1.0
-    error = math.sqrt(differences.var(ddof=1) / cases)
-    return 2 * float(stdtr(cases - 1, -abs(differences.mean()) / error)) if error else 0.0
+    return 2 * float(stdtr(cases - 1, -abs(mean) * math.sqrt(cases) / deviation)) if deviation else 0.0

@@ -62,19 +62,21 @@ class Answers:
         return polars.DataFrame({name: list(map(str, each)) if each.dtype == object else each for name, each in arrays})
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
-        return dict(zip(self.columns, map(self._array, self._sorted), strict=True)) if self.columns else {}
-
-    def _array(self, codes: Codes) -> NDArray[Any]:
-        if codes.min(initial=0) >= 0:
-            return codes.astype(np.int64)
-        distinct, places = np.unique(codes, return_inverse=True)
-        values = self._dictionary.decode_all(distinct)
-        if all(isinstance(each, int) for each in values):
-            return np.array(values, np.int64)[places]
-        fits_floats = all(not isinstance(each, str) and float(each) == each for each in values)
-        return np.array(values, np.float64 if fits_floats else object)[places]
+        columns = zip(self.columns, self._sorted, strict=True) if self.columns else ()
+        return {name: as_array(codes, self._dictionary) for name, codes in columns}
 
     @cached_property
     def _sorted(self) -> Rows:
         rows = self._relation.columns
         return rows.take(np.lexsort([self._dictionary.ranks(column) for column in rows[::-1]]), axis=1)
+
+
+def as_array(codes: Codes, dictionary: Dictionary) -> NDArray[Any]:
+    if codes.min(initial=0) >= 0:
+        return codes.astype(np.int64)
+    distinct, places = np.unique(codes, return_inverse=True)
+    values = dictionary.decode_all(distinct)
+    if all(isinstance(each, int) for each in values):
+        return np.array(values, np.int64)[places]
+    fits_floats = all(not isinstance(each, str) and float(each) == each for each in values)
+    return np.array(values, np.float64 if fits_floats else object)[places]

@@ -1,0 +1,52 @@
+"""A model's predictions, as a table in the engine."""
+
+from sqlglot import exp
+
+from rulelearn.backends.answers import decoded
+from rulelearn.backends.connection import NUMBER, Connection
+from rulelearn.backends.driver import Driver
+from rulelearn.backends.results import kept, selected
+from rulelearn.errors import Origin, TaskError
+from rulelearn.export.sql.operands import Kind, Operand
+from rulelearn.export.sql.tables import Stored, aliased, field
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Predicate, Variable
+from rulelearn.sources.table import Table
+
+ROW, GUESS = Variable("Row"), Variable("Guess")
+
+
+def row_values(driver: Driver, defines: Predicate, table: Table) -> Stored:
+    """Each row's key and its one value. Whoever asks drops the table."""
+    rows = Atom(driver.knowledge.catalog.name_of(table).name, (ROW,))
+    found = kept(driver.connection, driver.select([rows, Atom(defines.name, (ROW, GUESS))], (ROW, GUESS)))
+    try:
+        _require_one_value(driver.connection, found, defines, table)
+    except TaskError:
+        driver.connection.drop(found.name)
+        raise
+    return found
+
+
+def in_file_order(connection: Connection, found: Stored, positions: exp.Query) -> Stored:
+    """The rows with their place in the file before them. `positions` has each key and its NUMBER."""
+    key, guess = found.operands("found")
+    query = selected([Operand(field("places", NUMBER), Kind.INTEGER), key, guess], (NUMBER, *found.columns))
+    query.from_(aliased(found.name, "found"), copy=False)
+    query.join(aliased(positions, "places"), on=key.sql.eq(field("places", positions.named_selects[0])), copy=False)
+    try:
+        return kept(connection, query)
+    finally:
+        connection.drop(found.name)
+
+
+def _require_one_value(connection: Connection, found: Stored, defines: Predicate, table: Table) -> None:
+    key, guess = found.operands("found")
+    source = aliased(found.name, "found")
+    first = exp.select(key.sql).from_(source).group_by(key.sql).having("COUNT(*) > 1").order_by(key.sql).limit(1)
+    query = selected([key, guess], found.columns).from_(source).where(key.sql.isin(query=first)).order_by(guess.sql)
+    if several := list(decoded(query, connection.rows(query.limit(5)))):
+        values = ", ".join(show(value) for _, value in several)
+        message = f"the model gives the row {show(several[0][0])} more than one value: {values}"
+        hint = f"with :- ordered({defines}). only the first rule that fires gives a value"
+        raise TaskError(message, Origin(table.source), hint)

@@ -1,0 +1,126 @@
+"""A knowledge base whose tables are in an engine. This is all that the interface and the commands call."""
+
+import weakref
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rulelearn.backends.connecting import connect
+from rulelearn.backends.connection import Connection, EngineError
+from rulelearn.backends.driver import Driver
+from rulelearn.backends.narrowing import narrowed
+from rulelearn.backends.predicting import in_file_order, row_values
+from rulelearn.backends.results import StoredAnswers, kept
+from rulelearn.backends.tables import Warehouse
+from rulelearn.engine.limits import Limits
+from rulelearn.errors import SettingError
+from rulelearn.export.sql.tables import Stored
+from rulelearn.knowledge.draft import Resolver
+from rulelearn.language.parser import parse_goal
+from rulelearn.language.safety import check_safety
+from rulelearn.language.syntax import Query, Variable, outer_variables
+from rulelearn.models.model import Predictions, SavedModel
+from rulelearn.sources.options import TableOptions
+
+if TYPE_CHECKING:
+    from rulelearn.evaluation.regression import RegressionEvaluation
+    from rulelearn.evaluation.report import Evaluation
+    from rulelearn.evaluation.request import Request
+
+
+class Remote:
+    def __init__(
+        self, url: str, sources: Iterable[object], options: TableOptions, resolver: Resolver, limits: Limits
+    ) -> None:
+        if limits.memory is not None:
+            hint = "give DuckDB its limit in the URL, as in duckdb::memory:?memory_limit=2GB"
+            raise SettingError("an engine keeps its own limit on memory", hint=hint)
+        self._connection = connect(url)
+        self._closing = weakref.finalize(self, self._connection.close)
+        self._unread: list[str] = []
+        try:
+            self._warehouse = Warehouse(self._connection)
+            self.knowledge = self._warehouse.open(list(sources), options, resolver)
+        except BaseException:
+            self.close()
+            raise
+        self.knowledge.limits = limits
+
+    def close(self) -> None:
+        self._closing()
+
+    @property
+    def files(self) -> Sequence[Path]:
+        return self.knowledge.files
+
+    def add_text(self, text: str, source: str = "<text>") -> None:
+        self._ready()
+        self.knowledge.add_text(text, source)
+
+    def query(self, goal: str | Query) -> StoredAnswers:
+        return self.answers([parse_goal(goal) if isinstance(goal, str) else goal])[0]
+
+    def answers(self, goals: Sequence[Query]) -> list[StoredAnswers]:
+        """None of the goals runs unless all can."""
+        view = narrowed(self.knowledge, [literal for goal in goals for literal in goal.body])
+        with Driver(self._ready(), view) as driver:
+            self._warehouse.bind(self.knowledge.catalog)
+            for goal in goals:
+                check_safety(goal)
+                driver.check_goal(goal.body, _asked(goal), goal.origin)
+            return [self._answer(driver, goal, [each.name for each in _asked(goal)]) for goal in goals]
+
+    def predictions(self, model: SavedModel, columns: Sequence[str]) -> StoredAnswers:
+        """Each row's key and value, in the file's order; or each fact that a relational model derives, sorted."""
+        connection, defines = self._ready(), model.header.defines
+        view = model.applied_to(self.knowledge)
+        with Driver(connection, view) as driver:
+            self._warehouse.bind(view.catalog)
+            if (table := view.catalog.focus) is None:
+                return self._answer(driver, Query((defines.open_atom,)), columns)
+            found = row_values(driver, defines, table)
+        positions = self._warehouse.positions(table)
+        return self._handed_out(in_file_order(connection, found, positions) if positions else found, columns)
+
+    def predict(self, model: SavedModel) -> Predictions:
+        found = self.predictions(model, model.header.arguments)
+        if model.header.is_of_table:
+            return {row[0]: row[1] for row in found}
+        return dict.fromkeys(found, True)
+
+    def evaluate(self, request: "Request") -> "Evaluation | RegressionEvaluation":
+        from rulelearn.backends.scoring import evaluate
+
+        return evaluate(self._ready(), self._warehouse, self.knowledge, request)
+
+    def learn(self, sample: int | None, **choices: Any) -> SavedModel:
+        from rulelearn.backends import sampling
+
+        connection = self._ready()
+        self._warehouse.bind(self.knowledge.catalog)
+        size = sampling.SIZE if sample is None else sample
+        return sampling.learn(connection, self._warehouse, self.knowledge, size, **choices)
+
+    def _answer(self, driver: Driver, goal: Query, columns: Sequence[str]) -> StoredAnswers:
+        return self._handed_out(kept(driver.connection, driver.select(goal.body, _asked(goal), goal.origin)), columns)
+
+    def _handed_out(self, table: Stored, columns: Sequence[str]) -> StoredAnswers:
+        """Answers may be collected in the middle of another query, so their table waits for the next request."""
+        answers = StoredAnswers(self._open, tuple(columns), table)
+        weakref.finalize(answers, self._unread.append, table.name)
+        return answers
+
+    def _open(self) -> Connection:
+        if not self._closing.alive:
+            raise EngineError("this knowledge base is closed", hint="read its answers before closing it")
+        return self._connection
+
+    def _ready(self) -> Connection:
+        connection = self._open()
+        while self._unread:
+            connection.drop(self._unread.pop())
+        return connection
+
+
+def _asked(goal: Query) -> tuple[Variable, ...]:
+    return tuple(dict.fromkeys(outer_variables(*goal.body)))

@@ -1,0 +1,89 @@
+"""Answers that stay in the engine until they are read."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+from sqlglot import exp
+
+from rulelearn.backends.answers import decoded, marked, overflow_in
+from rulelearn.backends.connection import Connection
+from rulelearn.core.dictionary import Dictionary
+from rulelearn.export.sql.operands import Holds, Kind, Operand, Sql, labelled, number_part, symbol_part
+from rulelearn.export.sql.rules import NO_ARGUMENTS
+from rulelearn.export.sql.tables import Stored, aliased
+from rulelearn.knowledge.answers import Answers, as_array
+from rulelearn.values import Value
+
+
+def kept(connection: Connection, query: exp.Query) -> Stored:
+    """A query of the driver's as a temporary table, which outlives those that it read."""
+    kinds: tuple[Holds, ...] = query.meta["kinds"]
+    with overflow_in("the goal"):
+        return Stored(connection.store(query), tuple(query.named_selects[: len(kinds)]), kinds)
+
+
+def selected(operands: list[Operand], labels: tuple[str, ...]) -> exp.Select:
+    """A query with no source yet, whose rows can be decoded."""
+    columns = [labelled(each.sql, label) for each, label in zip(operands, labels, strict=True)]
+    query = exp.Select(expressions=columns or [labelled(exp.true(), NO_ARGUMENTS)])
+    return marked(query, [each.kind for each in operands])
+
+
+def _in_order(operands: list[Operand]) -> list[Sql]:
+    """The terms of an ORDER BY that sorts as the embedded engine does: numbers first, then symbols."""
+    terms: list[Sql] = []
+    for each in operands:
+        terms += [number_part(each).sql, each.sql] if each.kind is Kind.TAGGED else [each.sql]
+    return [exp.Ordered(this=each.copy(), nulls_first=False) for each in terms]
+
+
+@dataclass(repr=False, eq=False)
+class StoredAnswers(Answers):
+    connection: Callable[[], Connection]
+    """Fails once the knowledge base is closed."""
+    columns: tuple[str, ...]
+    table: Stored
+    """Columns beyond those that are shown go first, and only give the order."""
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[tuple[Value, ...]]:
+        query = self._sorted_query(self.table.columns[self._hidden :])
+        yield from decoded(query, self.connection().rows(query))
+
+    def write(self, path: Path) -> None:
+        """The engine writes the file itself."""
+        is_clear = len({each.casefold() for each in self.columns}) == len(self.columns)
+        query = self._sorted_query(self.columns if is_clear else self.table.columns[self._hidden :])
+        for column, kind in zip(query.expressions, query.meta["kinds"], strict=False):
+            if kind is Kind.TAGGED:
+                column.replace(labelled(_without_tag(column.unalias()), column.alias_or_name))
+        self.connection().write(query, path)
+
+    @cached_property
+    def _size(self) -> int:
+        return self.connection().count(self.table.name)
+
+    @property
+    def _hidden(self) -> int:
+        return len(self.table.columns) - len(self.columns)
+
+    def _sorted_query(self, labels: tuple[str, ...]) -> exp.Select:
+        operands = self.table.operands("kept")
+        query = selected(operands[self._hidden :], labels).from_(aliased(self.table.name, "kept"), copy=False)
+        return query.order_by(*_in_order(operands), copy=False) if operands else query
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        dictionary, rows = Dictionary(), list(self)
+        cells = ([row[place] for row in rows] for place in range(len(self.columns)))
+        arrays = (as_array(dictionary.encode_all(each), dictionary) for each in cells)
+        return dict(zip(self.columns, arrays, strict=True))
+
+
+def _without_tag(cell: Sql) -> Sql:
+    return exp.Coalesce(this=symbol_part(Operand(cell, Kind.TAGGED)).sql, expressions=[cell.copy()])
