@@ -98,7 +98,7 @@ def distributions(saved: SavedModel, knowledge: Knowledge) -> Distributions:
     model = view and view.computed(computed_predicate(saved.header.defines))
     if not (view and isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
         message = f"this model by the {saved.header.learner} learner gives no probabilities of classes"
-        able = ", ".join(name for name, learner in LEARNERS.items() if learner.predictor)
+        able = ", ".join(name for name, learner in LEARNERS.items() if learner.predictor and learner.fit_table)
         raise TaskError(message, hint=f"given a target, these learners do: {able}")
     keys, rows = model.rows({each: view.relation(each) for each in model.inputs}, view.dictionary)
     classes = model.predictor.classes
