@@ -17,7 +17,7 @@ from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, atoms
+from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, Structure, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.sources.corrections import Correction
 from rulelearn.values import Value
@@ -136,9 +136,23 @@ class Program:
         known = [*self.predicates(), *self._unary_facts_like(predicate)]
         arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))
         hint = f"did you mean {' or '.join(arities)}?" if arities else did_you_mean(str(predicate), map(str, known))
+        hint = self._data_to_add(predicate, origin) or hint
         if not hint and not predicate.label:
             hint = f"if it may have no facts, declare it:  :- dynamic {predicate}."
         return ProgramError(f"nothing defines {predicate}", origin, hint)
+
+    def _data_to_add(self, predicate: Predicate, origin: Origin | None) -> str:
+        """A hint, if a model uses the predicate and was given without a table that it reads."""
+        loaded = {table.name for table in self.catalog.tables}
+        for header in self.models.values():
+            if origin and not (header.origin and header.origin.source == origin.source):
+                continue
+            if not loaded and "columns" in header.options:
+                return "a model holds no data: add its tables after it, as they were given to learn"
+            for name in _other_tables(header):
+                if name not in loaded and f"{predicate.name}_".startswith(f"{name}_"):
+                    return f"the model also reads the table {name}: add that to the sources"
+        return ""
 
     def _definition(self, predicate: Predicate) -> Definition:
         return self.definitions.get(predicate) or Definition(predicate, self.dictionary)
@@ -151,3 +165,10 @@ class Program:
                 if claim and claim.column:
                     for value in claim.table.cells(claim.column).values[:_VALUES_SUGGESTED]:
                         yield Predicate(f"{cell.name}_{value}", 1)
+
+
+def _other_tables(header: Directive) -> Iterator[str]:
+    records = header.options.get("tables")
+    for record in records if isinstance(records, list) else ():
+        if isinstance(record, Structure) and record.arguments:
+            yield str(record.arguments[0])

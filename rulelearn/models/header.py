@@ -66,6 +66,13 @@ class Header:
         """Whether it gives each row of a table a value."""
         return self.target is not None or (self.reading is not None and self.defines.arity == 2)
 
+    @property
+    def arguments(self) -> list[str]:
+        """What the arguments of the facts that it derives are called."""
+        if self.learner == "associations" and self.defines.arity == 2:
+            return ["basket", self.defines.name]
+        return [f"arg{place + 1}" for place in range(self.defines.arity)]
+
     @classmethod
     def from_directive(cls, directive: Directive) -> "Header":
         options = _Options(directive.options, directive.origin)

@@ -18,12 +18,15 @@ from rulelearn.language.printer import show, show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
+from rulelearn.sources.opening import is_table
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
 
 Predictions: TypeAlias = dict[Value, Value] | dict[tuple[Value, ...], bool]
 
 _VERSION = re.compile(r"(?:\s|%[^\n]*\n)*:-\s*model\(\s*version\s*=\s*([0-9]{1,9})\b")
+_HEADER = re.compile(r"\bmodel\b")
+_NOT_A_MODEL = "this file is not a model"
 
 
 class SavedModel:
@@ -48,14 +51,17 @@ class SavedModel:
     def _read_header(self) -> Header:
         if opening := _VERSION.match(self.text):  # a later format may not even parse
             check_version(int(opening[1]), Origin(self.source, self.text.count("\n", 0, opening.end()) + 1))
-        first = self.statements[0] if self.statements else None
+        first = self.statements[0] if _HEADER.search(self.text) and self.statements else None
         if not isinstance(first, Directive) or first.name != "model":
             hint = "a model begins with :- model(version=1, ...), as `rulelearn learn -o` writes it"
-            raise TaskError("this file is not a model", Origin(self.source), hint)
+            raise TaskError(_NOT_A_MODEL, Origin(self.source), hint)
         return Header.from_directive(first)
 
     @classmethod
     def read(cls, path: Path) -> "SavedModel":
+        if is_table(path):
+            hint = "it holds data: name the model, which `rulelearn learn -o` writes, and then its data"
+            raise TaskError(_NOT_A_MODEL, Origin(str(path)), hint)
         return cls(read_text(path), str(path))
 
     def save(self, path: Path) -> None:

@@ -41,3 +41,8 @@ def test_many_columns_are_wrapped():
 def test_a_bad_header_is_refused(text, words):
     with pytest.raises(TaskError, match=words):
         SavedModel(text)
+
+
+@pytest.mark.parametrize(("learner", "names"), [("associations", ["basket", "suggested"]), ("rules", ["arg1", "arg2"])])
+def test_what_the_arguments_of_derived_facts_are_called(learner, names):
+    assert SavedModel(f":- model(version=1, learner={learner}, defines=suggested/2).").header.arguments == names
