@@ -91,6 +91,7 @@ def barred_predicates(
     needed = knowledge.dependencies.needed([each for each in predicates if each not in barred])
     revealing = [each for each in needed if _reveals(knowledge, target, each)]
     barred |= dict.fromkeys(knowledge.dependencies.dependents(revealing), "it depends on the target")
+    barred |= dict.fromkeys(knowledge.uncertain, "it depends on a probabilistic choice")
     if table := table_of(target):
         barred[knowledge.catalog.name_of(table, table.key)] = "it names the rows"
         barred[knowledge.catalog.name_of(table)] = "it names the rows"

@@ -14,8 +14,8 @@ from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.rows import Rows
-from rulelearn.tasks.screening import is_usable
-from rulelearn.tasks.selection import attribute_predicates
+from rulelearn.tasks.screening import groups_rows, is_usable
+from rulelearn.tasks.selection import attribute_predicates, is_linked
 from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
 
@@ -62,10 +62,16 @@ def attribute_view(
     rows = cache(lambda: rows_of(knowledge, table))  # plain columns need no keys
     attributes: list[Attribute] = []
     columns = set()
+    links = _link_columns(knowledge, table)
     for predicate in attribute_predicates(knowledge, target, use, ignore):
         column = _plain_column(knowledge, table, predicate)
         if table is None or column is None:
             attributes.extend(rows().attributes(predicate.name, knowledge.relation(predicate)))
+        elif column in links:
+            cells = table.cells(column)
+            if use or groups_rows(cells):
+                attributes.append(Nominal(predicate.name, cells.values, cells.codes))
+                columns.add(predicate)
         elif is_usable(table, column, target.column if isinstance(target, ColumnTarget) else None):
             attributes.append(_of_column(predicate.name, table, column))
             columns.add(predicate)
@@ -88,6 +94,13 @@ def individuals(knowledge: Knowledge) -> Codes:
     unary = [knowledge.relation(each).columns[0] for each in knowledge.predicates() if each.arity == 1]
     codes = np.unique(np.concatenate([np.empty(0, np.int32), *unary]))
     return codes[np.argsort(knowledge.dictionary.ranks(codes))]
+
+
+def _link_columns(knowledge: Knowledge, table: Table | None) -> list[Column]:
+    """Their values name rows, so they are no quantities even if they are numbers."""
+    if table is None or not is_linked(knowledge, table):
+        return []
+    return [link.column for link in knowledge.links if link.table is table]
 
 
 def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Column | None:

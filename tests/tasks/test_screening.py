@@ -28,3 +28,31 @@ def test_a_suspect_column_draws_a_warning_unless_it_is_ignored(tmp_path, cell, w
 
 def test_a_measurement_may_be_distinct_in_every_row(tmp_path):
     assert "extra(" in learn(tmp_path, lambda row, left: row * 0.37 + 50 * left)
+
+
+def orders(tmp_path, shops):
+    """Orders of odd shops are late."""
+    (tmp_path / "shops.csv").write_text("id\n" + "".join(f"{shop}\n" for shop in range(shops)))
+    rows = (f"{row % shops},{'yes' if row % shops % 2 else 'no'}\n" for row in range(30))
+    (tmp_path / "orders.csv").write_text("".join(["shop_id,late\n", *rows]))
+    return rl.load(tmp_path)
+
+
+def test_a_link_to_a_parent_of_its_own_is_left_out_in_silence(tmp_path):
+    assert "shop_id" not in str(rl.learn(orders(tmp_path, 30), target="late", learner="id3"))
+
+
+@pytest.mark.parametrize("learner", ["id3", "naive_bayes"])
+def test_a_link_that_many_rows_share_is_nominal(tmp_path, learner):
+    kb = orders(tmp_path, 6)
+    model = rl.learn(kb, target="late", learner=learner)
+    assert "<=" not in str(model)
+    assert list(model.predict(kb).values()) == ["no", "yes"] * 15
+
+
+def test_a_network_that_was_learned_earlier_gives_no_attributes(tmp_path):
+    (tmp_path / "days.csv").write_text("sky,play\n" + "blue,yes\ngrey,no\n" * 4)
+    kb = rl.load(tmp_path / "days.csv")
+    before = str(rl.learn(kb, target="play"))
+    kb.add(rl.learn(kb, learner="bayes_net"))
+    assert str(rl.learn(kb, target="play")) == before
