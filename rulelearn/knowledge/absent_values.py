@@ -1,9 +1,11 @@
-"""A test for a value that its column never has fails in silence, so it draws a warning."""
+"""A test for a value that its column or random variable never has fails in silence, so it draws a warning."""
+
+from collections.abc import Sequence
 
 from rulelearn.errors import did_you_mean, warn
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Variable
+from rulelearn.language.syntax import Atom, Predicate, Variable
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.values import Value
 
@@ -21,6 +23,8 @@ class AbsentValues:
         self._checked: set[tuple[str, str, Value]] = set()
 
     def check(self, atom: Atom, program: Program, in_model: bool) -> None:
+        if len(atom.terms) == 1 and program.choices(atom.predicate):
+            self._check_state(atom, program)
         if len(atom.terms) != 2 or isinstance(value := atom.terms[1], Variable):
             return
         claim = program.claim(atom.predicate)
@@ -30,6 +34,30 @@ class AbsentValues:
                 message = f"{show(value)} never occurs in column {claim.column.header} of {claim.table.source}"
                 warn(message, atom.origin, hint)
             self._checked.add(test)
+
+    def _check_state(self, atom: Atom, program: Program) -> None:
+        state = atom.terms[0]
+        if isinstance(state, Variable) or (test := ("", atom.name, state)) in self._checked:
+            return
+        self._checked.add(test)
+        if (states := _states(atom.predicate, program)) and state not in states:
+            hint = did_you_mean(show(state), map(show, states)) or f"its states are {_listed(states)}"
+            warn(f"{atom.name} has no state {show(state)}", atom.origin, hint)
+
+
+def _states(predicate: Predicate, program: Program) -> list[Value]:
+    """Of a predicate whose every clause draws one of several constants, as a network's variable does."""
+    choices = program.choices(predicate)
+    is_stated = program.plain_rules(predicate) or len(program.facts(predicate))
+    if is_stated or any(len(each.outcomes) < 2 for each in choices):
+        return []
+    terms = [each.atom.terms[0] for choice in choices for each in choice.outcomes if each.atom.predicate == predicate]
+    states = [each for each in terms if not isinstance(each, Variable)]
+    return list(dict.fromkeys(states)) if len(states) == len(terms) else []
+
+
+def _listed(values: Sequence[Value]) -> str:
+    return ", ".join(map(show, values[:_VALUES_LISTED])) + ", ..." * (len(values) > _VALUES_LISTED)
 
 
 def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
@@ -48,5 +76,4 @@ def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     is_like_a_typo = nearest and len(str(value)) > _SHORT_CODE
     if in_model and len(cells) < (_FEW_ROWS if is_like_a_typo else _MANY_ROWS) * (len(cells.values) + 1):
         return ""  # new rows need not have every value that the training rows had
-    listed = ", ".join(map(show, cells.values[:_VALUES_LISTED])) + ", ..." * (len(cells.values) > _VALUES_LISTED)
-    return nearest or f"its values are {listed}"
+    return nearest or f"its values are {_listed(cells.values)}"

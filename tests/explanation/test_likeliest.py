@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import rulelearn as rl
 
 LAWN = """0.3::rain.
@@ -52,6 +54,7 @@ def test_evidence_is_named():
 def test_an_impossible_goal():
     assert not why("mud(south)").holds
     assert "needs field(south)" in str(why("mud(south)"))
-    assert "did you mean blue?" in str(why("sky(bleu)"))
+    with pytest.warns(rl.RulelearnWarning, match="sky has no state bleu"):
+        assert "did you mean blue?" in str(why("sky(bleu)"))
     assert "impossible together" in str(why("sky(blue), sky(grey)"))
     assert "against the evidence" in str(why("sky(blue)", "evidence(rain, false)."))

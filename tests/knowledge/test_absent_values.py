@@ -30,3 +30,11 @@ def test_a_model_warns_of_a_typo_but_not_of_what_a_few_rows_lack(tmp_path):
     (tmp_path / "typo.dl").write_text(str(model).replace("sunny", "suny"))
     with pytest.warns(rl.RulelearnWarning, match="did you mean sunny"):
         rl.load_model(tmp_path / "typo.dl").predict(rl.load(TENNIS))
+
+
+@pytest.mark.parametrize(("goal", "given"), [("sky(bleu)", None), ("sky(S)", "not sky(bleu)")])
+def test_a_state_that_a_random_variable_lacks_draws_a_warning(goal, given):
+    kb = rl.load()
+    kb.add("0.2::sky(blue); 0.8::sky(grey).")
+    with pytest.warns(rl.RulelearnWarning, match=r"(?s)sky has no state bleu.*did you mean blue"):
+        kb.probability(goal, given=given)

@@ -29,7 +29,14 @@ def chosen_schema(
     if as_of is not None and not any(schema.clock(step.end) for path in schema.paths() for step in path):
         message = f"--as-of has nothing to hide: no table with a column of dates is linked to {target.table.name}"
         raise SettingError(message, hint="`rulelearn check` shows the links, and how each column was read")
+    if isinstance(schema.as_of, str) and (first := _first_date(schema)) > schema.as_of:
+        warn(f"--as-of {as_of} hides every linked row that has a date: the first is of {first}")
     return schema
+
+
+def _first_date(schema: Schema) -> str:
+    tables = {step.end for path in schema.paths() for step in path}
+    return min(str(table.cells(clock).values[0]) for table in tables if (clock := schema.clock(table)))
 
 
 def warn_of_own_rules(schema: Schema, view: AttributeView) -> None:

@@ -112,3 +112,10 @@ def test_an_as_of_that_hides_nothing_is_said(visits, callers):
     kb.add("waved(P) :- visits_people_id(V, P), visits_kind(V, farewell).")
     with pytest.warns(rl.RulelearnWarning, match="waved/1 reads visits"):
         rl.learn(kb, target="left", as_of="asked")
+
+
+def test_an_as_of_before_every_linked_row_draws_a_warning(tmp_path):
+    (tmp_path / "customers.csv").write_text("id,left\n1,yes\n2,no\n")
+    (tmp_path / "orders.csv").write_text("customer_id,placed\n1,2025-03-01\n2,2025-02-01\n")
+    with pytest.warns(rl.RulelearnWarning, match="hides every linked row that has a date: the first is of 2025-02-01"):
+        rl.learn(rl.load(tmp_path), target="left", as_of="2015-06-30")
