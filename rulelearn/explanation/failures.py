@@ -31,8 +31,12 @@ class Diagnosis:
             rules = [rule for rule in self._knowledge.rules(atom.predicate) if matching(rule.head, atom) is not None]
             others = self._other_values(atom)
             remark = f"instead: {others}" if others else "" if rules else "there is no such fact"
-            find = partial(self._misses, rules, atom)
-            self._failures[atom] = Step(Kind.NEEDS, f"needs {show(atom)}", None, remark, len(rules), find)
+            if others and self._knowledge.computed(atom.predicate):
+                instead = self._instance(replace(atom, terms=(*atom.terms[:-1], _ANY)))
+                self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", [instead], None, remark)
+            else:
+                find = partial(self._misses, rules, atom)
+                self._failures[atom] = Step(Kind.NEEDS, f"needs {show(atom)}", None, remark, len(rules), find)
         return self._failures[atom]
 
     def miss(self, rule: Rule, call: Atom, miss: Miss | None = None) -> Step:

@@ -117,3 +117,13 @@ def test_users_text_stays_text(tmp_path):
     assert lines(explanation)[0].endswith("odd.csv:2")
     assert "<b>" not in explanation._repr_html_()
     assert "&amp;" in output_of("why", tmp_path / "odd.csv", "-q", "note(r1, N)", "--format", "dot")
+
+
+def test_a_class_that_a_computed_model_did_not_predict_gets_the_reasons_for_the_one_that_it_did():
+    kb = rl.load()
+    kb.add("hot(a). hot(b). cold(c). cold(d). pos(swim(a)). pos(swim(b)). neg(swim(c)). neg(swim(d)).")
+    kb.add(rl.learn(kb, learner="naive_bayes"))
+    for goal in ("predicted_swim(c, yes)", "swim(c)"):
+        explanation = kb.why(goal)
+        assert not explanation.holds
+        assert "no has probability" in str(explanation)
