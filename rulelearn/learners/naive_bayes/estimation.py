@@ -1,6 +1,7 @@
 """Counting the parameters of naive Bayes, and writing them as facts."""
 
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ Fact: TypeAlias = tuple[str, tuple[Value, ...]]
 
 MOST_PARAMETERS = 2_000_000
 _DIGITS = 6
+_MOST_LISTED = 5
+_NOTE_WIDTH = 110
 _LEGEND = {
     "prior": "prior(Class, P)",
     "cut": "cut(Attribute, Number): an interval ends here, and includes the number",
@@ -59,9 +62,15 @@ def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypot
     notes = [
         f"Naive Bayes from {len(task.view)} rows: the largest product of a prior and its likelihoods wins.",
         *(f"  {_LEGEND[name]}" for name in names),
-        *([f"Left out, as they do not tell the classes apart: {', '.join(unused)}"] if unused else []),
+        *_left_out(unused),
     ]
     return Hypothesis(tuple(statements), tuple(notes), task.view.only(used))
+
+
+def _left_out(labels: Sequence[str]) -> list[str]:
+    more = f" and {len(labels) - _MOST_LISTED:,} more" * (len(labels) > _MOST_LISTED)
+    note = f"Left out, as they do not tell the classes apart: {', '.join(labels[:_MOST_LISTED])}{more}"
+    return textwrap.wrap(note, _NOTE_WIDTH, subsequent_indent="  ", break_long_words=False) if labels else []
 
 
 def _likelihoods(attribute: Attribute, classes: Nominal, settings: NaiveBayesSettings) -> Iterator[Fact]:

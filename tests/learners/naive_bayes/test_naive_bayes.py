@@ -117,3 +117,11 @@ def test_a_bad_edit_is_refused_at_its_line(old, new, message):
     with pytest.raises(rl.RulelearnError, match=message) as error:
         rl.load().add(text.replace(old, new))
     assert error.value.origin.line == text[: text.index(old)].count("\n") + 1
+
+
+def test_the_comment_on_what_is_left_out_stays_short(tmp_path):
+    names = [f"a_rather_long_name_for_column_{place}" for place in range(40)]
+    (tmp_path / "wide.csv").write_text(f"{','.join(names)},ok\n{'x,' * 40}no\n{'x,' * 40}yes\n")
+    text = str(rl.learn(rl.load(tmp_path / "wide.csv"), target="ok", learner="naive_bayes"))
+    assert "35 more" in text
+    assert max(map(len, text.splitlines())) <= 120
