@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if find_spec("sklearn") is None:
-    raise ModuleNotFoundError("rulelearn.sklearn needs scikit-learn: pip install 'rulelearn[sklearn]'", name="sklearn")
+    raise ModuleNotFoundError("rulelearn.sklearn needs scikit-learn: pip install scikit-learn", name="sklearn")
 
 from rulelearn.sklearn.estimators import Classifier, Clusterer, Regressor
 
