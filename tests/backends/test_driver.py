@@ -9,11 +9,12 @@ import sqlglot
 from rulelearn.backends import fixpoint
 from rulelearn.backends.connecting import connect
 from rulelearn.backends.driver import Driver
+from rulelearn.backends.strata import Plan
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import EvaluationError, LimitError, RulelearnError, RulelearnWarning
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.parser import parse_goal
-from rulelearn.language.syntax import Predicate, outer_variables
+from rulelearn.language.syntax import Predicate
+from tests.backends.answers import select
 from tests.engine.programs import RandomProgram
 
 ROADS = "road(a, b). road(b, c). road(c, a). road(c, d). town(a). town(d). town(e). "
@@ -72,11 +73,6 @@ def driver_of(connection, text):
     with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
         knowledge.add_text(text)
     return Driver(connection, knowledge)
-
-
-def select(driver, goal):
-    body = parse_goal(goal).body
-    return driver.select(body, tuple(dict.fromkeys(outer_variables(*body))))
 
 
 def assert_same_answers(connection, text, goals):
@@ -158,6 +154,17 @@ def test_tables_go_once_they_have_been_read(duckdb):
         assert tables_in(duckdb) == 1
         assert len(list(driver.values(select(driver, "reach(X, Y)")))) == 12
     assert tables_in(duckdb) == 0
+
+
+def test_spark_is_refused_a_subquery_that_looks_two_levels_out():
+    knowledge = Knowledge()
+    knowledge.add_text(
+        "n(1). n(2). joined(X, N) :- n(X), N = count { Y : n(Y), not e(X, Y) }. e(1, 2). "
+        "summed(Z, N) :- n(X), Z = X + 1, N = count { Y : n(Y), not e(Z, Y) }."
+    )
+    Plan(knowledge, "spark").need([Predicate("joined", 2).open_atom])
+    with pytest.raises(RulelearnError, match="Spark cannot take a calculated value"):
+        Plan(knowledge, "spark").need([Predicate("summed", 2).open_atom])
 
 
 def test_what_is_written_has_no_tags(duckdb):

@@ -10,6 +10,7 @@ from rulelearn.export.sql.operands import (
     SYMBOLS,
     Dialect,
     Holds,
+    InexpressibleError,
     Kind,
     Operand,
     RowOf,
@@ -71,6 +72,14 @@ def aggregated(
         query = exp.Select(expressions=columns(values, tables.field("tuples", "term 1")))
         query.from_(tables.aliased(tuples, "tuples"), copy=False)
     return query.group_by(*(each.copy() for each in values.values()), copy=False) if keys else query
+
+
+def refuse_deep_correlation(query: exp.Select) -> None:
+    """In Spark, a subquery sees the query around it, and none further out."""
+    own = {each.alias for each in query.find_all(exp.Table, exp.Subquery)}
+    if any(column.table not in own for test in query.find_all(exp.Exists) for column in test.find_all(exp.Column)):
+        message = "Spark cannot take a calculated value into a `not` inside an aggregate"
+        raise InexpressibleError(message, hint="calculate it in a rule of its own")
 
 
 def _total(function: str, value: Operand, dialect: Dialect) -> Sql:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from rulelearn.export.sql import tables
-from rulelearn.export.sql.aggregates import aggregated, result_kind
+from rulelearn.export.sql.aggregates import aggregated, refuse_deep_correlation, result_kind
 from rulelearn.export.sql.arithmetic import calculated, compared
 from rulelearn.export.sql.joins import Joins
 from rulelearn.export.sql.operands import (
@@ -206,6 +206,8 @@ class Body:
         )
         query = aggregated(function, values, keys, inner.select, self.dialect, is_distinct=is_distinct)
         if givers is None:
+            if self.dialect == "spark":
+                refuse_deep_correlation(query)
             return Operand(exp.Subquery(this=query), kind)
         alias = self._alias("grouped")
         outside = (Operand(tables.field(alias, label), key.kind) for label, key in keys.items())
@@ -218,10 +220,9 @@ class Body:
         if self.is_correlated or not shared or not self.joins.sources:
             return None
         unbound = set(shared).difference(variables(*(each for each in aggregate.body if isinstance(each, Atom))))
-        tabled = (
-            each for each in around if isinstance(each, Atom) and not isinstance(self.places(each.predicate), Stored)
-        )
-        givers = [each for each in tabled if unbound.intersection(variables(each))]
+        givers = [each for each in around if isinstance(each, Atom) and unbound.intersection(variables(each))]
+        if self.dialect != "spark":  # which has few kinds of correlated subquery, and no recursive CTE to name twice
+            givers = [each for each in givers if not isinstance(self.places(each.predicate), Stored)]
         return None if unbound.difference(variables(*givers)) else givers
 
     def _may_fail(self, expression: Expression) -> bool:

@@ -8,7 +8,20 @@ from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
-from rulelearn.export.sql.operands import NUMBERS, Holds, Kind, Operand, RowOf, Sql, cast, fill, kind_of, name, typed
+from rulelearn.export.sql.operands import (
+    NUMBERS,
+    TAG,
+    Holds,
+    Kind,
+    Operand,
+    RowOf,
+    Sql,
+    cast,
+    fill,
+    kind_of,
+    name,
+    typed,
+)
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.catalog import NULL, TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -99,6 +112,10 @@ def argument(table: Table, column: Column, alias: str) -> Operand:
         return plain
     if plain.kind in NUMBERS:
         return Operand(plain.sql, Kind.GAPPED)
+    if plain.kind is Kind.TAGGED:
+        return Operand(
+            fill("COALESCE(:text, :blank)", text=plain.sql, blank=exp.Literal.string(TAG + NULL)), plain.kind
+        )
     text = cast(plain.sql, "TEXT") if plain.kind in (Kind.DATE, Kind.NOTHING) else plain.sql
     filled = fill("COALESCE(:text, :blank)", text=text, blank=exp.Literal.string(NULL))
     return Operand(filled, Kind.MIXED if plain.kind is Kind.MIXED else Kind.SYMBOL)
