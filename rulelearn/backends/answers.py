@@ -1,7 +1,7 @@
 """An engine's cells as the constants of the language."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,7 +24,7 @@ def marked(query: exp.Select, kinds: Sequence[Holds]) -> exp.Select:
 
 
 def decoded(query: exp.Query, rows: Iterable[Sequence[Any]]) -> Iterator[tuple[Value, ...]]:
-    readers = [reader_of(kind) for kind in query.meta["kinds"]]
+    readers = [_tagged_value if kind is Kind.TAGGED else _plain_value for kind in query.meta["kinds"]]
     with overflow_in("the goal"):
         for row in rows:
             yield tuple([read(cell) for read, cell in zip(readers, row, strict=False)])  # no terms still take a column
@@ -44,10 +44,6 @@ def overflow_in(subject: str) -> Iterator[None]:
             raise
         message = f"overflow in {subject}: a number is too large"
         raise EvaluationError(message, hint="integers are exact to 64 bits") from None
-
-
-def reader_of(kind: Holds) -> Callable[[Any], Value]:
-    return _tagged_value if kind is Kind.TAGGED else _plain_value
 
 
 def untagged(query: exp.Query) -> exp.Query:

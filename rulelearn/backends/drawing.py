@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from sqlglot import exp
 
-from rulelearn.backends.answers import reader_of
+from rulelearn.backends.answers import value as decoded
 from rulelearn.backends.connection import Connection
 from rulelearn.errors import TaskError
 from rulelearn.export.sql.operands import NUMBERS, Operand, Sql, cast, fill, labelled, tagged
@@ -146,8 +146,8 @@ class Drawing:
             query = query.where(_is_among(selected[0], self._reached[table]))
             self._reserve(table, self.count(query))
             rows += self._connection.rows(query)
-        readers = enumerate(reader_of(each.kind) for each in operands)
-        values = [[None if each[place] is None else read(each[place]) for each in rows] for place, read in readers]
+        kinds = enumerate(each.kind for each in operands)
+        values = [[None if each[at] is None else decoded(each[at], kind) for each in rows] for at, kind in kinds]
         return _local(table, values, self._links)
 
     def _reserve(self, table: Table, size: int) -> None:
