@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import tempfile
 import threading
 import warnings
 from collections.abc import Iterator
@@ -66,13 +67,14 @@ def _own_address(url: str) -> str:
 
 @contextmanager
 def _remote(url: str) -> Iterator[SparkSession]:
+    from pyspark.sql.connect.client.retries import DefaultPolicy
     from pyspark.sql.connect.session import SparkSession as RemoteSession
 
     spark = RemoteSession(url)
+    spark.client.set_retry_policies([DefaultPolicy(max_retries=4)])  # seconds, where the default is ten minutes
     try:
         yield spark
     finally:
-        spark.interruptAll()
         spark.stop()
 
 
@@ -85,7 +87,6 @@ def _in_this_process(master: str, address: str) -> Iterator[SparkSession]:
     spark = SparkSession(context).newSession()
     _sessions.append(spark)
     try:
-        spark.conf.set("spark.sql.shuffle.partitions", str(2 * context.defaultParallelism))
         yield spark
     finally:
         _sessions.remove(spark)
@@ -99,6 +100,10 @@ def _start(master: str, address: str) -> SparkContext:
     settings = SparkConf().setMaster(master).setAppName("rulelearn")
     settings.setAll([("spark.ui.enabled", "false"), ("spark.ui.showConsoleProgress", "false")])
     settings.set("spark.log.level", "OFF").setIfMissing("spark.driver.host", address)
+    if master.startswith("local"):  # the default, 200, suits a cluster
+        settings.setIfMissing("spark.sql.shuffle.partitions", str(4 * (os.cpu_count() or 1)))
+    if settings.get("spark.sql.catalogImplementation") != "hive":  # or an empty folder is left in the user's own
+        settings.setIfMissing("spark.sql.warehouse.dir", _own_context.enter_context(tempfile.TemporaryDirectory()))
     on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         context = SparkContext(conf=settings)

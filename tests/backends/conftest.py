@@ -5,10 +5,19 @@ import pytest
 from rulelearn.backends.connecting import connect
 
 LOCAL_SPARK = "local[2]"
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.sql.shuffle.partitions=2"
+"""For jobs this small, Java's optimising compiler and many partitions cost more than they save."""
 
 
 @pytest.fixture(scope="module")
-def running_spark():
+def quick_java():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAVA_TOOL_OPTIONS", QUICK_JAVA)
+        yield
+
+
+@pytest.fixture(scope="module")
+def running_spark(quick_java):
     """Spark stops with its last connection, so one is kept open for all the tests of a module."""
     with connect(LOCAL_SPARK):
         yield
