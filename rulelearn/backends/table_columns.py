@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from sqlglot import exp
@@ -11,7 +11,7 @@ from sqlglot import exp
 from rulelearn.backends.table_scans import Field, Scan
 from rulelearn.backends.table_shapes import PLAIN_DECIMAL, PLAIN_INTEGER, Shape, marked, matches, shape_of, unmarked
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql.operands import Kind, Operand, Sql, cast, fill, tagged
+from rulelearn.export.sql.operands import Dialect, Kind, Operand, Sql, cast, fill, tagged
 from rulelearn.sources import cells
 from rulelearn.sources.arrays import Labels
 from rulelearn.sources.dates import ISO
@@ -72,6 +72,7 @@ class Typist:
         total = sum(count for count, _, _ in self._census.values())
         shares = ((ends, math.ceil(_WITNESSES * count / total / 2)) for count, *ends in self._census.values())
         texts = [text for ends, share in shares for text in ends * share]
+        texts.sort(key=lambda text: "," not in text)  # a doubtful comma is an error only if it comes first
         column, table, origin = self.column, self.table, Origin(self.table.source)
         if self._field.form == "written":
             separator = table.layout.separator if table.layout else None
@@ -147,8 +148,9 @@ class Typist:
     @cached_property
     def _census(self) -> dict[Shape, tuple[int, str, str]]:
         """How many cells have each shape, and the first and last of them in the alphabet."""
+        shape = exp.Var(this=f"{_shape_of_x(self.scan.connection.dialect)} AS shape")
         texts = self.scan.select(self._text.as_("x"), "COUNT(*) AS n").group_by("1").subquery("texts")
-        shapes = exp.select(shape_of(exp.column("x")).as_("shape"), "x", "n").from_(texts).where("x IS NOT NULL")
+        shapes = exp.select(shape, "x", "n").from_(texts).where("x IS NOT NULL")
         census = exp.select("shape", "SUM(n)", "MIN(x)", "MAX(x)").from_(shapes.subquery("shapes")).group_by("shape")
         return {Shape(shape): (count, first, last) for shape, count, first, last in sorted(self.scan.ask(census))}
 
@@ -171,7 +173,13 @@ class Typist:
         return unreadable_here(f"column {self.column.header}, {why}", self.table.source, remedy)
 
 
-def _unless(cell: Sql, marks: list[exp.Literal]) -> Sql:
+@cache
+def _shape_of_x(dialect: Dialect) -> str:
+    """As text, since so large a tree takes longer to copy than a small table does to read."""
+    return shape_of(exp.column("x")).sql(dialect)
+
+
+def _unless(cell: Sql, marks: Sequence[Sql]) -> Sql:
     return exp.case().when(cell.isin(*marks).not_(), cell) if marks else cell
 
 

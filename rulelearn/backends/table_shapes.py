@@ -21,8 +21,12 @@ class Shape(IntEnum):
     """As +2 or 2.0."""
     PADDED = auto()
     """As 2.50."""
+    THOUSANDS_EXPONENT = auto()
+    """As 1.234e5."""
+    FRACTION_EXPONENT = auto()
+    """As 1.5e5."""
     EXPONENT = auto()
-    """As 1e3, in which a point has digits on both sides."""
+    """As 1e5."""
     LOOSE = auto()
     """As .5 or 5., which no decimal mark admits."""
     GAPS = auto()
@@ -68,7 +72,9 @@ def shape_of(text: Sql) -> Sql:
         (matches(text, PLAIN_DECIMAL), Shape.DECIMAL),
         (matches(text, "[-+]?[0-9]{1,15}([.]0+)?"), Shape.WHOLE),
         (matches(text, "[-+]?[0-9]+[.][0-9]+"), Shape.PADDED),
-        (fill(":number AND :point", point=by_point, **parts), Shape.EXPONENT),
+        (matches(text, f"[-+]?[0-9]+{_EXPONENT}"), Shape.EXPONENT),
+        (exp.and_(is_number, by_comma), Shape.THOUSANDS_EXPONENT),
+        (exp.and_(is_number, by_point), Shape.FRACTION_EXPONENT),
         (is_number, Shape.LOOSE),
         (fill(":iso AND TRY_CAST(SUBSTRING(:x, 1, 10) AS DATE) IS NOT NULL", **parts), Shape.ISO_DATE),
         (exp.and_(by_point, matches(text, "[^.,]*")), Shape.GAPS),

@@ -13,7 +13,7 @@ from rulelearn.backends.table_columns import Typing, Typist
 from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql import operands
-from rulelearn.export.sql.operands import TAG, Kind, Operand, Sql, fill, labelled
+from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, Sql, fill, labelled
 from rulelearn.export.sql.tables import ViewedTable, row_label
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.spelling import number
@@ -21,6 +21,12 @@ from rulelearn.sources.table import Column, Table
 from rulelearn.values import Value, canonical
 
 _SERIALS = count(1)
+_TYPES: dict[Holds, tuple[type, ...]] = {
+    Kind.INTEGER: (int,),
+    Kind.REAL: (int, float),
+    Kind.SYMBOL: (str,),
+    Kind.TAGGED: (int, float, str),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,8 +139,8 @@ class DistinctValues(Sequence[Value]):
     def __getitem__(self, index: slice) -> Sequence[Value]: ...
     def __getitem__(self, index: int | slice) -> Value | Sequence[Value]:
         if not isinstance(index, slice):
-            place = range(len(self))[index]
-            return self[place : place + 1][0]
+            index = range(len(self))[index]
+            return self[index : index + 1][0]
         first, end, step = index.indices(len(self))
         place = exp.Window(this=exp.RowNumber(), order=exp.Order(expressions=self._order()), over="OVER") - 1
         placed = exp.select("x", place.as_("place")).from_(self._distinct().subquery("each_once")).subquery("placed")
@@ -147,8 +153,7 @@ class DistinctValues(Sequence[Value]):
 
     def count_among(self, values: Sequence[Value]) -> int:
         kind, dialect = self._x.kind, self._scan.connection.dialect
-        possible = {Kind.INTEGER: int, Kind.REAL: (int, float), Kind.SYMBOL: str, Kind.TAGGED: object}
-        constants = [operands.constant(each) for each in values if isinstance(each, possible[kind])]
+        constants = [operands.constant(each) for each in values if isinstance(each, _TYPES[kind])]
         if not constants:
             return 0
         is_wanted = self._x.sql.isin(*(operands.converted(each, kind, dialect) for each in constants))

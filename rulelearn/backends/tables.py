@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from sqlglot import exp
 
-from rulelearn.backends.connection import NUMBER, Connection
+from rulelearn.backends.connection import NUMBER, Connection, EngineError
 from rulelearn.backends.table_columns import unreadable_here
 from rulelearn.backends.table_scans import Field, Scan, any_of, stripped, typed_field
 from rulelearn.backends.table_shapes import matches
@@ -30,8 +30,10 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sources.parquet import UNNAMED_INDEX
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.table import Table
+from rulelearn.sources.text import Grid
 
 _HEAD_BYTES = 1 << 18
+_ROWS_COMPARED = 50
 _BLANKS = " \t\r\N{NO-BREAK SPACE}"
 _CONVERT = "save it as Parquet or CSV"
 
@@ -58,6 +60,14 @@ class Warehouse:
 
     def size(self, table: Table) -> int:
         return len(table)
+
+    def positions(self, table: Table) -> exp.Query | None:
+        """Each key with its row's NUMBER in the file. None if the keys themselves give the order."""
+        assert isinstance(table, EngineTable)
+        if table.key is None or table.title:
+            return None
+        key = labelled(table.cells(table.key).typing.value.sql, "key")
+        return table.scan.numbered_rows([key], NUMBER, keeps_empty=False)
 
     def _tables(self, source: object, options: TableOptions) -> list[Table] | None:
         if not isinstance(source, str | os.PathLike):
@@ -116,8 +126,10 @@ class Warehouse:
         _, headers = text.sample(1)[0]
         if any("\n" in each or "\r" in each for each in headers):
             raise unreadable_here("a header of several lines", source, "write it on one line")
+        first_rows = head.read_grid()[:_ROWS_COMPARED]
         scan = self._connection.scan_csv(path, len(headers), text.separator, text.skip + 1, numbered=True)
         rows = self._split(scan, source, len(head.columns), len(headers))
+        _check_first_rows(rows, first_rows, source)
         refuse = partial(_refuse_rows, source)
         return EngineTable(
             head.name, source, head.columns, refuse, layout=head.layout, decimal=head.decimal, scan=rows, head=head
@@ -128,7 +140,11 @@ class Warehouse:
         cells = [exp.column(f"c{position}") for position in range(with_spare)]
         is_odd = any_of([matches(each, '(?s) +".*|.*[\\x00\N{REPLACEMENT CHARACTER}].*') for each in cells])
         columns = [*(stripped(each, _BLANKS).as_(each.name) for each in cells), is_odd.as_("is_odd")]
-        stored = self._connection.store(exp.select(*columns, exp.Column(this=name(NUMBER))).from_(scan))
+        try:
+            stored = self._connection.store(exp.select(*columns, exp.Column(this=name(NUMBER))).from_(scan))
+        except EngineError as error:
+            hint = f"an engine needs UTF-8 text, one kind of line break, and {with_spare} cells in every row"
+            raise EngineError(error.message, Origin(source), error.hint or hint) from None
         rows = Scan(self._connection, stored, tuple(Field(each, "written") for each in cells[:width]), lambda: stored)
         if rows.ask(rows.select("1").where("is_odd").limit(1)):
             what = "a space before an opening quote, or bytes that are no UTF-8 text"
@@ -137,6 +153,17 @@ class Warehouse:
             if rows.ask(rows.select("1").where(cell.is_(exp.null()).not_()).limit(1)):
                 raise SourceError(f"column {position} has no header, but values", Origin(source), "name every column")
         return rows
+
+
+def _check_first_rows(rows: Scan, expected: Grid, source: str) -> None:
+    """Engines have their own ideas about blank lines, titles and quotes."""
+    number = exp.Column(this=name(NUMBER))
+    found = rows.ask(rows.select(*(each.sql for each in rows.fields)).where(number <= _ROWS_COMPARED).order_by(number))
+    columns = (expected.column(position).spellings() for position in range(len(rows.fields)))
+    for place, cells in enumerate(zip(*columns, strict=True)):
+        if [tuple(each.decode().strip(_BLANKS) or None for each in cells)] != found[place : place + 1]:
+            remedy = "remove blank lines and whatever stands above the header"
+            raise unreadable_here(f"line {expected.lines[place]} as it is written", source, remedy)
 
 
 def _ready(table: Table, options: TableOptions, has_short_names: bool) -> Table:

@@ -1,0 +1,213 @@
+"""An engine must read a table as the embedded reader does, or refuse it."""
+
+import gzip
+import random
+import tracemalloc
+import warnings
+
+import duckdb
+import pandas as pd
+import pytest
+from sqlglot import exp
+
+from rulelearn.backends.connecting import connect
+from rulelearn.backends.tables import Warehouse
+from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
+from rulelearn.export.sql.operands import TAG, Kind
+from rulelearn.export.sql.tables import row_label
+from rulelearn.knowledge.base import Knowledge
+from rulelearn.sources.options import TableOptions
+from rulelearn.sources.spelling import number
+
+
+@pytest.fixture
+def connection(engine_url):
+    with connect(engine_url) as opened:
+        yield opened
+
+
+def embedded(path, options):
+    knowledge = Knowledge()
+    knowledge.load(path, options=options)
+    [table] = knowledge.catalog.tables
+    columns = [table.keys, *map(table.cells, table.columns)]
+    rows = zip(*([cells.values[code] if code >= 0 else None for code in cells.codes] for cells in columns), strict=True)
+    return {row[0]: row[1:] for row in rows}, [cells.kind for cells in columns], len(table)
+
+
+def in_engine(connection, path, options):
+    def decoded(cell, column):
+        if cell is None or table.holds(column) is not Kind.TAGGED:
+            return cell
+        return cell[1:] if cell.startswith(TAG) else number(cell)
+
+    [table] = Warehouse(connection).open([path], options).catalog.tables
+    headers = [column.header for column in table.columns] + ([] if table.key else [row_label(table)])
+    found = connection.rows(exp.select(*(exp.column(each, quoted=True) for each in headers)).from_(table.view))
+    rows = [(*map(decoded, row, table.columns), *row[len(table.columns) :]) for row in found]
+    named = {row[table.key.position if table.key else -1]: row[: len(table.columns)] for row in rows}
+    assert len(named) == len(rows)
+    return named, [table.keys.kind, *(table.cells(each).kind for each in table.columns)], len(table)
+
+
+def saved(folder, text, name="t.csv"):
+    data = text if isinstance(text, bytes) else text.encode()
+    (folder / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+    return folder / name
+
+
+ALIKE = {
+    "symbols": ("id,a,b,c\n1,007,NO,1.10\n2,12,TRUE,x\n3,,None,2.5\n", {}),
+    "numbers": ("a,b,c,d\n1e3,+2,9007199254740993,99999999999999999999\n.5,2.0,-1,1\n", {}),
+    "missing": ("a,b\n?,NA\n2,x\n-1,?\n", {"missing": ["?", "-1"]}),
+    "key": ("sku,id\nb,1\n007,1\n7,2\n", {"key": "sku"}),
+    "kinds": ("a,b\n007,1.50\n8,2\n", {"numeric": "a", "nominal": "b"}),
+    "blanks": ("a,b\n 1 ,\N{NO-BREAK SPACE}x y\t\n2, \n", {}),
+    "quotes": ('a,b\n"x,""y""","1"\n"two\nlines",""\n#3,4\nback\\,5\n', {}),
+    "empty rows": ("a,b\n1,2\n\n,\n3,4\n,\n,\n", {}),
+    "empty rows and a key": ("id,b\n1,2\n\n,\n3,4\n", {}),
+    "dates": ("a,b\n2024-01-31,2024-01-31 09:30\n,2024-02-01T10:00:00Z\n", {}),
+    "decimal commas": ("a;b;c\n1,5;1.250,75;1.234\n2;3;5\n", {}),
+    "thousands": ('a,b\n"1,250.5",1 000\n2,3\n', {}),
+    "title": ("Sales\n\na,b\n1,2\n3,4\n", {}),
+    "spreadsheet": ("\ufeffa,b,\r\n1,x,\r\n2,y,\r\n", {}),
+    "no rows": ("a,b\n", {}),
+    "one column": ("a\n1\n\n3\n", {}),
+    "odd headers": ('"a ""b""",c.d,`e`,x\n1,2,3,4\n', {}),
+}
+
+
+@pytest.mark.parametrize("case", ALIKE)
+def test_text_is_read_alike(connection, tmp_path, case):
+    path, options = saved(tmp_path, ALIKE[case][0]), TableOptions.parse(ALIKE[case][1])
+    with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
+        assert in_engine(connection, path, options) == embedded(path, options)
+
+
+def test_a_late_fraction_counts(connection, tmp_path):
+    path = saved(tmp_path, "a,b\n" + "1,padding past the head\n" * 30_000 + "2.6,x\n", "t.csv.gz")
+    rows, kinds, size = in_engine(connection, path, TableOptions())
+    assert (rows[30_001], kinds, size) == ((2.6, "x"), ["numeric", "numeric", "nominal"], 30_001)
+
+
+def test_parquet_is_read_alike(connection, tmp_path):
+    path = tmp_path / "t.parquet"
+    duckdb.sql("""
+        SELECT *, '2024-01-31 10:00:00+02'::TIMESTAMPTZ AS zoned FROM (VALUES
+        (true, DATE '2024-01-31', 'NaN'::DOUBLE, 0.1::FLOAT, 0.50, ' 7 ', TIMESTAMP '2024-01-31', TIMESTAMP '2024-01-31', -1),
+        (false, NULL, 2.5, 3, 12.25, '007', TIMESTAMP '2024-02-01', TIMESTAMP '2024-01-31 09:30:00.12', 4),
+        (NULL, DATE '1999-12-01', 2, NULL, NULL, '', NULL, NULL, NULL))
+    """).write_parquet(str(path))
+    options = TableOptions(missing=("-1",))
+    assert in_engine(connection, path, options) == embedded(path, options)
+
+
+REFUSED = {
+    "dates are written as %d.%m.%Y": ("a,b\n31.01.2024,1\n", {}, "t.csv"),
+    "dates are written as %Y-%m-%d": ("a,b\n2024-01-31,1\n2024-1-5,1\n", {}, "t.csv"),
+    "text in cp1252": (b"a,b\n\xe9,1\n", {"encoding": "cp1252"}, "t.csv"),
+    r"\.xlsx files": ("", {}, "t.xlsx"),
+    "not Parquet": ("a,b\n", {}, "t.parquet"),
+    "space before an opening quote": ('a,b\n1,  "x"\n', {}, "t.csv"),
+    "would be rounded": ("a,b\n9007199254740993,1\n0.5,1\n", {}, "t.csv"),
+    "before decimals or between thousands": ('a,b\n"1,234",1\n1.234,1\n', {}, "t.csv"),
+    "key a repeats 2": ("a,b\n2,1\n2.0,1\n", {"key": "a"}, "t.csv"),
+    "key a is empty": ("a,b\n2,1\n,1\n", {"key": "a"}, "t.csv"),
+    "must hold numbers, but has 'x'": ("a,b\n2,1\nx,1\n", {"numeric": "a"}, "t.csv"),
+    "column 3 has no header": ("a,b,\n1,2,3\n", {}, "t.csv"),
+}
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_refusals(connection, tmp_path, reason):
+    text, options, name = REFUSED[reason]
+    with pytest.raises(SourceError, match=reason):
+        in_engine(connection, saved(tmp_path, text, name), TableOptions.parse(options))
+
+
+@pytest.mark.parametrize("row", ["1", "1,2,3", '1,"x'])
+def test_a_broken_row_is_an_error(connection, tmp_path, row):
+    with pytest.raises(RulelearnError, match=r"t\.csv"):
+        in_engine(connection, saved(tmp_path, "a,b\n" + f"1,{'x' * 3000}\n" * 100 + f"{row}\n5,6\n"), TableOptions())
+
+
+def test_a_frame_is_refused(connection):
+    with pytest.raises(SourceError, match="cannot read a DataFrame"):
+        Warehouse(connection).open([pd.DataFrame({"a": [1]})])
+
+
+def test_a_stray_among_numbers_is_pointed_out(connection, tmp_path):
+    with pytest.warns(RulelearnWarning, match="has 'NA' among numbers"):
+        in_engine(connection, saved(tmp_path, "a,b\n1,x\nNA,y\n3,z\n"), TableOptions())
+
+
+def test_links_are_found_alike(connection, tmp_path):
+    saved(tmp_path, "id,manager,town\n1,,a\n2,1,b\n3,1,a\n", "people.csv")
+    saved(tmp_path, "id,size\na,1\nb,2\n", "places.csv")
+    saved(tmp_path, "person_id,amount\n1,2\n3,1\n", "orders.csv")
+    local = Knowledge()
+    local.load(tmp_path)
+    assert len(local.links) >= 2
+    assert list(map(str, Warehouse(connection).open([tmp_path]).links)) == list(map(str, local.links))
+
+
+def test_a_program_loads_from_the_catalog(tmp_path):
+    with duckdb.connect(tmp_path / "shop.duckdb") as database:
+        database.sql("CREATE TABLE \"Order.Lines\" AS FROM (VALUES ('b', 2), ('a', 1)) AS t(item, amount)")
+    with connect(f"duckdb:{tmp_path / 'shop.duckdb'}") as connection:
+        rows, _, _ = in_engine(connection, saved(tmp_path, ':- load("Order.Lines").', "p.dl"), TableOptions())
+    assert rows == {1: ("a", 1), 2: ("b", 2)}
+
+
+@pytest.mark.slow
+def test_pythons_memory_does_not_grow_with_the_table(tmp_path):
+    def peak(size):
+        (folder := tmp_path / str(size)).mkdir()
+        duckdb.sql(f"SELECT 'k' || range AS id, 'k' || range // 2 AS parent FROM range({size})").to_csv(
+            f"{folder}/t.csv"
+        )
+        with connect("duckdb::memory:") as connection:
+            tracemalloc.start()
+            try:
+                assert len(Warehouse(connection).open([folder]).links) == 1
+                return tracemalloc.get_traced_memory()[1]
+            finally:
+                tracemalloc.stop()
+
+    assert 1.5 * peak(20_000) > peak(100_000)
+
+
+SPELLINGS = """0 -0 7 12 -3 +4 007 00.5 1.5 1.50 2.0 1.234 1.230 12.345 0.125 .5 5. 1e3 1.5e3 1.234e1 1e999 1,5 1,234 12,345
+    1,234.5 1.234,5 1'000 \N{MINUS SIGN}2 9007199254740993 99999999999999999999 0.00001 x NA 'q é 2024-01-31 2024-02-30
+    2024-01-31T09:30 2024-1-5 31.01.2024 01/02/2024 20240131""".split()
+OPTIONS = [
+    {},
+    {},
+    {},
+    {"numeric": "a"},
+    {"nominal": "a"},
+    {"decimal": ","},
+    {"missing": "NA"},
+    {"date_format": "%Y%m%d"},
+]
+
+
+@pytest.mark.slow
+def test_random_columns_are_read_alike_or_refused(tmp_path):
+    chance, agreed = random.Random(0), 0
+    with connect("duckdb::memory:") as connection, warnings.catch_warnings(action="ignore"):
+        for _ in range(50):
+            near, separator = chance.randrange(len(SPELLINGS)), chance.choice(",;")
+            cells = [*chance.choices(SPELLINGS[near : near + 5], k=4), chance.choice([*SPELLINGS, *[""] * 30])]
+            path = saved(tmp_path, "".join(f'"{cell}"{separator}b\n' for cell in ["a", *cells]))
+            options = TableOptions.parse(chance.choice(OPTIONS))
+            try:
+                found = in_engine(connection, path, options)
+            except SourceError as refusal:
+                if "an engine cannot" not in refusal.message:
+                    with pytest.raises(SourceError):
+                        embedded(path, options)
+            else:
+                assert found == embedded(path, options), (cells, options)
+                agreed += 1
+    assert agreed > 30
