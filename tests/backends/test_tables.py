@@ -77,26 +77,30 @@ ALIKE = {
 }
 
 
-@pytest.mark.parametrize("case", ALIKE)
+@pytest.mark.parametrize(
+    "case", [*list(ALIKE)[:4], *(pytest.param(each, marks=pytest.mark.slow) for each in list(ALIKE)[4:])]
+)
 def test_text_is_read_alike(connection, tmp_path, case):
     path, options = saved(tmp_path, ALIKE[case][0]), TableOptions.parse(ALIKE[case][1])
     with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
         assert in_engine(connection, path, options) == embedded(path, options)
 
 
+@pytest.mark.slow
 def test_a_late_fraction_counts(connection, tmp_path):
     path = saved(tmp_path, "a,b\n" + "1,padding past the head\n" * 30_000 + "2.6,x\n", "t.csv.gz")
     rows, kinds, size = in_engine(connection, path, TableOptions())
     assert (rows[30_001], kinds, size) == ((2.6, "x"), ["numeric", "numeric", "nominal"], 30_001)
 
 
+@pytest.mark.slow
 def test_parquet_is_read_alike(connection, tmp_path):
     path = tmp_path / "t.parquet"
     duckdb.sql("""
         SELECT *, '2024-01-31 10:00:00+02'::TIMESTAMPTZ AS zoned FROM (VALUES
-        (true, DATE '2024-01-31', 'NaN'::DOUBLE, 0.1::FLOAT, 0.50, ' 7 ', TIMESTAMP '2024-01-31', TIMESTAMP '2024-01-31', -1),
+        (true, DATE '2024-01-31', 'NaN'::DOUBLE, 0.1::FLOAT, 0.50, ' 7 ', TIMESTAMP '2024-01-31', NULL, -1),
         (false, NULL, 2.5, 3, 12.25, '007', TIMESTAMP '2024-02-01', TIMESTAMP '2024-01-31 09:30:00.12', 4),
-        (NULL, DATE '1999-12-01', 2, NULL, NULL, '', NULL, NULL, NULL))
+        (NULL, DATE '1999-12-01', 2, NULL, NULL, '', NULL, TIMESTAMP '2024-01-31', NULL))
     """).write_parquet(str(path))
     options = TableOptions(missing=("-1",))
     assert in_engine(connection, path, options) == embedded(path, options)
@@ -126,6 +130,7 @@ def test_refusals(connection, tmp_path, reason):
 
 
 @pytest.mark.parametrize("row", ["1", "1,2,3", '1,"x'])
+@pytest.mark.slow
 def test_a_broken_row_is_an_error(connection, tmp_path, row):
     with pytest.raises(RulelearnError, match=r"t\.csv"):
         in_engine(connection, saved(tmp_path, "a,b\n" + f"1,{'x' * 3000}\n" * 100 + f"{row}\n5,6\n"), TableOptions())
@@ -141,6 +146,7 @@ def test_a_stray_among_numbers_is_pointed_out(connection, tmp_path):
         in_engine(connection, saved(tmp_path, "a,b\n1,x\nNA,y\n3,z\n"), TableOptions())
 
 
+@pytest.mark.slow
 def test_links_are_found_alike(connection, tmp_path):
     saved(tmp_path, "id,manager,town\n1,,a\n2,1,b\n3,1,a\n", "people.csv")
     saved(tmp_path, "id,size\na,1\nb,2\n", "places.csv")
@@ -177,9 +183,9 @@ def test_pythons_memory_does_not_grow_with_the_table(tmp_path):
     assert 1.5 * peak(20_000) > peak(100_000)
 
 
-SPELLINGS = """0 -0 7 12 -3 +4 007 00.5 1.5 1.50 2.0 1.234 1.230 12.345 0.125 .5 5. 1e3 1.5e3 1.234e1 1e999 1,5 1,234 12,345
-    1,234.5 1.234,5 1'000 \N{MINUS SIGN}2 9007199254740993 99999999999999999999 0.00001 x NA 'q é 2024-01-31 2024-02-30
-    2024-01-31T09:30 2024-1-5 31.01.2024 01/02/2024 20240131""".split()
+SPELLINGS = """0 -0 7 12 -3 +4 007 00.5 1.5 1.50 2.0 1.234 1.230 12.345 0.125 .5 5. 1e3 1.5e3 1.234e1
+    1e999 1,5 1,234 12,345 1,234.5 1.234,5 1'000 \N{MINUS SIGN}2 9007199254740993 99999999999999999999
+    0.00001 x NA 'q é 2024-01-31 2024-02-30 2024-01-31T09:30 2024-1-5 31.01.2024 01/02/2024 20240131""".split()  # noqa: SIM905
 OPTIONS = [
     {},
     {},
