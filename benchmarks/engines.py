@@ -19,9 +19,9 @@ from benchmarks.suite import PRODUCT, Comparison, InputError, Options
 
 NAMES = ("shop", "ancestors", "past-memory")
 
-_CUSTOMERS, _PEOPLE, _VISITS = 20_000, 20_000, 30_000_000
+_CUSTOMERS, _PEOPLE, _VISITS = 10_000, 20_000, 25_000_000
 _FEWEST, _GENERATIONS = 1000, 8
-_LIMIT = "200MB"
+_LIMIT = "150MB"
 _PATIENCE = 300
 _ANCESTORS = """ancestor(X, Y) :- parent(X, Y).
 ancestor(X, Y) :- parent(X, Z), ancestor(Z, Y).

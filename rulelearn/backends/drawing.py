@@ -36,7 +36,8 @@ def share(
     A hash of the row stands in for chance, so that every engine draws the same rows.
     """
     names = source.named_selects
-    text = [exp.Literal.string(str(seed)), *(cast(column_of("s", each), "TEXT") for each in names)]
+    naming = (each for each in names if each not in (*strata, *order))  # engines spell large fractions differently
+    text = [exp.Literal.string(str(seed)), *(cast(column_of("s", each), "TEXT") for each in naming)]
     chance = exp.MD5(this=exp.ConcatWs(expressions=[exp.Literal.string(" "), *text]))
     ordered = [exp.Ordered(this=each) for each in (*(column_of("s", each) for each in order), chance)]
     within = [column_of("s", each) for each in strata]

@@ -39,7 +39,7 @@ def count_classes(connection: Connection, view: Knowledge, model: SavedModel, tr
         guessed = Atom(model.header.defines.name, (_ROW, _TRUTH))
         right = _by_rule(connection, driver.select([*known, guessed], (_RULE, _ROW)))
     comments = [f"{counted(rows[each], 'row')}, {rows[each] - right[each]} wrong" for each in range(len(rules))]
-    summary = f"It gives a value to {rows.total()} of all the rows, and gets {rows.total() - right.total()} wrong."
+    summary = f"Of all the rows it gives {rows.total():,} a value, and gets {(rows - right).total():,} wrong."
     return Counts(summary, comments)
 
 
@@ -53,7 +53,7 @@ def count_errors(connection: Connection, view: Knowledge, model: SavedModel, tru
     with Driver(connection, view) as driver:
         errors = driver.select(body, (_ROW, _ERROR)).subquery("errors")
         [(rows, mean)] = connection.rows(exp.select("COUNT(*)", exp.Avg(this=error * error.copy())).from_(errors))
-    return Counts(f"It gives a value to {rows} of all the rows, with an RMSE of {math.sqrt(mean):.4g}.")
+    return Counts(f"Of all the rows it gives {rows:,} a value, with an RMSE of {math.sqrt(mean):.4g}.")
 
 
 def count_examples(connection: Connection, view: Knowledge, model: SavedModel) -> Counts:
@@ -72,7 +72,7 @@ def count_examples(connection: Connection, view: Knowledge, model: SavedModel) -
             for label in ("pos", "neg")
         )
     whole = len(clauses) - 1
-    summary = f"Of all the examples it covers {right[whole]} positive and {wrong[whole]} negative ones."
+    summary = f"Of all the examples it covers {right[whole]:,} positive and {wrong[whole]:,} negative ones."
     return Counts(summary, [f"{right[each]} positive, {wrong[each]} wrong" for each in range(whole)])
 
 

@@ -44,7 +44,7 @@ def learn(
             sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
     model = learning.learn(sample, **choices)
     counts = _counts(connection, warehouse, knowledge, model, goal)
-    notes = [f"Learned from a sample of {drawn} of the {total} examples, drawn with seed {seed}.", counts.summary]
+    notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
     whose = f"The counts beside the rules of {model.header.defines} are of all the data. Other" * bool(counts.comments)
     return recounting.annotated(model, [*notes, f"{whose or 'The other'} figures are of the sample."], counts.comments)
 

@@ -51,6 +51,7 @@ def write(folder, **files):
     return sorted(folder.iterdir())
 
 
+@pytest.mark.slow
 def test_a_sample_is_stratified_and_has_just_the_rows_linked_to_it(engine_url, monkeypatch):
     sample = drawn(monkeypatch, engine_url, [SHOP], 60, target="churned", seed=3)
     classes = dict(sample.query("customers_churned(C, V)"))
@@ -65,6 +66,7 @@ def test_a_sample_is_stratified_and_has_just_the_rows_linked_to_it(engine_url, m
         assert (dict(again.query("customers_churned(C, V)")) == classes) == is_same
 
 
+@pytest.mark.slow
 def test_siblings_come_along_but_are_no_examples(monkeypatch):
     sample = drawn(monkeypatch, DUCKDB, [SHOP], 20, target="orders.category")
     examples = dict(sample.query("orders_category(O, V)"))
@@ -73,6 +75,7 @@ def test_siblings_come_along_but_are_no_examples(monkeypatch):
     assert {key for (key,) in sample.query("orders(O)")} == siblings > set(examples)
 
 
+@pytest.mark.slow
 def test_a_sample_of_everything_gives_the_embedded_engines_model():
     model = learned(DUCKDB, [SHOP], 1000, target="churned")
     header, _, rest = model.text.split("\n\n", 2)
@@ -98,7 +101,7 @@ def test_a_regression_is_scored_on_all_rows(engine_url, tmp_path):
     model = learned(engine_url, sources, 12, target="y", learner="linear")
     guesses = model.predict(rulelearn.load(*sources)._knowledge)
     error = (sum((guesses[x] - y) ** 2 for x, y in table.items()) / 60) ** 0.5
-    assert f"60 of all the rows, with an RMSE of {error:.4g}." in model.text
+    assert f"gives 60 a value, with an RMSE of {error:.4g}." in model.text
     assert "a sample of 12 of the 60 examples" in model.text
 
 
@@ -109,6 +112,7 @@ def test_a_relation_is_counted_on_all_examples(engine_url):
     assert "% 6 positive, 0 wrong" in model.text
 
 
+@pytest.mark.slow
 def test_links_are_followed_from_a_relations_examples(monkeypatch, tmp_path):
     rules = "pos(left(C)) :- customers_churned(C, yes).\nneg(left(C)) :- customers_churned(C, no).\n"
     sample = drawn(monkeypatch, DUCKDB, [SHOP, *write(tmp_path, left_dl=rules)], 10, target="left/1")
