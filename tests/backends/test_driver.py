@@ -52,6 +52,7 @@ MORE_CASES = {
     "one type of number": ("a(2). b(2.0). b(-0.0). b(0.1). b(1e30).", ["a(X), b(X)", "b(X)", "b(X), Y = X * 3"]),
     "large integers": ("n(9007199254740993). n(-9223372036854775808).", ["n(X), Y = X + 2"]),
     "no result": ("box(12, 4). box(5, 0).", [f"box(N, D), Q = N {each} D" for each in ["/", "//", "mod"]]),
+    "dates": ('on("2024-02-28"). on("2024-13-45"). on("2024-03-01 06:00").', ["on(X), D = days(X)"]),
     "names": (r"""p("it's", "a\\b"). p("--", "%"). p(é, null).""", ["p(Xs, XS)", "p(X, null)"]),
 }
 

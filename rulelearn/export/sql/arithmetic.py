@@ -45,10 +45,10 @@ _REALS = {
 }
 _QUOTIENT = {"duckdb": ":a // :b", "sqlite": ":a / :b", "postgres": ":a / :b", "spark": "(:a) DIV (:b)"}
 _SECONDS = {
-    "duckdb": "EPOCH(CAST(:a AS TIMESTAMP))",
+    "duckdb": "EPOCH(TRY_CAST(:a AS TIMESTAMP))",
     "sqlite": "CAST(STRFTIME('%s', :a) AS REAL)",
     "postgres": "CAST(EXTRACT(EPOCH FROM CAST(:a AS TIMESTAMP)) AS DOUBLE PRECISION)",
-    "spark": "TIMESTAMPDIFF(SECOND, CAST('1970-01-01' AS TIMESTAMP_NTZ), CAST(:a AS TIMESTAMP_NTZ))",
+    "spark": "TIMESTAMPDIFF(SECOND, CAST('1970-01-01' AS TIMESTAMP_NTZ), TRY_CAST(:a AS TIMESTAMP_NTZ))",
 }
 
 
