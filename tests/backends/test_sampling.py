@@ -128,6 +128,7 @@ def test_a_model_that_is_not_rules_says_that_it_was_not_counted():
     assert "not counted on all the data" in model.text
 
 
+@pytest.mark.slow
 def test_a_rule_of_the_users_is_refused_only_if_the_sample_changes_it(tmp_path):
     table = "id,size,kind\n" + "".join(f"{n},{n},{'ab'[n > 20]}\n" for n in range(1, 41))
     rules = "large(R) :- size(R, S), S > 20.\nrank(R, N) :- size(R, S), N = count { O : size(O, T), T < S }.\n"
