@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
 
 from rulelearn.engine.limits import Limits
-from rulelearn.errors import SettingError
+from rulelearn.errors import Origin, SettingError, SourceError
 from rulelearn.files import read_bytes
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.parser import parse_program
@@ -269,7 +269,10 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 def load_network(path: str | os.PathLike[str]) -> "Network":
     """The Bayesian network in a BIF file, a program or a model."""
     from rulelearn.probability import loading
+    from rulelearn.sources.opening import is_table
 
+    if is_table(Path(path)):
+        raise SourceError("this is a table, not a network", Origin(str(path)), "learn one with --learner bayes_net")
     return load_model(path).network if is_model_file(Path(path)) else loading.load_network(Path(path))
 
 

@@ -23,6 +23,8 @@ class Connection(ABC):
     """Nothing done through it changes a user's table, and all that it makes goes when it closes."""
 
     dialect: Dialect
+    files: tuple[Path, ...] = ()
+    """Those that hold the user's catalog, which no result may overwrite."""
 
     def __init__(self) -> None:
         self._serials = count(1)

@@ -25,6 +25,7 @@ class DuckConnection(Connection):
 
     def __init__(self, database: Path | None = None, memory_limit: str | None = None) -> None:
         super().__init__()
+        self.files = (database,) if database else ()
         with ExitStack() as resources, _failures():
             spill = resources.enter_context(tempfile.TemporaryDirectory(prefix="rulelearn-"))
             self._database = resources.enter_context(connect())

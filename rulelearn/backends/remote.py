@@ -51,7 +51,7 @@ class Remote:
 
     @property
     def files(self) -> Sequence[Path]:
-        return self.knowledge.files
+        return [*self._connection.files, *self.knowledge.files]
 
     def add_text(self, text: str, source: str = "<text>") -> None:
         self._ready()

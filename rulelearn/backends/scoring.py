@@ -99,9 +99,9 @@ def _majority(cases: _Cases, counts: _Joint) -> tuple[Value, list[tuple[Rule, in
 
 def _score(joint: _Joint, place: int, name: str, firings: Sequence[tuple[Rule, int, int]]) -> Score:
     confusion: Counter[tuple[Value, Value | None]] = Counter()
-    for row in sorted(joint, key=lambda row: [(each is None, sort_key(each or 0)) for each in (row[0], row[place])]):
+    for row, number in joint.items():
         assert row[0] is not None
-        confusion[row[0], row[place]] += joint[row]
+        confusion[row[0], row[place]] += number
     error = sum(number for (truth, guess), number in confusion.items() if truth != guess) / confusion.total()
     rules, conditions = [rule_score(*each) for each in firings], sum(len(rule.body) for rule, _, _ in firings)
     return Score(dict(confusion), error if name in BASELINES else None, rules, conditions, None)

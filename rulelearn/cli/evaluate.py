@@ -220,12 +220,14 @@ def _cells(*values: str | float | None) -> Row:
 def _details(score: "Score | RegressionScore") -> dict[str, object]:
     if isinstance(score, tuple):
         return score._asdict()
+    places = {label: place for place, label in enumerate([*score.classes, None])}
+    pairs = sorted(score.confusion, key=lambda pair: (places[pair[0]], places[pair[1]]))
     return {
         "error": score.error,
         "interval": score.interval,
         "training_error": score.training_error,
         "classes": [{"class": label, **each._asdict()} for label, each in score.classes.items()],
-        "confusion": [{"true": a, "predicted": b, "cases": number} for (a, b), number in score.confusion.items()],
+        "confusion": [{"true": a, "predicted": b, "cases": score.confusion[a, b]} for a, b in pairs],
         "rules": [each._asdict() for each in score.rules],
         "conditions": score.conditions,
         "seconds": score.seconds,
