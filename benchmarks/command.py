@@ -6,13 +6,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import database, engine, learners, probability, relations, structure, tables, tagging
+from benchmarks import database, engine, engines, learners, probability, relations, structure, tables, tagging
 from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
 SUITES = {
     suite.__name__.rpartition(".")[2]: suite
-    for suite in (engine, tables, learners, database, relations, probability, structure, tagging)
+    for suite in (engine, tables, learners, database, engines, relations, probability, structure, tagging)
 }
 
 
@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--scale", type=positive, default=1, metavar="F", help="multiply the generated sizes")
     add("--facts", type=Path, metavar="FOLDER", help="use real inputs: edge.facts, or new, copy, get and put.facts")
     add("--time-limit", type=positive, default=30, metavar="SECONDS", help="give up on a peer (default: 30)")
-    add("--slow-peers", action="store_true", help="run clingo on large and real inputs too")
+    add("--slow-peers", action="store_true", help="run Spark, and clingo on large and real inputs")
     return parser
 
 
