@@ -104,7 +104,7 @@ def test_corners_of_the_language(duckdb, case):
     assert_same_answers(duckdb, *MORE_CASES[case])
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0])
 def test_random_programs(connection, seed):
     check_random_program(connection, RandomProgram(seed))
 
@@ -117,7 +117,7 @@ class MixedProgram(RandomProgram):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", [RandomProgram, MixedProgram])
-@pytest.mark.parametrize("seed", range(2, 14))
+@pytest.mark.parametrize("seed", range(1, 13))
 def test_more_random_programs(duckdb, kind, seed):
     check_random_program(duckdb, kind(seed))
 
