@@ -9,11 +9,11 @@ from functools import cache
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError, did_you_mean, warn
+from rulelearn.language.words import snake_case
 from rulelearn.sources.arff_header import Attribute, parse_header, unquoted
 from rulelearn.sources.arrays import Labels, spelling
 from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import read_utf8
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Table

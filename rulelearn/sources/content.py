@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.files import read_bytes, unpack
-from rulelearn.sources.names import snake_case
+from rulelearn.language.words import snake_case
 
 STANDARD_INPUT = Path("-")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.language.syntax import Directive
-from rulelearn.sources.names import snake_case
+from rulelearn.language.words import snake_case
 from rulelearn.sources.table import Column, Table
 
 EXAMPLES = {"key": ("products", "sku"), "link": ("orders", "buyer", "customers"), "unlink": ("orders", "store_id")}

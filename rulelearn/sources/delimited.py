@@ -4,9 +4,9 @@ import codecs
 from functools import cache
 
 from rulelearn.errors import Origin, SourceError
+from rulelearn.language.words import snake_case
 from rulelearn.sources.content import Content
 from rulelearn.sources.layout import extent, find_layout
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.table import Column, Layout, Table

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import numpy as np
 
 from rulelearn.errors import Origin, warn
+from rulelearn.language.words import snake_case
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.dates import ISO, fitting_formats, iso_date
 from rulelearn.sources.marks import fitting_marks
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.spelling import has_leading_zero, number
 from rulelearn.sources.written import Written
 

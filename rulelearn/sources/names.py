@@ -1,8 +1,4 @@
-"""The names of a table's predicates and of its key."""
-
-from rulelearn.language.words import snake_case
-
-__all__ = ["key_names", "singulars", "snake_case"]
+"""The names that a table's key may have."""
 
 _ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("people", "person"), ("children", "child"), ("men", "man"))
 

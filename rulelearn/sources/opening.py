@@ -8,11 +8,11 @@ from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
 from rulelearn.files import decode_text, unreadable
+from rulelearn.language.words import snake_case
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.content import Content, format_of
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.frames import is_frame, open_frame
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, from_numpy
 from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import EmptyFileError
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.table import Reference, Table
 from rulelearn.sources.typed import typed_table
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.language.words import snake_case
 from rulelearn.sources.cells import EMPTY, Cells, Kind, NumberCells
-from rulelearn.sources.names import key_names, snake_case
+from rulelearn.sources.names import key_names
 from rulelearn.sources.notation import ColumnReader, Notation, settled_notations
 from rulelearn.sources.text import Grid, Positions
 

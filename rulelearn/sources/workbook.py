@@ -15,9 +15,9 @@ import numpy as np
 
 from rulelearn.errors import LimitError, Origin, SourceError, warn
 from rulelearn.files import check_unpacked_size
+from rulelearn.language.words import snake_case
 from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import EmptyFileError, open_csv
-from rulelearn.sources.names import snake_case
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.parquet import connect
 from rulelearn.sources.table import Table
