@@ -98,6 +98,7 @@ class StoredRows(StoredCases):
         self.column = named_column(self.table, target or model.header.target or "", "to score the predictions against")
         self.name, self.target = self.column.header, str(ColumnTarget(self.table, self.column))
         Driver(self.connection, view).check([model.header.defines.open_atom])
+        view.check_names([model.header.defines.open_atom])
         warn_of_peeking(view, model, self.name)
         cell = Atom(view.catalog.name_of(self.table, self.column).name, (ROW, GUESS))
         self.truths = self._derived(view, [Rule(replace(cell, name=_CASE), (cell,))])

@@ -18,7 +18,7 @@ from rulelearn.export.sql.tables import Stored
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.safety import check_safety
-from rulelearn.language.syntax import Query, Variable, outer_variables
+from rulelearn.language.syntax import Query, Variable, atoms, outer_variables
 from rulelearn.models.model import Predictions, SavedModel
 from rulelearn.sources.options import TableOptions
 
@@ -68,6 +68,7 @@ class Remote:
             for goal in goals:
                 check_safety(goal)
                 driver.check_goal(goal.body, _asked(goal), goal.origin)
+                self.knowledge.check_names(atoms(*goal.body))
             return [self._answer(driver, goal, [each.name for each in _asked(goal)]) for goal in goals]
 
     def predictions(self, model: SavedModel, columns: Sequence[str]) -> StoredAnswers:
@@ -76,6 +77,7 @@ class Remote:
         view = model.applied_to(self.knowledge)
         with Driver(connection, view) as driver:
             self._warehouse.bind(view.catalog)
+            view.check_names([defines.open_atom])
             if (table := view.catalog.focus) is None:
                 return self._answer(driver, Query((defines.open_atom,)), columns)
             found = row_values(driver, defines, table)

@@ -157,6 +157,18 @@ class Knowledge:
         if not self.defines(predicate):
             raise self._program.undefined(predicate, origin)
 
+    def check_names(self, used: Iterable[Atom]) -> set[Predicate]:
+        """All predicates that the atoms depend on. A misspelt one is an error, and a misspelt value a warning."""
+        pending, seen = [(atom, False) for atom in used], set()
+        for atom, in_model in pending:
+            if (predicate := atom.predicate) not in seen:
+                seen.add(predicate)
+                self.require(predicate, atom.origin)
+                is_learned = self._program.is_from_a_model(predicate)
+                pending += [(each, is_learned) for each in self._program.uses(predicate)]
+            self._absent_values.check(atom, self._program, in_model)
+        return seen
+
     def predicates(self) -> list[Predicate]:
         return self._program.predicates()
 
@@ -278,16 +290,7 @@ class Knowledge:
         self._require_all(used)
 
     def _require_all(self, used: Iterable[Atom]) -> None:
-        """A misspelt name is an error before any work starts, however deep it lies."""
-        pending, seen = [(atom, False) for atom in used], set()
-        for atom, in_model in pending:
-            if (predicate := atom.predicate) not in seen:
-                seen.add(predicate)
-                self.require(predicate, atom.origin)
-                is_learned = self._program.is_from_a_model(predicate)
-                pending += [(each, is_learned) for each in self._program.uses(predicate)]
-            self._absent_values.check(atom, self._program, in_model)
-        for predicate in sorted(seen):
+        for predicate in sorted(self.check_names(used)):
             for rule in self._program.rules(predicate):
                 if rule.origin and rule not in self._proofread:
                     self._proofread.add(rule)

@@ -141,6 +141,13 @@ def test_what_an_engine_cannot_do_is_one_message(call, message):
         call(kb)
 
 
+def test_a_misspelt_value_draws_the_same_warning():
+    command = ["query", "pets.csv", "-q", "size(R, bgi)"]
+    outcome = rulelearn(*command, "--engine", DUCKDB)
+    assert "did you mean big?" in outcome.err
+    assert outcome == rulelearn(*command)
+
+
 def test_a_row_with_two_values_is_refused():
     Path("kinds.dl").write_text(KINDS + "predicted_kind(m, dog).")
     code, out, err = rulelearn("predict", "kinds.dl", "pets.csv", "--engine", DUCKDB)
