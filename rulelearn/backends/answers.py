@@ -9,8 +9,7 @@ from sqlglot import exp
 
 from rulelearn.backends.connection import EngineError
 from rulelearn.errors import EvaluationError
-from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, fill, labelled, symbol_part
-from rulelearn.export.sql.tables import aliased, field
+from rulelearn.export.sql.operands import TAG, Holds, Kind
 from rulelearn.sources.catalog import NULL
 from rulelearn.values import Value, canonical
 
@@ -44,18 +43,6 @@ def overflow_in(subject: str) -> Iterator[None]:
             raise
         message = f"overflow in {subject}: a number is too large"
         raise EvaluationError(message, hint="integers are exact to 64 bits") from None
-
-
-def untagged(query: exp.Query) -> exp.Query:
-    if Kind.TAGGED not in (kinds := query.meta["kinds"]):
-        return query
-    columns = []
-    for label, kind in zip(query.named_selects, kinds, strict=True):
-        cell = field("answers", label)
-        if kind is Kind.TAGGED:
-            cell = fill("COALESCE(:symbol, :number)", symbol=symbol_part(Operand(cell, kind)).sql, number=cell)
-        columns.append(labelled(cell, label))
-    return exp.Select(expressions=columns).from_(aliased(query.copy(), "answers"), copy=False)
 
 
 def _plain_value(cell: Value | None) -> Value:

@@ -60,7 +60,7 @@ class Connection(ABC):
 
     @abstractmethod
     def write(self, query: exp.Query, path: Path) -> None:
-        """One file, Parquet if its name says so and otherwise CSV, which replaces `path` only once it is whole."""
+        """One Parquet file, which replaces `path` only once it is whole."""
 
     @abstractmethod
     def scan_parquet(self, path: Path, numbered: bool = False) -> str:

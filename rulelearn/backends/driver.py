@@ -12,7 +12,7 @@ from rulelearn.backends.strata import Plan, exact_kinds
 from rulelearn.errors import Origin
 from rulelearn.export.sql.operands import RowOf
 from rulelearn.export.sql.rules import blamed_on, compile_rule
-from rulelearn.export.sql.tables import Place, Stored, aliased
+from rulelearn.export.sql.tables import Stored
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable, atoms
 from rulelearn.values import Value
@@ -40,32 +40,15 @@ class Driver:
     def check_goal(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> None:
         self._compiled(body, terms, origin)
 
-    def place(self, predicate: Predicate) -> Place:
-        """Where its rows are, once it has been evaluated."""
-        self.check([predicate.open_atom])
-        self._evaluate({predicate})
-        place = self._plan.place(predicate)
-        return Stored(self._tables[predicate], place.columns, place.kinds) if isinstance(place, Stored) else place
-
     def select(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> exp.Query:
         """The distinct values of the terms under which a safe body holds."""
         query = self._compiled(body, terms, origin)
         self._evaluate({atom.predicate for atom in atoms(*body)})
         return located(query, self._tables)
 
-    def count(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> int:
-        found = aliased(self.select(body, terms, origin), "answers")
-        with answers.overflow_in("the goal"):
-            [(size,)] = self.connection.rows(exp.select("COUNT(*)").from_(found, copy=False))
-        return int(size)
-
     def values(self, query: exp.Query) -> Iterator[tuple[Value, ...]]:
         """The rows of a query from `select`, as the embedded engine has them."""
         return answers.decoded(query, self.connection.rows(query))
-
-    def readable(self, query: exp.Query) -> exp.Query:
-        """A query from `select`, as it is written to a file."""
-        return answers.untagged(query)
 
     def release(self) -> None:
         self._asked_for.clear()

@@ -59,9 +59,8 @@ class DuckConnection(Connection):
         self._run(f"CREATE OR REPLACE VIEW {self._quoted(name)} AS {query.sql(self.dialect)}")
 
     def write(self, query: exp.Query, path: Path) -> None:
-        form = "parquet" if path.suffix.lower() == ".parquet" else "csv"
         with drafting(path) as draft:
-            self._run(f"COPY ({query.sql(self.dialect)}) TO {_text(str(draft))} (FORMAT {form}, USE_TMP_FILE false)")
+            self._run(f"COPY ({query.sql(self.dialect)}) TO {_text(str(draft))} (FORMAT parquet, USE_TMP_FILE 0)")
 
     def scan_parquet(self, path: Path, numbered: bool = False) -> str:
         files = _pattern(path) + ("/*.parquet" if path.is_dir() else "")

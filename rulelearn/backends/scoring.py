@@ -45,7 +45,7 @@ def evaluate(
             raise TaskError(f"no {cases.noun} has a value in {cases.name}")
         title, notes = f"{cases.name}: all {counted(total, cases.noun)}", list(model_notes(cases.noun))
         if isinstance(cases, StoredRows):
-            if unknown := warehouse.size(cases.table) - total:
+            if unknown := len(cases.table) - total:
                 notes.insert(0, f"Rows with no {cases.name} are not scored: {unknown}.")
             if model.header.regresses:
                 return RegressionEvaluation(title, *_errors(cases, model, total), [], notes)

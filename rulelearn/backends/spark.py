@@ -86,11 +86,7 @@ class SparkConnection(Connection):
     def write(self, query: exp.Query, path: Path) -> None:
         name = self._new_name()
         with drafting(path) as draft, _failures():
-            writer = self._frame(query).coalesce(1).write
-            if path.suffix.lower() == ".parquet":
-                writer.parquet(self._address(name))
-            else:
-                writer.csv(self._address(name), header=True, **_CSV)
+            self._frame(query).coalesce(1).write.parquet(self._address(name))
             [part] = (self._scratch / name).glob("part-*")
             with part.open("rb") as source, draft.open("wb") as target:
                 shutil.copyfileobj(source, target)

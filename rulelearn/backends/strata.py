@@ -7,7 +7,16 @@ from sqlglot import exp
 
 from rulelearn.engine.fixpoint import invents_numbers
 from rulelearn.export.sql.cases import formula
-from rulelearn.export.sql.operands import Dialect, Holds, InexpressibleError, Kind, check_text, common_kind
+from rulelearn.export.sql.operands import (
+    Dialect,
+    Holds,
+    InexpressibleError,
+    Kind,
+    Operand,
+    check_text,
+    common_kind,
+    fill,
+)
 from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, compile_table, first_match, kinds_of, union
 from rulelearn.export.sql.statement import checked_needs
 from rulelearn.export.sql.tables import Place, Stored
@@ -16,6 +25,9 @@ from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
 from rulelearn.values import Value
 
 Fact = tuple[Value, ...]
+
+_FRACTIONS = (Kind.REAL, Kind.GAPPED)
+_RAISE = {"duckdb": "ERROR", "spark": "RAISE_ERROR"}
 
 
 @dataclass(frozen=True)
@@ -109,7 +121,9 @@ class Plan:
         for each, target in targets.items():
             _check_facts(each, target, facts[each])
             later = [
-                Step(rule, driving, branch.select(target, is_typed=True), invents_numbers(rule))
+                Step(
+                    rule, driving, _unrounded(branch, each, target).select(target, is_typed=True), invents_numbers(rule)
+                )
                 for rule, driving, branch in steps[each]
             ]
             stratum[each] = Derivation(target, facts[each], self._base(each, target, bases[each]), later)
@@ -140,6 +154,7 @@ class Plan:
         return steps
 
     def _base(self, predicate: Predicate, target: Stored, branches: list[Branch]) -> exp.Query | None:
+        branches = [_unrounded(each, predicate, target) for each in branches]
         if len(branches) == 1:
             select = branches[0].select(target, is_typed=True)
             return select if branches[0].is_distinct else select.distinct(copy=False)
@@ -153,10 +168,24 @@ def _widened(old: tuple[Holds, ...], new: tuple[Holds, ...]) -> tuple[Holds, ...
     return _with_tags(map(common_kind, zip(old, new, strict=True)))
 
 
+def _unrounded(branch: Branch, predicate: Predicate, target: Stored) -> Branch:
+    """The rule fails in the engine rather than put into a column of floats an integer that no float holds."""
+    message = exp.Literal.string(f"{predicate} has an integer past 2^53 among fractions, where SQL would round it")
+    failure = exp.Anonymous(this=_RAISE[branch.body.dialect], expressions=[message])
+    template = f"CASE WHEN :x NOT BETWEEN {-(2**53)} AND {2**53} THEN :failure ELSE :x END"
+    head = [
+        Operand(fill(template, x=each.sql, failure=failure), Kind.INTEGER)
+        if each.kind is Kind.INTEGER and kind in _FRACTIONS
+        else each
+        for each, kind in zip(branch.head, target.kinds, strict=True)
+    ]
+    return replace(branch, head=head)
+
+
 def _check_facts(predicate: Predicate, target: Stored, facts: Sequence[Fact]) -> None:
     for fact in facts:
         for value, kind in zip(fact, target.kinds, strict=True):
             if isinstance(value, str):
                 check_text(value)
-            elif kind in (Kind.REAL, Kind.GAPPED) and float(value) != value:
+            elif kind in _FRACTIONS and float(value) != value:
                 raise InexpressibleError(f"{predicate} has {value} among fractions, where SQL would round it")

@@ -58,9 +58,6 @@ class Warehouse:
             assert isinstance(table, EngineTable)
             _ = table.view
 
-    def size(self, table: Table) -> int:
-        return len(table)
-
     def positions(self, table: Table) -> exp.Query | None:
         """Each key with its row's NUMBER in the file. None if the keys themselves give the order."""
         assert isinstance(table, EngineTable)

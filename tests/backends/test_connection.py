@@ -75,18 +75,15 @@ def test_parquet_is_numbered_in_the_order_of_the_file(connection, tmp_path):
 
 
 def test_results_are_written_as_one_file(connection, tmp_path):
-    for name in ("out.csv", "out.parquet"):
-        (tmp_path / name).write_text("old")
-        connection.write(texts(AWKWARD).order_by("x"), tmp_path / name)
-    with (tmp_path / "out.csv").open(newline="", encoding="utf-8") as file:
-        assert [cell for [cell] in csv.reader(file)] == ["x", *sorted(AWKWARD)]
+    (tmp_path / "out.parquet").write_text("old")
+    connection.write(texts(AWKWARD).order_by("x"), tmp_path / "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet").to_pydict() == {"x": sorted(AWKWARD)}
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_a_failure_is_one_line_and_leaves_the_old_file(connection, tmp_path):
-    (tmp_path / "out.csv").write_text("old")
+    (path := tmp_path / "out.parquet").write_text("old")
     with pytest.raises(EngineError, match=r"(?i)overflow") as caught:
-        connection.write(parse_one("SELECT 9223372036854775807 + COUNT(*) AS x FROM range(3)"), tmp_path / "out.csv")
+        connection.write(parse_one("SELECT 9223372036854775807 + COUNT(*) AS x FROM range(3)"), path)
     assert "\n" not in caught.value.message
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

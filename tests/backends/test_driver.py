@@ -151,7 +151,7 @@ def test_only_a_recursion_that_invents_numbers_has_a_limit_on_rounds(duckdb):
 
 def test_tables_go_once_they_have_been_read(duckdb):
     with driver_of(duckdb, ROADS + REACH + "far(T) :- town(T), not reach(a, T).") as driver:
-        assert duckdb.count(driver.place(Predicate("far", 1)).name) == 1
+        assert list(driver.values(select(driver, "far(T)"))) == [("e",)]
         assert tables_in(duckdb) == 1
         assert len(list(driver.values(select(driver, "reach(X, Y)")))) == 12
     assert tables_in(duckdb) == 0
@@ -168,9 +168,11 @@ def test_spark_is_refused_a_subquery_that_looks_two_levels_out():
         Plan(knowledge, "spark").need([Predicate("summed", 2).open_atom])
 
 
-def test_what_is_written_has_no_tags(duckdb):
-    with driver_of(duckdb, """v(2). v(two). v("'t").""") as driver:
-        assert sorted(duckdb.rows(driver.readable(select(driver, "v(X)")))) == [("'t",), ("2",), ("two",)]
+def test_a_large_integer_is_not_rounded_to_stand_among_fractions(connection):
+    text = "id(9007199254740993). id(7). size(0.5). any(X) :- id(X). any(X) :- size(X)."
+    with driver_of(connection, text) as driver, pytest.raises(RulelearnError, match="any/1 has an integer past 2"):
+        select(driver, "any(X)")
+    assert_same_answers(connection, text.replace("id(X).", "id(X), X < 10."), ["any(X)"])
 
 
 @pytest.mark.parametrize(
