@@ -31,9 +31,11 @@ def normalised(rule: _Clause) -> _Clause:
     terms = {name: Variable(f"V{place}") for place, name in enumerate(first_seen)}
     body = tuple(substituted(each, terms) for each in rule.body)
     if isinstance(rule, Choice):
-        outcomes = (Outcome(_expression(each.probability, terms), _atom(each.atom, terms)) for each in rule.outcomes)
+        outcomes = (
+            Outcome(_expression(each.probability, terms), substituted_atom(each.atom, terms)) for each in rule.outcomes
+        )
         return replace(rule, outcomes=tuple(outcomes), body=body)
-    return replace(rule, head=_atom(rule.head, terms), body=body)
+    return replace(rule, head=substituted_atom(rule.head, terms), body=body)
 
 
 def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
@@ -51,9 +53,9 @@ def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:
     """The literal with each of these variables replaced."""
     match literal:
         case Atom():
-            return _atom(literal, terms)
+            return substituted_atom(literal, terms)
         case Negation():
-            return Negation(_atom(literal.atom, terms))
+            return Negation(substituted_atom(literal.atom, terms))
         case Comparison():
             return replace(literal, left=_expression(literal.left, terms), right=_expression(literal.right, terms))
         case Aggregate():
@@ -62,7 +64,7 @@ def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:
             return replace(literal, left=_expression(literal.left, terms), terms=listed, body=body)
 
 
-def _atom(atom: Atom, terms: Mapping[str, Term]) -> Atom:
+def substituted_atom(atom: Atom, terms: Mapping[str, Term]) -> Atom:
     return replace(atom, terms=tuple(_term(each, terms) for each in atom.terms))
 
 

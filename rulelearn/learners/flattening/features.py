@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -18,7 +19,6 @@ from rulelearn.language.syntax import (
     Variable,
     variables,
 )
-from rulelearn.learners.rules.relational.rewriting import substitute
 from rulelearn.tasks.attributes import ANY
 
 _LONGEST_NAME = 48
@@ -79,8 +79,8 @@ class Writer:
 
 def _anonymous(body: Sequence[Literal], outside: Sequence[Term]) -> tuple[Literal, ...]:
     uses = Counter(variables(*body))
-    lone: dict[Variable, Term] = {each: ANY for each, times in uses.items() if times == 1 and each not in outside}
-    return tuple(substitute(literal, lone) for literal in body)
+    lone = {each.name: ANY for each, times in uses.items() if times == 1 and each not in outside}
+    return tuple(substituted(literal, lone) for literal in body)
 
 
 def _words(body: Sequence[Literal]) -> Iterator[str]:

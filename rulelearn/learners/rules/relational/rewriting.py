@@ -6,26 +6,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, count
 
-from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
+from rulelearn.language.renaming import substituted, substituted_atom
+from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Term, Variable, variables
 from rulelearn.learners.rules.relational.patterns import ANYTHING
 from rulelearn.tasks.bias import Bias
 
 
-def substitute(literal: Literal, terms: Mapping[Variable, Term]) -> Literal:
-    if isinstance(literal, Atom):
-        return _substitute_in_atom(literal, terms)
-    if isinstance(literal, Negation):
-        return Negation(_substitute_in_atom(literal.atom, terms))
-    assert isinstance(literal, Comparison)
-    left, right = (
-        terms.get(side, side) if isinstance(side, Variable) else side for side in (literal.left, literal.right)
-    )
-    return Comparison(left, literal.operator, right)
-
-
 def substitute_in_rule(rule: Rule, terms: Mapping[Variable, Term]) -> Rule:
-    body = dict.fromkeys(substitute(literal, terms) for literal in rule.body)
-    return Rule(_substitute_in_atom(rule.head, terms), tuple(body))
+    named = {variable.name: term for variable, term in terms.items()}
+    body = dict.fromkeys(substituted(literal, named) for literal in rule.body)
+    return Rule(substituted_atom(rule.head, named), tuple(body))
 
 
 def without_equalities(rule: Rule) -> Rule:
@@ -91,7 +81,3 @@ def _names_after(predicate: str) -> Iterator[str]:
     initial = predicate.rpartition("_")[2][:1].upper()
     initial = initial if "A" <= initial <= "Z" and len(initial) == 1 else "A"
     return chain([initial], (f"{initial}{number}" for number in count(2)))
-
-
-def _substitute_in_atom(atom: Atom, terms: Mapping[Variable, Term]) -> Atom:
-    return Atom(atom.name, tuple(terms.get(term, term) if isinstance(term, Variable) else term for term in atom.terms))

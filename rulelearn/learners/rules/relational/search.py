@@ -11,6 +11,7 @@ import numpy as np
 from rulelearn import progress
 from rulelearn.core.bitset import pack
 from rulelearn.language.printer import show
+from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Rule, Variable
 from rulelearn.learners.contract import Run
 from rulelearn.learners.rules.relational.bindings import Mask, Tally
@@ -19,7 +20,7 @@ from rulelearn.learners.rules.relational.filters import LOCAL, Filter, FilterMak
 from rulelearn.learners.rules.relational.judge import Judge
 from rulelearn.learners.rules.relational.patterns import variable
 from rulelearn.learners.rules.relational.polish import polish, worth
-from rulelearn.learners.rules.relational.rewriting import is_within, readable, substitute, without_equalities
+from rulelearn.learners.rules.relational.rewriting import is_within, readable, without_equalities
 from rulelearn.learners.rules.relational.skeletons import Skeleton, Skeletons
 from rulelearn.learners.rules.settings import RuleSettings
 
@@ -149,7 +150,7 @@ class RuleSearch:
                 filters.append(guard)
                 binds |= guard.binds
         tests = (
-            substitute(literal, {LOCAL: Variable(f"Q{number}")})
+            substituted(literal, {LOCAL.name: Variable(f"Q{number}")})
             for number, each in enumerate(filters)
             for literal in each.literals
         )
