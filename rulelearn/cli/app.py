@@ -40,7 +40,7 @@ def run(arguments: Sequence[str]) -> int:
         complain(error)
         return BAD_INPUT
     except typer.TyperException as error:
-        message = error.format_message()
+        message = error.format_message().replace("Value error, ", "", 1)  # pydantic's label
         complain(RulelearnError(message[:1].lower() + message[1:].removesuffix("."), hint=_usage_hint(arguments)))
         return WRONG_CALL
     except KeyboardInterrupt:

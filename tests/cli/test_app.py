@@ -24,7 +24,7 @@ ANCESTOR = ["kb/family.dl", "kb/ancestor_examples.dl"]
         (["query"], "SOURCE"),
         (["predict", "model.dl"], "SOURCE"),
         (["query", "kb/family.dl", "--cuont"], "--count"),
-        (["query", "kb/family.dl", "--format", "xml"], "--format"),
+        (["query", "kb/family.dl", "--format", "xml"], "'--format': 'xml' is not one of"),
         (["query", "kb/family.dl", "--max-memory", "lots"], "500M"),
         (["query", "kb/family.dl", "--max-memory", "0G"], "500M"),
         (["query", "kb/family.dl", "--max-rounds", "0"], "--max-rounds"),

@@ -69,6 +69,11 @@ def test_the_repl_asks_observes_and_forgets():
     assert lines[4:] == ["0.3", "0.5::a; 0.5::b.", "0.4"]
 
 
+@pytest.mark.parametrize("entry", ["rain given", "rain given ."])
+def test_the_repl_asks_for_a_missing_condition(entry):
+    assert "given needs a condition" in rulelearn("lawn.dl", stdin=entry).err
+
+
 def test_the_repl_saves_choices_and_evidence():
     entries = ["0.5::coin.", "0.5::coin.", "0.1::gone.", ":retract 0.1::gone. 0.3::rain.", "0.6::rain."]
     entries += ["evidence(hose).", "evidence(rain).", ":retract evidence(hose).", ":reload", ":save s.dl"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 _QUOTE_OR_COMMENT = re.compile(r"""(["'])(?:\\.|[^\\\n])*?\1|%.*|/\*[\s\S]*?\*/""")
-_GIVEN = re.compile(r"""(?<=[\w)"}\]])(?<!\bnot)\s+given\s+(?=[\w"\\])""")
+_GIVEN = re.compile(r"""(?<=[\w)"}\]])(?<!\bnot)\s+given(?:\s+(?=[\w"\\])|\s*\.?\s*\Z)""")
 _EVIDENCE = re.compile(r"evidence\(.*\)\s*\.\Z", re.DOTALL)
 _TAKE_CLAUSES = (":assert", ":retract", ":why")
 

@@ -51,6 +51,8 @@ class Session:
 
     def _ask(self, entry: str) -> Reply:
         goal, condition = goal_and_condition(entry)
+        if condition == "":
+            raise ParseError("given needs a condition after it", hint="for example, rain given wet, not hose")
         given = None if condition is None else parse_goal(condition, _SOURCE)
         result = answer(self._journal.knowledge, parse_goal(goal, _SOURCE), given)
         table = result.text(Format.TABLE, self._row_limit)
