@@ -167,8 +167,8 @@ def test_bad_data_is_refused_and_leaves_no_model(table, labels, message):
         estimator.predict(table)
 
 
-def test_without_scikit_learn_the_extra_is_named(monkeypatch):
+def test_a_missing_scikit_learn_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     monkeypatch.delitem(sys.modules, "rulelearn.sklearn")
-    with pytest.raises(ImportError, match=r"rulelearn\[sklearn\]"):
+    with pytest.raises(ImportError, match="pip install scikit-learn"):
         importlib.import_module("rulelearn.sklearn")
