@@ -1,4 +1,4 @@
-"""What the text of every kind of evaluation is made of: paragraphs, columns and shares."""
+"""What a report in plain text is made of: paragraphs, columns and shares."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +11,7 @@ def paragraphs(parts: Iterable[Sequence[str]]) -> str:
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
+    """The columns at the places in `left` are flush left, and the others flush right."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(place: int, text: str) -> str:

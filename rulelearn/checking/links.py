@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rulelearn.checking.tables import aligned
 from rulelearn.language.printer import show
+from rulelearn.layout import aligned
 from rulelearn.sources.links import Link
 from rulelearn.sources.table import Column, Table
 
@@ -15,7 +15,7 @@ def describe_links(tables: Sequence[Table], links: Sequence[Link]) -> str:
     if len(tables) < 2 and not links:
         return ""
     lines = [[str(link), link.found_by, f"{_dangling(link):,}"] for link in links]
-    listed = aligned([["link", "found by", "dangling"], *lines]) if links else []
+    listed = aligned([["link", "found by", "dangling"], *lines], left=range(3)) if links else []
     return "\n  ".join([f"links: {len(links) or 'none'}", *listed, *_missed(tables, links)])
 
 

@@ -1,9 +1,10 @@
 """How a table was read, in words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from rulelearn.errors import RulelearnError
 from rulelearn.language.printer import show
+from rulelearn.layout import aligned
 from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Cells
@@ -30,7 +31,7 @@ def describe(table: Table, catalog: Catalog, refuse: Callable[[RulelearnError], 
             refuse(error)
             findings = ["unreadable", "", ""]
         lines.append([" ".join(column.header.split()), _predicate(table, column, catalog), *findings])
-    return "\n  ".join([*heading, *aligned(lines)])
+    return "\n  ".join([*heading, *aligned(lines, left=range(len(lines[0])))])
 
 
 def _heading(table: Table, catalog: Catalog) -> list[str]:
@@ -69,13 +70,3 @@ def _values(cells: Cells) -> str:
     shown = [show(each) for each in values[:_VALUES_LISTED]]
     listed = ", ".join(each if len(each) <= _VALUE_WIDTH else f"{each[:_VALUE_WIDTH]}..." for each in shown)
     return listed + f" and {len(values) - len(shown):,} more" * (len(values) > len(shown))
-
-
-def aligned(lines: Sequence[Sequence[str]]) -> list[str]:
-    from rich.cells import cell_len
-
-    widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
-    padded = (
-        [cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)] for line in lines
-    )
-    return ["  ".join(line).rstrip() for line in padded]

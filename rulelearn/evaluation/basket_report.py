@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.layout import aligned, paragraphs, percent
 from rulelearn.evaluation.statistics import wilson
+from rulelearn.layout import aligned, paragraphs, percent
 
 _MOST_RULES = 20
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.language.printer import show
+from rulelearn.layout import aligned, paragraphs
 from rulelearn.plurals import counted
 from rulelearn.values import Value
 

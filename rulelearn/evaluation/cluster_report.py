@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.regression import RegressionEvaluation
 from rulelearn.evaluation.report import Evaluation
 from rulelearn.language.printer import show
+from rulelearn.layout import aligned, paragraphs
 from rulelearn.values import Value
 
 _MOST_CLASSES = 3

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from rulelearn.errors import Origin, TaskError
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.folds import Numbers
-from rulelearn.evaluation.layout import aligned, paragraphs
 from rulelearn.evaluation.plan import Plan
 from rulelearn.evaluation.report import comparison_lines
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.evaluation.statistics import corrected_t, paired_t
 from rulelearn.evaluation.trials import hushed, out_of_fold, timed_fit
 from rulelearn.knowledge import Knowledge
+from rulelearn.layout import aligned, paragraphs
 from rulelearn.models.model import SavedModel
 from rulelearn.values import Value
 

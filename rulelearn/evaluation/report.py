@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from rulelearn.evaluation.layout import aligned, paragraphs, percent
 from rulelearn.evaluation.scores import Comparison, CurvePoint, RuleScore, Score
 from rulelearn.language.printer import show
+from rulelearn.layout import aligned, paragraphs, percent
 from rulelearn.values import Value
 
 BASELINES = ("majority", "chance")
