@@ -16,7 +16,7 @@ from rulelearn.backends.table_columns import unreadable_here
 from rulelearn.backends.table_scans import Field, Scan, any_of, stripped, typed_field
 from rulelearn.backends.table_shapes import matches
 from rulelearn.backends.table_views import EngineTable
-from rulelearn.errors import Origin, SourceError
+from rulelearn.errors import Origin, SourceError, did_you_mean
 from rulelearn.export.sql.operands import labelled, name
 from rulelearn.files import unreadable
 from rulelearn.knowledge.base import Knowledge
@@ -72,13 +72,29 @@ class Warehouse:
         path = Path(source)
         if path == STANDARD_INPUT:
             raise unreadable_here("standard input", "<stdin>", "save it to a file")
-        if not os.path.lexists(path) and path.name in self._connection.catalog():
-            return [_ready(self._catalog_table(path.name), options, has_short_names=True)]
+        if not os.path.lexists(path):
+            return self._named_in_catalog(path, options)
+        if path.resolve() in (each.resolve() for each in self._connection.files):
+            return self._whole_catalog(path, options)
         if not is_table(path) or popper_files(path):
             return None
         if path.is_dir():
             return open_folder(path, lambda file: [_ready(self._file(file, options), options, has_short_names=False)])
         return [_ready(self._file(path, options), options, has_short_names=True)]
+
+    def _named_in_catalog(self, path: Path, options: TableOptions) -> list[Table] | None:
+        titles = self._connection.catalog()
+        if path.name in titles:
+            return [_ready(self._catalog_table(path.name), options, has_short_names=True)]
+        if titles and not path.suffix:
+            hint = did_you_mean(path.name, titles) or f"the engine's tables include {', '.join(titles[:5])}"
+            raise SourceError(f"there is no file or table named {path}", hint=hint)
+        return None
+
+    def _whole_catalog(self, path: Path, options: TableOptions) -> list[Table]:
+        if not (titles := self._connection.catalog()):
+            raise SourceError("this database has no tables in its schema main", Origin(str(path)))
+        return [_ready(self._catalog_table(each), options, has_short_names=False) for each in titles]
 
     def _file(self, path: Path, options: TableOptions) -> Table:
         form = format_of(path)

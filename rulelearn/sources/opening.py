@@ -54,7 +54,7 @@ _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
 }
 _UNSUPPORTED = {
     **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or .csv"),
-    ".duckdb": "export its tables to a folder of .csv files",
+    ".duckdb": "name it as the engine too, with --engine duckdb:PATH, or export its tables to a folder",
     **dict.fromkeys((".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"), "convert it to .csv or .parquet"),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first; only .gz is read"),
 }

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from sqlglot import exp
 
+import rulelearn
 from rulelearn.backends.connecting import connect
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
@@ -163,6 +164,28 @@ def test_a_program_loads_from_the_catalog(tmp_path):
     with connect(f"duckdb:{tmp_path / 'shop.duckdb'}") as connection:
         rows, _, _ = in_engine(connection, saved(tmp_path, ':- load("Order.Lines").', "p.dl"), TableOptions())
     assert rows == {1: ("a", 1), 2: ("b", 2)}
+
+
+@pytest.fixture
+def shop_file(tmp_path):
+    with duckdb.connect(path := tmp_path / "shop.duckdb") as database:
+        database.sql(
+            "CREATE TABLE customers AS SELECT 1 AS id; CREATE TABLE orders AS SELECT 7 AS id, 1 AS customer_id"
+        )
+    return path
+
+
+def test_the_engines_own_file_is_a_database(shop_file):
+    with rulelearn.load(shop_file, engine=f"duckdb:{shop_file}") as kb:
+        assert list(kb.query("orders_customer_id(Order, C), customers(C)")) == [(7, 1)]
+
+
+@pytest.mark.parametrize(
+    ("title", "hint"), [("custmers", "did you mean customers"), ("x", "include customers, orders")]
+)
+def test_a_misspelt_table_of_the_catalog(shop_file, title, hint):
+    with pytest.raises(SourceError, match=hint):
+        rulelearn.load(title, engine=f"duckdb:{shop_file}")
 
 
 @pytest.mark.slow
