@@ -25,6 +25,8 @@ class Connection(ABC):
     dialect: Dialect
     files: tuple[Path, ...] = ()
     """Those that hold the user's catalog, which no result may overwrite."""
+    counts_empty_lines = True
+    """Among the rows that `scan_csv` is to skip."""
 
     def __init__(self) -> None:
         self._serials = count(1)

@@ -27,12 +27,13 @@ from rulelearn.errors import Origin, SourceError
 from rulelearn.files import drafting
 
 WORKER_SECONDS = 120
-_CSV = {"escape": '"', "ignoreLeadingWhiteSpace": False, "ignoreTrailingWhiteSpace": False}
+_CSV = {"escape": '"', "multiLine": True, "mode": "FAILFAST", "unescapedQuoteHandling": "RAISE_ERROR"}
 _SCRATCH_HINT = "name a folder that every machine has at the same path, as in spark://host:7077?scratch=/shared/tmp"
 
 
 class SparkConnection(Connection):
     dialect = "spark"
+    counts_empty_lines = False
 
     def __init__(self, url: str, scratch: Path | None = None) -> None:
         super().__init__()
@@ -109,9 +110,10 @@ class SparkConnection(Connection):
         with _failures():
             # Since a cell may hold a line break, one task reads the whole file, and so its ids have no gaps.
             link = self._link(name, [path], ".csv.gz" if path.suffix.lower() == ".gz" else ".csv")
-            frame = self._spark.read.csv(
-                link, schema, separator, header=skip > 0, multiLine=True, mode="FAILFAST", **_CSV
-            )
+            if columns == 1 and self._has_inner_empty_line(link):
+                message = "Spark drops empty lines, which are rows in a table of one column"
+                raise SourceError(message, Origin(str(path)), "remove them, or leave out --engine")
+            frame = self._spark.read.csv(link, schema, separator, header=skip > 0, **_CSV)
             if numbered or skip > 1:
                 frame = frame.selectExpr("*", f"monotonically_increasing_id() + {2 - max(skip, 1)} AS {number}")
                 frame = frame.where(f"{number} > 0")
@@ -149,6 +151,12 @@ class SparkConnection(Connection):
         for position, file in enumerate(files):
             (self._scratch / name / f"{position}{suffix}").symlink_to(file.resolve())
         return self._address(name)
+
+    def _has_inner_empty_line(self, address: str) -> bool:
+        lines = self._spark.read.text(address).selectExpr(
+            "value = '' AS is_empty", "(_metadata.file_block_start, monotonically_increasing_id()) AS place"
+        )
+        return bool(lines.selectExpr("MIN(IF(is_empty, place, NULL)) < MAX(IF(is_empty, NULL, place))").collect()[0][0])
 
     def _cancel_jobs(self) -> None:
         self._spark.interruptTag(self._scratch.name)

@@ -45,7 +45,8 @@ def session(url: str) -> Iterator[SparkSession]:
     address = "127.0.0.1" if url.startswith("local") else _own_address(url)
     with _unlogged(), _remote(url) if url.startswith("sc:") else _in_this_process(url, address) as spark:
         for key, value in _SQL_SETTINGS.items():
-            spark.conf.set(key, value)
+            if spark.conf.get(key) != value:  # to set one that is deprecated brings a warning
+                spark.conf.set(key, value)
         yield spark
 
 

@@ -3,9 +3,11 @@
 import gzip
 import os
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import NoReturn
 
@@ -140,8 +142,12 @@ class Warehouse:
         if any("\n" in each or "\r" in each for each in headers):
             raise unreadable_here("a header of several lines", source, "write it on one line")
         first_rows = head.read_grid()[:_ROWS_COMPARED]
-        scan = self._connection.scan_csv(path, len(headers), text.separator, text.skip + 1, numbered=True)
+        above = (
+            text.skip if self._connection.counts_empty_lines else sum(map(bool, text.data.splitlines()[: text.skip]))
+        )
+        scan = self._connection.scan_csv(path, len(headers), text.separator, above + 1, numbered=True)
         rows = self._split(scan, source, len(head.columns), len(headers))
+        _check_last_quote(rows, path)
         _check_first_rows(rows, first_rows, source)
         refuse = partial(_refuse_rows, source)
         return EngineTable(
@@ -174,9 +180,23 @@ def _check_first_rows(rows: Scan, expected: Grid, source: str) -> None:
     found = rows.ask(rows.select(*(each.sql for each in rows.fields)).where(number <= _ROWS_COMPARED).order_by(number))
     columns = (expected.column(position).spellings() for position in range(len(rows.fields)))
     for place, cells in enumerate(zip(*columns, strict=True)):
-        if [tuple(each.decode().strip(_BLANKS) or None for each in cells)] != found[place : place + 1]:
+        row = found[place] if place < len(found) else (None,) * len(cells)  # empty rows at the end count for nothing
+        if tuple(each.decode().strip(_BLANKS) or None for each in cells) != row:
             remedy = "remove blank lines and whatever stands above the header"
             raise unreadable_here(f"line {expected.lines[place]} as it is written", source, remedy)
+
+
+def _check_last_quote(rows: Scan, path: Path) -> None:
+    """Where a quote is never closed, Spark takes the rest of the file for one cell."""
+    last = rows.select(rows.fields[-1].sql).order_by(exp.Column(this=name(NUMBER)).desc()).limit(1)
+    if any("\n" in (cell or "") for (cell,) in rows.ask(last)):
+        with _opened(path) as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - _HEAD_BYTES, 0))
+            end = file.read().rstrip(b"\r\n \t,;|")
+        if (len(end) - len(end.rstrip(b'"'))) % 2 == 0:
+            raise SourceError(
+                "a quote is opened and never closed", Origin(str(path)), "`rulelearn check` finds its line"
+            )
 
 
 def _ready(table: Table, options: TableOptions, has_short_names: bool) -> Table:
@@ -186,9 +206,15 @@ def _ready(table: Table, options: TableOptions, has_short_names: bool) -> Table:
 
 
 def _start(path: Path) -> bytes:
+    with _opened(path) as file:
+        return file.read(_HEAD_BYTES)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BufferedIOBase]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return file.read(_HEAD_BYTES)
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise SourceError("this file is damaged, or is not gzip", Origin(str(path))) from None
     except OSError as error:

@@ -100,8 +100,8 @@ def test_the_language(connection, case):
 
 
 @pytest.mark.parametrize("case", MORE_CASES)
-def test_corners_of_the_language(duckdb, case):
-    assert_same_answers(duckdb, *MORE_CASES[case])
+def test_corners_of_the_language(connection, case):
+    assert_same_answers(connection, *MORE_CASES[case])
 
 
 @pytest.mark.parametrize("seed", [0])
@@ -118,8 +118,8 @@ class MixedProgram(RandomProgram):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", [RandomProgram, MixedProgram])
 @pytest.mark.parametrize("seed", range(1, 13))
-def test_more_random_programs(duckdb, kind, seed):
-    check_random_program(duckdb, kind(seed))
+def test_more_random_programs(connection, kind, seed):
+    check_random_program(connection, kind(seed))
 
 
 def test_many_facts_are_sent_in_parts(duckdb, monkeypatch):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -61,12 +62,12 @@ def tasks_started(worker: Path) -> int:
 def kill_at_work(worker: Path, tasks: int, jobs) -> None:
     """As when a machine is lost: the worker and its executor go at once, in a task, with the blocks that they hold."""
     process = psutil.Process(int(worker.with_suffix(".pid").read_text()))
-    [executor] = process.children()
     enough = tasks_started(worker) + tasks
     while tasks_started(worker) < enough and not any(job.done() for job in jobs):
         time.sleep(0.01)
-    process.kill()
-    executor.kill()
+    for each in [process, *process.children()]:
+        with suppress(psutil.NoSuchProcess):
+            each.kill()
 
 
 def test_losing_a_worker_changes_no_answer(cluster, tmp_path):

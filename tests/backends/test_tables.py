@@ -73,7 +73,8 @@ ALIKE = {
     "title": ("Sales\n\na,b\n1,2\n3,4\n", {}),
     "spreadsheet": ("\ufeffa,b,\r\n1,x,\r\n2,y,\r\n", {}),
     "no rows": ("a,b\n", {}),
-    "one column": ("a\n1\n\n3\n", {}),
+    "one column": ("a\n1\n3\n\n", {}),
+    "inches": ('a,b\n1,5" nail\n2,"two\nlines ""x"""\n', {}),
     "odd headers": ('"a ""b""",c.d,`e`,x\n1,2,3,4\n', {}),
 }
 
@@ -130,11 +131,21 @@ def test_refusals(connection, tmp_path, reason):
         in_engine(connection, saved(tmp_path, text, name), TableOptions.parse(options))
 
 
-@pytest.mark.parametrize("row", ["1", "1,2,3", '1,"x'])
+@pytest.mark.parametrize("row", ["1", "1,2,3", '1,"x', '1,"x"y', '1,"x\n2,"y"'])
 @pytest.mark.slow
 def test_a_broken_row_is_an_error(connection, tmp_path, row):
     with pytest.raises(RulelearnError, match=r"t\.csv"):
         in_engine(connection, saved(tmp_path, "a,b\n" + f"1,{'x' * 3000}\n" * 100 + f"{row}\n5,6\n"), TableOptions())
+
+
+@pytest.mark.slow
+def test_an_empty_line_in_one_column_never_shifts_the_rows(connection, tmp_path):
+    path = saved(tmp_path, "a\n" + "1\n" * 100 + "\n3\n")
+    if connection.dialect == "spark":
+        with pytest.raises(SourceError, match="Spark drops empty lines"):
+            in_engine(connection, path, TableOptions())
+    else:
+        assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
 
 
 def test_a_frame_is_refused(connection):
