@@ -2,10 +2,11 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 from sqlglot import exp
@@ -16,6 +17,7 @@ from rulelearn.files import drafting, unreadable
 from rulelearn.sources.parquet import connect
 
 _BATCH_ROWS = 10_000
+_Result = TypeVar("_Result")
 
 
 class DuckConnection(Connection):
@@ -26,6 +28,7 @@ class DuckConnection(Connection):
     def __init__(self, database: Path | None = None, memory_limit: str | None = None) -> None:
         super().__init__()
         self.files = (database,) if database else ()
+        self._threads = ThreadPoolExecutor()
         with ExitStack() as resources, _failures():
             spill = resources.enter_context(tempfile.TemporaryDirectory(prefix="rulelearn-"))
             self._database = resources.enter_context(connect())
@@ -39,9 +42,11 @@ class DuckConnection(Connection):
         self._resources.close()
 
     def rows(self, query: exp.Query) -> Iterator[tuple[Any, ...]]:
-        with _failures(), self._cursor() as cursor:
-            cursor.execute(query.sql(self.dialect))
-            while batch := cursor.fetchmany(_BATCH_ROWS):
+        """Each stream has its own cursor, since one forgets a result when it starts on the next."""
+        statement = f"SET enable_progress_bar = false; {query.sql(self.dialect)}"
+        with _failures(), self._database.cursor() as cursor:
+            self._awaited(cursor, lambda: cursor.execute(statement))
+            while batch := self._awaited(cursor, lambda: cursor.fetchmany(_BATCH_ROWS)):
                 yield from batch
 
     def store(self, query: exp.Query) -> str:
@@ -104,13 +109,19 @@ class DuckConnection(Connection):
         [(name,)] = self._run("SELECT database_name FROM duckdb_databases() WHERE path IS NOT NULL")
         return str(name)
 
-    def _cursor(self) -> duckdb.DuckDBPyConnection:
-        """Each stream has its own, since a cursor forgets one result when it starts on the next."""
-        return self._database.cursor().execute("SET enable_progress_bar = false")
-
     def _run(self, statement: str) -> list[tuple[Any, ...]]:
         with _failures():
-            return self._database.execute(statement).fetchall()
+            return self._awaited(self._database, lambda: self._database.execute(statement).fetchall())
+
+    def _awaited(self, cursor: duckdb.DuckDBPyConnection, work: Callable[[], _Result]) -> _Result:
+        """Another thread does the work, since one that is inside DuckDB may not notice Ctrl-C for minutes."""
+        job = self._threads.submit(work)
+        try:
+            return job.result()
+        finally:
+            while not job.done():
+                cursor.interrupt()
+                wait([job], timeout=0.05)
 
 
 @contextmanager
@@ -122,10 +133,6 @@ def _failures() -> Iterator[None]:
         raise EngineError("DuckDB ran out of memory", hint=hint) from None
     except duckdb.Error as error:
         raise EngineError(f"DuckDB failed: {str(error).splitlines()[0]}") from None
-    except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):  # how DuckDB reports Ctrl-C
-            raise KeyboardInterrupt from None
-        raise
 
 
 def _text(text: str) -> str:

@@ -138,7 +138,8 @@ def _unlogged() -> Iterator[None]:
     def is_shown(record: logging.LogRecord) -> bool:
         return record.name == "root" and "py4j" not in record.pathname
 
-    loggers = [logging.root, *map(PySparkLogger.getLogger, ["SQLQueryContextLogger", "DataFrameQueryContextLogger"])]
+    loggers = [logging.root, logging.getLogger("py4j.clientserver")]
+    loggers += map(PySparkLogger.getLogger, ["SQLQueryContextLogger", "DataFrameQueryContextLogger"])
     with ExitStack() as filters:
         for logger in loggers:
             logger.addFilter(is_shown)

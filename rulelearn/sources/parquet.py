@@ -49,6 +49,10 @@ def open_parquet(file: Content) -> Table:
             return typed_table(file.name, file.source, columns)
         except (duckdb.Error, UnicodeDecodeError):
             raise SourceError("this file is damaged, or is not Parquet", Origin(file.source)) from None
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # all that DuckDB leaves of Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
 
 
 def _read_column(rows: "DuckDBPyRelation", position: int) -> Array:

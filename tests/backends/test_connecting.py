@@ -1,9 +1,11 @@
 """Engines' URLs, and what is said when an engine is not there."""
 
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+from threading import Timer, main_thread
 
 import duckdb
 import pytest
@@ -56,6 +58,16 @@ def test_duckdb_spills_past_its_limit_and_clears_up_after_ctrl_c(tmp_path, monke
         assert list(tmp_path.glob("*/*"))
         raise KeyboardInterrupt
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("method", ["store", "rows"])
+def test_ctrl_c_stops_a_query_of_duckdb(method, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+    endless = parse_one("SELECT MAX(HASH(a.range + b.range)) FROM range(1000000) AS a, range(1000000) AS b")
+    with pytest.raises(KeyboardInterrupt), connect("duckdb::memory:") as connection:
+        Timer(0.3, signal.pthread_kill, (main_thread().ident, signal.SIGINT)).start()
+        list(getattr(connection, method)(endless))
 
 
 @pytest.mark.spark
