@@ -27,7 +27,7 @@ test-servers: .venv/.has-test  ## exports, run by PostgreSQL and SWI-Prolog, whi
 test-spark: .venv/.has-test .venv/.has-spark  ## needs Java 17 or later
 	$(BIN)/python -m pytest -m spark
 
-bench: .venv/.has-test  ## beside DuckDB and clingo; for example, make bench ARGS="--only triangles"
+bench: .venv/.has-test  ## beside the peers; for example, make bench ARGS="--only triangles"
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/.has-lint
