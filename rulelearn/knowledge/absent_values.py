@@ -1,11 +1,11 @@
-"""A test for a value that its column or random variable never has fails in silence, so it draws a warning."""
+"""A test for a value that its column or random variable never has fails in silence, so it is pointed out."""
 
 from collections.abc import Sequence
 
-from rulelearn.errors import did_you_mean, warn
+from rulelearn.errors import ProgramError, did_you_mean, warn
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Predicate, Variable
+from rulelearn.language.syntax import Atom, Comparison, Literal, Predicate, Variable
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.values import Value
 
@@ -43,6 +43,20 @@ class AbsentValues:
         if (states := _states(atom.predicate, program)) and state not in states:
             hint = did_you_mean(show(state), map(show, states)) or f"its states are {_listed(states)}"
             warn(f"{atom.name} has no state {show(state)}", atom.origin, hint)
+
+
+def refuse_equated_states(body: Sequence[Literal], program: Program) -> None:
+    """Other tools write `lung = yes`, which here would compare two symbols, and never look at the variable."""
+    for literal in body:
+        match literal:
+            case Comparison(str() as name, "=" | "!=" as operator, str() | int() | float() as state):
+                if program.choices(Predicate(name, 1)):
+                    hint = f"write {'not ' * (operator == '!=')}{show(Atom(name, (state,)))}"
+                elif program.defines(Predicate(name, 0)) and state in ("true", "false", "yes", "no"):
+                    hint = f"write {show(name)}, or not {show(name)}"
+                else:
+                    continue
+                raise ProgramError(f"this compares two constants, and says nothing of {name}", literal.origin, hint)
 
 
 def _states(predicate: Predicate, program: Program) -> list[Value]:

@@ -15,7 +15,7 @@ from rulelearn.engine.computed import Computed
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, ProgramError
-from rulelearn.knowledge.absent_values import AbsentValues
+from rulelearn.knowledge.absent_values import AbsentValues, refuse_equated_states
 from rulelearn.knowledge.answers import Answers
 from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
@@ -120,6 +120,7 @@ class Knowledge:
         query = parse_goal(goal) if isinstance(goal, str) else goal
         if isinstance(goal, str) or query not in self.queries:
             check_safety(query)
+        refuse_equated_states(query.body, self._program)
         terms = tuple(dict.fromkeys(outer_variables(*query.body)))
         relation = self.solve(query.body, terms, query.origin)
         self._warn_of_unquoted(query)
@@ -145,6 +146,7 @@ class Knowledge:
         condition = parse_goal(given) if isinstance(given, str) else given
         for each in filter(None, (query, condition)):
             check_safety(each)
+            refuse_equated_states(each.body, self._program)
             self._require_all([*atoms(*each.body), *(seen.atom for seen in self.evidence)])
         return probabilities(self, query, condition)
 

@@ -41,6 +41,20 @@ def test_conditions_add_up():
     assert "did you mean wet/0?" in rulelearn("query", "lawn.dl", "-q", "rain", "--given", "wett").err
 
 
+@pytest.mark.parametrize(
+    ("goal", "given", "hint"),
+    [
+        ("rain", ["--given", "sky=blue"], "write sky(blue)"),
+        ("rain", ["--given", "sky != blue"], "write not sky(blue)"),
+        ("rain", ["--given", "wet=true"], "write wet, or not wet"),
+        ("sky=blue", [], "write sky(blue)"),
+    ],
+)
+def test_a_state_is_not_given_by_an_equation(goal, given, hint):
+    code, _, err = rulelearn("query", "lawn.dl", "-q", goal, *given)
+    assert (code, hint in err) == (1, True)
+
+
 def test_the_files_own_queries_may_be_certain_or_not():
     Path("ask.dl").write_text("day(1). evidence(wet). query(rain). query(day(D)).")
     first, second = json.loads(output_of("query", "lawn.dl", "ask.dl", "--format", "json"))
