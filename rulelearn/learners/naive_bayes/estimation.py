@@ -18,7 +18,7 @@ from rulelearn.learners.parameters import parameter_facts
 from rulelearn.learners.settings import setting
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.tabular import TabularTask
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import Number, Value, canonical, significant
 
 Fact: TypeAlias = tuple[str, tuple[Value, ...]]
 """The end of a predicate's name, and its arguments."""
@@ -133,4 +133,4 @@ def _check_size(parameters: int, classes: Nominal) -> None:
 
 
 def _rounded(number: float) -> Number:
-    return canonical(float(f"{number:.{_DIGITS}g}"))
+    return canonical(significant(number, _DIGITS))
