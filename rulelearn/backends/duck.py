@@ -14,6 +14,7 @@ from sqlglot import exp
 from rulelearn.backends.connection import NUMBER, Connection, EngineError
 from rulelearn.errors import SettingError
 from rulelearn.files import drafting, unreadable
+from rulelearn.sources.content import parts_of
 from rulelearn.sources.parquet import connect
 
 _BATCH_ROWS = 10_000
@@ -68,8 +69,9 @@ class DuckConnection(Connection):
             self._run(f"COPY ({query.sql(self.dialect)}) TO {_text(str(draft))} (FORMAT parquet, USE_TMP_FILE 0)")
 
     def scan_parquet(self, path: Path, numbered: bool = False) -> str:
-        files = _pattern(path) + ("/*.parquet" if path.is_dir() else "")
-        return self._scan(f"read_parquet({_text(files)}, hive_partitioning = false)", numbered)
+        files = [_text(_pattern(each)) for each in parts_of(path)]
+        options = f"hive_partitioning = false, union_by_name = {len(files) > 1}"
+        return self._scan(f"read_parquet([{', '.join(files)}], {options})", numbered)
 
     def scan_csv(self, path: Path, columns: int, separator: str, skip: int, numbered: bool = False) -> str:
         cells = ", ".join(f"c{position}: 'VARCHAR'" for position in range(columns))

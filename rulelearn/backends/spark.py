@@ -25,6 +25,7 @@ from rulelearn.backends.connection import NUMBER, Connection, EngineError
 from rulelearn.backends.spark_session import session
 from rulelearn.errors import Origin, SourceError
 from rulelearn.files import drafting
+from rulelearn.sources.content import parts_of
 
 WORKER_SECONDS = 120
 _CSV = {"escape": '"', "multiLine": True, "mode": "FAILFAST", "unescapedQuoteHandling": "RAISE_ERROR"}
@@ -94,9 +95,9 @@ class SparkConnection(Connection):
             part.unlink()
 
     def scan_parquet(self, path: Path, numbered: bool = False) -> str:
-        name, parts = self._new_name(), _parts(path) if path.is_dir() else [path]
+        name, parts = self._new_name(), parts_of(path)
         with _failures():
-            frame = self._spark.read.parquet(self._link(name, parts, ".parquet"))
+            frame = self._spark.read.parquet(self._link(name, parts, ".parquet"), mergeSchema=len(parts) > 1)
             if numbered:
                 starts = ", ".join(f"{start}L" for start in accumulate(map(_size, parts), initial=1))
                 start = f"array({starts})[int(substring_index(_metadata.file_name, '.', 1))]"

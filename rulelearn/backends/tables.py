@@ -25,9 +25,9 @@ from rulelearn.knowledge.base import Knowledge
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.task_files import popper_files
 from rulelearn.sources.catalog import Catalog
-from rulelearn.sources.content import STANDARD_INPUT, Content, format_of, table_name
+from rulelearn.sources.content import STANDARD_INPUT, Content, format_of, parts_of, table_name
 from rulelearn.sources.delimited import named_columns, open_csv, read_utf8
-from rulelearn.sources.opening import is_table, open_folder, with_options
+from rulelearn.sources.opening import is_database_folder, is_table, open_folder, with_options
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.parquet import UNNAMED_INDEX
 from rulelearn.sources.splitting import Delimited
@@ -80,7 +80,7 @@ class Warehouse:
             return self._whole_catalog(path, options)
         if not is_table(path) or popper_files(path):
             return None
-        if path.is_dir():
+        if is_database_folder(path):
             return open_folder(path, lambda file: [_ready(self._file(file, options), options, has_short_names=False)])
         return [_ready(self._file(path, options), options, has_short_names=True)]
 
@@ -104,8 +104,9 @@ class Warehouse:
             return self._text_file(path, options)
         if path.suffix.lower() != ".parquet":
             raise unreadable_here(f"{'packed ' * (form == '.parquet')}{form} files", str(path), _CONVERT)
-        if not _start(path).startswith(b"PAR1"):
-            raise SourceError("this file is damaged, or is not Parquet", Origin(str(path)))
+        for part in parts_of(path):
+            if not _start(part).startswith(b"PAR1"):
+                raise SourceError("this file is damaged, or is not Parquet", Origin(str(part)))
         numbered = partial(self._connection.scan_parquet, path, numbered=True)
         return self._typed(table_name(path), str(path), self._connection.scan_parquet(path), numbered)
 

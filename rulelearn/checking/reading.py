@@ -1,6 +1,5 @@
 """Loading that notes each fault and goes on, and remembers what the faults may have hidden."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from rulelearn.knowledge.loader import Loader
 from rulelearn.knowledge.program import Program
 from rulelearn.language.recovery import parse_past_faults
 from rulelearn.language.syntax import Choice, Directive, Evidence, Facts, Predicate, Query, Rule, Statement
-from rulelearn.sources import table_files
+from rulelearn.sources import is_database_folder, table_files
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
 
@@ -90,7 +89,7 @@ class _PersistentLoader(Loader):
         try:
             return super()._open(source, options)
         except SourceError:
-            if isinstance(source, Path) and os.path.isdir(source):  # noqa: PTH112 - this one never raises
+            if isinstance(source, Path) and is_database_folder(source):
                 for file in table_files(source):  # a folder stops at its first fault
                     with self._attempt():
                         super()._open(file, options)

@@ -43,7 +43,8 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
             raise SourceError(f"cannot write {output}: it is a folder")
         if not output.parent.is_dir():
             raise SourceError(f"cannot write {output}: there is no folder {output.parent}")
-        if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
+        holders = [output, output.parent] if output.parent.suffix.lower() == ".parquet" else [output]  # or its parts
+        if output.is_file() and any(each.exists() and any(map(each.samefile, holders)) for each in inputs):
             raise SourceError(f"will not overwrite {output}, which is an input", hint="give -o another name")
     except OSError as error:
         raise _unwritable(output, error) from None

@@ -1,12 +1,13 @@
 """The bytes of a source, from a file or standard input, and which format they are in."""
 
+import os
 import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.files import read_bytes, unpack
+from rulelearn.files import read_bytes, unpack, unreadable
 from rulelearn.language.words import snake_case
 
 STANDARD_INPUT = Path("-")
@@ -46,6 +47,29 @@ def table_name(path: Path) -> str:
 
 def format_of(path: Path) -> str:
     return _without_gz(path).suffix.lower()
+
+
+def is_in_parts(path: Path) -> bool:
+    """Whether it is a folder that holds one table, as Spark writes Parquet."""
+    return path.suffix.lower() == ".parquet" and os.path.isdir(path)  # noqa: PTH112 - this one never raises
+
+
+def parts_of(path: Path) -> list[Path]:
+    """The files of a Parquet table, in order. Those whose names begin with `_` or `.` are a writer's notes."""
+    if not is_in_parts(path):
+        return [path]
+    try:
+        parts = [each for each in sorted(path.iterdir()) if not each.name.startswith(("_", "."))]
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if stray := next((each for each in parts if each.suffix.lower() != ".parquet" or is_in_parts(each)), None):
+        hint = (
+            "a table in parts holds only .parquet files: write it without partitions, or put it in an engine's catalog"
+        )
+        raise SourceError(f"{stray.name} is no part of a table", Origin(str(path)), hint)
+    if not parts:
+        raise SourceError("this folder has no parts of a table", Origin(str(path)))
+    return parts
 
 
 def _without_gz(path: Path) -> Path:

@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
-from rulelearn.files import decode_text, unreadable
+from rulelearn.files import decode_text, read_bytes, unreadable
 from rulelearn.language.words import snake_case
 from rulelearn.sources.cells import Kind
-from rulelearn.sources.content import Content, format_of
+from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.frames import is_frame, open_frame
 from rulelearn.sources.options import TableOptions
@@ -27,7 +27,7 @@ def _open_arff(file: Content, options: TableOptions) -> list[Table]:
 def _open_parquet(file: Content, _: TableOptions) -> list[Table]:
     from rulelearn.sources.parquet import open_parquet
 
-    return [open_parquet(file)]
+    return [open_parquet(file.name, file.source, [file.data])]
 
 
 def _open_workbook(file: Content, options: TableOptions) -> list[Table]:
@@ -75,20 +75,22 @@ def open_tables(source: str | os.PathLike[str] | Content, options: TableOptions)
     """A file's tables, or a folder's. An option may name a column of another source: see `check_named_columns`."""
     if isinstance(source, Content):
         return _open_content(source, options, has_short_names=True)
-    if os.path.isdir(source):  # noqa: PTH112
-        return open_folder(
-            Path(source), lambda path: _open_content(Content.of_file(path), options, has_short_names=False)
-        )
-    return open_tables(Content.of_file(Path(source)), options)
+    if is_database_folder(Path(source)):
+        return open_folder(Path(source), lambda path: _open_path(path, options, has_short_names=False))
+    return _open_path(Path(source), options, has_short_names=True)
+
+
+def is_database_folder(path: Path) -> bool:
+    return os.path.isdir(path) and not is_in_parts(path)  # noqa: PTH112 - this one never raises
 
 
 def table_files(path: Path) -> list[Path]:
     """The files that `open_tables` reads. Excel keeps a file `~$name` beside an open workbook, Windows `Thumbs.db`."""
     try:
-        if not path.is_dir():
+        if not is_database_folder(path):
             return [path]
         named = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$", "Thumbs.db")))
-        return [each for each in named if format_of(each) in _READERS and each.is_file()]
+        return [each for each in named if format_of(each) in _READERS and (each.is_file() or is_in_parts(each))]
     except OSError as error:
         raise unreadable(path, error) from None
 
@@ -155,6 +157,15 @@ def open_folder(folder: Path, open_file: Callable[[Path], list[Table]]) -> list[
         hint += "\na Popper task has both bk.pl and exs.pl" * any(folder.glob("*.pl"))
         raise SourceError("this folder has no tables", Origin(str(folder)), hint)
     return tables
+
+
+def _open_path(path: Path, options: TableOptions, has_short_names: bool) -> list[Table]:
+    if not is_in_parts(path):
+        return _open_content(Content.of_file(path), options, has_short_names)
+    from rulelearn.sources.parquet import open_parquet
+
+    table = open_parquet(table_name(path), str(path), map(read_bytes, parts_of(path)))
+    return [with_options(table, options, has_short_names)]
 
 
 def _open_content(file: Content, options: TableOptions, has_short_names: bool) -> list[Table]:

@@ -1,6 +1,7 @@
 """Parquet files as tables, decoded by DuckDB."""
 
 import tempfile
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,6 @@ import numpy as np
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError, from_numpy
-from rulelearn.sources.content import Content
 from rulelearn.sources.table import Table
 from rulelearn.sources.typed import UTC, typed_table
 
@@ -32,23 +32,25 @@ def connect() -> "DuckDBPyConnection":
     return connection.execute("SET enable_progress_bar = false")
 
 
-def open_parquet(file: Content) -> Table:
+def open_parquet(name: str, source: str, parts: Iterable[bytes]) -> Table:
     import duckdb
 
     # DuckDB reads a copy, since it would take some names for patterns, addresses or partitions.
     with tempfile.TemporaryDirectory() as folder, connect() as connection:
-        copy = Path(folder, "table.parquet")
-        copy.write_bytes(file.data)
+        copies = []
+        for place, data in enumerate(parts):
+            copies.append(Path(folder, f"{place}.parquet"))
+            copies[-1].write_bytes(data)
         try:
-            rows = connection.read_parquet(str(copy), hive_partitioning=False)
+            rows = connection.read_parquet([*map(str, copies)], hive_partitioning=False, union_by_name=len(copies) > 1)
             columns = [
                 (header, partial(_read_column, rows, position))
                 for position, (header, kind) in enumerate(zip(rows.columns, rows.types, strict=True))
                 if not (header.startswith(UNNAMED_INDEX) and kind.id == "bigint")
             ]
-            return typed_table(file.name, file.source, columns)
+            return typed_table(name, source, columns)
         except (duckdb.Error, UnicodeDecodeError):
-            raise SourceError("this file is damaged, or is not Parquet", Origin(file.source)) from None
+            raise SourceError("this file is damaged, or is not Parquet", Origin(source)) from None
         except RuntimeError as error:
             if str(error) == "Query interrupted":  # all that DuckDB leaves of Ctrl-C
                 raise KeyboardInterrupt from None

@@ -108,6 +108,36 @@ def test_parquet_is_read_alike(connection, tmp_path):
     assert in_engine(connection, path, options) == embedded(path, options)
 
 
+@pytest.fixture
+def in_parts(tmp_path):
+    (folder := tmp_path / "shop" / "orders.parquet").mkdir(parents=True)
+    pd.DataFrame({"item": ["b", "a"], "total": [3, 1]}).to_parquet(folder / "part-0.parquet")
+    pd.DataFrame({"total": [2], "item": ["c"], "note": ["late"]}).to_parquet(folder / "part-1.parquet")
+    for name in ("_SUCCESS", ".part-0.parquet.crc"):
+        (folder / name).touch()
+    return folder
+
+
+def test_parquet_in_parts_is_one_table(connection, in_parts):
+    rows = {1: ("b", 3, None), 2: ("a", 1, None), 3: ("c", 2, "late")}
+    for source in (in_parts, in_parts.parent):
+        assert in_engine(connection, source, TableOptions())[0] == embedded(source, TableOptions())[0] == rows
+
+
+@pytest.mark.parametrize("engine", [None, "duckdb::memory:"])
+def test_a_later_part_may_have_fractions(in_parts, engine):
+    pd.DataFrame({"item": ["d"], "total": [2.6]}).to_parquet(in_parts / "part-2.parquet")
+    with rulelearn.load(in_parts, engine=engine) as kb:
+        assert list(kb.query("total(4, T)")) == [(2.6,)]
+
+
+@pytest.mark.parametrize("engine", [None, "duckdb::memory:"])
+def test_partitions_are_not_passed_over(in_parts, engine):
+    (in_parts / "year=2025").mkdir()
+    with pytest.raises(SourceError, match="year=2025 is no part"):
+        rulelearn.load(in_parts.parent, engine=engine)
+
+
 REFUSED = {
     "dates are written as %d.%m.%Y": ("a,b\n31.01.2024,1\n", {}, "t.csv"),
     "dates are written as %Y-%m-%d": ("a,b\n2024-01-31,1\n2024-1-5,1\n", {}, "t.csv"),
