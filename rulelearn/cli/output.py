@@ -38,12 +38,14 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
     """Refuse, before the work is done, a file that cannot or must not be written."""
     if output is None:
         return
+    from rulelearn.sources.content import is_in_parts
+
     try:
         if output.is_dir():
             raise SourceError(f"cannot write {output}: it is a folder")
         if not output.parent.is_dir():
             raise SourceError(f"cannot write {output}: there is no folder {output.parent}")
-        holders = [output, output.parent] if output.parent.suffix.lower() == ".parquet" else [output]  # or its parts
+        holders = [output, output.parent] if is_in_parts(output.parent) else [output]
         if output.is_file() and any(each.exists() and any(map(each.samefile, holders)) for each in inputs):
             raise SourceError(f"will not overwrite {output}, which is an input", hint="give -o another name")
     except OSError as error:

@@ -164,6 +164,19 @@ def test_the_database_is_read_but_never_overwritten():
     assert (code, "will not overwrite" in err, Path("home.db").read_bytes()) == (1, True, before)
 
 
+def test_what_is_written_has_no_tags(engine_url):
+    Path("mixed.dl").write_text("""v(2). v(two). v("'t").""")
+    output_of("query", "mixed.dl", "-q", "v(X)", "--engine", engine_url, "-o", "mixed.parquet")
+    assert sorted(duckdb.read_parquet("mixed.parquet").fetchall()) == [("'t",), ("2",), ("two",)]
+
+
+def test_a_part_of_an_input_is_not_overwritten():
+    Path("t.parquet").mkdir()
+    duckdb.sql("SELECT 1 AS x").write_parquet(part := "t.parquet/0.parquet")
+    code, _, err = rulelearn("query", "t.parquet", "-q", "x(R, X)", "--engine", "duckdb::memory:", "-o", part)
+    assert (code, "will not overwrite" in err) == (1, True)
+
+
 def test_parquet_is_not_written_as_text():
     code, _, err = rulelearn("query", "paths.dl", "-q", "edge(X, Y)", "-o", "edges.parquet")
     assert (code, "--engine" in err, Path("edges.parquet").exists()) == (1, True, False)
