@@ -25,8 +25,8 @@ class Connection(ABC):
     dialect: Dialect
     files: tuple[Path, ...] = ()
     """Those that hold the user's catalog, which no result may overwrite."""
-    counts_empty_lines = True
-    """Among the rows that `scan_csv` is to skip."""
+    scratch: Path
+    """A folder that all of the engine can read, and which goes when it closes."""
 
     def __init__(self) -> None:
         self._serials = count(1)
@@ -69,8 +69,8 @@ class Connection(ABC):
         """The name of a view of a file, or of a folder of parts."""
 
     @abstractmethod
-    def scan_csv(self, path: Path, columns: int, separator: str, skip: int, numbered: bool = False) -> str:
-        """The name of a view of what follows the first `skip` rows. Cells c0, c1... are text, or NULL if empty."""
+    def scan_csv(self, path: Path, columns: int, separator: str) -> str:
+        """The name of a view of the rows under the header, with NUMBER. Cells c0, c1... are text, or NULL if empty."""
 
     @abstractmethod
     def scan_table(self, name: str) -> str:

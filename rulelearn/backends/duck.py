@@ -31,9 +31,9 @@ class DuckConnection(Connection):
         self.files = (database,) if database else ()
         self._threads = ThreadPoolExecutor()
         with ExitStack() as resources, _failures():
-            spill = resources.enter_context(tempfile.TemporaryDirectory(prefix="rulelearn-"))
+            self.scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="rulelearn-")))
             self._database = resources.enter_context(connect())
-            self._run(f"SET GLOBAL temp_directory = {_text(spill)}")
+            self._run(f"SET GLOBAL temp_directory = {_text(str(self.scratch))}")
             if memory_limit is not None:
                 self._limit_memory(memory_limit)
             self._attached = self._attach(database) if database else None
@@ -73,11 +73,11 @@ class DuckConnection(Connection):
         options = f"hive_partitioning = false, union_by_name = {len(files) > 1}"
         return self._scan(f"read_parquet([{', '.join(files)}], {options})", numbered)
 
-    def scan_csv(self, path: Path, columns: int, separator: str, skip: int, numbered: bool = False) -> str:
+    def scan_csv(self, path: Path, columns: int, separator: str) -> str:
         cells = ", ".join(f"c{position}: 'VARCHAR'" for position in range(columns))
-        options = f"columns = {{{cells}}}, delim = {_text(separator)}, skip = {max(skip - 1, 0)}, header = {skip > 0}"
+        options = f"columns = {{{cells}}}, delim = {_text(separator)}, header = true"
         fixed = """auto_detect = false, quote = '"', escape = '"', hive_partitioning = false"""
-        return self._scan(f"read_csv({_text(_pattern(path))}, {options}, {fixed})", numbered)
+        return self._scan(f"read_csv({_text(_pattern(path))}, {options}, {fixed})", numbered=True)
 
     def scan_table(self, name: str) -> str:
         return self._scan(f"{self._quoted(self._attached or 'memory')}.main.{self._quoted(name)}", numbered=False)

@@ -34,16 +34,15 @@ _SCRATCH_HINT = "name a folder that every machine has at the same path, as in sp
 
 class SparkConnection(Connection):
     dialect = "spark"
-    counts_empty_lines = False
 
     def __init__(self, url: str, scratch: Path | None = None) -> None:
         super().__init__()
         self._schemas: dict[str, Any] = {}
         """Of the stored tables."""
         with ExitStack() as resources, _failures():
-            self._scratch = Path(resources.enter_context(_scratch_folder(scratch))).resolve()
+            self.scratch = Path(resources.enter_context(_scratch_folder(scratch))).resolve()
             self._spark = resources.enter_context(session(url))
-            self._spark.addTag(self._scratch.name)
+            self._spark.addTag(self.scratch.name)
             resources.callback(self._cancel_jobs)
             if not url.startswith("local"):
                 self._check_workers()
@@ -68,18 +67,18 @@ class SparkConnection(Connection):
 
     def append(self, name: str, other_name: str) -> None:
         with _failures():
-            for part in _parts(self._scratch / other_name):
-                shutil.copyfile(part, self._scratch / name / f"{self._new_name()}.parquet")
+            for part in _parts(self.scratch / other_name):
+                shutil.copyfile(part, self.scratch / name / f"{self._new_name()}.parquet")
             self._read_stored(name)
 
     def count(self, name: str) -> int:
-        return sum(map(_size, _parts(self._scratch / name))) if name in self._schemas else super().count(name)
+        return sum(map(_size, _parts(self.scratch / name))) if name in self._schemas else super().count(name)
 
     def drop(self, name: str) -> None:
         with _failures():
             del self._schemas[name]
             self._spark.catalog.dropTempView(name)
-            shutil.rmtree(self._scratch / name)
+            shutil.rmtree(self.scratch / name)
 
     def view(self, name: str, query: exp.Query) -> None:
         with _failures():
@@ -89,7 +88,7 @@ class SparkConnection(Connection):
         name = self._new_name()
         with drafting(path) as draft, _failures():
             self._frame(query).coalesce(1).write.parquet(self._address(name))
-            [part] = (self._scratch / name).glob("part-*")
+            [part] = (self.scratch / name).glob("part-*")
             with part.open("rb") as source, draft.open("wb") as target:
                 shutil.copyfileobj(source, target)
             part.unlink()
@@ -105,20 +104,14 @@ class SparkConnection(Connection):
             frame.createTempView(name)
         return name
 
-    def scan_csv(self, path: Path, columns: int, separator: str, skip: int, numbered: bool = False) -> str:
+    def scan_csv(self, path: Path, columns: int, separator: str) -> str:
         name, number = self._new_name(), self._quoted(NUMBER)
         schema = ", ".join(f"c{position} STRING" for position in range(columns))
         with _failures():
             # Since a cell may hold a line break, one task reads the whole file, and so its ids have no gaps.
             link = self._link(name, [path], ".csv.gz" if path.suffix.lower() == ".gz" else ".csv")
-            if columns == 1 and self._has_inner_empty_line(link):
-                message = "Spark drops empty lines, which are rows in a table of one column"
-                raise SourceError(message, Origin(str(path)), "remove them, or leave out --engine")
-            frame = self._spark.read.csv(link, schema, separator, header=skip > 0, **_CSV)
-            if numbered or skip > 1:
-                frame = frame.selectExpr("*", f"monotonically_increasing_id() + {2 - max(skip, 1)} AS {number}")
-                frame = frame.where(f"{number} > 0")
-            (frame if numbered else frame.drop(NUMBER)).createTempView(name)
+            frame = self._spark.read.csv(link, schema, separator, header=True, **_CSV)
+            frame.selectExpr("*", f"monotonically_increasing_id() + 1 AS {number}").createTempView(name)
         return name
 
     def scan_table(self, name: str) -> str:
@@ -141,26 +134,20 @@ class SparkConnection(Connection):
         return self._spark.sql(query.sql(self.dialect))
 
     def _address(self, name: str) -> str:
-        return f"file://{self._scratch / name}"
+        return f"file://{self.scratch / name}"
 
     def _read_stored(self, name: str) -> None:
         self._spark.read.schema(self._schemas[name]).parquet(self._address(name)).createOrReplaceTempView(name)
 
     def _link(self, name: str, files: list[Path], suffix: str) -> str:
         """A folder of links with plain names. Spark takes some names for patterns, and passes over others."""
-        (self._scratch / name).mkdir()
+        (self.scratch / name).mkdir()
         for position, file in enumerate(files):
-            (self._scratch / name / f"{position}{suffix}").symlink_to(file.resolve())
+            (self.scratch / name / f"{position}{suffix}").symlink_to(file.resolve())
         return self._address(name)
 
-    def _has_inner_empty_line(self, address: str) -> bool:
-        lines = self._spark.read.text(address).selectExpr(
-            "value = '' AS is_empty", "(_metadata.file_block_start, monotonically_increasing_id()) AS place"
-        )
-        return bool(lines.selectExpr("MIN(IF(is_empty, place, NULL)) < MAX(IF(is_empty, NULL, place))").collect()[0][0])
-
     def _cancel_jobs(self) -> None:
-        self._spark.interruptTag(self._scratch.name)
+        self._spark.interruptTag(self.scratch.name)
 
     def _check_workers(self) -> None:
         """Spark would wait for ever for a worker, and one that wrote to a disk of its own would lose rows."""
@@ -176,7 +163,7 @@ class SparkConnection(Connection):
         finally:
             deadline.cancel()
         if self.count(name) != 8:
-            raise EngineError(f"Spark's workers do not share the folder {self._scratch.parent}", hint=_SCRATCH_HINT)
+            raise EngineError(f"Spark's workers do not share the folder {self.scratch.parent}", hint=_SCRATCH_HINT)
 
 
 def _scratch_folder(parent: Path | None) -> tempfile.TemporaryDirectory[str]:

@@ -60,11 +60,11 @@ class Scan:
 
     def keyed_rows(self, columns: list[Sql]) -> exp.Select:
         rows = self.select(*columns)
-        return rows.where(self._is_filled) if self._has_empty_rows() else rows
+        return rows.where(self._is_filled) if self.has_empty_rows() else rows
 
     def numbered_rows(self, columns: list[Sql], label: str, keeps_empty: bool) -> exp.Select:
         """An empty row that is kept has a number, unless no filled one follows it."""
-        if not self._has_empty_rows():
+        if not self.has_empty_rows():
             return self._from_numbered(*columns, labelled(cast(_number(), "BIGINT"), label))
         number = _number() if keeps_empty else fill("ROW_NUMBER() OVER (ORDER BY :x)", x=_number())
         rows = self._from_numbered(*columns, labelled(cast(number, "BIGINT"), label))
@@ -76,7 +76,7 @@ class Scan:
         [(size, filled)] = self.ask(self.select("COUNT(*)", exp.Count(this=self._is_filled.copy())))
         return size, filled
 
-    def _has_empty_rows(self) -> bool:
+    def has_empty_rows(self) -> bool:
         size, filled = self._counts
         return filled < size
 

@@ -54,8 +54,8 @@ def test_csv_is_read_as_text_and_numbered(connection, tmp_path):
     path = tmp_path / "_odd [1]*.csv"
     rows = [(text, f"00{number}") for number, text in enumerate(AWKWARD)]
     with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file, delimiter=";").writerows([("a title", ""), ("x\ny", "z"), *rows, ("", "last")])
-    name = connection.scan_csv(path, 2, ";", skip=2, numbered=True)
+        csv.writer(file, delimiter=";").writerows([("x", "z"), *rows, ("", "last")])
+    name = connection.scan_csv(path, 2, ";")
     assert [header for header, _ in connection.columns(name)] == ["c0", "c1", NUMBER]
     expected = [(*row, number) for number, row in enumerate([*rows, (None, "last")], 1)]
     assert sorted(connection.rows(everything(name)), key=lambda row: row[2]) == expected
@@ -64,7 +64,7 @@ def test_csv_is_read_as_text_and_numbered(connection, tmp_path):
 def test_a_ragged_row_is_an_error(connection, tmp_path):
     (tmp_path / "t.csv").write_text("a,b\n1,2\n3,4,5\n")
     with pytest.raises(EngineError):
-        list(connection.rows(everything(connection.scan_csv(tmp_path / "t.csv", 2, ",", skip=1))))
+        list(connection.rows(everything(connection.scan_csv(tmp_path / "t.csv", 2, ","))))
 
 
 def test_parquet_is_numbered_in_the_order_of_the_file(connection, tmp_path):

@@ -75,6 +75,11 @@ ALIKE = {
     "no rows": ("a,b\n", {}),
     "one column": ("a\n1\n3\n\n", {}),
     "inches": ('a,b\n1,5" nail\n2,"two\nlines ""x"""\n', {}),
+    "blank lines": ("\n \na,b\n1,2\n  \n\t\n3,4\n,,,\n5,6\n \n", {}),
+    "mixed line ends": ("a,b\r\n1,x\n2,y\r3,z\r\n4,w", {}),
+    "a header of two lines": ('"a\nb",c\n1,2\n', {}),
+    "a space before a quote": ('a,b\n1,  "x,y"\n', {}),
+    "cp1252": (b"a,b\n\xe9,1\n", {"encoding": "cp1252"}),
     "odd headers": ('"a ""b""",c.d,`e`,x\n1,2,3,4\n', {}),
 }
 
@@ -141,10 +146,9 @@ def test_partitions_are_not_passed_over(in_parts, engine):
 REFUSED = {
     "dates are written as %d.%m.%Y": ("a,b\n31.01.2024,1\n", {}, "t.csv"),
     "dates are written as %Y-%m-%d": ("a,b\n2024-01-31,1\n2024-1-5,1\n", {}, "t.csv"),
-    "text in cp1252": (b"a,b\n\xe9,1\n", {"encoding": "cp1252"}, "t.csv"),
+    "not UTF-8 text": (b"a,b\n\xe9,1\n", {}, "t.csv"),
     r"\.xlsx files": ("", {}, "t.xlsx"),
     "not Parquet": ("a,b\n", {}, "t.parquet"),
-    "space before an opening quote": ('a,b\n1,  "x"\n', {}, "t.csv"),
     "would be rounded": ("a,b\n9007199254740993,1\n0.5,1\n", {}, "t.csv"),
     "before decimals or between thousands": ('a,b\n"1,234",1\n1.234,1\n', {}, "t.csv"),
     "key a repeats 2": ("a,b\n2,1\n2.0,1\n", {"key": "a"}, "t.csv"),
@@ -168,14 +172,17 @@ def test_a_broken_row_is_an_error(connection, tmp_path, row):
         in_engine(connection, saved(tmp_path, "a,b\n" + f"1,{'x' * 3000}\n" * 100 + f"{row}\n5,6\n"), TableOptions())
 
 
+@pytest.mark.parametrize("late", ["\n", "  \n", ",,,\n", ",\n", "2,y\r\n", "2,y\r", '2, "y"\n', '2,"y\r\nz"\n'])
+@pytest.mark.slow
+def test_an_odd_line_past_the_head_is_read_alike(connection, tmp_path, late):
+    path = saved(tmp_path, "a,b\n" + f"1,{'x' * 3000}\n" * 100 + f"{late}5,z\n")
+    assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
+
+
 @pytest.mark.slow
 def test_an_empty_line_in_one_column_never_shifts_the_rows(connection, tmp_path):
     path = saved(tmp_path, "a\n" + "1\n" * 100 + "\n3\n")
-    if connection.dialect == "spark":
-        with pytest.raises(SourceError, match="Spark drops empty lines"):
-            in_engine(connection, path, TableOptions())
-    else:
-        assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
+    assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
 
 
 def test_a_frame_is_refused(connection):
