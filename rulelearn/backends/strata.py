@@ -132,7 +132,8 @@ class Plan:
     def _declare(self, predicate: Predicate, kinds: tuple[Holds, ...]) -> Stored:
         columns = tuple(f"arg{place + 1}" for place in range(predicate.arity))
         self._places[recent(predicate)] = Stored(stand_in(recent(predicate)), columns, kinds)
-        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds)
+        claim = self._knowledge.catalog.find(predicate)
+        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds, claim)
         return target
 
     def _bases(self, predicate: Predicate, members: Sequence[Predicate]) -> list[Branch]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from rulelearn.engine.aggregates import Aggregation
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Condition, Goal, Lookup, Source, names_in
+from rulelearn.language.solutions import over_tuples
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -18,9 +19,14 @@ from rulelearn.language.syntax import (
 )
 
 
-def goals_of(body: Sequence[Literal], source_of: Callable[[Predicate], Source], reporter: Reporter) -> list[list[Goal]]:
+def goals_of(
+    body: Sequence[Literal],
+    source_of: Callable[[Predicate], Source],
+    has_repeats: Callable[[Predicate], bool],
+    reporter: Reporter,
+) -> list[list[Goal]]:
     """The goals that each literal stands for."""
-    outer = {variable.name for variable in outer_variables(*body)}
+    outer = set(outer_variables(*body))
 
     def translate(literal: Literal, place: int) -> Iterator[Goal]:
         match literal:
@@ -31,10 +37,13 @@ def goals_of(body: Sequence[Literal], source_of: Callable[[Predicate], Source], 
             case Comparison():
                 yield Condition(literal)
             case Aggregate():
-                shared = tuple(sorted({each.name for each in variables(*literal.terms, *literal.body)} & outer))
-                inner = [goal for each in literal.body for goal in translate(each, place)]
+                shared = tuple(
+                    sorted(each.name for each in outer.intersection(variables(*literal.terms, *literal.body)))
+                )
+                aggregate = over_tuples(literal, outer, has_repeats)
+                inner = [goal for each in aggregate.body for goal in translate(each, place)]
                 result = Variable(f"{literal.function} #{place}")
-                source = Aggregation(literal, shared, inner, reporter)
+                source = Aggregation(aggregate, shared, inner, reporter)
                 yield Lookup((*map(Variable, shared), result), source, needs=frozenset(shared))
                 yield Condition(Comparison(literal.left, literal.operator, result, literal.origin))
 

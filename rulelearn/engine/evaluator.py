@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from rulelearn.core import memory
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
@@ -23,6 +25,7 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
+from rulelearn.language.solutions import COPY, original
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term
 
@@ -46,6 +49,9 @@ class Definitions(Protocol):
 
     def facts(self, predicate: Predicate) -> Relation: ...
 
+    def repeats(self, predicate: Predicate) -> Relation:
+        """Each row of its table that equals an earlier one, with a positive number of its own in one more column."""
+
     def is_ordered(self, predicate: Predicate) -> bool: ...
 
     def computed(self, predicate: Predicate) -> Computed | None: ...
@@ -66,6 +72,7 @@ class Evaluator:
         self._definitions, self._dictionary = definitions, dictionary
         self._whole: dict[Predicate, Relation] = {}
         self._partial: dict[tuple[Call, bool], Fixpoint | None] = {}
+        self._copies: dict[Predicate, Relation] = {}
         self._warned: set[Rule] = set()
         self._inheritance: _Inheritance | None = None
         self._depth = 0
@@ -74,6 +81,7 @@ class Evaluator:
         """Forgets only what depends on the changed predicates."""
         stale = definitions.dependencies.dependents(changed)
         self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
+        self._copies = {predicate: rows for predicate, rows in self._copies.items() if predicate not in stale}
         self._partial = {key: state for key, state in self._partial.items() if key[0].predicate not in stale}
         if inherited := self._inheritance:
             self._inheritance = _Inheritance(inherited.parent, inherited.definitions, stale | inherited.affected)
@@ -112,8 +120,13 @@ class Evaluator:
     def source(self, predicate: Predicate) -> Source:
         if predicate.label.startswith(_FACTS):
             return Stored.of(self._definitions.facts(predicate._replace(label=predicate.label.removeprefix(_FACTS))))
+        if predicate.label == COPY:
+            return Stored.of(self._with_repeats(original(predicate)))
         known = self._known(predicate)
         return _Derived(self, predicate) if known is None else Stored.of(known)
+
+    def has_repeats(self, predicate: Predicate) -> bool:
+        return len(self._definitions.repeats(predicate)) > 0
 
     def reporter(self, rule: Rule) -> Reporter:
         return Reporter(rule, self._dictionary, self._warned)
@@ -152,6 +165,13 @@ class Evaluator:
                 with self._deeper():
                     self._owner(each)._whole |= self._stratum(each)
         return self._owner(predicate)._whole[predicate]
+
+    def _with_repeats(self, predicate: Predicate) -> Relation:
+        """Its facts with a 0 after them, and its table's repeated rows with their numbers."""
+        if predicate not in self._copies:
+            firsts = np.pad(self._evaluate(predicate).columns, ((0, 1), (0, 0)))
+            self._copies[predicate] = Relation(np.hstack([firsts, self._definitions.repeats(predicate).columns]))
+        return self._copies[predicate]
 
     def _stratum(self, predicate: Predicate) -> dict[Predicate, Relation]:
         if computed := self._definitions.computed(predicate):

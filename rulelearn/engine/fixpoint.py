@@ -34,6 +34,9 @@ class Surroundings(Protocol):
     def source(self, predicate: Predicate) -> Source:
         """The rows of a predicate of a lower stratum."""
 
+    def has_repeats(self, predicate: Predicate) -> bool:
+        """Whether a table gives it some row twice."""
+
     def reporter(self, rule: Rule) -> Reporter: ...
 
 
@@ -128,7 +131,7 @@ class Fixpoint:
 
     def _prepare(self, clause: Clause) -> None:
         reporter = self._latest = self._surroundings.reporter(clause.written)
-        goals = goals_of(clause.body, self._source, reporter)
+        goals = goals_of(clause.body, self._source, self._surroundings.has_repeats, reporter)
         recursive = {
             place: self.relations[literal.predicate]
             for place, literal in enumerate(clause.body)

@@ -93,5 +93,8 @@ class _Extended:
     def source(self, predicate: Predicate) -> Source:
         return Stored.of(self.relations[predicate]) if predicate in self.relations else self.inner.source(predicate)
 
+    def has_repeats(self, predicate: Predicate) -> bool:
+        return self.inner.has_repeats(predicate)
+
     def reporter(self, rule: Rule) -> Reporter:
         return self.inner.reporter(rule)

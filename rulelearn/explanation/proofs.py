@@ -12,6 +12,7 @@ from rulelearn.explanation.witnesses import Binding, bound, holds, matching, qui
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted, with_named_blanks
+from rulelearn.language.solutions import takes_every_solution
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -22,10 +23,13 @@ from rulelearn.language.syntax import (
     Rule,
     Variable,
     outer_variables,
+    variables,
 )
+from rulelearn.plurals import counted
 from rulelearn.values import Value
 
 _MANY_RULES = 32
+_TIMES = Variable("how many times")
 
 
 class _Heights:
@@ -97,18 +101,25 @@ class Prover:
         return (self.premise(literal, binding, heights) for literal in body)
 
     def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, remark: str = "") -> Step:
-        """With the tuples that it ranges over below it."""
-        tuples = solutions(self._knowledge, aggregate.body, aggregate.terms)
-        members = Answers(tuple(map(show, aggregate.terms)), tuples, self._knowledge.dictionary)
-        remark = remark or f"over {len(tuples):,} tuple{'s' * (len(tuples) != 1)}"
-        return Step(kind, text, None, remark, len(tuples), lambda: map(partial(self._member, aggregate), members))
+        """With the tuples or solutions that it ranges over below it."""
+        body, terms = with_named_blanks(aggregate.body), aggregate.terms
+        if is_over_solutions := takes_every_solution(aggregate, ()):
+            terms = (*terms, *(each for each in dict.fromkeys(variables(*body)) if each not in terms))
+            weight: Literal = Aggregate(_TIMES, "=", "count", (), body)  # above 1 where a table repeats a row
+        else:
+            weight = Comparison(_TIMES, "=", 1)
+        found = solutions(self._knowledge, [*body, weight], [*terms, _TIMES])
+        members = Answers(("",) * found.arity, found, self._knowledge.dictionary)
+        total = counted(int(found.columns[-1].sum()), "solution" if is_over_solutions else "tuple")
 
-    def _member(self, aggregate: Aggregate, values: Sequence[Value]) -> Step:
-        given = matching(Atom("", aggregate.terms), Atom("", tuple(values))) or {}
-        body = with_named_blanks(aggregate.body)
-        binding = given | complete(self._knowledge, bound(body, given))
-        find = partial(self.premises, body, binding)
-        return Step(Kind.MEMBER, ", ".join(map(show, values)), count=len(body), find=find)
+        def member(row: Sequence[Value]) -> Step:
+            *values, times = row
+            given = matching(Atom("", terms), Atom("", tuple(values))) or {}
+            find = partial(self.premises, body, given | complete(self._knowledge, bound(body, given)))
+            shown = ", ".join(map(show, values[: len(aggregate.terms) or None])) or "true"
+            return Step(Kind.MEMBER, shown, None, f"{times:,} times" if times != 1 else "", len(body), find)
+
+        return Step(kind, text, None, remark or f"over {total}", len(found), lambda: map(member, members))
 
     def _stated(self, fact: Atom) -> Step | None:
         values = values_of(fact)

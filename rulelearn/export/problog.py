@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rulelearn.engine.arithmetic import UndefinedError, days
 from rulelearn.errors import Origin, ProgramError
+from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.problog_goals import Goals
 from rulelearn.export.prolog import PREFIX, clause, compound, operand, term
@@ -12,6 +13,7 @@ from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.solutions import COPY
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -54,7 +56,8 @@ def to_problog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
 class _Export:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._goals = Goals(self._atom)
+        self._copies = Copies(knowledge)
+        self._goals = Goals(self._atom, self._copies)
         self._names: dict[Predicate, str] = {}
         self._written: set[int] = set()
         self._constants: dict[str, Value] = {}
@@ -70,6 +73,7 @@ class _Export:
             yield from self._definition(predicate)
         questions = [line for number, query in enumerate(queries, 1) for line in self._query(query, number)]
         questions += [f"evidence({self._atom(e.atom)}, {str(e.holds).lower()}).\n" for e in self._knowledge.evidence]
+        yield from map(self._rule, self._copies.rules())
         yield from self._goals.support()
         yield from self._symbol_facts()
         yield from questions
@@ -110,6 +114,8 @@ class _Export:
 
     def _atom(self, atom: Atom) -> str:
         self._admit(atom, origin=atom.origin)
+        if atom.label == COPY:
+            return compound(f"{PREFIX}{COPY}_{atom.name}", atom.terms)
         text = compound(self._names.get(atom.predicate, atom.name), atom.terms)
         return f"{atom.label}({text})" if atom.label else text
 

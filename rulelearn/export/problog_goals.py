@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
+from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import PREFIX, clause, compound, expression, operand, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.syntax import (
@@ -38,8 +39,8 @@ _LIBRARY = {
 class Goals:
     """`library` names the parts of the support that the goals call."""
 
-    def __init__(self, spell: Callable[[Atom], str]) -> None:
-        self._spell = spell
+    def __init__(self, spell: Callable[[Atom], str], copies: Copies) -> None:
+        self._spell, self._copies = spell, copies
         self._numbers = count(1)
         self._helpers: list[str] = []
         self.library: set[str] = set()
@@ -116,6 +117,7 @@ class Goals:
         return name
 
     def _aggregate(self, aggregate: Aggregate, shared: Sequence[Variable], result: Variable) -> list[str]:
+        aggregate = self._copies.over_tuples(aggregate, shared)
         member = self._helper("member", [*shared, *variables(*aggregate.terms)], self.of(aggregate.body, shared))
         found, tuples, size, total = (self._new() for _ in range(4))
         goals = [f"findall([{', '.join(map(term, aggregate.terms))}], {member}, {term(found)})"]

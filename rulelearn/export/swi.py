@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rulelearn.errors import ProgramError
+from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.prolog import PREFIX, clause, compound, term
 from rulelearn.export.sequencing import without_first_match
@@ -47,7 +48,8 @@ def to_prolog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
 class _Export:
     def __init__(self, knowledge: Knowledge, predicates: list[Predicate]) -> None:
         self._knowledge, self._predicates = knowledge, predicates
-        self._goals = Goals(self._atom)
+        self._copies = Copies(knowledge)
+        self._goals = Goals(self._atom, self._copies)
         self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
 
     def program(self, queries: Iterable[Query]) -> Iterator[str]:
@@ -57,6 +59,7 @@ class _Export:
         for number, query in enumerate(queries, 1):
             shown = dict.fromkeys(outer_variables(*query.body))
             yield from self._tabled([Rule(Atom(f"{PREFIX}answer_{number}", tuple(shown)), query.body)])
+        yield from (clause(self._atom(rule.head), self._goals.of(rule.body)) for rule in self._copies.rules())
         yield from self._goals.support()
 
     def _definition(self, predicate: Predicate) -> Iterator[str]:

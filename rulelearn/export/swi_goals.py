@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
+from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import expression, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.syntax import (
@@ -76,8 +77,8 @@ rl_total([N|Ns], Before, Total) :- rl_is(After, Before + N), rl_total(Ns, After,
 
 
 class Goals:
-    def __init__(self, spell: Callable[[Atom], str]) -> None:
-        self._spell = spell
+    def __init__(self, spell: Callable[[Atom], str], copies: Copies) -> None:
+        self._spell, self._copies = spell, copies
         self._numbers = count(1)
         self._library: set[str] = set()
 
@@ -131,6 +132,7 @@ class Goals:
 
     def _aggregate(self, aggregate: Aggregate, bound: frozenset[Variable], result: Variable) -> str:
         self._library |= {"aggregate", "is"}
+        aggregate = self._copies.over_tuples(aggregate, bound)
         terms, goals = ", ".join(map(term, aggregate.terms)), ", ".join(self.of(aggregate.body, bound))
         return f"rl_aggregate({aggregate.function}, [{terms}], ({goals}), {term(result)})"
 

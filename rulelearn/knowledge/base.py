@@ -187,6 +187,10 @@ class Knowledge:
         """What text and tables state outright. Among ordered rules a fact counts as a rule."""
         return self._program.facts(predicate)
 
+    def repeats(self, predicate: Predicate) -> Relation:
+        """Each row of its table that equals an earlier one, with its place in the table in one more column."""
+        return self._program.repeats(predicate)
+
     def stated_symbols(self, predicate: Predicate, position: int) -> list[str]:
         """The symbols at one argument of the stated facts, with repeats. Unlike `facts`, this builds no relation."""
         definition, claim = self._program.definitions.get(predicate), self._program.claim(predicate)

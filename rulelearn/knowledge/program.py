@@ -12,6 +12,7 @@ from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.index import Index
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import concatenate, one_row
+from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
@@ -49,6 +50,7 @@ class Program:
     tabled: dict[TablePredicate, Relation] = field(default_factory=dict)
     """The tables' predicates that have been read. Later states and views add to the same dictionary."""
     _facts: dict[Predicate, Relation] = field(default_factory=dict, init=False)
+    _repeats: dict[Predicate, Relation] = field(default_factory=dict, init=False)
     _statements: dict[Predicate, list[_Place]] = field(default_factory=dict, init=False)
 
     def predicates(self) -> list[Predicate]:
@@ -105,13 +107,23 @@ class Program:
         if predicate not in self._facts:
             parts = [self.definitions[predicate].facts] if predicate in self.definitions else []
             if claim := self.claim(predicate):
-                if claim not in self.tabled:
-                    self.tabled[claim] = Relation.distinct(claim.read(self.dictionary)[0])
-                parts.append(self.tabled[claim])
+                parts.append(self._tabled(claim))
             parts = [part for part in parts if len(part)]
             columns = concatenate([part.columns for part in parts], predicate.arity)
             self._facts[predicate] = parts[0] if len(parts) == 1 else Relation.distinct(columns)
         return self._facts[predicate]
+
+    def repeats(self, predicate: Predicate) -> Relation:
+        """Each row of its table that equals an earlier one, with its place in the table in one more column."""
+        claim = self.claim(predicate)
+        if not claim or claim.role != "positional" or len(self._tabled(claim)) == len(claim.table):
+            return Relation.empty(predicate.arity + 1)
+        if predicate not in self._repeats:
+            rows = claim.read(self.dictionary)[0]
+            _, firsts = np.unique(number_rows(rows)[0], return_index=True)
+            numbered = np.vstack([rows, np.arange(rows.shape[1], dtype=np.int32)])
+            self._repeats[predicate] = Relation(np.delete(numbered, firsts, axis=1))
+        return self._repeats[predicate]
 
     def origin(self, predicate: Predicate, values: Sequence[Value]) -> Origin | None:
         """Where a fact was first stated, if it was."""
@@ -122,6 +134,11 @@ class Program:
             if len(matches):
                 return Origin(source, int(lines[index.columns[-1, matches].min()]))
         return None
+
+    def _tabled(self, claim: TablePredicate) -> Relation:
+        if claim not in self.tabled:
+            self.tabled[claim] = Relation.distinct(claim.read(self.dictionary)[0])
+        return self.tabled[claim]
 
     def _places(self, predicate: Predicate) -> Iterator[_Place]:
         places = [(each.rows, each.source, each.lines) for each in self._definition(predicate).blocks]

@@ -154,12 +154,16 @@ class ClauseReader:
         if function not in AGGREGATES:
             hint = did_you_mean(function, AGGREGATES) or f"the aggregates are {', '.join(AGGREGATES)}"
             raise self._text.error(f"there is no aggregate {function}", node.word, hint)
-        terms, body = node.parts
+        *listed, body = node.parts
+        if not listed and function != "count":
+            hint = f"write the value first: {function} {{ X : p(X) }}"
+            raise self._text.error("this aggregate has no colon", node.last, hint)
         literals = self._body(body.parts)
         for literal in literals:
             if isinstance(literal, Aggregate):
                 raise ParseError("aggregates cannot be nested", literal.origin, "give this one a rule of its own")
-        return Aggregate(left, operator, function, self._arguments(terms), literals, self._text.origin(node.word))
+        terms = self._arguments(listed[0]) if listed else ()
+        return Aggregate(left, operator, function, terms, literals, self._text.origin(node.word))
 
 
 def _conjuncts(nodes: list[Node]) -> list[Node]:

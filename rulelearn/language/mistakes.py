@@ -109,8 +109,6 @@ def _after_term(text: Text, position: int, word: str, previous: Token, brackets:
     here = text.origin_at(position, len(word))
     if end == position and previous.type in ("NAME", "NUMBER") and (word == "." or word[:1].isidentifier()):
         return ParseError(f"unexpected {word} inside a word", here, 'put it in quotes, as in "3rd" or "ann.lee"')
-    if brackets and brackets[-1] == "{" and word == "}":
-        return ParseError("this aggregate has no colon", here, "write its terms first: count { X : p(X) }")
     if brackets:
         hint = f'close the {brackets[-1]} of line {brackets[-1].line}, or put text in quotes, as in "new york"'
         return ParseError(f"expected a comma or {_CLOSING[brackets[-1]]}, but found {word}", here, hint)

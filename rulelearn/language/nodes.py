@@ -19,7 +19,7 @@ class Shape(Enum):
     CALL = auto()  # f(a, b)
     LIST = auto()  # [a, b]
     GROUP = auto()  # (a, b)
-    AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms and a group of literals
+    AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms, if it has any, and a group of literals
     INDICATOR = auto()  # p/2
     OPTION = auto()  # key=value
     OUTCOME = auto()  # 0.3::p
@@ -114,8 +114,10 @@ class NodeBuilder(Transformer[Token, object]):
         inner.first, inner.last, inner.bracketed = opening, closing, True
         return inner
 
-    def aggregate(self, name: Token, opening: Token, terms: list[Node], body: list[Node], closing: Token) -> Node:
-        parts = [_node(Shape.GROUP, opening, each, opening, closing) for each in (terms, body)]
+    def aggregate(self, name: Token, opening: Token, *rest: list[Node] | Token) -> Node:
+        *inside, closing = rest
+        assert isinstance(closing, Token)
+        parts = [_node(Shape.GROUP, opening, each, opening, closing) for each in inside if isinstance(each, list)]
         return _node(Shape.AGGREGATE, name, parts, name, closing)
 
     def indicator(self, name: Token, _slash: Token, arity: Token) -> Node:

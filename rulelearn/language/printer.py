@@ -134,7 +134,8 @@ def _literal(literal: Literal) -> str:
         case Comparison(left, operator, right):
             return f"{_side(left, operator)} {operator} {_side(right, operator)}"
         case Aggregate(left, operator, function, terms, body):
-            return f"{_expression(left)} {operator} {function} {{ {', '.join(map(_term, terms))} : {_body(body)} }}"
+            listed = f"{', '.join(map(_listed, terms))} : " if terms else ""
+            return f"{_expression(left)} {operator} {function} {{ {listed}{_body(body)} }}"
 
 
 def _facts(facts: Facts) -> str:
@@ -167,6 +168,11 @@ def _reads_as_atom(atom: Atom, argument: str) -> bool:
 
 def _name(name: str) -> str:
     return quote(name, "'") if name == "not" else spell(name, "'")
+
+
+def _listed(term: Term) -> str:
+    """A literal may begin where an aggregate's term does, so there `not` is a keyword."""
+    return quote(term) if isinstance(term, str) and term.partition("(")[0] == "not" else _term(term)
 
 
 def _term(term: Term) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulelearn.errors import Origin, ProgramError, did_you_mean, warn
+from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -23,7 +23,7 @@ from rulelearn.language.syntax import (
 
 
 def check_safety(clause: Rule | Choice | Evidence | Query) -> None:
-    """Raise ProgramError for a variable that nothing binds. Warn of a sum or mean that would merge equal values."""
+    """Raise ProgramError for a variable that nothing binds."""
     if isinstance(clause, Evidence):
         _check_ground(clause)
         return
@@ -41,9 +41,6 @@ def check_safety(clause: Rule | Choice | Evidence | Query) -> None:
             raise _unbound_in_head(variable, clause, bound)
     for aggregate in aggregates:
         _check_inside(aggregate, outer)
-    for aggregate in aggregates:
-        if aggregate.function in ("sum", "mean"):
-            _warn_of_merging(aggregate, outer)
 
 
 def _check_ground(evidence: Evidence) -> None:
@@ -58,13 +55,8 @@ def _names(found: Iterable[Variable]) -> set[str]:
 
 
 def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str]:
-    in_atoms = _names(variables(*(literal for literal in body if isinstance(literal, Atom))))
-    return _computed(body, given | in_atoms, outer)
-
-
-def _computed(body: Sequence[Literal], known: set[str], outer: set[str]) -> set[str]:
-    """The known variables, and all that `=` computes from them."""
-    known = set(known)
+    """The given variables, those of the positive atoms, and all that `=` computes from them."""
+    known = given | _names(variables(*(literal for literal in body if isinstance(literal, Atom))))
     equations = [equation for literal in body for equation in _equations(literal, outer)]
     while ready := {name for name, inputs in equations if name not in known and inputs <= known}:
         known |= ready
@@ -117,20 +109,6 @@ def _check_inside(aggregate: Aggregate, outer: set[str]) -> None:
     for variable in variables(*aggregate.terms):
         if variable.name not in bound:
             raise _unbound(variable, aggregate.origin, "use it in a positive atom after the colon")
-
-
-def _warn_of_merging(aggregate: Aggregate, outer: set[str]) -> None:
-    settled = _computed(aggregate.body, outer | _names(variables(*aggregate.terms)), outer)
-    terms = (term for literal in aggregate.body if isinstance(literal, Atom) for term in literal.terms)
-    omitted = [term for term in terms if isinstance(term, Variable) and term.name not in settled]
-    if omitted:
-        first = omitted[0]
-        remedy = "give this _ a name and list it" if first.is_anonymous else f"list {first.name}"
-        warn(
-            f"{aggregate.function} takes equal values only once, because its terms leave out {first.name}",
-            first.origin or aggregate.origin,
-            f"to take every one, {remedy} before the colon, after the value",
-        )
 
 
 def _refuse_anonymous(parts: Iterable[Expression], place: str, origin: Origin | None) -> None:

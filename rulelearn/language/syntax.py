@@ -86,7 +86,10 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Aggregate:
-    """`left operator function { terms : body }`, as in `N = count { C : parent(X, C) }`. They do not nest."""
+    """`left operator function { terms : body }`, as in `N = count { C : parent(X, C) }`. They do not nest.
+
+    Only `count` may have no terms. `solutions.py` says what an aggregate ranges over.
+    """
 
     left: Expression
     operator: str

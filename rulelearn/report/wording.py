@@ -58,7 +58,7 @@ class Wording:
             case Comparison(left, operator, right):
                 return f"{show(left)} {_OPERATORS[operator]} {show(right)}"
             case Aggregate(left, operator, function, terms, body):
-                counted = ", ".join(map(show, terms if function == "count" else terms[:1]))
+                counted = ", ".join(map(show, terms if function == "count" else terms[:1])) or "cases"
                 amount = f"the {_FUNCTIONS.get(function, function)} of {counted}"
                 return f"{show(left)} {_OPERATORS[operator]} {amount} where ({' and '.join(self._phrases(body, uses))})"
         claim = self.view.catalog.find(literal.predicate)

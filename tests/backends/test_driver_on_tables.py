@@ -10,6 +10,7 @@ from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge import Knowledge
 from tests.backends.answers import select
+from tests.engine import repeats
 from tests.engine.tables import RandomDatabase, RandomRules
 from tests.export.sql.databases import CORNERS
 
@@ -49,3 +50,8 @@ def test_corners(tmp_path):
 def test_random_rules(tmp_path, seed):
     rules = RandomRules(seed)
     assert_same_answers("duckdb::memory:", RandomDatabase(seed).save(tmp_path), rules.text, rules.goals)
+
+
+@pytest.mark.parametrize("program", repeats.PROGRAMS, ids=["alone", "added to"])
+def test_repeated_rows_each_count(engine_url, tmp_path, program):
+    assert_same_answers(engine_url, repeats.save(tmp_path), program, repeats.GOALS)

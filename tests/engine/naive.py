@@ -100,9 +100,9 @@ def extend(literal, binding, facts, outer):
         if not list(extend(literal.atom, binding, facts, outer)):
             yield binding
     elif isinstance(literal, Aggregate):
-        tuples = {values_of(literal.terms, inner) for inner in solve(literal.body, binding, facts, outer)}
-        if tuples or literal.function in ("count", "sum"):
-            result = REDUCE[literal.function]([each[0] for each in tuples])
+        values = members(literal, binding, facts, outer)
+        if values or literal.function in ("count", "sum"):
+            result = REDUCE[literal.function](values)
             yield from extend(Comparison(literal.left, literal.operator, result), binding, facts, outer)
     else:
         with suppress(arithmetic.UndefinedError):
@@ -110,6 +110,17 @@ def extend(literal, binding, facts, outer):
                 yield {**binding, literal.left.name: arithmetic.evaluate(literal.right, binding)}
             elif arithmetic.holds(literal, binding):
                 yield binding
+
+
+def members(aggregate, binding, facts, outer):
+    """A value for each solution, or for each distinct tuple. Where `facts` has a list, its repeated rows count."""
+    tuples = [values_of(aggregate.terms or [1], inner) for inner in solve(aggregate.body, binding, facts, outer)]
+    listed = [each.name for each in variables(*aggregate.terms) if each.name not in binding]
+    own = {each.name for each in variables(*aggregate.body) if each.name not in binding}
+    has_blank = any(isinstance(each, Atom) and Variable("_") in each.terms for each in aggregate.body)
+    is_complete = len(aggregate.terms) == 1 or (sorted(listed) == sorted(own) and not has_blank)
+    takes_all = is_complete if aggregate.function in ("sum", "mean") else not aggregate.terms
+    return [each[0] for each in (tuples if takes_all else set(tuples))]
 
 
 def unify(term, value, binding):

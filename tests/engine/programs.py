@@ -52,14 +52,19 @@ class RandomProgram:
         extras = [
             f"not {self.atom(lower, [*bound, '_'])}",
             f"{pick(bound)} {pick(['<', '<=', '!=', '=', '>'])} {pick([*bound, 2])} {pick(['', '+ 1', '* 2'])}",
-            f"N = {pick(['count', 'sum'] if self.portable else ['count', 'sum', 'min', 'max', 'mean'])} "
-            f"{{ A, B : link(A, B), {self.atom(lower, ['A', 'B', pick(bound)])} }}, N <= 6",
+            self.aggregate(lower, bound),
             f"M = {pick(bound)} - {pick(bound)}, M < 3, M > 0" + ("" if self.portable else ", M mod 1 = 0"),
         ]
         body += [extra for extra in extras if self.chance.random() < 0.25]
         bound += [each for each in "NM" if f"{each} = " in " ".join(body)]
         self.chance.shuffle(body)
         return f"{self.atom([name], bound)} :- {', '.join(body)}."
+
+    def aggregate(self, lower, bound):
+        pick = self.chance.choice
+        function = pick(["count", "sum"] if self.portable else ["count", "sum", "min", "max", "mean"])
+        terms = "A, B :" if self.portable else pick(["A, B :", "A, A :", "A :", "" if function == "count" else "B :"])
+        return f"N = {function} {{ {terms} link(A, B), {self.atom(lower, ['A', 'B', '_', pick(bound)])} }}, N <= 6"
 
     def goals(self, name):
         """Terms for calls with each argument bound, with all of them, and lastly with none."""

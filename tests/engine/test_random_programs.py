@@ -8,8 +8,6 @@ from rulelearn.language.syntax import Predicate
 from tests.engine import naive
 from tests.engine.programs import RandomProgram
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*takes equal values only once")
-
 
 def assert_agrees(program, facts_of):
     """Later predicates and bound goals are asked first, so that they are answered on demand."""

@@ -49,9 +49,9 @@ class Checker:
         elif isinstance(shown, Negation):
             assert not list(naive.extend(shown.atom, {}, self.facts, set()))
         elif isinstance(shown, Aggregate):
-            tuples = {naive.values_of(shown.terms, each) for each in naive.solve(shown.body, {}, self.facts, set())}
-            assert len(steps[number]["below"]) == len(tuples)
-            assert shown.left == naive.REDUCE[shown.function]([each[0] for each in tuples])
+            values = naive.members(shown, {}, self.facts, set())
+            assert len(steps[number]["below"]) == len(values)
+            assert shown.left == naive.REDUCE[shown.function](values)
         return 0
 
     def least_heights(self):

@@ -9,8 +9,6 @@ from tests.cli.running import output_of
 from tests.engine.programs import RandomProgram
 from tests.explanation.checker import Checker
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*takes equal values only once")
-
 
 def why(program, goal, **options):
     kb = rl.load()

@@ -13,6 +13,7 @@ from rulelearn.export.swi import to_prolog
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import sort_key
+from tests.engine import repeats
 from tests.engine.programs import RandomProgram
 from tests.engine.tables import RandomDatabase, RandomRules
 
@@ -149,3 +150,9 @@ def test_a_built_in_name_is_changed_with_a_warning():
 def test_refusals(text, reason):
     with pytest.raises(ProgramError, match=reason):
         to_prolog(knowledge_of(text))
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("program", repeats.PROGRAMS)
+def test_repeated_rows_each_count(agreed, tmp_path, program):
+    assert all(agreed(program + "".join(f"\n?- {goal}." for goal in repeats.GOALS), repeats.save(tmp_path)))

@@ -1,6 +1,6 @@
 import pytest
 
-from rulelearn.errors import ProgramError, RulelearnWarning
+from rulelearn.errors import ProgramError
 from rulelearn.language.parser import parse_program
 from rulelearn.language.safety import check_safety
 
@@ -41,9 +41,3 @@ def test_a_safe_clause_passes_without_a_warning(clause):
 def test_an_unsafe_clause_names_its_variable(clause, words):
     with pytest.raises(ProgramError, match=words):
         check(clause)
-
-
-@pytest.mark.parametrize("key", ["_", "P"])
-def test_a_sum_without_its_key_warns(key):
-    with pytest.warns(RulelearnWarning, match=f"leave out {key}"):
-        check(f"t(T) :- T = sum {{ V : pay({key}, V) }}.")

@@ -65,9 +65,11 @@ def aggregated(
     # SQL gives an aggregate of outer columns to the outer query, and takes a constant in GROUP BY for a position.
     is_own = function == "count" or {each.table in own for each in first.find_all(exp.Column)} == {True}
     has_plain_keys = all(isinstance(each, exp.Column) for each in values.values())
-    if not (is_own and has_plain_keys and (is_distinct or function in ("min", "max"))):
-        members = {**values, **{f"term {place}": exact(each, dialect) for place, each in enumerate(terms, 1)}}
-        tuples = select([labelled(sql, label) for label, sql in members.items()]).distinct(copy=False)
+    must_merge = not is_distinct and function not in ("min", "max")
+    if must_merge or not (is_own and has_plain_keys):
+        listed = terms if must_merge else terms[:1]
+        members = {**values, **{f"term {place}": exact(each, dialect) for place, each in enumerate(listed, 1)}}
+        tuples = select([labelled(sql, label) for label, sql in members.items()]).distinct(distinct=must_merge)
         values = {label: tables.field("tuples", label) for label in keys}
         query = exp.Select(expressions=columns(values, tables.field("tuples", "term 1")))
         query.from_(tables.aliased(tuples, "tuples"), copy=False)

@@ -26,6 +26,7 @@ from rulelearn.export.sql.operands import (
     is_not,
 )
 from rulelearn.export.sql.tables import Formula, Places, Stored
+from rulelearn.language.solutions import COPY, original, over_tuples
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -34,6 +35,7 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
+    Predicate,
     Term,
     Variable,
     outer_variables,
@@ -67,7 +69,9 @@ class Body:
         outer = {each.name for each in outer_variables(*literals)}
         pending = [each for each in literals if not isinstance(each, Atom)]
         for literal in literals:
-            if isinstance(literal, Atom):
+            if isinstance(literal, Atom) and literal.label == COPY:
+                self._look_up_copies(literal)
+            elif isinstance(literal, Atom):
                 self.look_up(literal, self.places(literal.predicate))
         while pending:
             pending.remove(ready := next(each for each in pending if self._is_ready(each, outer)))
@@ -124,6 +128,31 @@ class Body:
             term = atom.terms[1] if place.value is None else place.value
             self.joins.implied.append((atom.terms[0], term))
             self._bind(term, tables.cell(place.table, place.column, alias), may_be_null=True)
+
+    def _repeating_table(self, predicate: Predicate) -> Table | None:
+        """The table that may give the predicate the same row twice."""
+        place = self.places(predicate)
+        claim = place.claim if isinstance(place, Stored) else place
+        return claim.table if isinstance(claim, TablePredicate) and claim.role == "positional" else None
+
+    def _look_up_copies(self, atom: Atom) -> None:
+        """The last term takes the table's row, or NULL for a fact that only the program gives."""
+        *terms, copy = atom.terms
+        place, table = self.places(original(atom.predicate)), self._repeating_table(original(atom.predicate))
+        assert table is not None
+        alias = self._alias(table.name)
+        cells = [tables.argument(table, each, alias) for each in table.columns]
+        if isinstance(place, Stored):
+            self.look_up(Atom(atom.name, tuple(terms)), place)
+            same = (
+                compared(cell, "=", self.value(each), self.dialect) for cell, each in zip(cells, terms, strict=True)
+            )
+            rows = tables.aliased(tables.title(table) if table.key else tables.numbered(table), alias)
+            self.joins.totals.append(exp.Join(this=rows, side="LEFT", on=all_of(same)))
+        else:
+            self.joins.add(alias, table, [copy])
+            self._match(terms, cells)
+        self._match([copy], [tables.row(table, alias)])
 
     def _match(self, terms: Sequence[Term], operands: Sequence[Operand]) -> None:
         for term, operand in zip(terms, operands, strict=True):
@@ -190,8 +219,10 @@ class Body:
 
     def _aggregate(self, aggregate: Aggregate, around: Sequence[Literal]) -> Operand:
         """Grouped once and joined where that can be, since a subquery for each row is slow without an index."""
+        used = dict.fromkeys(variables(*aggregate.terms, *aggregate.body))
+        shared = [each for each in used if each.name in self.bindings]
+        aggregate = over_tuples(aggregate, shared, lambda predicate: self._repeating_table(predicate) is not None)
         function, terms = aggregate.function, aggregate.terms
-        shared = [each for each in dict.fromkeys(variables(*terms, *aggregate.body)) if each.name in self.bindings]
         givers = self._givers(shared, aggregate, around)
         inner = self.inner() if givers is None else Body(self.places, self.dialect, aliases=self.aliases)
         inner.add([*(givers or ()), *aggregate.body])

@@ -76,7 +76,7 @@ class Statement:
         with blamed_on(rules[0].origin if rules else None):
             label = "_".join(filter(None, (predicate.label, predicate.name)))
             kinds = kinds_of(branches, facts, predicate.arity)
-            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds)
+            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds, claim)
             self._places[predicate] = target
             if steps:
                 query = self._recursion(predicate, target, branches, facts, steps)
@@ -119,7 +119,7 @@ class Statement:
             kinds = kinds_of([*bases, *steps], facts, predicate.arity)
             if kinds == target.kinds:
                 break
-            target = Stored(target.name, target.columns, kinds)
+            target = Stored(target.name, target.columns, kinds, target.claim)
         self._places[predicate] = target
         is_typed = self.dialect != "sqlite"
         selects = self._selects(target, bases, facts, is_typed=is_typed)

@@ -34,6 +34,8 @@ class Stored:
     name: str
     columns: tuple[str, ...]
     kinds: tuple[Holds, ...]
+    claim: TablePredicate | None = None
+    """What a table gives to the same predicate."""
 
     def operands(self, alias: str) -> list[Operand]:
         return [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
