@@ -149,18 +149,20 @@ def load(
     engine: str | None = None,
     max_memory: int | None = None,
     max_rounds: int | None = None,
+    max_work: int | None = None,
     **options: object,
 ) -> KnowledgeBase:
     """A knowledge base of programs, models, tables and data frames. `options` say how tables are read.
 
     A rule is stopped once the process would hold `max_memory` bytes, or it has invented numbers for `max_rounds`.
+    One that goes in circles and bounds none of its numbers is stopped after `max_work` as well.
     With an `engine`, such as "duckdb:shop.db" or "local[*]", tables stay where they are and the work is done there.
     """
-    for name, limit in (("max_memory", max_memory), ("max_rounds", max_rounds)):
+    for name, limit in (("max_memory", max_memory), ("max_rounds", max_rounds), ("max_work", max_work)):
         if limit is not None and not (isinstance(limit, int) and limit > 0):
             raise SettingError(f"{name} takes a positive integer, not {limit!r}")
     reading = TableOptions.parse(options)
-    limits = Limits(max_memory, max_rounds or Limits.rounds)
+    limits = Limits(max_memory, max_rounds or Limits.rounds, max_work or Limits.work)
     if engine is not None:
         from rulelearn.backends.remote import Remote
 

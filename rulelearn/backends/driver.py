@@ -71,7 +71,7 @@ class Driver:
         while pending:
             stratum = self._plan.strata[next(iter(pending))]
             with answers.overflow_in(f"a rule for {' or '.join(map(str, stratum))}"):
-                self._tables |= Fixpoint(self.connection, stratum, self._tables).run(self.knowledge.limits.rounds)
+                self._tables |= Fixpoint(self.connection, stratum, self._tables).run(self.knowledge.limits)
             for predicate in stratum:
                 pending.pop(predicate, None)
             self._drop_all_but(self._asked_for.union(*pending.values()))

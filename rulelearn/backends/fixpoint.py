@@ -1,6 +1,8 @@
 """Semi-naive evaluation in an engine. A round takes three statements for each predicate: find, count and append."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
 from sqlglot import exp
@@ -8,16 +10,20 @@ from sqlglot import exp
 from rulelearn import progress
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.strata import Derivation, Step, Stratum, recent, stand_in
-from rulelearn.engine.faults import out_of_rounds
-from rulelearn.export.sql.operands import name
-from rulelearn.export.sql.rules import stated, union
-from rulelearn.export.sql.tables import aliased
+from rulelearn.engine.budget import Budget
+from rulelearn.engine.invention import Keys
+from rulelearn.engine.limits import Limits
+from rulelearn.export.sql.operands import labelled, name
+from rulelearn.export.sql.rules import NO_ARGUMENTS, stated, union
+from rulelearn.export.sql.tables import aliased, field
 from rulelearn.language.syntax import Predicate
 
 Tables = dict[Predicate, str]
 """The name of each predicate's temporary table."""
 
 _FACTS_A_STATEMENT = 5000
+_WORK_OF_A_ROUND = {"duckdb": 50_000, "spark": 1_500_000}
+"""What its statements count for however few rows they find, as if so many combinations were tried."""
 
 
 def located(query: exp.Query, tables: Mapping[Predicate, str]) -> exp.Query:
@@ -33,34 +39,66 @@ class Fixpoint:
     def __init__(self, connection: Connection, stratum: Stratum, lower: Mapping[Predicate, str]) -> None:
         self._connection, self._stratum, self._lower = connection, stratum, lower
         self._known: Tables = {}
+        self._news: Tables = {}
+        self._marked: dict[Predicate, tuple[str, str]] = {}
+        """Copies of the news and of all that was known, in the round that the budget marked."""
         self._made: set[str] = set()
 
-    def run(self, max_rounds: int) -> Tables:
+    def run(self, limits: Limits) -> Tables:
         """After an error, none of its tables are left."""
         try:
             for predicate, derivation in self._stratum.items():
                 self._known[predicate] = self._start(derivation)
-            self._saturate(max_rounds)
+            self._saturate(limits)
         except Exception:
             self._drop(self._made)
             raise
         return self._known
 
-    def _saturate(self, max_rounds: int) -> None:
-        news, rounds, total = dict(self._known), 0, 0
-        while steps := self._steps_driven_by(news):
-            found = {predicate: self._store(self._unknown(predicate, each, news)) for predicate, each in steps.items()}
-            self._drop(set(news.values()) - set(self._known.values()))
-            sizes = {predicate: self._connection.count(table) for predicate, table in found.items()}
-            self._drop(table for predicate, table in found.items() if not sizes[predicate])
-            news = {predicate: table for predicate, table in found.items() if sizes[predicate]}
-            for predicate, table in news.items():
-                self._connection.append(self._known[predicate], table)
-            inventor = next((step.rule for each in news for step in steps[each] if step.invents_numbers), None)
-            rounds, total = rounds + (inventor is not None), total + sum(sizes.values())
-            if inventor and rounds > max_rounds:
-                raise out_of_rounds(inventor, max_rounds)
-            progress.status.info("evaluating %s: %s new facts", next(iter(steps)), f"{total:,}")
+    def mark(self) -> None:
+        self._forget_mark()
+        for predicate, table in self._news.items():
+            self._marked[predicate] = self._store(_all_of(table)), self._store(_all_of(self._known[predicate]))
+
+    def has_come_round(self, keys: Keys) -> bool:
+        for predicate, (marked, known_then) in self._marked.items():
+            columns = [self._stratum[predicate].target.columns[place] for place in keys[predicate]]
+            since = _without(_all_of(self._known[predicate]), _all_of(known_then))
+            waiting = _without(_some_of(marked, columns), _some_of(since, columns))
+            if list(self._connection.rows(_all_of(waiting).limit(1))):
+                return False
+        return True
+
+    def _saturate(self, limits: Limits) -> None:
+        rules = {step.rule: step.rule for how in self._stratum.values() for step in how.steps}
+        budget = Budget(limits, rules, list(self._stratum), self)
+        may_run_away = any(step.invents_numbers for how in self._stratum.values() for step in how.steps)
+        sizes = Counter({each: self._connection.count(table) for each, table in self._known.items() if may_run_away})
+        self._news, totals = dict(self._known), sizes.copy()
+        while steps := self._steps_driven_by(self._news):
+            if inventing := [step for each in steps.values() for step in each if step.invents_numbers]:
+                work = sum(sizes[step.driving] * math.prod(totals[each] for each in step.others) for step in inventing)
+                budget.spend(work + _WORK_OF_A_ROUND[self._connection.dialect])
+            totals += (sizes := self._advance(steps))
+            if inventor := next((step for each in self._news for step in steps[each] if step.invents_numbers), None):
+                budget.count_round(inventor.rule)
+            progress.status.info("evaluating %s: %s facts", next(iter(steps)), f"{totals.total():,}")
+        self._forget_mark()
+
+    def _advance(self, steps: Mapping[Predicate, list[Step]]) -> Counter[Predicate]:
+        """One round. Returns how many facts it found."""
+        found = {each: self._store(self._unknown(each, own, self._news)) for each, own in steps.items()}
+        self._drop(set(self._news.values()) - set(self._known.values()))
+        sizes = Counter({predicate: self._connection.count(table) for predicate, table in found.items()})
+        self._drop(table for predicate, table in found.items() if not sizes[predicate])
+        self._news = {predicate: table for predicate, table in found.items() if sizes[predicate]}
+        for predicate, table in self._news.items():
+            self._connection.append(self._known[predicate], table)
+        return sizes
+
+    def _forget_mark(self) -> None:
+        self._drop(table for tables in self._marked.values() for table in tables)
+        self._marked = {}
 
     def _start(self, derivation: Derivation) -> str:
         """A table of what needs no recursion."""
@@ -91,7 +129,7 @@ class Fixpoint:
         """The distinct rows that the steps derive, less those that are known."""
         tables = {**self._lower, **self._known, **{recent(each): table for each, table in news.items()}}
         derived = reduce(_followed_by, [located(step.query, tables) for step in steps])
-        return exp.Except(this=_all_of(derived), expression=_all_of(self._known[predicate]), distinct=True)
+        return _without(_all_of(derived), _all_of(self._known[predicate]))
 
     def _store(self, query: exp.Query) -> str:
         self._made.add(table := self._connection.store(query))
@@ -105,6 +143,15 @@ class Fixpoint:
 
 def _followed_by(first: exp.Query, second: exp.Query) -> exp.Query:
     return exp.Union(this=first, expression=second, distinct=False)
+
+
+def _without(rows: exp.Query, others: exp.Query) -> exp.Query:
+    return exp.Except(this=rows, expression=others, distinct=True)
+
+
+def _some_of(source: str | exp.Query, columns: Sequence[str]) -> exp.Select:
+    kept = [field("part", each) for each in columns] or [labelled(exp.true(), NO_ARGUMENTS)]
+    return _all_of(source).select(*kept, append=False)
 
 
 def _all_of(source: str | exp.Query) -> exp.Select:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from rulelearn.engine.fixpoint import invents_numbers
+from rulelearn.engine.invention import invents_numbers
 from rulelearn.export.sql.cases import formula
 from rulelearn.export.sql.operands import (
     Dialect,
@@ -36,6 +36,8 @@ class Step:
 
     rule: Rule
     driving: Predicate
+    others: list[Predicate]
+    """What its other recursive atoms read."""
     query: exp.Select
     invents_numbers: bool
 
@@ -122,7 +124,11 @@ class Plan:
             _check_facts(each, target, facts[each])
             later = [
                 Step(
-                    rule, driving, _unrounded(branch, each, target).select(target, is_typed=True), invents_numbers(rule)
+                    rule,
+                    driving,
+                    _others(rule, driving, members),
+                    _unrounded(branch, each, target).select(target, is_typed=True),
+                    invents_numbers(rule),
                 )
                 for rule, driving, branch in steps[each]
             ]
@@ -162,6 +168,12 @@ class Plan:
         if branches and self._knowledge.is_ordered(predicate):
             return first_match(branches, target, is_typed=True)
         return union([each.select(target, is_typed=True) for each in branches]) if branches else None
+
+
+def _others(rule: Rule, driving: Predicate, members: Sequence[Predicate]) -> list[Predicate]:
+    recursive = [atom.predicate for atom in atoms(*rule.body) if atom.predicate in members]
+    recursive.remove(driving)
+    return recursive
 
 
 def _widened(old: tuple[Holds, ...], new: tuple[Holds, ...]) -> tuple[Holds, ...]:

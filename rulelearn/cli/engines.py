@@ -15,7 +15,7 @@ from rulelearn.errors import SourceError
 
 @contextmanager
 def connected(url: str, sources: Sequence[Path], reading: Reading, bounds: Bounds) -> Iterator[Remote]:
-    limits = Limits(bounds.memory, bounds.rounds or Limits.rounds)
+    limits = Limits(bounds.memory, bounds.rounds or Limits.rounds, bounds.work or Limits.work)
     with _outlasting_a_closed_pipe():
         with working():
             remote = Remote(url, sources, reading.table_options(), resolve_model, limits)

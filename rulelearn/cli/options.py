@@ -114,6 +114,10 @@ class Bounds:
         int | None,
         option("--max-rounds", value="N", help="Stop a recursion that invents numbers after N rounds.", min=1),
     ] = None
+    work: Annotated[
+        int | None,
+        option("--max-work", value="N", help="Stop one that nothing bounds after N combinations of facts.", min=1),
+    ] = None
 
 
 def open_sources(sources: Sequence[Path], reading: Reading, bounds: Bounds) -> Knowledge:

@@ -44,8 +44,3 @@ class Reporter:
     def out_of_memory(self) -> LimitError:
         hint = "bind more arguments, look for a missing join, or raise --max-memory"
         return LimitError(f"{self.subject} needs more memory than the limit allows", self.rule.origin, hint)
-
-
-def out_of_rounds(rule: Rule, rounds: int) -> LimitError:
-    message = f"a rule for {rule.head.predicate} is still inventing numbers after {rounds:,} rounds"
-    return LimitError(message, rule.origin, "bound the number, as in N < 100, or raise --max-rounds")

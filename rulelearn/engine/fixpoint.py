@@ -1,19 +1,23 @@
 """Semi-naive evaluation: each round joins only what the round before found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from rulelearn import progress
 from rulelearn.core.relation import GrowingRelation, Relation
-from rulelearn.core.rows import BATCH, Rows, flagged
+from rulelearn.core.rows import BATCH, Rows, batches, concatenate, flagged
+from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine.bodies import goals_of
-from rulelearn.engine.faults import Reporter, out_of_rounds
-from rulelearn.engine.goals import Goal, Lookup, Source, Stored, names_in
+from rulelearn.engine.budget import Budget
+from rulelearn.engine.faults import Reporter
+from rulelearn.engine.goals import Goal, Lookup, Source, Stored
+from rulelearn.engine.invention import Keys, invents_numbers
 from rulelearn.engine.limits import Limits
 from rulelearn.engine.pipeline import Pipeline
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Operation, Predicate, Rule
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule
 
 _SMALL = 32
 _REPORT_EVERY = 16 * BATCH
@@ -46,7 +50,7 @@ class _Variant:
     def __init__(self, clause: Clause, goals: list[Goal], reporter: Reporter, watched: list[GrowingRelation]) -> None:
         """`watched` are the relations that the body reads, the one whose recent rows it takes first."""
         self.clause, self.reporter = clause, reporter
-        self.invents_numbers = invents_numbers(clause)
+        self.invents_numbers = invents_numbers(Rule(clause.head, clause.body))
         self._goals, self._watched = goals, watched
         self._has_choices = sum(isinstance(goal, Lookup) for goal in goals) > 1
         self._pipelines: dict[tuple[int, ...], Pipeline] = {}
@@ -54,6 +58,11 @@ class _Variant:
     @property
     def has_news(self) -> bool:
         return len(self._watched[0].recent) > 0
+
+    @property
+    def work(self) -> int:
+        """The combinations of the recursion's rows that it may try in this round."""
+        return len(self._watched[0].recent) * math.prod(map(len, self._watched[1:]))
 
     def pipeline(self) -> Pipeline:
         """Planned anew whenever a relation has grown or shrunk about fourfold."""
@@ -72,6 +81,7 @@ class Fixpoint:
         self._surroundings = surroundings
         self._once: list[_Variant] = []
         self._recursive: list[_Variant] = []
+        self._written: dict[Rule, Rule] = {}
         self._latest: Reporter | None = None
         with self._naming_the_rule():
             for clause in clauses:
@@ -86,13 +96,15 @@ class Fixpoint:
         with self._naming_the_rule():
             self._apply(self._once)
             self._once = []
-            rounds = 0
+            trail = _Trail(self.relations)
+            budget = Budget(self._surroundings.limits, self._written, list(self.relations), trail)
             while any([relation.advance() for relation in self.relations.values()]):  # noqa: C419 - all must advance
                 yield
-                inventor = self._apply([variant for variant in self._recursive if variant.has_news])
-                rounds += inventor is not None
-                if inventor and rounds > self._surroundings.limits.rounds:
-                    raise out_of_rounds(inventor.rule, self._surroundings.limits.rounds)
+                trail.extend()
+                variants = [variant for variant in self._recursive if variant.has_news]
+                budget.spend(sum(variant.work for variant in variants if variant.invents_numbers))
+                if inventor := self._apply(variants):
+                    budget.count_round(inventor.rule)
 
     def finish(self) -> dict[Predicate, Relation]:
         self.run()
@@ -139,6 +151,8 @@ class Fixpoint:
         }
         if not recursive:
             self._once.append(_Variant(clause, [goal for some in goals for goal in some], reporter, []))
+            return
+        self._written[Rule(clause.head, clause.body)] = clause.written
         for pivot, pivotal in recursive.items():
             # Atoms before the pivot take only old rows, so that no combination is joined twice.
             phases = {place: Stored(relation.old) for place, relation in recursive.items() if place < pivot}
@@ -176,13 +190,25 @@ def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
     answered.advance()
 
 
-def invents_numbers(clause: Clause | Rule) -> bool:
-    """Whether the head takes a value that was computed, and not found in a relation."""
-    found = names_in(*(term for literal in clause.body if isinstance(literal, Atom) for term in literal.terms))
-    return not names_in(*clause.head.terms) <= found and any(map(_computes, clause.body))
+class _Trail:
+    """The rows of each round since a mark."""
 
+    def __init__(self, relations: Mapping[Predicate, GrowingRelation]) -> None:
+        self._relations = relations
+        self._rounds: dict[Predicate, list[Rows]] = {}
 
-def _computes(literal: Literal) -> bool:
-    if isinstance(literal, Comparison):
-        return literal.operator == "=" and (isinstance(literal.left, Operation) or isinstance(literal.right, Operation))
-    return isinstance(literal, Aggregate)
+    def mark(self) -> None:
+        self._rounds = {predicate: [relation.recent.columns] for predicate, relation in self._relations.items()}
+
+    def extend(self) -> None:
+        for predicate, rounds in self._rounds.items():
+            rounds.append(self._relations[predicate].recent.columns)
+
+    def has_come_round(self, keys: Keys) -> bool:
+        for predicate, (marked, *later) in self._rounds.items():
+            seen = TupleSet(len(keys[predicate]))
+            for rows in batches(concatenate(later, predicate.arity)):
+                seen.add(rows[keys[predicate]])
+            if any(seen.add(rows[keys[predicate]]).shape[1] for rows in batches(marked)):
+                return False
+        return True

@@ -16,6 +16,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from tests.backends.answers import select
 from tests.engine.programs import RandomProgram
+from tests.engine.recursions import BOUNDED, RUNAWAY
 
 ROADS = "road(a, b). road(b, c). road(c, a). road(c, d). town(a). town(d). town(e). "
 REACH = "reach(X, Y) :- road(X, Y). reach(X, Y) :- reach(X, Z), reach(Z, Y). "
@@ -188,4 +189,27 @@ def test_a_refusal_comes_before_any_work(duckdb, text, message):
     driver = driver_of(duckdb, ROADS + REACH + text + " top(X) :- reach(X, _), last(X).")
     with pytest.raises(RulelearnError, match=message):
         driver.check([Predicate("top", 1).open_atom])
+    assert tables_in(duckdb) == 0
+
+
+@pytest.mark.parametrize("case", RUNAWAY)
+def test_a_recursion_that_nothing_bounds_is_stopped_at_its_rule(duckdb, case):
+    with driver_of(duckdb, RUNAWAY[case]) as driver:
+        driver.knowledge.limits = Limits(work=200_000)
+        with pytest.raises(LimitError, match=r"nothing bounds them\n  <text>:2"):
+            select(driver, "n(X)")
+    assert tables_in(duckdb) == 0
+
+
+def test_counting_without_end_is_stopped_by_default(connection):
+    with driver_of(connection, RUNAWAY["counting"]) as driver, pytest.raises(LimitError, match="nothing bounds them"):
+        select(driver, "n(X)")
+
+
+@pytest.mark.parametrize("case", ["adding", "paths"])
+def test_a_recursion_that_ends_may_take_any_amount_of_work(duckdb, case):
+    text, numbers = BOUNDED[case]
+    with driver_of(duckdb, text) as driver:
+        driver.knowledge.limits = Limits(work=1)
+        assert sorted(driver.values(select(driver, "n(X)"))) == [(each,) for each in numbers]
     assert tables_in(duckdb) == 0
