@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -13,8 +13,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from rulelearn.errors import LimitError, Origin, SourceError, warn
-from rulelearn.files import check_unpacked_size
+from rulelearn.errors import Origin, SourceError
 from rulelearn.language.words import snake_case
 from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import EmptyFileError, open_csv
@@ -22,15 +21,12 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sources.parquet import connect
 from rulelearn.sources.table import Table
 from rulelearn.sources.text import Grid
+from rulelearn.sources.xlsx import as_shown
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
 
-MAX_SHEET_CELLS = 50_000_000
-
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, KeyError, RuntimeError, ValueError)
-_EXTENT = re.compile(rb'<dimension ref="(?:[A-Z]+[0-9]+:)?([A-Z]{1,3})([0-9]{1,9})"')
-_ERROR_CELL = re.compile(rb'<c r="([A-Z]+)([0-9]+)"[^<>]* t="e"[^<>]*>(?:<f[^<>]*>(?:[^<]*</f>)?)?<v>(#[^<]{1,20})</v>')
 _MOMENT = re.compile(r"(?:1899-12-31 (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d) 00:00:00)")
 """A time without a date, or a date without a time."""
 
@@ -40,10 +36,8 @@ def open_workbook(file: Content, options: TableOptions) -> list[Table]:
     import fastexcel
 
     try:
-        _check_size(file)
-        book = fastexcel.read_excel(file.data)
+        book = fastexcel.read_excel(as_shown(file, options.decimal or "."))
         sheets = {name: rows for name in book.sheet_names if (rows := _read_sheet(book, name, options.decimal))}
-        _warn_of_errors(file, sheets, options.missing)
     except (fastexcel.FastExcelError, *_DAMAGE):
         message = "this file is damaged, has a password, or is not an xlsx workbook"
         raise SourceError(message, Origin(file.source)) from None
@@ -55,42 +49,6 @@ def open_workbook(file: Content, options: TableOptions) -> list[Table]:
         replace(_open_sheet(f"{file.source}[{name}]", snake_case(name) or f"sheet_{place}", rows, options), title=name)
         for place, (name, rows) in enumerate(sheets.items(), 1)
     ]
-
-
-def _check_size(file: Content) -> None:
-    """A sheet is read into a full rectangle, so one stray cell far away could take all memory."""
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        check_unpacked_size(sum(part.file_size for part in archive.infolist()), file.source)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and (extent := _EXTENT.search(archive.open(name).read(4096))):
-                width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(extent[1][::-1]))
-                if width * int(extent[2]) > MAX_SHEET_CELLS:
-                    corner = (extent[1] + extent[2]).decode()
-                    message = f"a sheet reaches to cell {corner}, and so spans over {MAX_SHEET_CELLS:,} cells"
-                    raise LimitError(message, Origin(file.source), "delete stray rows and columns, or save it as CSV")
-
-
-def _warn_of_errors(file: Content, sheets: Collection[str], missing: Collection[str]) -> None:
-    """The reader gives a cell such as #N/A as empty, and does not say so."""
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        for name, part in _sheet_parts(archive):
-            cells = _ERROR_CELL.findall(archive.read(part)) if name in sheets else []
-            if cells := [cell for cell in cells if cell[2].decode() not in missing]:
-                column, row, error = (each.decode() for each in cells[0])
-                others = f", like {len(cells) - 1:,} more" * (len(cells) > 1)
-                origin = Origin(f"{file.source}[{name}]" if len(sheets) > 1 else file.source, int(row))
-                message = f"cell {column}{row} holds the error {error}, and is read as empty{others}"
-                warn(message, origin, f"if that is right, say so with --missing '{error}'")
-
-
-def _sheet_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
-    """Each sheet's name, and its file in the archive."""
-    relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {each.attrib["Id"]: each.attrib["Target"] for each in relations}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
-        for target in (targets.get(value) for name, value in sheet.items() if name.endswith("}id")):
-            if target:
-                yield sheet.attrib["name"], target[1:] if target.startswith("/") else f"xl/{target}"
 
 
 def _read_sheet(book: "ExcelReader", name: str, decimal: str | None) -> list[tuple[str, ...]]:

@@ -1,9 +1,14 @@
 import datetime as dt
+import io
+import re
+import zipfile
 
 import openpyxl
 import pytest
 
 import rulelearn as rl
+from rulelearn.sources.content import Content
+from rulelearn.sources.xlsx import as_shown
 
 
 @pytest.fixture
@@ -53,13 +58,78 @@ def test_an_empty_workbook_is_an_error(workbook):
 
 
 def test_a_sheet_of_too_many_cells_is_refused(workbook, monkeypatch):
-    monkeypatch.setattr("rulelearn.sources.workbook.MAX_SHEET_CELLS", 50)
+    monkeypatch.setattr("rulelearn.sources.xlsx.MAX_SHEET_CELLS", 50)
     with pytest.raises(rl.RulelearnError, match="reaches to cell AA2"):
         rl.load(workbook(a=[["x"], {"AA": 1}]))
 
 
-def test_an_error_cell_is_empty_with_a_warning(workbook):
-    path = workbook(a=[["x", "y"], [1, 2], [3, "#N/A"], [4, "#N/A"]], hidden=[["x"], ["#REF!"]])
-    with pytest.warns(rl.RulelearnWarning, match="cell B3 holds the error #N/A, and is read as empty, like 1 more"):
-        assert list(rl.load(path).query("y(R, Y)")) == [(1, 2)]
-    assert list(rl.load(path, missing="#N/A").query("y(R, Y)")) == [(1, 2)]
+def edited(path, pattern, replacement):
+    """The workbook as another program would have written it."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert any(re.search(pattern, text) for text in parts.values())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, re.sub(pattern, replacement, text))
+    return path
+
+
+def formatted(path, number_format):
+    book = openpyxl.load_workbook(path)
+    for cell in book["a"]["B"]:
+        cell.number_format = number_format
+    book.save(path)
+    return path
+
+
+def shown(path, decimal="."):
+    data = as_shown(Content.of_file(path), decimal)
+    return [cell.value for cell in openpyxl.load_workbook(io.BytesIO(data), data_only=True)["a"]["B"]]
+
+
+@pytest.mark.parametrize("number_format", ["0%", "0.00%", "0.0 %", '#,##0.0%;[Red]-0.0%;"-"'])
+def test_a_percentage_is_spelt_exactly(workbook, number_format):
+    shares = [0.12, 0.07, 0.1 + 0.2, -0.125, 0, 15, 1e-9, None, "n/a", True]
+    path = formatted(workbook(a=[["x", "y"], *([1, each] for each in shares)]), number_format)
+    assert shown(path) == ["y", "12%", "7%", "30%", "-12.5%", "0%", "1500%", "0.0000001%", None, "n/a", True]
+    assert shown(path, ",")[4] == "-12,5%"
+
+
+@pytest.mark.parametrize("number_format", ['0"%"', r"0\%", "0_%", "0.00"])
+def test_a_percent_sign_that_is_only_text_scales_nothing(workbook, number_format):
+    assert shown(formatted(workbook(a=[["x", "y"], [1, 12]]), number_format)) == ["y", 12]
+
+
+def test_a_formula_gives_its_stored_result(workbook):
+    path = formatted(workbook(a=[["x", "y", "z"], [1, "=A2/4", '=""']], hidden=[["=1"]]), "0%")
+    edited(path, r"A2/4</f><v ?/>", "A2/4</f><v>0.25</v>")
+    edited(path, '<c r="C2"', '<c r="C2" t="str"')
+    assert shown(path) == ["y", "25%"]
+    assert not list(rl.load(path).query("z(R, Z)"))
+
+
+@pytest.mark.parametrize("stored", ["<v/>", "<v></v>", "", "<v>0</v>"])
+def test_a_formula_with_no_result_names_its_cell(workbook, stored):
+    path = edited(workbook(a=[["x", "y"], [1, 2], [3, "=A3*2"], [4, "=A4*2"]]), "</f><v ?/>", f"</f>{stored}")
+    with pytest.raises(rl.RulelearnError, match=r"(?s)cell B3 holds a formula.*book.xlsx\[a\]:3.*save it"):
+        rl.load(path)
+
+
+def test_a_calculated_zero_is_a_result(workbook):
+    path = edited(workbook(a=[["x", "y"], [0, "=A2*2"]]), "</f><v ?/>", "</f><v>0</v>")
+    assert list(rl.load(edited(path, ' fullCalcOnLoad="1"', "")).query("y(_, Y)")) == [(0,)]
+
+
+def test_tags_may_have_a_prefix(workbook):
+    path = workbook(a=[["x", "y"], [1, "=A2"]])
+    edited(path, r"<(/?)(worksheet|sheetData|row|c|f|v|is|t)\b", r"<\1x:\2")
+    edited(path, r'(<x:worksheet) xmlns=("[^"]*")', r"\1 xmlns=\2 xmlns:x=\2")
+    with pytest.raises(rl.RulelearnError, match="cell B2 holds a formula"):
+        rl.load(path)
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#SPILL!"])
+def test_an_error_cell_is_empty(workbook, error):
+    path = workbook(a=[["x", "y", "z"], [1, 2, "red"], [3, "#REF!", "#REF!"], [4, 5, "blue"]])
+    kb = rl.load(edited(path, "#REF!", error))
+    assert (list(kb.query("y(R, Y)")), list(kb.query("z(R, Z)"))) == ([(1, 2), (3, 5)], [(1, "red"), (3, "blue")])
