@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.marks import fitting_marks
 from rulelearn.sources.splitting import Delimited, Record
 
@@ -47,9 +47,11 @@ def find_layout(text: Delimited, is_separator_given: bool) -> Delimited:
     if not found:
         return text
     best = _best(found)
-    if not best.is_certain:
-        hint = f"if that is right, say --skip {best.text.skip}; if this is the header, give the separator with --sep"
-        warn("this line is taken for a title and passed over", Origin(text.source, text.sample(1)[0][0]), hint)
+    if not (best.is_certain or is_separator_given):
+        other = _spelt(next(each for each in _COMMON if each not in (best.text.separator, "\t")))
+        hint = f"if it is a title, say --skip {best.text.skip}; if it is the header, say --sep {other}"
+        origin = Origin(text.source, text.sample(1)[0][0])
+        raise SourceError("this line could be a title, or the header of a single column", origin, hint)
     return best.text
 
 
@@ -72,11 +74,34 @@ def _fit(text: Delimited, may_have_title: bool) -> _Fit | None:
     agreement = sum(len(cells) == width for cells in rows) / len(rows) if rows else 1.0
     if not titles:
         return _Fit(text, width, agreement, 0, is_certain=True)
-    (above, title), (line, _) = records[titles - 1 : titles + 1]
-    is_set_apart = line > above + 1 or title[0].startswith("#")
-    is_certain = is_set_apart or any(map(_has_number, rows))
-    fit = _Fit(replace(text, skip=line - 1), width, agreement, titles, is_certain)
-    return fit if is_certain or agreement == 1 else None
+    (above, title), (line, header) = records[titles - 1 : titles + 1]
+    is_set_apart = line > above + 1 or title[0].startswith("#") or len(title) > 1
+    is_clear = is_set_apart or any(map(_has_number, rows))
+    if not is_clear and (agreement < 1 or _recurs(header, rows)):
+        return None
+    is_certain = is_clear or titles > 1 or _reads_as_title(title[0]) or _stands_out(header, rows)
+    return _Fit(replace(text, skip=line - 1), width, agreement, titles, is_certain or _is_plain_csv(text, line))
+
+
+def _reads_as_title(text: str) -> bool:
+    return len(text.split()) > 2 or re.search(r"\b(19|20)[0-9]{2}\b|:", text) is not None
+
+
+def _recurs(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether it is a row like the others, as `drama|crime` is in a column of genres."""
+    return 2 * sum(name in column for name, *column in zip(header, *rows, strict=True)) >= len(header)
+
+
+def _stands_out(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether it has a word of its own above a column of few values."""
+    columns = zip(header, *rows, strict=True)
+    return any(name not in column and 0 < 2 * len(set(column)) <= len(column) for name, *column in columns)
+
+
+def _is_plain_csv(text: Delimited, line: int) -> bool:
+    """Inside a cell a tab is rare, and a comma has a blank after it, as in `Lee, Ann`."""
+    header = text.data[:_HEAD_BYTES].splitlines()[line - 1 : line]
+    return text.separator == "\t" or (text.separator == "," and b", " not in b"".join(header))
 
 
 def _count_titles(records: list[Record]) -> int:

@@ -124,10 +124,26 @@ def test_the_layout_is_recorded(table):
     assert table("Title\n\na;b\n1;2\n").layout == Layout(";", 2)
 
 
-def test_a_title_that_could_be_a_header_draws_a_warning(table):
-    with pytest.warns(RulelearnWarning, match="--skip 1"):
-        table("Name\nLee, Ann\nDoe, Bo\n")
-    assert rows(table("Name\nLee, Ann\n", sep=";")) == [[1, "Lee, Ann"]]
+@pytest.mark.parametrize(
+    ("content", "headers"),
+    [
+        ("People\nname,town\nann,york\n", ["name", "town"]),
+        ("People;\nname;town\nann;york\n", ["name", "town"]),
+        ("People 2025\nname;town\nann;york\n", ["name", "town"]),
+        ("People\nname;town\nann;york\nbob;york\n", ["name", "town"]),
+        ("Genres\ndrama|crime\ncomedy|war\ndrama|war\n", ["Genres"]),
+    ],
+)
+def test_a_title_is_told_from_the_header_of_a_single_column(table, content, headers):
+    assert [column.header for column in table(content).columns] == headers
+
+
+def test_a_line_that_could_be_either_is_an_error(table):
+    content = "Name\nLee, Ann\nDoe, Bo\n"
+    with pytest.raises(SourceError, match=r"--skip 1;.* --sep ';'"):
+        table(content)
+    assert rows(table(content, sep=";")) == [[1, "Lee, Ann"], [2, "Doe, Bo"]]
+    assert rows(table(content, skip=1)) == [[1, "Doe", "Bo"]]
 
 
 def test_a_row_of_totals_draws_a_warning(table):
@@ -164,7 +180,7 @@ def test_a_large_file_is_split_only_when_used_and_may_be_gone_by_then(table, tmp
 def test_a_folder_is_its_tables(tmp_path):
     with pytest.raises(SourceError, match="no tables"):
         open_tables(tmp_path, TableOptions())
-    for name, content in {"b.csv": "x\n", "a.facts": "1\n", "c.facts": "", ".d.csv": "\0", "notes.txt": ""}.items():
+    for name, content in {"b.csv": "x\n", "a.facts": "1\n", "c.facts": "", ".d.csv": "\0"}.items():
         (tmp_path / name).write_text(content)
     with pytest.warns(RulelearnWarning, match="c.facts"):
         tables = open_tables(tmp_path, TableOptions())
