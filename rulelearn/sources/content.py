@@ -25,10 +25,12 @@ class Content:
     format: str
     """The ending that a file of its kind has, such as `.csv`."""
     data: bytes = field(repr=False)
+    is_packed: bool = False
+    """Whether the file at `source` holds the data in a packed form."""
 
     @classmethod
     def of_file(cls, path: Path) -> "Content":
-        return cls(str(path), table_name(path), format_of(path), read_bytes(path))
+        return cls(str(path), table_name(path), format_of(path), read_bytes(path), is_packed=path != _without_gz(path))
 
     @classmethod
     def of_standard_input(cls) -> "Content":

@@ -12,6 +12,7 @@ from rulelearn.language.words import snake_case
 from rulelearn.sources.cells import Kind
 from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
+from rulelearn.sources.folders import is_incidental, warn_of_unread
 from rulelearn.sources.frames import is_frame, open_frame
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
@@ -42,6 +43,17 @@ def _open_sqlite(file: Content, _: TableOptions) -> list[Table]:
     return open_sqlite(file)
 
 
+def _open_zip(file: Content, options: TableOptions) -> list[Table]:
+    from rulelearn.sources.archive import unzipped
+
+    members = unzipped(file, lambda ending: ending in _READERS and ending != ".zip")
+    return [
+        replace(table, title=table.title or title)
+        for title, member in members.items()
+        for table in _READERS[member.format](member, options)
+    ]
+
+
 _SQLITE = (".sqlite", ".sqlite3", ".db")
 _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
     ".csv": lambda file, options: [open_csv(file, options)],
@@ -51,12 +63,13 @@ _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
     ".parquet": _open_parquet,
     ".xlsx": _open_workbook,
     **dict.fromkeys(_SQLITE, _open_sqlite),
+    ".zip": _open_zip,
 }
 _UNSUPPORTED = {
     **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or .csv"),
     ".duckdb": "name it as the engine too, with --engine duckdb:PATH, or export its tables to a folder",
     **dict.fromkeys((".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"), "convert it to .csv or .parquet"),
-    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first; only .gz is read"),
+    **dict.fromkeys((".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"), "unpack it first; only .gz and .zip are read"),
 }
 _CHECKED_AT_ONCE = 16 << 20
 """Up to this many bytes, a fault in the rows is reported by the load rather than by the first use."""
@@ -85,14 +98,23 @@ def is_database_folder(path: Path) -> bool:
 
 
 def table_files(path: Path) -> list[Path]:
-    """The files that `open_tables` reads. Excel keeps a file `~$name` beside an open workbook, Windows `Thumbs.db`."""
+    """The files that `open_tables` reads."""
     try:
-        if not is_database_folder(path):
-            return [path]
-        named = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$", "Thumbs.db")))
-        return [each for each in named if format_of(each) in _READERS and (each.is_file() or is_in_parts(each))]
+        return list(filter(_is_table_of_folder, _entries(path))) if is_database_folder(path) else [path]
     except OSError as error:
         raise unreadable(path, error) from None
+
+
+def _entries(folder: Path) -> list[Path]:
+    return [each for each in sorted(folder.iterdir()) if not is_incidental(each.name)]
+
+
+def _is_table_of_folder(path: Path) -> bool:
+    """`flights.csv.zip` is one, unless it has been unpacked beside itself. `backup.zip` is like a subfolder."""
+    if path.suffix.lower() in (".gz", ".zip"):
+        unpacked = path.with_suffix("")
+        return unpacked.suffix.lower() in _READERS and path.is_file() and not unpacked.is_file()
+    return format_of(path) in _READERS and (path.is_file() or is_in_parts(path))
 
 
 def open_frames(source: object, options: TableOptions, others: Sequence[Table]) -> list[Table]:
@@ -146,16 +168,19 @@ def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
 
 
 def open_folder(folder: Path, open_file: Callable[[Path], list[Table]]) -> list[Table]:
-    tables = []
-    for path in table_files(folder):
+    tables, files = [], table_files(folder)
+    for path in files:
         try:
             tables += open_file(path)
         except EmptyFileError as error:
             warn(f"{error.message}, so it defines nothing", error.origin)
     if not tables:
-        hint = f"a folder is read for its {', '.join(_READERS)} files; name a program's files one by one"
-        hint += "\na Popper task has both bk.pl and exs.pl" * any(folder.glob("*.pl"))
+        endings = ", ".join(each for each in _READERS if each != ".zip")
+        hint = f"a folder is read for its {endings} files; name programs and archives one by one"
+        hint += "\na Popper task has both bk.pl and exs.pl" if any(folder.glob("*.pl")) else ""
         raise SourceError("this folder has no tables", Origin(str(folder)), hint)
+    unread = (each for each in _entries(folder) if each not in files and format_of(each) != ".dl")
+    warn_of_unread([f"{each.name}/" if each.is_dir() else each.name for each in unread], str(folder))
     return tables
 
 
