@@ -1,5 +1,6 @@
 """The tables of a SQLite file, with the keys and foreign keys that it declares. The file is only read."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.errors import Origin, SourceError
 from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, from_numpy
 from rulelearn.sources.content import Content
@@ -23,11 +24,12 @@ _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT
 """Views and virtual tables are left out: reading one would run code from the file."""
 _FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
 _EXACT_IN_A_FLOAT = 2**53
+_LONGEST_SPELT_BLOB = 32
 
 
 def open_sqlite(file: Content) -> list[Table]:
     origin = Origin(file.source)
-    if file.source.lower().endswith(".gz"):
+    if file.is_packed:
         raise SourceError("cannot read a packed SQLite file", origin, "unpack it first")
     if file.data and not file.data.startswith(_SIGNATURE):
         raise SourceError("this file is encrypted, or is not a SQLite database", origin)
@@ -39,6 +41,8 @@ def open_sqlite(file: Content) -> list[Table]:
             tables = [_read_table(connection, title, name, sources) for name, title in _named(titles, origin).items()]
     except sqlite3.Error as error:
         raise SourceError(f"cannot read this database: {error}", origin) from None
+    except UnicodeDecodeError:
+        raise SourceError("the name of a table or column is not UTF-8 text", origin, "rename it") from None
     if not tables:
         raise EmptyFileError("this database has no tables", origin)
     return tables
@@ -48,7 +52,7 @@ def _address(file: Content) -> str:
     """Even a reader leaves two files beside a database in WAL mode. With no log to read, it needs neither."""
     path = Path(file.source).resolve()
     is_at_rest = file.data[18:19] == b"\2" and not Path(f"{path}-wal").exists()
-    return f"{path.as_uri()}?mode=ro{'&immutable=1' * is_at_rest}"
+    return f"{path.as_uri()}?mode=ro{'&immutable=1' if is_at_rest else ''}"
 
 
 def _named(titles: Sequence[str], origin: Origin) -> dict[str, str]:
@@ -62,19 +66,31 @@ def _named(titles: Sequence[str], origin: Origin) -> dict[str, str]:
 
 def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: dict[str, str]) -> Table:
     source = sources[title.lower()]
-    quoted = title.replace('"', '""')
-    cursor = connection.execute(f'SELECT * FROM "{quoted}" NOT INDEXED')
-    headers = [each[0] for each in cursor.description]
-    cells = np.array(cursor.fetchall(), object).reshape(-1, len(headers))
-    columns = [
-        (header, partial(_array, _without_blobs(values, header, source)))
-        for header, values in zip(headers, cells.T, strict=True)
-    ]
+    headers, rows = _fetch(connection, title, source)
+    cells = np.array(rows, object).reshape(-1, len(headers))
+    columns = [(header, partial(_array, values)) for header, values in zip(headers, cells.T, strict=True)]
     table = typed_table(name, source, columns)
     primary = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk", [title]).fetchall()
     key = table.columns[headers.index(primary[0][0])] if len(primary) == 1 else None
     references = tuple(_references(connection, title, headers, sources))
     return replace(table, title=title, declared_key=key, references=references)
+
+
+def _fetch(connection: sqlite3.Connection, title: str, source: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+    quoted = title.replace('"', '""')
+    everything = f'SELECT * FROM "{quoted}" NOT INDEXED'
+    cursor = connection.execute(everything)
+    headers = [each[0] for each in cursor.description]
+    try:
+        return headers, cursor.fetchall()
+    except sqlite3.OperationalError:
+        connection.text_factory = bytearray  # which tells text from a BLOB
+        for row, cells in enumerate(connection.execute(everything), 1):
+            for header, cell in zip(headers, cells, strict=True):
+                if isinstance(cell, bytearray) and (text := cell.decode(errors="replace")).encode() != cell:
+                    message = f"column {header} is not UTF-8 text in row {row}: {text[:40]!r}"
+                    raise SourceError(message, Origin(source, row), "store that cell again as UTF-8") from None
+        raise
 
 
 def _references(
@@ -88,17 +104,19 @@ def _references(
             yield Reference(headers.index(header), sources[parent.lower()], column[0] if column else None)
 
 
-def _without_blobs(values: Any, header: str, source: str) -> Any:
-    if bytes not in set(map(type, values)):
-        return values
-    warn(f"column {header} holds binary data, which is read as empty cells", Origin(source))
-    return np.array([None if isinstance(each, bytes) else each for each in values], object)
+def _spelt(blob: bytes) -> str:
+    """Equal BLOBs are equal symbols, so that binary keys join. A picture is not kept whole for that."""
+    if len(blob) > _LONGEST_SPELT_BLOB:
+        return f"sha256:{hashlib.sha256(blob).hexdigest()}"
+    return f"x'{blob.hex()}'"
 
 
 def _array(values: Any) -> Array:
     """SQLite types each cell, not each column."""
     filled = (values != None) & (values != "")  # noqa: E711 - compares each cell
     types = set(map(type, values[filled]))
+    if bytes in types:
+        values = np.array([_spelt(each) if isinstance(each, bytes) else each for each in values], object)
     if types <= {int, float}:
         numbers = np.where(filled, values, 0).astype(np.float64 if float in types else np.int64)
         if len(types) < 2 or np.abs(numbers).max() < _EXACT_IN_A_FLOAT:

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from rulelearn.errors import RulelearnWarning, SourceError
+from rulelearn.errors import SourceError
 from rulelearn.knowledge import Knowledge
 
 
@@ -46,10 +46,31 @@ def test_cells_keep_their_values(tmp_path, cells, expected):
     assert list(knowledge.query("t_v(R, V)")) == expected
 
 
-def test_a_blob_is_empty_with_a_warning(tmp_path):
-    with pytest.warns(RulelearnWarning, match="column photo holds binary data"):
-        knowledge = load(tmp_path / "a.db", "CREATE TABLE t (v, photo); INSERT INTO t VALUES (1, x'00ff')")
-    assert list(knowledge.query("t(V, P)")) == [(1, "null")]
+def test_binary_keys_join(tmp_path):
+    script = """
+        CREATE TABLE people (code PRIMARY KEY, photo); CREATE TABLE pets (name, owner REFERENCES people);
+        INSERT INTO people VALUES (x'00ff', zeroblob(9999)), (x'01', NULL); INSERT INTO pets VALUES ('rex', x'00ff');
+    """
+    [(owner, photo)] = load(tmp_path / "a.db", script).query("pets_owner(_, O), people_photo(O, P)")
+    assert (owner, photo[:7], len(photo)) == ("x'00ff'", "sha256:", 71)
+
+
+def test_a_bad_byte_is_named_with_its_table_row_and_column(tmp_path):
+    script = """
+        CREATE TABLE Towns (photo, Größe);
+        INSERT INTO Towns VALUES (x'ff', 'Köln'), (x'ff', CAST(x'4bf66c6e' AS TEXT)), (1, 'York');
+    """
+    with pytest.raises(SourceError, match="column Größe is not UTF-8 text in row 2") as caught:
+        load(tmp_path / "a.db", script)
+    assert str(caught.value.origin) == f"{tmp_path / 'a.db'}[Towns]:2"
+
+
+def test_a_bad_byte_in_a_name_is_an_error(tmp_path):
+    path = tmp_path / "a.db"
+    load(path, "CREATE TABLE t (town_name)")
+    path.write_bytes(path.read_bytes().replace(b"town_name", b"t\xf6wn_name"))
+    with pytest.raises(SourceError, match="UTF-8"):
+        load(path)
 
 
 def test_reading_leaves_no_trace_and_sees_a_live_log(tmp_path):
