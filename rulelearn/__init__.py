@@ -1,13 +1,7 @@
 """Learn rules that you can read, edit and query, from facts or tables."""
 
-from typing import TYPE_CHECKING
-
-from rulelearn.api import KnowledgeBase, Model, evaluate, learn, load, load_model, load_network
-from rulelearn.errors import RulelearnError, RulelearnWarning
-from rulelearn.knowledge import Answers
-
-if TYPE_CHECKING:
-    from rulelearn.probability.network import Network
+# Nothing is imported until it is used, not even `typing`: the command line cannot catch Ctrl-C before this has run.
+TYPE_CHECKING = False
 
 __all__ = [
     "Answers",
@@ -23,12 +17,25 @@ __all__ = [
     "load_network",
 ]
 
-if not TYPE_CHECKING:  # where it would hide a misspelt name from a type checker
+if TYPE_CHECKING:
+    from rulelearn.api import KnowledgeBase, Model, evaluate, learn, load, load_model, load_network
+    from rulelearn.errors import RulelearnError, RulelearnWarning
+    from rulelearn.knowledge import Answers
+    from rulelearn.probability.network import Network
+else:
+    _OUTSIDE_API = {
+        "Answers": "knowledge",
+        "Network": "probability.network",
+        "RulelearnError": "errors",
+        "RulelearnWarning": "errors",
+    }
 
-    def __getattr__(name: str) -> type:
-        """`Network` is imported on first use, so that a plain query does not wait for it."""
-        if name != "Network":
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from rulelearn.probability.network import Network
+        from importlib import import_module
 
-        return Network
+        return getattr(import_module(f"{__name__}.{_OUTSIDE_API.get(name, 'api')}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

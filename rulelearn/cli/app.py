@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rulelearn.cli import INTERRUPTED
+from rulelearn.cli import BAD_INPUT, INTERRUPTED, WRONG_CALL
 from rulelearn.cli.check import check
 from rulelearn.cli.evaluate import evaluate
 from rulelearn.cli.export import export
@@ -20,9 +20,6 @@ from rulelearn.cli.repl import repl
 from rulelearn.cli.report import report
 from rulelearn.cli.why import why
 from rulelearn.errors import RulelearnError, did_you_mean
-
-BAD_INPUT = 1
-WRONG_CALL = 2
 
 _COMMANDS = {
     command.__name__: command

@@ -41,7 +41,7 @@ class _StatusLine:
 
     def write_above(self, text: str) -> None:
         with self._lock:
-            sys.stderr.write(_ERASE_LINE * self._is_drawn + text)
+            sys.stderr.write(_ERASE_LINE + text if self._is_drawn else text)
             sys.stderr.flush()
             self._is_drawn = False
 

@@ -71,3 +71,30 @@ def test_a_small_query_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "rulelearn.knowledge" in imported
     assert not imported & {"numba", "duckdb", "scipy", "pandas", "rich", "prompt_toolkit", "rulelearn.learners"}
+
+
+INTERRUPTING = """
+import os, runpy, signal, sys
+
+class Interrupter:
+    def find_spec(self, name, *_):
+        if name == {module!r}:
+            try:
+                os.kill(os.getpid(), signal.SIGINT)
+                os.getpid()
+            except KeyboardInterrupt:
+                raise ImportError("as a compiled library reports it") from None
+
+sys.meta_path.insert(0, Interrupter())
+{start}
+"""
+
+
+@pytest.mark.parametrize("module", ["typer", "numpy", "rulelearn.errors"])
+@pytest.mark.parametrize(
+    "start", ["runpy.run_module('rulelearn', run_name='__main__')", "from rulelearn.cli import main; main()"]
+)
+def test_ctrl_c_during_start_up_prints_nothing(start, module):
+    command = [sys.executable, "-c", INTERRUPTING.format(module=module, start=start), "query", "kb/courses.dl"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
