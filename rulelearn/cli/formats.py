@@ -14,7 +14,7 @@ Row: TypeAlias = Sequence[Value]
 
 _BATCH = 2000
 _CACHED_CELLS = 2**16
-_FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
+_FORMULA = re.compile(r"(?![+\-][0-9]+\Z)\s*[=+\-@].|[\t\r]", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]|^\s|\s$|^$')
 
 

@@ -40,6 +40,11 @@ def test_csv_cells(value, cell):
     assert text(Format.CSV, ["X"], [(value,)]) == f"X\n{cell}\n"
 
 
+@pytest.mark.parametrize(("value", "cell"), [("+4412345", "+4412345"), ("-007", "-007"), ("+44 20", "'+44 20")])
+def test_a_sign_with_only_digits_is_no_formula(value, cell):
+    assert text(Format.CSV, ["X"], [(value,)]) == f"X\n{cell}\n"
+
+
 def test_a_table_lines_up_wide_characters_and_tells_symbols_from_numbers():
     assert text(Format.TABLE, ["Town", "N"], [("東 京", 2), ("york", "2")]).splitlines() == [
         "Town     N",
