@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
 
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, SettingError, SourceError
-from rulelearn.files import read_bytes
+from rulelearn.files import PROGRAM_ENDINGS, check_not_named_as_data, read_bytes
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Directive, Statement
@@ -72,7 +72,8 @@ class Model:
         return network(self._saved)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Replaces the file only once the new one is whole."""
+        """Replaces the file only once the new one is whole, and never a table or a program that is no model."""
+        check_free_for_model(Path(path))
         self._saved.save(Path(path))
 
     def __str__(self) -> str:
@@ -276,6 +277,13 @@ def load_network(path: str | os.PathLike[str]) -> "Network":
     if is_table(Path(path)):
         raise SourceError("this is a table, not a network", Origin(str(path)), "learn one with --learner bayes_net")
     return load_model(path).network if is_model_file(Path(path)) else loading.load_network(Path(path))
+
+
+def check_free_for_model(path: Path) -> None:
+    check_not_named_as_data(path)
+    is_program = path.suffix.lower() in PROGRAM_ENDINGS and os.path.isfile(path)  # noqa: PTH113
+    if is_program and read_bytes(path).strip() and not is_model_file(path):
+        raise SourceError(f"will not overwrite {path}, which is not a model", hint="give another name, or delete it")
 
 
 def is_model_file(path: Path) -> bool:

@@ -12,6 +12,12 @@ from typing import TextIO
 from rulelearn.errors import LimitError, Origin, SourceError, did_you_mean
 
 MAX_UNPACKED_BYTES = 1 << 30
+PROGRAM_ENDINGS = {".dl", ".pl", ".bif", ".b", ".f", ".n"}
+DATA_ENDINGS = {
+    *(".csv", ".tsv", ".facts", ".arff", ".parquet", ".xlsx", ".sqlite", ".sqlite3", ".db", ".duckdb"),
+    *(".xls", ".xlsb", ".xlsm", ".ods", ".numbers", ".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"),
+    *(".gz", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"),
+}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -64,6 +70,14 @@ def decode_text(data: bytes, source: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SourceError("this file is not UTF-8 text", Origin(source, line), "save it as UTF-8") from None
+
+
+def check_not_named_as_data(path: Path) -> None:
+    """Text of another kind would destroy the data there, and under such a name could not be read back."""
+    for each in (path, Path(os.path.realpath(path))):
+        if (ending := each.suffix.lower()) in DATA_ENDINGS:
+            verb = "overwrite" if os.path.lexists(path) else "write"
+            raise SourceError(f"will not {verb} {path}: a {ending} file is for data", hint="give another name")
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from rulelearn.cli.options import (
     open_sources,
     option,
 )
-from rulelearn.cli.output import Output, Shape, check_output, chosen_format, write
+from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.basket_report import BasketEvaluation
@@ -111,13 +111,13 @@ def evaluate(
         inputs = [*(test or ()), *filter(None, [model, against, bias])]
         if engine is None:
             knowledge = open_sources(sources, reading, bounds)
-            check_output(output, [*knowledge.files, *inputs])
+            check_output(output, [*knowledge.files, *inputs], ROW_ENDINGS)
             result = dispatch.evaluate(knowledge, request, reading.table_options())
         else:
             from rulelearn.cli.engines import connected
 
             with connected(engine, sources, reading, bounds) as remote:
-                check_output(output, [*remote.files, *inputs])
+                check_output(output, [*remote.files, *inputs], ROW_ENDINGS)
                 result = remote.evaluate(request)
     write(_rendered(result, shape), output)
 

@@ -29,6 +29,9 @@ class Dialect(StrEnum):
     SPARK = "spark"
 
 
+_ENDINGS = {Language.PROLOG: [".pl"], Language.PROBLOG: [".pl"], Language.BIF: [".bif"]}
+
+
 def export(
     sources: Sources,
     *,
@@ -54,7 +57,7 @@ def export(
     if language in (Language.BIF, Language.DOT) and (len(sources) > 1 or goal is not None):
         raise typer.TyperException(f"--to {language} takes one SOURCE, and no -q")
     with working():
-        check_output(output, sources)
+        check_output(output, sources, _ENDINGS.get(language, ()))
         if language is Language.SQL:
             pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, reading, output)]
         elif language in (Language.PROLOG, Language.PROBLOG):
@@ -91,7 +94,7 @@ def _program(
     from rulelearn.language.safety import check_safety
 
     knowledge = open_sources(sources, reading, Bounds())
-    check_output(output, knowledge.files)
+    check_output(output, knowledge.files, _ENDINGS[language])
     if query := None if goal is None else parse_goal(goal):
         check_safety(query)
     return (to_prolog if language is Language.PROLOG else to_problog)(knowledge, query)

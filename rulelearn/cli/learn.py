@@ -23,6 +23,7 @@ from rulelearn.cli.options import (
     option,
 )
 from rulelearn.cli.output import Output, check_output, write
+from rulelearn.files import PROGRAM_ENDINGS
 
 
 def learn(
@@ -74,11 +75,11 @@ def learn(
             from rulelearn.cli.engines import connected
 
             with connected(engine, sources, reading, bounds) as remote:
-                check_output(output, [*remote.files, *filter(None, (bias, pin))])
+                _check_output(output, [*remote.files, *filter(None, (bias, pin))])
                 text = remote.learn(sample, **search, seed=seed, timeout=timeout).text
         else:
             knowledge = open_sources(sources, reading, bounds)
-            check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
+            _check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
             if types:
                 text = learning.describe_types(knowledge, **task)
             else:
@@ -87,3 +88,11 @@ def learn(
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)
+
+
+def _check_output(output: Path | None, inputs: list[Path]) -> None:
+    from rulelearn.api import check_free_for_model
+
+    check_output(output, inputs, PROGRAM_ENDINGS)
+    if output is not None:
+        check_free_for_model(output)

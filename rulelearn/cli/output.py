@@ -1,7 +1,8 @@
 """Where results go: standard output, or a file that is replaced whole."""
 
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,13 @@ from rulelearn.cli.formats import Format
 from rulelearn.cli.messages import visible, working
 from rulelearn.cli.options import option
 from rulelearn.errors import SourceError
-from rulelearn.files import replacing
+from rulelearn.files import PROGRAM_ENDINGS, check_not_named_as_data, replacing
+
+ROW_ENDINGS = (".csv", ".json", ".parquet")
+
+_OTHER_NAME = "give -o another name, or delete the file"
+_ANSWERS = re.compile(r"[A-Z_]\w*(,[A-Z_]\w*)*(,probability)?|probability|true|false|[0-9]+|\[]?")
+"""The first line of what `query` writes."""
 
 Output = Annotated[
     Path | None,
@@ -34,8 +41,11 @@ def is_parquet(shape: Format | None, output: Path | None) -> bool:
     return shape is None and output is not None and output.suffix.lower() == ".parquet"
 
 
-def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    """Refuse, before the work is done, a file that cannot or must not be written."""
+def check_output(output: Path | None, inputs: Iterable[Path], endings: Collection[str] = ()) -> None:
+    """Refuse, before the work is done, a file that cannot or must not be written.
+
+    Of the endings that data and programs have, the command's own results may have only these `endings`.
+    """
     if output is None:
         return
     from rulelearn.sources.content import is_in_parts
@@ -48,6 +58,10 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
         holders = [output, output.parent] if is_in_parts(output.parent) else [output]
         if output.is_file() and any(each.exists() and any(map(each.samefile, holders)) for each in inputs):
             raise SourceError(f"will not overwrite {output}, which is an input", hint="give -o another name")
+        if output.suffix.lower() not in endings:
+            check_not_named_as_data(output)
+            if output.suffix.lower() in PROGRAM_ENDINGS and output.is_file():
+                raise SourceError(f"will not overwrite {output}, which is a program", hint=_OTHER_NAME)
     except OSError as error:
         raise _unwritable(output, error) from None
 
@@ -56,13 +70,28 @@ def write(pieces: Iterable[str], output: Path | None = None) -> None:
     if output is not None:
         with working(), replacing(output) as file:
             progress.status.info("writing %s", output)
-            file.writelines(pieces)
+            rest = iter(pieces)
+            first = next(rest, "")
+            if output.suffix.lower() == ".csv" and output.is_file():
+                _check_holds_results(output, first.partition("\n")[0])
+            file.write(first)
+            file.writelines(rest)
         return
     try:
         sys.stdout.writelines(map(visible, pieces) if sys.stdout.isatty() else pieces)
         sys.stdout.flush()
     except OSError as error:
         raise _unwritable("the results", error) from None
+
+
+def _check_holds_results(output: Path, header: str) -> None:
+    """A command may be run again over its earlier results, but not over the user's data, whose key they may share."""
+    with output.open(encoding="utf-8-sig", errors="replace") as file:
+        old = file.readline().strip()
+    are_answers = _ANSWERS.fullmatch(old) and _ANSWERS.fullmatch(header)
+    is_alike = old == header or old.split(",")[:2] == header.split(",")[:2]
+    if output.stat().st_size and not (are_answers or is_alike):
+        raise SourceError(f"will not overwrite {output}, which is a table with other columns", hint=_OTHER_NAME)
 
 
 def _unwritable(what: Path | str, error: OSError) -> SourceError:

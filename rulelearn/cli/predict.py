@@ -9,7 +9,7 @@ import typer
 from rulelearn.cli.formats import render
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Engine, Reading, Sources, open_sources
-from rulelearn.cli.output import Output, Shape, check_output, chosen_format, is_parquet, write
+from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.knowledge import Knowledge
 from rulelearn.values import Value
 
@@ -46,7 +46,7 @@ def predict(
             raise typer.TyperException("--probabilities and --engine cannot be given together")
         model = SavedModel.read(model_file)
         with connected(engine, sources, reading, bounds) as remote:
-            check_output(output, [model_file, *remote.files])
+            check_output(output, [model_file, *remote.files], ROW_ENDINGS)
             with working():
                 found = remote.predictions(model, _columns(model.header))
                 if output and is_parquet(shape, output):
@@ -58,7 +58,7 @@ def predict(
     with working():
         model = SavedModel.read(model_file)
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, [model_file, *knowledge.files])
+        check_output(output, [model_file, *knowledge.files], ROW_ENDINGS)
         columns, rows = (_with_probabilities if probabilities else _predictions)(model, knowledge)
     write(render(shape, columns, rows), output)
 

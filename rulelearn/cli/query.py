@@ -13,7 +13,7 @@ from rulelearn.cli.answering import Result, answer
 from rulelearn.cli.formats import Format
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Engine, Reading, Sources, open_sources, option
-from rulelearn.cli.output import Output, Shape, check_output, chosen_format, is_parquet, write
+from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.errors import ProgramError
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def query(
     shape = chosen_format(shape, output)
     with working():
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, knowledge.files)
+        check_output(output, knowledge.files, ROW_ENDINGS)
         goals = _goals(knowledge, goal)
         conditions = tuple(literal for each in given or () for literal in parse_goal(each, "<given>").body)
         answers = [answer(knowledge, each, Query(conditions) if conditions else None) for each in goals]
@@ -64,7 +64,7 @@ def query(
 
 
 def _answer_in(remote: Remote, goal: str | None, shape: Format | None, output: Path | None, *, count: bool) -> None:
-    check_output(output, remote.files)
+    check_output(output, remote.files, ROW_ENDINGS)
     goals = _goals(remote.knowledge, goal)
     if output and is_parquet(shape, output) and not count:
         if len(goals) > 1:

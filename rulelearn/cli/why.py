@@ -38,7 +38,7 @@ def why(
         from rulelearn.explanation import Explanation, explain
 
         knowledge = open_sources(sources, reading, bounds)
-        check_output(output, knowledge.files)
+        check_output(output, knowledge.files, [".json"])
         render = {Form.TREE: Explanation.__str__, Form.JSON: Explanation.to_json, Form.DOT: Explanation.to_dot}[form]
         text = render(explain(knowledge, goal, depth))
     write([text, "\n"], output)

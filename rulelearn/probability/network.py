@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulelearn.errors import ProgramError, SettingError
-from rulelearn.files import replacing
+from rulelearn.files import check_not_named_as_data, replacing
 from rulelearn.language.printer import show_program
 from rulelearn.probability import elimination, sampling
 from rulelearn.probability.nodes import Node, Nodes, Observed, checked, find
@@ -86,6 +86,7 @@ class Network:
         """Write BIF if the name ends in `.bif`, and otherwise the program."""
         from rulelearn.probability.bif import bif_text
 
+        check_not_named_as_data(Path(path))
         text = bif_text(self) if Path(path).suffix.lower() == ".bif" else str(self)
         with replacing(Path(path)) as file:
             file.write(text)
