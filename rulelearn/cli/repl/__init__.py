@@ -4,6 +4,9 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
+from rulelearn.cli import BAD_INPUT
 from rulelearn.cli.messages import complain, plain_failures, say, working
 from rulelearn.cli.options import SOURCE, Bounds, Reading, open_sources
 from rulelearn.cli.output import write
@@ -34,6 +37,7 @@ def repl(
     if is_typed:
         from rulelearn.cli.repl.prompt import typed_entries
 
+    has_failed = False
     for entry in typed_entries(journal) if is_typed else piped_entries(sys.stdin):
         try:
             with plain_failures():
@@ -42,9 +46,12 @@ def repl(
                 write(reply)
         except RulelearnError as error:
             complain(error)
+            has_failed = True
         except KeyboardInterrupt:
             if not is_typed:
                 raise
             say("interrupted")
         if session.is_over:
             break
+    if has_failed and not sys.stdin.isatty():
+        raise typer.Exit(BAD_INPUT)

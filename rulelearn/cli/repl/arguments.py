@@ -68,8 +68,6 @@ def path(word: str) -> Path:
 def _value(key: str, text: str) -> object:
     if key in ("bias", "pin"):
         return path(text)
-    if key == "bias":
-        return path(text)
     if key in _LISTS:
         return text.split(",")
     try:

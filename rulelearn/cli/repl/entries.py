@@ -18,6 +18,10 @@ def code_of(entry: str) -> str:
     return _QUOTE_OR_COMMENT.sub(lambda found: '""' if found[1] else " ", entry).strip()
 
 
+def comments_of(text: str) -> list[str]:
+    return [found[0].rstrip() for found in _QUOTE_OR_COMMENT.finditer(text) if not found[1]]
+
+
 def is_command(entry: str) -> bool:
     return entry.lstrip().startswith(":") and not entry.lstrip().startswith(":-")
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from rulelearn import progress
 from rulelearn.api import open_knowledge
-from rulelearn.cli.repl.journal import Journal, is_among
+from rulelearn.cli.repl.journal import Journal, is_among, loading
 from rulelearn.cli.repl.script import Model, Script, is_network_file, with_paths
+from rulelearn.cli.repl.signature import check_replaceable, signed
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError, warn
-from rulelearn.files import read_bytes, replacing
+from rulelearn.files import check_not_named_as_data, replacing
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show_program
 from rulelearn.language.renaming import normalised
@@ -22,37 +23,37 @@ from rulelearn.language.syntax import Directive, Predicate, Statement
 from rulelearn.sources import is_table
 from rulelearn.sources.options import TableOptions
 
-_MARK = "% Written by :save, which may replace this file.\n"
-
 
 def save(journal: Journal, path: Path) -> list[str]:
     """Writes the files, and returns what there is to say of them."""
-    _check_free(path, journal.knowledge)
-    script = Script(journal)
+    _check_name(path)
+    script = Script(journal, path)
     texts = _texts(script, path)
-    for each in texts:
-        _check_free(each, journal.knowledge)
+    for each, text in texts.items():
+        check_replaceable(each, text)
+        if is_among(each, journal.knowledge.files) and not is_among(each, script.copied):
+            raise SourceError(f"will not overwrite {each}, which another file loads", hint="give another name")
     with ExitStack() as drafts:  # no file is replaced until all are written
         for each, text in reversed(texts.items()):
             file = drafts.enter_context(replacing(each))
-            file.write(_MARK + text)
+            file.write(signed(text))
             file.flush()
+    if any(is_among(each, script.copied) for each in texts):
+        journal.steps = [loading([path], TableOptions())]  # the earlier steps would add to the file what it now says
     progress.status.info("checking %s", path)
     if fault := _fault_on_loading(path, journal.knowledge):
         hint = "if a source has changed since it was loaded, :reload and save again"
         warn(f"{path} is written, but does not load back the same: {fault}", hint=hint)
-    copies = [f"it holds a copy of {each}, without what was retracted" for each in script.copied]
+    others = (each for each in script.copied if not is_among(each, [*texts]))
+    copies = [f"it holds a copy of {each}, without what was retracted" for each in others]
     return [f"saved {', '.join(map(str, reversed(texts)))}", *copies]
 
 
-def _check_free(path: Path, knowledge: Knowledge) -> None:
+def _check_name(path: Path) -> None:
     if is_table(path) or is_network_file(path):
         kind = "table" if is_table(path) else "network"
         raise SourceError(f"cannot save as {path}, which would be read as a {kind}", hint="end the name in .dl")
-    if is_among(path, knowledge.files):
-        raise SourceError(f"will not overwrite {path}, which is loaded", hint="give another name")
-    if os.path.lexists(path) and not (path.is_file() and read_bytes(path).startswith(_MARK.rstrip().encode())):
-        raise SourceError(f"will not overwrite {path}, which :save did not write", hint="give another name")
+    check_not_named_as_data(path)
 
 
 def _texts(script: Script, path: Path) -> dict[Path, str]:

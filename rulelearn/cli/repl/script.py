@@ -1,6 +1,7 @@
 """A journal as one program. The language cannot take a clause back, so a retraction is applied to what came before.
 
-A file that states nothing retracted stays a `:- load`. Any other is copied in, without those clauses.
+A file that states nothing retracted stays a `:- load`. Any other is copied in, without those clauses,
+and so is the file that the program is to replace.
 """
 
 import os
@@ -10,7 +11,7 @@ from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from rulelearn.cli.repl.journal import Journal, clauses, is_stream, paths_of
+from rulelearn.cli.repl.journal import Journal, clauses, is_among, is_stream, paths_of
 from rulelearn.errors import RulelearnError, warn
 from rulelearn.files import read_text
 from rulelearn.language.parser import parse_program
@@ -33,7 +34,8 @@ Item: TypeAlias = Statement | Model
 class Script:
     """Paths in `items` are relative to the working folder. `copied` names the files that had to be copied in."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, target: Path) -> None:
+        self._target = target
         self.copied: list[Path] = []
         self._retracted: dict[Predicate, set[Rule | Choice | Evidence]] = {}
         self._is_intact: dict[str, bool] = {}
@@ -91,23 +93,24 @@ class Script:
 
     def _copy(self, path: Path) -> list[Item] | None:
         """What is left of a program file, or None if that is all of it."""
-        if not self._retracted:
+        is_target = is_among(path, [self._target])
+        is_beside = path.name.startswith(f"{self._target.stem}.") and is_among(path.parent, [self._target.parent])
+        if not (self._retracted or is_target or is_beside):
             return None
         try:
             statements = [with_paths(each, path.parent.joinpath) for each in _statements(path)]
         except RulelearnError:  # what was entered is still worth saving, and loading it back reports the fault
             return None
         kept = self._kept(statements)
-        if kept == statements:
+        is_outdated = is_beside and _defined_by(statements) in self._modelled
+        if kept == statements and not (is_target or is_outdated):
             return None
         self.copied.append(path)
         return self._packed(statements, kept)
 
     def _packed(self, statements: Sequence[Statement], kept: list[Item], text: str = "") -> list[Item]:
         """A model's statements as one item, or as none if a later model took its place."""
-        header = statements[0] if statements else None
-        defines = header.options.get("defines") if isinstance(header, Directive) and header.name == "model" else None
-        if not isinstance(defines, Predicate):
+        if (defines := _defined_by(statements)) is None:
             return kept
         if defines in self._modelled:
             return []
@@ -134,6 +137,12 @@ def _statements(path: Path) -> list[Statement]:
     from rulelearn.probability.conversion import network_program
 
     return network_program(read_bif(path))
+
+
+def _defined_by(statements: Sequence[Statement]) -> Predicate | None:
+    header = statements[0] if statements else None
+    defines = header.options.get("defines") if isinstance(header, Directive) and header.name == "model" else None
+    return defines if isinstance(defines, Predicate) else None
 
 
 def _subjects(clause: Rule | Choice | Evidence) -> list[Predicate]:

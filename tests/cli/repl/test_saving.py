@@ -80,7 +80,7 @@ def test_an_emptied_predicate_stays_declared():
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("kb/../kb/family.dl", "is loaded"),
+        ("kb/../kb/family.dl", "did not write"),
         ("kb/trains.dl", "did not write"),
         ("new.csv", "read as a table"),
         ("nowhere/s.dl", "cannot write"),
@@ -97,3 +97,41 @@ def test_a_refused_save_touches_no_file(name, cause):
     before = files()
     assert cause in rulelearn("kb/family.dl", "kb/tennis.csv", stdin=f":learn play learner=id3\n:save {name}").err
     assert files() == before
+
+
+def test_a_session_goes_on_from_day_to_day_in_one_file():
+    output_of("kb/tennis.csv", stdin=":assert p(1). p(2). 0.5::rain.\n:learn play learner=id3\n:save s.dl")
+    model = Path("s.predicted_play.dl").read_text()
+    entries = ":assert p(3). 0.5::wind.\n:retract p(1).\n:save s.dl\n:reload\n:save ./s.dl\nwind"
+    assert output_of("s.dl", stdin=entries) == "saved s.dl\nsaved s.dl\n0.5\n"
+    assert Path("s.predicted_play.dl").read_text() == model
+    assert output_of("s.dl", stdin=":learn play learner=tree\n:save s.dl").endswith("s.dl, s.predicted_play.dl\n")
+    knowledge = rl.load("s.dl")
+    assert list(knowledge.query("p(X)")) == [(2,), (3,)]
+    assert knowledge.probability("rain, wind") == {(): 0.25}
+    assert "learner=tree" in Path("s.predicted_play.dl").read_text()
+    assert Path("s.dl").read_text().count("s.predicted_play.dl") == 1
+
+
+def test_a_clause_that_was_added_by_hand_is_kept():
+    output_of(stdin=':assert p("50% off").\n:save s.dl')
+    Path("s.dl").write_text(Path("s.dl").read_text() + "p(2).\n", newline="\r\n")
+    output_of("s.dl", stdin=":assert p(3).\n:save s.dl")
+    assert list(rl.load("s.dl").query("p(X)")) == [(2,), (3,), ("50% off",)]
+
+
+@pytest.mark.parametrize("comment", ["% mine", "/* mine */"])
+@pytest.mark.parametrize("edited", ["s.dl", "s.predicted_play.dl"])
+@pytest.mark.parametrize("source", ["s.dl", "kb/tennis.csv"])
+def test_a_comment_is_never_lost(source, edited, comment):
+    output_of("kb/tennis.csv", stdin=":learn play learner=id3\n:save s.dl")
+    Path(edited).write_text(text := Path(edited).read_text() + comment)
+    code, _, err = rulelearn(source, stdin=":learn play learner=tree\n:save s.dl")
+    assert (code, Path(edited).read_text()) == (1, text)
+    assert f"{edited}, whose comments would be lost" in err
+
+
+def test_a_file_that_another_loads_is_not_replaced():
+    output_of(stdin=":assert p(1).\n:save s.dl")
+    Path("main.dl").write_text(':- include("s.dl").')
+    assert "another file loads" in rulelearn("main.dl", stdin=":save s.dl").err

@@ -64,7 +64,7 @@ def test_a_line_is_a_query_and_a_rule_is_added():
 )
 def test_a_mistake_loses_nothing_and_adds_nothing(mistake, cause):
     code, out, err = rulelearn("kb/family.dl", stdin=f":assert male(sam).\n{mistake}\nmale(sam)\nmale(zed)\n")
-    assert (code, out) == (0, "true\nfalse\n")
+    assert (code, out) == (1, "true\nfalse\n")
     assert err.count("error: ") == 1
     assert cause in err
 
