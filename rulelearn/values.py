@@ -3,6 +3,8 @@
 import math
 from typing import TypeAlias
 
+from rulelearn.moments import canonical_moment
+
 Number: TypeAlias = int | float
 Value: TypeAlias = str | int | float
 
@@ -38,3 +40,20 @@ def significant(number: float, digits: int) -> float:
 def sort_key(value: Value) -> tuple[bool, Value]:
     """Orders any values for display: numbers first, then symbols."""
     return isinstance(value, str), value
+
+
+def order_key(value: Value) -> tuple[bool, Value]:
+    """What `<`, `min` and `max` go by: as `sort_key`, but all spellings of a moment stand at its time.
+
+    >>> order_key("2024-05-01 12:00") == order_key("2024-05-01T21:00:00+09:00") > order_key("2024-05-01T06:00:00")
+    True
+    """
+    return (True, in_time_order(value)) if isinstance(value, str) else (False, value)
+
+
+def in_time_order(symbol: str) -> str:
+    """A moment in its canonical spelling, and any other symbol as it is."""
+    if len(symbol) < len("2024-05-01 12:00") or symbol[13] != ":":
+        return symbol
+    is_canonical = symbol[10] == "T" and symbol[16:-2] == ":" and not symbol.endswith("00:00:00")
+    return symbol if is_canonical else canonical_moment(symbol) or symbol

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.values import Value, canonical, sort_key
+from rulelearn.values import Value, canonical, order_key, sort_key
 
 Codes: TypeAlias = NDArray[np.int32]
 
@@ -73,6 +74,17 @@ class Dictionary:
         ranks = np.empty(len(keys), np.int64)
         ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
         return ranks[places]
+
+    def levels(self, codes: Codes) -> NDArray[np.int64]:
+        """Integers that order the codes as `order_key` orders their values. Two spellings of a moment share one."""
+        if codes.min(initial=0) >= 0:
+            return codes.astype(np.int64)
+        distinct, places = np.unique(codes, return_inverse=True)
+        keys = [order_key(value) for value in self.decode_all(distinct)]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        levels = np.zeros(len(keys), np.int64)
+        levels[order[1:]] = np.cumsum([keys[low] != keys[high] for low, high in pairwise(order)])
+        return levels[places]
 
     def _interned_numbers(self) -> NDArray[np.float64]:
         known, total = self._numbers_known, len(self._values)

@@ -11,7 +11,7 @@ from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import GrowingRelation, Relation
 from rulelearn.core.rows import Rows
 from rulelearn.core.tuple_set import TupleSet, number_rows
-from rulelearn.engine.arithmetic import UndefinedError, divide
+from rulelearn.engine.arithmetic import MismatchError, divide
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Goal
 from rulelearn.engine.pipeline import Pipeline
@@ -78,11 +78,11 @@ class Aggregation:
             return np.arange(count), np.bincount(groups, minlength=count).astype(np.int32)
         groups, values = self._without_stray_symbols(groups, values, count)
         if function in ("min", "max"):
-            ranks = self._dictionary.ranks(values) * (1 if function == "max" else -1)
-            best = np.full(count, np.iinfo(np.int64).min)
-            np.maximum.at(best, groups, ranks)
-            results, winners = np.empty(count, np.int32), ranks == best[groups]
-            results[groups[winners]] = values[winners]
+            groups, values = _extremes(groups, values, self._dictionary.levels(values), function, count)
+            if np.bincount(groups).max(initial=0) > 1:  # equal values, or spellings of one moment
+                groups, values = _extremes(groups, values, self._dictionary.ranks(values), function, count)
+            results = np.empty(count, np.int32)
+            results[groups] = values
             answered = np.flatnonzero(np.bincount(groups, minlength=count))
             return answered, results[answered]
         return self._add_up(groups, values, count)
@@ -96,7 +96,7 @@ class Aggregation:
             return groups, values
         symbol = show(self._dictionary.decode(values[stray][0]))
         with self._reporter.reporting(self._aggregate.origin):
-            raise UndefinedError(f"{self._aggregate.function} meets the symbol {symbol} where it needs a number")
+            raise MismatchError(f"{self._aggregate.function} meets the symbol {symbol} where it needs a number")
         return groups[~stray], values[~stray]  # type: ignore[unreachable,unused-ignore]
 
     def _add_up(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
@@ -117,6 +117,15 @@ class Aggregation:
                 results[group] = self._dictionary.encode(_exact_sum(addends, len(addends) if is_mean else 1))
         answered = np.flatnonzero(sizes) if is_mean else np.arange(count)
         return answered, results[answered]
+
+
+def _extremes(groups: Codes, values: Codes, ranks: NDArray[np.int64], function: str, count: int) -> tuple[Codes, Codes]:
+    """The members with the least or greatest rank of their group."""
+    ranks = ranks if function == "max" else -ranks
+    best = np.full(count, np.iinfo(np.int64).min)
+    np.maximum.at(best, groups, ranks)
+    winners = ranks == best[groups]
+    return groups[winners], values[winners]
 
 
 def _exact_sum(addends: list[Number], divisor: int) -> Number:

@@ -10,7 +10,7 @@ import numpy as np
 
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import Number, Value, canonical, in_time_order, order_key
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -29,11 +29,17 @@ class UndefinedError(ArithmeticError):
     """An operation without a result. Its text says which, in the user's terms."""
 
 
+class MismatchError(UndefinedError):
+    """The operation was given the wrong kind of value, such as a stray word among numbers or dates."""
+
+
 def holds(comparison: Comparison, binding: Mapping[str, Value]) -> bool:
     left, right = evaluate(comparison.left, binding), evaluate(comparison.right, binding)
-    if comparison.operator not in ("=", "!=") and isinstance(left, str) != isinstance(right, str):
-        raise UndefinedError(f"{show(left)} {comparison.operator} {show(right)} orders a symbol against a number")
-    return bool(COMPARE[comparison.operator](left, right))
+    if comparison.operator in ("=", "!="):
+        return bool(COMPARE[comparison.operator](left, right))
+    if isinstance(left, str) != isinstance(right, str):
+        raise MismatchError(f"{show(left)} {comparison.operator} {show(right)} orders a symbol against a number")
+    return bool(COMPARE[comparison.operator](order_key(left), order_key(right)))
 
 
 def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
@@ -47,7 +53,7 @@ def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
         return days(operands[0])
     applied = Operation(expression.operator, tuple(operands))
     if any(isinstance(operand, str) for operand in operands):
-        raise UndefinedError(f"{show(applied)} does arithmetic on a symbol")
+        raise MismatchError(f"{show(applied)} does arithmetic on a symbol")
     try:
         return canonical(_OPERATIONS[expression.operator](*operands))
     except ZeroDivisionError:
@@ -59,17 +65,17 @@ def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
 
 
 def days(date: Value) -> Number:
-    """The days since 1970-01-01. A time of day is a fraction.
+    """The days since 1970-01-01. A time of day is a fraction, in UTC if it has a zone.
 
-    >>> days("1970-02-01"), days("1970-01-01 18:00")
-    (31, 0.75)
+    >>> days("1970-02-01"), days("1970-01-01 18:00"), days("1970-01-02T03:00+09:00")
+    (31, 0.75, 0.75)
     """
     try:
-        if isinstance(date, str) and _DATE.fullmatch(date):
-            return canonical((datetime.datetime.fromisoformat(date) - _EPOCH) / datetime.timedelta(days=1))
+        if isinstance(date, str) and _DATE.fullmatch(moment := in_time_order(date)):
+            return canonical((datetime.datetime.fromisoformat(moment) - _EPOCH) / datetime.timedelta(days=1))
     except ValueError:
         pass
-    raise UndefinedError(f'days({show(date)}) is not given a date such as "2025-03-31"')
+    raise MismatchError(f'days({show(date)}) is not given a date such as "2025-03-31"')
 
 
 def divide(dividend: Number, divisor: Number) -> Number:

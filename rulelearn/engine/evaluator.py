@@ -54,6 +54,9 @@ class Definitions(Protocol):
 
     def is_ordered(self, predicate: Predicate) -> bool: ...
 
+    def is_learned(self, rule: Rule) -> bool:
+        """Whether a model brought it."""
+
     def computed(self, predicate: Predicate) -> Computed | None: ...
 
 
@@ -129,7 +132,8 @@ class Evaluator:
         return len(self._definitions.repeats(predicate)) > 0
 
     def reporter(self, rule: Rule) -> Reporter:
-        return Reporter(rule, self._dictionary, self._warned)
+        is_learned = rule.origin is None or self._definitions.is_learned(rule)  # a learner's own have no text
+        return Reporter(rule, self._dictionary, self._warned, is_learned)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

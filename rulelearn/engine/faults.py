@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from rulelearn.core.dictionary import Dictionary
-from rulelearn.engine.arithmetic import UndefinedError
+from rulelearn.engine.arithmetic import MismatchError, UndefinedError
 from rulelearn.errors import EvaluationError, LimitError, Origin, warn
 from rulelearn.language.syntax import Rule
 
@@ -19,6 +19,8 @@ class Reporter:
     """As the user wrote it, whatever was made of it since."""
     dictionary: Dictionary
     warned: set[Rule]
+    is_learned: bool
+    """A learned rule is meant to fail on a cell of the wrong kind, such as `pending` among amounts."""
 
     @property
     def subject(self) -> str:
@@ -34,7 +36,7 @@ class Reporter:
         try:
             yield
         except UndefinedError as error:
-            if not self.has_warned:
+            if not (self.has_warned or (self.is_learned and isinstance(error, MismatchError))):
                 warn(f"in {self.subject}, {error}", origin or self.rule.origin, "such bindings are left out")
                 self.warned.add(self.rule)
         except OverflowError as error:

@@ -90,8 +90,8 @@ class Calculation:
         self.undefined = np.isnan(left) != np.isnan(right)
         by_rank = ~(np.maximum(abs(left), abs(right)) < EXACT_BELOW) & ~self.undefined  # symbols, or huge
         if by_rank.any():
-            ranks = self._dictionary.ranks(np.concatenate([first[by_rank], second[by_rank]]))
-            holds[by_rank] = compare(*np.split(ranks, 2))
+            levels = self._dictionary.levels(np.concatenate([first[by_rank], second[by_rank]]))
+            holds[by_rank] = compare(*np.split(levels, 2))
         return holds
 
     def _floats(self, expression: Expression) -> Floats:

@@ -8,29 +8,25 @@ from rulelearn.errors import Origin, ProgramError
 from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.problog_goals import Goals
-from rulelearn.export.prolog import PREFIX, clause, compound, operand, term
+from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.solutions import COPY
 from rulelearn.language.syntax import (
-    Aggregate,
     Atom,
     Choice,
-    Comparison,
     Expression,
     Literal,
-    Negation,
-    Operation,
     Predicate,
     Query,
     Rule,
-    Variable,
     atoms,
+    constants,
     outer_variables,
 )
-from rulelearn.values import Value, sort_key
+from rulelearn.values import Value, in_time_order
 
 _BUILT_IN = {
     0: "fail false nl notrace trace true",
@@ -121,7 +117,7 @@ class _Export:
 
     def _admit(self, *parts: Literal | Expression, origin: Origin | None) -> None:
         """Refuses a constant that ProbLog would take for another."""
-        for value in _constants(*parts):
+        for value in constants(*parts):
             rounded = round(value, _DECIMALS) if isinstance(value, float) else value
             if isinstance(value, float) and abs(float(rounded) - value) > 1e-9 * abs(value):
                 raise ProgramError(f"ProbLog cannot express {show(value)}: it keeps {_DECIMALS} decimals", origin)
@@ -130,32 +126,17 @@ class _Export:
 
     def _symbol_facts(self) -> Iterator[str]:
         """No rule invents a symbol, so their order and their dates can be listed."""
-        symbols = sorted((each for each in self._constants.values() if isinstance(each, str)), key=sort_key)
-        if "key" in self._goals.library:
-            yield f"{PREFIX}rank(_, _) :- fail.\n"
-            yield from (f"{PREFIX}rank({term(each)}, {rank}).\n" for rank, each in enumerate(symbols))
+        symbols = sorted((in_time_order(each), each) for each in self._constants.values() if isinstance(each, str))
+        if self._goals.library & {"key", "place"}:
+            yield f"{PREFIX}rank(_, _, _) :- fail.\n"
+            ranks: dict[str, int] = {}  # which the spellings of one moment share
+            for place, (key, each) in enumerate(symbols):
+                yield clause(compound(f"{PREFIX}rank", [each, ranks.setdefault(key, place), place]))
         if "days" in self._goals.library:
             yield f"{PREFIX}days(_, _) :- fail.\n"
-            for each in symbols:
+            for _, each in symbols:
                 with suppress(UndefinedError):
                     yield clause(compound(f"{PREFIX}days", [each, days(each)]))
-
-
-def _constants(*parts: Literal | Expression) -> Iterator[Value]:
-    for part in parts:
-        match part:
-            case Atom():
-                yield from _constants(*part.terms)
-            case Negation():
-                yield from _constants(part.atom)
-            case Comparison():
-                yield from _constants(part.left, part.right)
-            case Aggregate():
-                yield from _constants(part.left, *part.terms, *part.body)
-            case Operation():
-                yield from _constants(*part.operands)
-            case _ if not isinstance(part, Variable):
-                yield part
 
 
 def _is_built_in(predicate: Predicate) -> bool:

@@ -24,12 +24,13 @@ _DEFINED_IF = {"/": "=\\=", "//": "=\\=", "div": "=\\=", "mod": "=\\=", "log": "
 """How the last operand must compare with 0."""
 _EXTREME = """\
 rl_{0}([[X|_]], X).
-rl_{0}([[X|_], Y|T], X) :- rl_{0}([Y|T], Z), rl_key(X, K, A), rl_key(Z, K, B), A {1} B.
-rl_{0}([[X|_], Y|T], Z) :- rl_{0}([Y|T], Z), rl_key(X, K, A), rl_key(Z, K, B), B {1} A.
+rl_{0}([[X|_], Y|T], X) :- rl_{0}([Y|T], Z), rl_place(X, K, A), rl_place(Z, K, B), A {1} B.
+rl_{0}([[X|_], Y|T], Z) :- rl_{0}([Y|T], Z), rl_place(X, K, A), rl_place(Z, K, B), B {1} A.
 """
 _LIBRARY = {
     "number": "rl_number(X, N) :- X =:= truncate(X), N is truncate(X).\nrl_number(X, X) :- X =\\= truncate(X).\n",
-    "key": "rl_key(X, number, X) :- number(X).\nrl_key(X, symbol, N) :- rl_rank(X, N).\n",
+    "key": "rl_key(X, number, X) :- number(X).\nrl_key(X, symbol, N) :- rl_rank(X, N, _).\n",
+    "place": "rl_place(X, number, X) :- number(X).\nrl_place(X, symbol, N) :- rl_rank(X, _, N).\n",
     "total": "rl_total([], 0).\nrl_total([[X|_]|T], S) :- number(X), rl_total(T, Rest), S is Rest + X.\n",
     "min": _EXTREME.format("min", "=<"),
     "max": _EXTREME.format("max", ">="),
@@ -139,7 +140,7 @@ class Goals:
         return head
 
     def _call(self, name: str, *arguments: Term) -> str:
-        self.library |= {name, "key"} if name in ("min", "max") else {name}
+        self.library |= {name, "place"} if name in ("min", "max") else {name}
         return compound(PREFIX + name, arguments)
 
     def _new(self) -> Variable:

@@ -1,7 +1,9 @@
 """A knowledge base as a program that SWI-Prolog runs alone, with the same answers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from rulelearn.errors import ProgramError
 from rulelearn.export.copies import Copies
@@ -10,7 +12,8 @@ from rulelearn.export.prolog import PREFIX, clause, compound, term
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.export.swi_goals import Goals
 from rulelearn.knowledge import Answers, Knowledge
-from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, outer_variables
+from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, constants, outer_variables
+from rulelearn.values import Value
 
 _HEADER = ":- encoding(utf8).\n:- style_check([-singleton, -no_effect]).\n"
 _RESERVED = {
@@ -52,7 +55,7 @@ class _Export:
         self._goals = Goals(self._atom, self._copies)
         self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
 
-    def program(self, queries: Iterable[Query]) -> Iterator[str]:
+    def program(self, queries: Sequence[Query]) -> Iterator[str]:
         yield _HEADER
         for predicate in self._predicates:
             yield from self._definition(predicate)
@@ -60,7 +63,15 @@ class _Export:
             shown = dict.fromkeys(outer_variables(*query.body))
             yield from self._tabled([Rule(Atom(f"{PREFIX}answer_{number}", tuple(shown)), query.body)])
         yield from (clause(self._atom(rule.head), self._goals.of(rule.body)) for rule in self._copies.rules())
-        yield from self._goals.support()
+        yield from self._goals.support(self._values(queries))
+
+    def _values(self, queries: Sequence[Query]) -> Iterator[Value]:
+        yield from (value for query in queries for value in constants(*query.body))
+        for predicate in self._predicates:
+            yield from (
+                value for rule in self._knowledge.rules(predicate) for value in constants(rule.head, *rule.body)
+            )
+            yield from self._knowledge.dictionary.decode_all(np.unique(self._knowledge.facts(predicate).columns))
 
     def _definition(self, predicate: Predicate) -> Iterator[str]:
         if choices := self._knowledge.choices(predicate):

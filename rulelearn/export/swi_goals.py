@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
 from rulelearn.export.copies import Copies
-from rulelearn.export.prolog import expression, term
+from rulelearn.export.prolog import clause, compound, expression, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.syntax import (
     Aggregate,
@@ -17,17 +17,22 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
 )
+from rulelearn.values import Value, in_time_order
 
 _COMPARE = {"=": "=", "!=": "\\==", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _LIBRARY = {
-    "alike": """
+    "order": """
 % Only two numbers or two symbols have an order.
-rl_alike(X, Y) :- ( number(X) -> number(Y) ; atom(Y) ).
+rl_order(X, Test, Y) :- ( number(X) -> number(Y) ; atom(Y) ), rl_key(X, A), rl_key(Y, B), call(Test, A, B).
+""",
+    "key": """
+% A moment stands where its spelling in UTC does.
+rl_key(X, Key) :- ( rl_moment(X, Spelt) -> Key = Spelt ; Key = X ).
 """,
     "is": r"""
 % As is/2, but 2.0 is 2, a symbol is never a function, and what has no result fails.
 rl_is(V, E) :- number(E), !, V = E.
-rl_is(V, days(D)) :- !, rl_days(D, N), rl_is(V, N).
+rl_is(V, days(D)) :- !, rl_key(D, Date), rl_days(Date, N), rl_is(V, N).
 rl_is(V, E) :-
     compound(E), E =.. [F|Parts], rl_each(Parts, Numbers), Applied =.. [F|Numbers], rl_apply(Applied, N),
     ( abs(N) < 2 ** 63, N =:= truncate(N) -> V is truncate(N) ; V = N ).
@@ -66,9 +71,14 @@ rl_numbers([[X|_]|Ts], Ns) :- ( number(X) -> Ns = [X|Rest] ; Ns = Rest ), rl_num
 rl_reduce(count, Ts, _, V) :- length(Ts, Size), V = Size.
 rl_reduce(sum, _, Ns, V) :- rl_total(Ns, 0, V).
 rl_reduce(mean, _, Ns, V) :- rl_total(Ns, 0, Total), length(Ns, Size), rl_is(V, Total / Size).
-rl_reduce(min, [[V|_]|_], _, V).
-rl_reduce(max, Ts, [], V) :- sort(0, @>=, Ts, [[V|_]|_]).
-rl_reduce(max, _, Ns, V) :- sort(0, @>=, Ns, [V|_]).
+rl_reduce(min, Ts, Ns, V) :- rl_first(@=<, Ts, Ns, V).
+rl_reduce(max, Ts, Ns, V) :- rl_first(@>=, Ts, Ns, V).
+
+rl_first(Order, Ts, [], V) :- rl_keyed(Ts, Pairs), sort(0, Order, Pairs, [_-V|_]).
+rl_first(Order, _, Ns, V) :- sort(0, Order, Ns, [V|_]).
+
+rl_keyed([], []).
+rl_keyed([[X|_]|Ts], [Key-X|Pairs]) :- rl_key(X, Key), rl_keyed(Ts, Pairs).
 
 rl_total([], Total, Total).
 rl_total([N|Ns], Before, Total) :- rl_is(After, Before + N), rl_total(Ns, After, Total).
@@ -85,9 +95,13 @@ class Goals:
     def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
         return [goal for literal, bound in in_running_order(body, given) for goal in self._goals(literal, bound)]
 
-    def support(self) -> list[str]:
-        """The predicates that the goals call."""
-        return [text for name, text in _LIBRARY.items() if name in self._library]
+    def support(self, values: Iterable[Value]) -> Iterator[str]:
+        """The predicates that the goals call. No rule invents a symbol, so all moments are among the `values`."""
+        if self._library:
+            yield from (text for name, text in _LIBRARY.items() if name in (*self._library, "key"))
+            yield "\nrl_moment(_, _) :- fail.\n"
+            for symbol in sorted({each for each in values if isinstance(each, str) and in_time_order(each) != each}):
+                yield clause(compound("rl_moment", [symbol, in_time_order(symbol)]))
 
     def _goals(self, literal: Literal, bound: frozenset[Variable]) -> Iterator[str]:
         match literal:
@@ -115,8 +129,8 @@ class Goals:
             return [*goals, f"{term(left)} {operator} {term(right)}"]
         sides = (comparison.left, comparison.right)
         if all(isinstance(side, Variable | str) for side in sides):
-            self._library.add("alike")
-            return [f"rl_alike({term(left)}, {term(right)})", f"{term(left)} @{operator} {term(right)}"]
+            self._library.add("order")
+            return [f"rl_order({term(left)}, @{operator}, {term(right)})"]
         goals += [f"number({term(side)})" for side in sides if isinstance(side, Variable | str)]
         return [*goals, f"{term(left)} {operator} {term(right)}"]
 

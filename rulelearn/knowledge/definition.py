@@ -78,6 +78,10 @@ class Definition:
         return list(dict.fromkeys(self._rules()))
 
     @cached_property
+    def learned_rules(self) -> set[Rule]:
+        return {part for part, model in self.entries if model and isinstance(part, Rule)}
+
+    @cached_property
     def facts(self) -> Relation:
         blocks = [] if self.is_ordered else self.blocks
         return Relation.distinct(concatenate([block.rows for block in blocks], self.predicate.arity))

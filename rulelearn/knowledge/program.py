@@ -86,6 +86,9 @@ class Program:
     def is_from_a_model(self, predicate: Predicate) -> bool:
         return any(entry.model for entry in self._definition(predicate).entries)
 
+    def is_learned(self, rule: Rule) -> bool:
+        return rule.head.predicate in self.definitions and rule in self.definitions[rule.head.predicate].learned_rules
+
     def computed(self, predicate: Predicate) -> Computed | None:
         function = self.functions.get(predicate)
         if function is None or not isinstance(function, ReadsTables):

@@ -210,6 +210,24 @@ def variables(*parts: Expression | Literal) -> Iterator[Variable]:
                 yield from variables(part.left, *part.terms, *part.body)
 
 
+def constants(*parts: Expression | Literal) -> Iterator[Value]:
+    """Each occurrence of a constant, those inside aggregates too."""
+    for part in parts:
+        match part:
+            case Atom():
+                yield from constants(*part.terms)
+            case Negation():
+                yield from constants(part.atom)
+            case Comparison():
+                yield from constants(part.left, part.right)
+            case Operation():
+                yield from constants(*part.operands)
+            case Aggregate():
+                yield from constants(part.left, *part.terms, *part.body)
+            case _ if not isinstance(part, Variable):
+                yield part
+
+
 def outer_variables(*literals: Literal) -> Iterator[Variable]:
     """The variables that stand outside all braces. Any other is local to its aggregate."""
     for literal in literals:

@@ -18,8 +18,15 @@ from rulelearn.language.syntax import (
     outer_variables,
     variables,
 )
+from rulelearn.values import order_key
 
-REDUCE = {"sum": sum, "min": min, "max": max, "mean": lambda values: sum(values) / len(values), "count": len}
+REDUCE = {
+    "sum": sum,
+    "min": lambda values: min(values, key=lambda each: (order_key(each), each)),
+    "max": lambda values: max(values, key=lambda each: (order_key(each), each)),
+    "mean": lambda values: sum(values) / len(values),
+    "count": len,
+}
 
 
 def evaluate(text):

@@ -12,6 +12,7 @@ from rulelearn.export.prolog import compound
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
+from tests.engine import orders
 
 with warnings.catch_warnings(action="ignore"):
     from problog import get_evaluatable
@@ -114,3 +115,9 @@ def test_every_built_in_is_renamed():
 def test_refusals(text, reason):
     with pytest.raises(ProgramError, match=reason):
         to_problog(knowledge_of(text))
+
+
+@pytest.mark.parametrize("goal", orders.TIME_GOALS)
+def test_moments_are_ordered_by_time(goal):
+    head = "q(X, Y)" if "Y" in goal else "q(X)"
+    assert assert_same_answers(knowledge_of(f"{orders.TIMES} {head} :- {goal}."), head)

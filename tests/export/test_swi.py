@@ -13,7 +13,7 @@ from rulelearn.export.swi import to_prolog
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import sort_key
-from tests.engine import repeats
+from tests.engine import orders, repeats
 from tests.engine.programs import RandomProgram
 from tests.engine.tables import RandomDatabase, RandomRules
 
@@ -156,3 +156,9 @@ def test_refusals(text, reason):
 @pytest.mark.parametrize("program", repeats.PROGRAMS)
 def test_repeated_rows_each_count(agreed, tmp_path, program):
     assert all(agreed(program + "".join(f"\n?- {goal}." for goal in repeats.GOALS), repeats.save(tmp_path)))
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize(("facts", "goals"), [(orders.TIMES, orders.TIME_GOALS), (orders.LARGE, orders.LARGE_GOALS)])
+def test_moments_and_large_numbers_keep_their_order(agreed, facts, goals):
+    assert all(agreed(facts + "".join(f"\n?- {goal}." for goal in goals)))
