@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from rulelearn.engine.invention import invents_numbers
 from rulelearn.export.sql.cases import formula
+from rulelearn.export.sql.moments import loose_in
 from rulelearn.export.sql.operands import (
     Dialect,
     Holds,
@@ -137,9 +138,9 @@ class Plan:
 
     def _declare(self, predicate: Predicate, kinds: tuple[Holds, ...]) -> Stored:
         columns = tuple(f"arg{place + 1}" for place in range(predicate.arity))
-        self._places[recent(predicate)] = Stored(stand_in(recent(predicate)), columns, kinds)
-        claim = self._knowledge.catalog.find(predicate)
-        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds, claim)
+        claim, moments = self._knowledge.catalog.find(predicate), loose_in(self._knowledge, predicate)
+        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds, claim, moments)
+        self._places[recent(predicate)] = replace(target, name=stand_in(recent(predicate)))
         return target
 
     def _bases(self, predicate: Predicate, members: Sequence[Predicate]) -> list[Branch]:

@@ -15,6 +15,7 @@ from rulelearn.errors import EvaluationError, LimitError, RulelearnError, Rulele
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from tests.backends.answers import select
+from tests.engine import orders
 from tests.engine.programs import RandomProgram
 from tests.engine.recursions import BOUNDED, RUNAWAY
 
@@ -54,6 +55,9 @@ MORE_CASES = {
     "large integers": ("n(9007199254740993). n(-9223372036854775808).", ["n(X), Y = X + 2"]),
     "no result": ("box(12, 4). box(5, 0).", [f"box(N, D), Q = N {each} D" for each in ["/", "//", "mod"]]),
     "dates": ('on("2024-02-28"). on("2024-13-45"). on("2024-03-01 06:00").', ["on(X), D = days(X)"]),
+    "moments": (orders.TIMES, orders.TIME_GOALS),
+    "moments among numbers": (orders.TIMES + "at(3).", orders.TIME_GOALS),
+    "integers past 2^53": (orders.LARGE, [each for each in orders.LARGE_GOALS if "w(" not in each]),
     "names": (r"""p("it's", "a\\b"). p("--", "%"). p(é, null).""", ["p(Xs, XS)", "p(X, null)"]),
 }
 

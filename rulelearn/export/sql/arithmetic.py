@@ -25,6 +25,7 @@ from rulelearn.export.sql.operands import (
     symbol_part,
     tagged,
 )
+from rulelearn.export.sql.whole_numbers import may_be_rounded, unrounded
 from rulelearn.language.syntax import Operation
 
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
@@ -80,7 +81,8 @@ def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> 
     else:
         first, second = (exact(x, dialect) if len(str(x.value)) > _SAFE_DIGITS else x.sql for x in (left, right))
     first = in_order(first, kind, dialect) if is_order else first.copy()
-    return _COMPARISONS[operator](this=first, expression=second.copy())
+    test = _COMPARISONS[operator](this=first, expression=second.copy())
+    return unrounded(test, left.kind is Kind.REAL) if may_be_rounded(left, right, dialect) else test
 
 
 def _compared_with_tags(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:

@@ -12,6 +12,7 @@ from rulelearn.export.sql import tables
 from rulelearn.export.sql.aggregates import aggregated, refuse_deep_correlation, result_kind
 from rulelearn.export.sql.arithmetic import calculated, compared
 from rulelearn.export.sql.joins import Joins
+from rulelearn.export.sql.moments import has_zone, in_time, loose
 from rulelearn.export.sql.operands import (
     NO_RESULT,
     NUMBERS,
@@ -60,9 +61,19 @@ class Body:
     unchecked: dict[str, Sql] = field(default_factory=dict)
     """For each variable that may be NULL and is in no test yet, the condition that it is not."""
     is_correlated: bool = False
+    moments: set[str] = field(default_factory=set)
+    """Those that a variable may hold in a spelling of the program's own."""
 
     def inner(self) -> Body:
-        return Body(self.places, self.dialect, dict(self.bindings), dict(self.rows), self.aliases, is_correlated=True)
+        return Body(
+            self.places,
+            self.dialect,
+            dict(self.bindings),
+            dict(self.rows),
+            self.aliases,
+            is_correlated=True,
+            moments=self.moments,
+        )
 
     def add(self, literals: Sequence[Literal]) -> Body:
         """Atoms first, then each other literal once its variables are bound."""
@@ -82,10 +93,12 @@ class Body:
         if isinstance(place, Stored):
             alias = self._alias(place.name)
             self.joins.add(alias, place.name, atom.terms)
+            self.moments |= place.moments
             self._match(atom.terms, place.operands(alias))
         elif isinstance(place, Formula):
             row, term = atom.terms
             self.joins.implied.append((row, term))
+            self.moments |= loose(each.name for each in place.value.sql.find_all(exp.Literal))
             self._bind(term, place.of(self.row(place.table, row)), may_be_null=not place.is_total)
         elif place.role == "positional":
             alias = self._alias(place.table.name)
@@ -107,7 +120,10 @@ class Body:
             return self.bindings[expression.name]
         if not isinstance(expression, Operation):
             return constant(expression)
-        result = calculated(expression.operator, [self.value(each) for each in expression.operands], self.dialect)
+        operands = [self.value(each) for each in expression.operands]
+        if expression.operator == "days":
+            operands = [in_time(operands[0], set(filter(has_zone, self.moments)))]
+        result = calculated(expression.operator, operands, self.dialect)
         if sum(1 for _ in result.sql.walk()) > MAX_NODES:
             raise InexpressibleError("this arithmetic is too large once its variables are written out")
         return result
@@ -174,6 +190,8 @@ class Body:
     def _compare(self, left: Operand, operator: str, right: Expression, *also: Expression) -> None:
         """A comparison with NULL fails, which spares its variables a test of their own."""
         other = self.value(right)
+        if operator not in ("=", "!="):
+            left, other = in_time(left, self.moments), in_time(other, self.moments)
         test = compared(left, operator, other, self.dialect)
         if isinstance(test, exp.Binary) or test == exp.false():
             self._checked(right, *also)
@@ -224,10 +242,14 @@ class Body:
         aggregate = over_tuples(aggregate, shared, lambda predicate: self._repeating_table(predicate) is not None)
         function, terms = aggregate.function, aggregate.terms
         givers = self._givers(shared, aggregate, around)
-        inner = self.inner() if givers is None else Body(self.places, self.dialect, aliases=self.aliases)
+        inner = (
+            self.inner()
+            if givers is None
+            else Body(self.places, self.dialect, aliases=self.aliases, moments=self.moments)
+        )
         inner.add([*(givers or ()), *aggregate.body])
         values = [inner.value(each) for each in terms]
-        if (kind := result_kind(function, values[0].kind)) is Kind.NOTHING:
+        if (kind := result_kind(function, values[0])) is Kind.NOTHING:
             return NO_RESULT
         if function != "count":
             inner._checked(terms[0])
@@ -235,7 +257,9 @@ class Body:
         is_distinct = inner.joins.is_determined_by(
             [*terms, *map(Variable, self.bindings)] if givers is None else [*terms, *shared]
         )
-        query = aggregated(function, values, keys, inner.select, self.dialect, is_distinct=is_distinct)
+        query = aggregated(
+            function, values, keys, inner.select, self.dialect, is_distinct=is_distinct, moments=inner.moments
+        )
         if givers is None:
             if self.dialect == "spark":
                 refuse_deep_correlation(query)

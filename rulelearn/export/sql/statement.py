@@ -1,12 +1,14 @@
 """One statement, in which each derived predicate that is needed is a CTE."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 
 from sqlglot import exp
 
 from rulelearn.export.sql import tables
 from rulelearn.export.sql.cases import formula
+from rulelearn.export.sql.moments import loose_in
 from rulelearn.export.sql.operands import Dialect, InexpressibleError, name
 from rulelearn.export.sql.rules import (
     Branch,
@@ -76,7 +78,8 @@ class Statement:
         with blamed_on(rules[0].origin if rules else None):
             label = "_".join(filter(None, (predicate.label, predicate.name)))
             kinds = kinds_of(branches, facts, predicate.arity)
-            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds, claim)
+            moments = loose_in(self.knowledge, predicate)
+            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds, claim, moments)
             self._places[predicate] = target
             if steps:
                 query = self._recursion(predicate, target, branches, facts, steps)
@@ -114,12 +117,12 @@ class Statement:
         is_shared = len(rules) > 1 and self.dialect != "sqlite"  # the others may name the CTE only once in its step
         source = _unique("previous", self._taken) if is_shared else target.name
         while True:
-            self._places[predicate] = Stored(source, target.columns, target.kinds)
+            self._places[predicate] = replace(target, name=source)
             steps = [compile_rule(rule, self.place, self.dialect) for rule in rules]
             kinds = kinds_of([*bases, *steps], facts, predicate.arity)
             if kinds == target.kinds:
                 break
-            target = Stored(target.name, target.columns, kinds, target.claim)
+            target = replace(target, kinds=kinds)
         self._places[predicate] = target
         is_typed = self.dialect != "sqlite"
         selects = self._selects(target, bases, facts, is_typed=is_typed)

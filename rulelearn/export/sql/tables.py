@@ -36,6 +36,8 @@ class Stored:
     kinds: tuple[Holds, ...]
     claim: TablePredicate | None = None
     """What a table gives to the same predicate."""
+    moments: frozenset[str] = frozenset()
+    """Those that it may hold in a spelling of the program's own."""
 
     def operands(self, alias: str) -> list[Operand]:
         return [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
