@@ -11,8 +11,9 @@ from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, SettingError, SourceError
 from rulelearn.files import PROGRAM_ENDINGS, check_not_named_as_data, read_bytes
 from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge.draft import LoadedModel
 from rulelearn.language.parser import parse_program
-from rulelearn.language.syntax import Directive, Statement
+from rulelearn.language.syntax import Statement
 from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     import datetime
 
     from rulelearn.backends.remote import Remote
-    from rulelearn.engine.computed import Computed
     from rulelearn.evaluation.basket_report import BasketEvaluation
     from rulelearn.evaluation.changes import RevisionEvaluation
     from rulelearn.evaluation.cluster_report import ClusterEvaluation
@@ -56,7 +56,9 @@ class Model:
         Anything but a knowledge base is loaded first.
         """
         loaded = _loaded(kb)
-        return loaded._remote.predict(self._saved) if loaded._remote else self._saved.predict(loaded._knowledge)
+        if loaded._remote:
+            return loaded._remote.predict(self._saved)
+        return self._saved.predict(loaded._knowledge, as_written=True)
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
         """For each row's key, the probability of each class. An error if the model has none."""
@@ -296,13 +298,19 @@ def open_knowledge(sources: Iterable[object], options: TableOptions) -> Knowledg
     return knowledge
 
 
-def resolve_model(statements: Sequence[Statement]) -> "Computed | None":
-    """The code that computes a model's predicate, unless its rules do."""
-    if not (isinstance(header := statements[0], Directive) and "reads" in header.options):
-        return None  # without the wait for the learners' imports
+def resolve_model(statements: Sequence[Statement]) -> LoadedModel:
+    from rulelearn.models.header import Header
+    from rulelearn.models.inputs import conform_beside
+    from rulelearn.models.migration import migrated
+
+    statements = migrated(statements)
+    header = Header.of(statements)
+    read_tables = partial(conform_beside, header, statements)
+    if not header.reading:
+        return LoadedModel(statements, read_tables)  # without the wait for the learners' imports
     from rulelearn.learners.computing import resolve
 
-    return resolve(statements)
+    return LoadedModel(statements, read_tables, resolve(statements))
 
 
 def _loaded(kb: KnowledgeBase | Source) -> KnowledgeBase:

@@ -55,6 +55,8 @@ class DrawnTable(Table):
     names: Cells = field(repr=False)
     held: Sequence[Cells] = field(repr=False)
 
+    total_line = None
+
     def cells(self, column: Column) -> Cells:
         return self.held[column.position]
 
@@ -174,14 +176,12 @@ def _local(table: Table, values: Sequence[Sequence[Value | None]], links: Sequen
     order = np.array(sorted(range(len(keys)), key=lambda place: sort_key(keys[place])), np.int32)
     held = []
     for column, meanings in zip(table.columns, values[1:], strict=True):
-        whole = table.cells(column)
-        held.append(cells := CodedCells(whole.kind, order, meanings))
-        cells.decimal, cells.date_format = whole.decimal, whole.date_format
+        held.append(CodedCells(table.cells(column).notation, order, meanings))
     parents = {each.column: each.parent.source for each in links if each.table is table}
     grid = Grid(b"x\n", np.repeat(np.array([[-1], [1]], np.int8), len(keys), axis=1), np.arange(1, len(keys) + 1))
     schema = {each.name: getattr(table, each.name) for each in fields(Table)}
     return replace(
-        DrawnTable(**schema, names=CodedCells(table.keys.kind, order, keys), held=held),
+        DrawnTable(**schema, names=CodedCells(table.keys.notation, order, keys), held=held),
         read_grid=lambda: grid,
         declared_key=table.key,
         references=tuple(Reference(each.position, parents.get(each, ""), None) for each in table.columns),

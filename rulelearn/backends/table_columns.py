@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-import numpy as np
 from sqlglot import exp
 
 from rulelearn.backends.table_scans import Field, Scan
@@ -14,11 +13,11 @@ from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql.operands import Dialect, Kind, Operand, Sql, cast, fill, tagged
 from rulelearn.sources import cells
 from rulelearn.sources.arrays import Labels
+from rulelearn.sources.clues import Form
 from rulelearn.sources.dates import ISO
-from rulelearn.sources.notation import ColumnReader, Notation
+from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Column, Table
-from rulelearn.sources.text import Texts
 
 _WITNESSES = 100
 """About so many cells stand for a column, each shape in its share, since warnings depend on what is rare."""
@@ -30,10 +29,8 @@ _MAY_BE_PLAIN = {*_INTEGERS, Shape.THOUSANDS, Shape.DECIMAL}
 @dataclass(frozen=True)
 class Typing:
     value: Operand
-    kind: cells.Kind
+    notation: Notation
     filled: int
-    decimal: str | None = None
-    date_format: str | None = None
 
 
 def unreadable_here(what: str, source: str, remedy: str) -> SourceError:
@@ -45,7 +42,6 @@ class Typist:
     scan: Scan
     table: Table
     column: Column
-    warns: bool
     settled_elsewhere: Callable[[], set[str]]
 
     def typing(self) -> Typing:
@@ -56,16 +52,18 @@ class Typist:
         sql = _unless(self._field.sql, [exp.Literal.number(repr(each)) for each in marks])
         [(filled,)] = self.scan.ask(self.scan.select(exp.Count(this=sql.copy())))
         value = Operand(sql, Kind.INTEGER) if self._field.form == "integer" else self._narrowest(sql)
-        return Typing(value, self.column.declared_kind or ("numeric" if filled else "nominal"), filled)
+        return Typing(
+            value, Notation(self.table.clues(self.column).kind or ("numeric" if filled else "nominal")), filled
+        )
 
     def _of_texts(self) -> Typing:
-        read = self._read_witnesses()
+        read = self._read_witnesses().notation
         filled = sum(count for count, _, _ in self._census.values())
         if read.kind == "numeric":
             value = self._numeric(read.decimal)
         else:
-            value = self._dates(read.date_format) if read.date_format else self._nominal()
-        return Typing(value, read.kind, filled, read.decimal, read.date_format)
+            value = self._dates(read.date_formats[0]) if read.date_formats else self._nominal()
+        return Typing(value, read, filled)
 
     def _read_witnesses(self) -> cells.Cells:
         """Whatever stops the reader from taking a column for numbers or dates, some witness has too."""
@@ -73,27 +71,10 @@ class Typist:
         shares = ((ends, math.ceil(_WITNESSES * count / total / 2)) for count, *ends in self._census.values())
         texts = [text for ends, share in shares for text in ends * share]
         texts.sort(key=lambda text: "," not in text)  # a doubtful comma is an error only if it comes first
-        column, table, origin = self.column, self.table, Origin(self.table.source)
-        if self._field.form == "written":
-            separator = table.layout.separator if table.layout else None
-            declared = Notation(table.decimal, table.date_format)
-            reader = ColumnReader(
-                column.header,
-                _packed(texts),
-                (),
-                lambda _: origin,
-                separator,
-                declared,
-                column.habit,
-                self.settled_elsewhere,
-            )
-            return reader.read(column.declared_kind, self.warns)
-        labels = Labels.of(texts, "nominal" if self._field.form == "label" else None)
-        if form := table.date_format or column.habit.date_format:
-            is_respelt = labels.with_iso_dates(form).spellings != labels.spellings
-            if is_respelt or Shape.DATE_LIKE in self._census:
-                raise self._dates_refused(form)
-        return labels.cells(column.declared_kind, (), lambda _, text: self._not_a_number(text))
+        forms: dict[str, Form] = {"written": "written", "label": "text", "numeral": "numeral"}
+        clues = replace(self.table.clues(self.column), settled_elsewhere=self.settled_elsewhere)
+        labels = Labels.of(texts, forms[self._field.form])
+        return labels.cells(self.column.header, clues, lambda _: Origin(self.table.source))
 
     def _numeric(self, decimal: str | None) -> Operand:
         text = self._text
@@ -181,9 +162,3 @@ def _shape_of_x(dialect: Dialect) -> str:
 
 def _unless(cell: Sql, marks: Sequence[Sql]) -> Sql:
     return exp.case().when(cell.isin(*marks).not_(), cell) if marks else cell
-
-
-def _packed(texts: Sequence[str]) -> Texts:
-    spellings = [each.encode() + b"\0" for each in texts]
-    bounds = np.cumsum([0, *map(len, spellings)])
-    return Texts(b"".join(spellings), bounds[:-1], bounds[1:] - 1)

@@ -15,7 +15,7 @@ from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql import operands
 from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, Sql, fill, labelled
 from rulelearn.export.sql.tables import ViewedTable, row_label
-from rulelearn.sources.cells import Cells
+from rulelearn.sources.cells import NUMERIC, Cells
 from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Column, Table
 from rulelearn.values import Value, canonical
@@ -35,13 +35,14 @@ class EngineTable(ViewedTable):
     head: Table | None = field(default=None, repr=False)
     """The first rows of a text file."""
 
+    total_line = None
+
     def __len__(self) -> int:
         return self.scan.size(keeps_empty=not self._key_candidates)
 
     def cells(self, column: Column) -> "EngineCells":
         if column not in self._cells:
-            warns = column not in self._key_candidates
-            typing = Typist(self.scan, self, column, warns, lambda: (self.head or self)._settled_notations).typing()
+            typing = Typist(self.scan, self, column, lambda: (self.head or self)._settled_notations).typing()
             self._cells[column] = EngineCells(self.scan, typing, len(self))
         return self._cells[column]
 
@@ -84,7 +85,7 @@ class EngineTable(ViewedTable):
 
 class RowNumbers(Cells):
     def __init__(self, size: int) -> None:
-        self.kind, self.filled, self.is_integral = "numeric", np.broadcast_to(True, size), True
+        self.notation, self.filled, self.is_integral = NUMERIC, np.broadcast_to(True, size), True
 
     @property
     def values(self) -> Sequence[Value]:
@@ -96,7 +97,7 @@ class EngineCells(Cells):
 
     def __init__(self, scan: Scan, typing: Typing, size: int) -> None:
         self.typing, self._scan, self._size = typing, scan, size
-        self.kind, self.decimal, self.date_format = typing.kind, typing.decimal, typing.date_format
+        self.notation = typing.notation
         self.is_integral = typing.value.kind is Kind.INTEGER
         self.filled = np.array([True] * (typing.filled > 0) + [False] * (typing.filled < size), bool)
 

@@ -95,6 +95,10 @@ class Reading:
     numeric: Annotated[
         list[str] | None, option("--numeric", value="COLUMN", help="Take this column as numbers. Repeatable.")
     ] = None
+    new_values: Annotated[
+        list[str] | None,
+        option("--new-values", value="COLUMN", help="Go on though a model knows none of its values. Repeatable."),
+    ] = None
 
     def table_options(self) -> TableOptions:
         from rulelearn.sources.options import TableOptions

@@ -64,7 +64,7 @@ def predict(
 
 
 def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
-    predictions = model.predict(knowledge).items()
+    predictions = model.predict(knowledge, as_written=True).items()
     return _columns(model.header), (key if isinstance(key, tuple) else (key, value) for key, value in predictions)
 
 

@@ -120,7 +120,7 @@ class RowCases:
         own = self._table
         target = named_column(table, self.name, "to score the predictions against")
         fixed = own.fixed(self._column)
-        typed = replace(target, declared_kind=fixed.declared_kind, habit=fixed.habit)
+        typed = replace(target, habit=fixed.habit)
         return replace(
             table,
             name=own.name,

@@ -6,14 +6,14 @@ from rulelearn.errors import ProgramError, did_you_mean, warn
 from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Comparison, Literal, Predicate, Variable
+from rulelearn.moments import canonical_moment
 from rulelearn.sources.catalog import TablePredicate
+from rulelearn.sources.categories import FEW_CATEGORIES, likeness
 from rulelearn.values import Value
 
 _VALUES_COMPARED = 5000
 _VALUES_LISTED = 8
-_SHORT_CODE = 2
-_FEW_ROWS, _MANY_ROWS = 3, 30
-"""For each value of the column."""
+_ROWS_A_VALUE = 30
 
 
 class AbsentValues:
@@ -78,16 +78,18 @@ def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     """What to say, or nothing where the value occurs or its absence is no surprise."""
     assert claim.column
     cells = claim.table.cells(claim.column)
-    if cells.kind == "numeric":
-        return "the column holds numbers" if isinstance(value, str) and cells.filled.any() else ""
-    if value in cells.values or not cells.values:
+    trained = claim.column.habit.values if claim.column.habit else ()
+    if value in trained:
         return ""
-    known = {str(each): each for each in cells.values[:_VALUES_COMPARED]}
-    for text, each in known.items():
-        if text.casefold() == str(value).casefold():
-            return f"did you mean {show(each)}?"
-    nearest = did_you_mean(show(value), map(show, known.values()))
-    is_like_a_typo = nearest and len(str(value)) > _SHORT_CODE
-    if in_model and len(cells) < (_FEW_ROWS if is_like_a_typo else _MANY_ROWS) * (len(cells.values) + 1):
+    if cells.kind == "numeric":
+        is_stray = isinstance(value, str) and value not in cells.words
+        return "the column holds numbers" if is_stray and cells.filled.any() else ""
+    if value in cells.values:
+        return ""
+    if in_model and not trained and len(cells) < _ROWS_A_VALUE * max(len(cells.values), FEW_CATEGORIES):
         return ""  # new rows need not have every value that the training rows had
-    return nearest or f"its values are {_listed(cells.values)}"
+    known = list(dict.fromkeys([*cells.values[:_VALUES_COMPARED], *trained]))
+    alike = [each for each in known if likeness(each) == likeness(canonical_moment(str(value)) or value)]
+    if alike:
+        return f"did you mean {show(alike[0])}?"
+    return did_you_mean(show(value), map(show, known)) or (known and f"its values are {_listed(known)}") or ""

@@ -42,6 +42,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
+from rulelearn.sources.written_keys import with_written_references
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ class Knowledge:
         Hidden predicates lose their facts and rules but stay declared. Then `facts` and `rules` are added.
         """
         draft = Draft(self._program)
-        draft.catalog = catalog or self.catalog
+        draft.fix_tables(catalog or self.catalog)
         for predicate in hide:
             draft.hide(predicate)
         for predicate, relation in (facts or {}).items():
@@ -107,6 +108,11 @@ class Knowledge:
         for rule in rules:
             draft.add(rule)
         return self._branch(draft)
+
+    def as_loaded(self) -> Knowledge:
+        """With the tables read by their options alone, so that an old model has no say in a new one."""
+        loaded = self._program.loaded
+        return self.view(catalog=Catalog(with_written_references(loaded.tables))) if self._program.readers else self
 
     def settled(self, drawn: Iterable[Rule]) -> Knowledge:
         """A view with no choices and no evidence, but these rules for the outcomes that were drawn."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.functions import companions, computed_predicate
-from rulelearn.knowledge.program import Program
+from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_safety
@@ -39,14 +39,25 @@ from rulelearn.probability.ground import chances
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.sources.corrections import Correction, with_key
 from rulelearn.sources.table import Table
+from rulelearn.sources.written_keys import with_written_references
 
-Resolver: TypeAlias = Callable[[Sequence[Statement]], Computed | None]
-"""Given a model's statements, the code that computes its predicate, unless its rules do."""
+
+class LoadedModel(NamedTuple):
+    statements: Sequence[Statement]
+    """In today's format."""
+    read_tables: TableReader = lambda catalog: catalog
+    function: Computed | None = None
+    """The code that computes its predicate, unless its rules do."""
+
+
+Resolver: TypeAlias = Callable[[Sequence[Statement]], LoadedModel]
 
 
 class Draft:
     def __init__(self, program: Program) -> None:
-        self.catalog = program.catalog
+        self.catalog = program.loaded
+        """The tables by their options alone."""
+        self._readers = None if program.readers is None else dict(program.readers)
         self.files: list[Path] = list(program.files)
         self.bias_files: list[Path] = list(program.bias_files)
         self._before = program
@@ -77,6 +88,10 @@ class Draft:
             self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
+
+    def fix_tables(self, catalog: Catalog) -> None:
+        """From now on the tables are read as they are here, whatever models come."""
+        self.catalog, self._readers = catalog, None
 
     def add_table(self, table: Table) -> None:
         self.catalog = self.catalog.with_table(with_key(table, self._corrections))
@@ -156,8 +171,13 @@ class Draft:
         self._edited[predicate] = [Entry(Directive("dynamic", (predicate,)))]
         self._hidden.add(predicate)
 
-    def begin_model(self, defines: Predicate, header: Directive, function: Computed | None) -> None:
+    def begin_model(self, defines: Predicate, header: Directive, model: LoadedModel) -> None:
         self._drop_model(defines)
+        function = model.function
+        if "target" in header.options:  # a column of earlier predictions adds nothing to the new ones
+            self._hidden.add(defines)
+        if self._readers is not None:
+            self._readers[defines] = model.read_tables
         self._entries(defines)
         self._models[defines] = header
         if function:
@@ -169,7 +189,7 @@ class Draft:
 
     def finish(self) -> tuple[Program, set[Predicate]]:
         """The new program, and the predicates whose own definition differs in it."""
-        before = self._before
+        before, catalog = self._before, self._read_tables()
         definitions = dict(before.definitions)
         for predicate, entries in self._edited.items():
             definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries))
@@ -178,7 +198,9 @@ class Draft:
         after = replace(
             before,
             definitions=definitions,
-            catalog=self.catalog,
+            catalog=catalog,
+            loaded=self.catalog,
+            readers=self._readers,
             corrections=tuple(self._corrections),
             hidden=frozenset(self._hidden),
             functions=self._functions,
@@ -187,7 +209,7 @@ class Draft:
             evidence=tuple(dict.fromkeys(self._evidence)),
             files=tuple(dict.fromkeys(self.files)),
             bias_files=tuple(dict.fromkeys(self.bias_files)),
-            tabled=before.tabled if self.catalog is before.catalog else self._still_tabled(),
+            tabled=before.tabled if catalog is before.catalog else self._still_tabled(catalog),
         )
         rules = [rule for definition in definitions.values() for rule in definition.rules]
         if self._functions != before.functions or any(after.rules(each) != before.rules(each) for each in self._edited):
@@ -195,7 +217,7 @@ class Draft:
             after = replace(after, dependencies=Dependencies(rules, extra))
         for error in self._faults(after):
             self.refuse(error)
-        return after, {*self._edited, *self._reclaimed(rules)}
+        return after, {*self._edited, *self._reclaimed(rules, catalog)}
 
     def refuse(self, error: RulelearnError) -> None:
         """A fault ends the change. A draft that is only being checked notes it and goes on."""
@@ -227,16 +249,27 @@ class Draft:
                 if any(entry.model == defines for entry in entries):
                     self._edited[predicate] = [entry for entry in entries if entry.model != defines]
 
-    def _still_tabled(self) -> dict[TablePredicate, Relation]:
-        return {claim: rows for claim, rows in self._before.tabled.items() if claim.table in self.catalog.tables}
+    def _read_tables(self) -> Catalog:
+        """As `predict` would read them for each model."""
+        if self._readers is None:
+            return self.catalog
+        if self.catalog is self._before.loaded and self._readers == self._before.readers:
+            return self._before.catalog
+        catalog = Catalog(with_written_references(self.catalog.tables))
+        for read in self._readers.values():
+            catalog = read(catalog)
+        return self._before.catalog if catalog.tables == self._before.catalog.tables else catalog
 
-    def _reclaimed(self, rules: Iterable[Rule]) -> set[Predicate]:
+    def _still_tabled(self, catalog: Catalog) -> dict[TablePredicate, Relation]:
+        return {claim: rows for claim, rows in self._before.tabled.items() if claim.table in catalog.tables}
+
+    def _reclaimed(self, rules: Iterable[Rule], catalog: Catalog) -> set[Predicate]:
         """The predicates in use that a new or replaced table gives another meaning."""
-        if self.catalog is self._before.catalog:
+        if catalog is self._before.catalog:
             return set()
         used = {atom.predicate for rule in rules for atom in atoms(rule.head, *rule.body)}
         used.update(each for function in self._functions.values() for each in function.inputs)
-        return {each for each in used if _meaning(self.catalog, each) != _meaning(self._before.catalog, each)}
+        return {each for each in used if _meaning(catalog, each) != _meaning(self._before.catalog, each)}
 
 
 def _meaning(catalog: Catalog, predicate: Predicate) -> object:

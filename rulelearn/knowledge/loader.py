@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
-from rulelearn.knowledge.draft import Draft, Resolver
+from rulelearn.knowledge.draft import Draft, LoadedModel, Resolver
 from rulelearn.knowledge.task_files import LABELS_BY_SUFFIX, as_examples, example_files, is_popper_bias, popper_files
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language import aleph
@@ -51,16 +51,19 @@ class Loader:
 
     def add(self, statements: Sequence[Statement], folder: Path) -> None:
         model = None
-        for place, statement in enumerate(statements):
+        if statements and isinstance(header := statements[0], Directive) and header.name == "model":
+            statements = statements[1:]
+            with self._attempt(), _blaming(header):
+                model = _defined_by(header)
+                loaded = (self._resolver or LoadedModel)([header, *statements])
+                self._draft.begin_model(model, header, loaded)
+                statements = loaded.statements[1:]
+        for statement in statements:
             if not isinstance(statement, Directive):
                 self._draft.add(statement, model)
                 continue
             with self._attempt(), _blaming(statement):
-                if statement.name == "model" and place == 0:
-                    model = _defined_by(statement)
-                    self._draft.begin_model(model, statement, self._resolver and self._resolver(statements))
-                else:
-                    self._obey(statement, folder, model)
+                self._obey(statement, folder, model)
 
     def _open(self, source: object, options: TableOptions) -> list[Table]:
         """The source's tables. A program has none, and is added to the draft instead."""
@@ -178,7 +181,7 @@ def _defined_by(header: Directive) -> Predicate:
         check_version(version, header.origin)
         if isinstance(defines, Predicate):
             return defines
-    raise ProgramError("a model's header needs its version and what it defines", hint="as in version=1, defines=p/2")
+    raise ProgramError("a model's header needs its version and what it defines", hint="as in version=2, defines=p/2")
 
 
 def _predicates(directive: Directive) -> list[Predicate]:

@@ -1,10 +1,10 @@
 """One state of a knowledge base. A change makes a new one, so a change that fails leaves the old one whole."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _VALUES_SUGGESTED = 1000
 
+TableReader: TypeAlias = Callable[[Catalog], Catalog]
 _Place = tuple[Index, str, Sequence[int]]
 """Facts with their numbers in a last column, their file, and the line for each number."""
 
@@ -37,6 +38,10 @@ class Program:
     dictionary: Dictionary
     definitions: Mapping[Predicate, Definition] = field(default_factory=dict)
     catalog: Catalog = field(default_factory=Catalog)
+    loaded: Catalog = field(default_factory=Catalog)
+    """The same tables by their options alone, before any model has had its say."""
+    readers: Mapping[Predicate, TableReader] | None = field(default_factory=dict)
+    """How each model reads tables. None in a view, whose tables are fixed."""
     corrections: tuple[Correction, ...] = ()
     hidden: frozenset[Predicate] = frozenset()
     """These take no facts from tables."""

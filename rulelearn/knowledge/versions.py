@@ -2,7 +2,7 @@
 
 from rulelearn.errors import Origin, TaskError
 
-VERSION = 1
+VERSION = 2
 
 
 def check_version(version: int, origin: Origin | None) -> None:

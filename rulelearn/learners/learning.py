@@ -50,7 +50,7 @@ def learn(
     timeout: float | None = None,
 ) -> SavedModel:
     """Learn a model of a column or a predicate. The values of `settings` may be text."""
-    method = find_learner(learner)
+    knowledge, method = knowledge.as_loaded(), find_learner(learner)
     chosen = parse_settings(method.settings, settings, learner)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(SEED.read("seed", seed), time.monotonic() + seconds)

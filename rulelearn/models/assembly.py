@@ -6,8 +6,9 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Rule, Statement
+from rulelearn.models.columns import habit_of
 from rulelearn.models.header import Header, TableRecord
-from rulelearn.models.inputs import inputs, notations
+from rulelearn.models.inputs import inputs
 from rulelearn.models.model import ModelOfFacts, SavedModel
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
@@ -109,7 +110,6 @@ def _record(table: Table, claims: Iterable[TablePredicate], named: bool) -> Tabl
     return TableRecord(
         table.name if named else None,
         table.key.header if table.key else None,
-        tuple((column.header, table.cells(column).kind) for column in table.columns if column in used),
+        tuple((each.header, habit_of(table.cells(each), each == table.key)) for each in table.columns if each in used),
         table.missing,
-        notations(table, used),
     )

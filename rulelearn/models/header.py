@@ -6,12 +6,10 @@ from typing import TypeVar
 
 from rulelearn.errors import Origin, TaskError, did_you_mean
 from rulelearn.knowledge.versions import VERSION, check_version
-from rulelearn.language.printer import show
-from rulelearn.language.syntax import Datum, Directive, Predicate, Structure
+from rulelearn.language.spelling import spell
+from rulelearn.language.syntax import Datum, Directive, Predicate, Statement, Structure
+from rulelearn.models.columns import column_pieces, parse_column
 from rulelearn.models.reading import Input, Reading
-from rulelearn.sources.cells import Kind
-from rulelearn.sources.dates import is_date_format
-from rulelearn.sources.marks import DECIMAL_MARKS
 from rulelearn.sources.notation import Notation
 
 _OPTIONS = (
@@ -40,11 +38,9 @@ class TableRecord:
 
     name: str | None = None
     key: str | None = None
-    columns: tuple[tuple[str, Kind], ...] = ()
-    """The header and kind of each column used."""
+    columns: tuple[tuple[str, Notation], ...] = ()
+    """The header of each column used, and how it was written."""
     missing: tuple[str, ...] = ()
-    notations: tuple[tuple[str, Notation], ...] = ()
-    """The header of each of those columns that held dates or numbers with marks, and how they were written."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +70,12 @@ class Header:
         return [f"arg{place + 1}" for place in range(self.defines.arity)]
 
     @classmethod
+    def of(cls, statements: Sequence[Statement]) -> "Header":
+        """That of a model."""
+        assert isinstance(statements[0], Directive)
+        return cls.from_directive(statements[0])
+
+    @classmethod
     def from_directive(cls, directive: Directive) -> "Header":
         options = _Options(directive.options, directive.origin)
         check_version(options.required("version", int, "a number"), directive.origin)
@@ -94,20 +96,21 @@ class Header:
 
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
-        defines = f"{show(self.defines.name)}/{self.defines.arity}"
+        defines = f"{spell(self.defines.name)}/{self.defines.arity}"
         table = self.table
         texts = {"target": self.target, "table": table.name, "key": table.key}
         lines = [
-            f"version={VERSION}, learner={show(self.learner)}, defines={defines}" + ", task=regress" * self.regresses,
-            ", ".join(f"{name}={show(text)}" for name, text in texts.items() if text is not None),
-            _filled("missing=[", [show(each) for each in table.missing], "]"),
-            _filled("columns=[", _shown_columns(table), "]"),
+            f"version={VERSION}, learner={spell(self.learner)}, defines={defines}"
+            + (", task=regress" if self.regresses else ""),
+            ", ".join(f"{name}={spell(text)}" for name, text in texts.items() if text is not None),
+            _filled("missing=[", [spell(each) for each in table.missing], "]"),
+            _filled("columns=[", _shown_columns(table, len("columns=[        ")), "]"),
         ]
         if self.other_tables:
             shown = (_filled("table(", _shown_table(each), ")") for each in self.other_tables)
             lines.append(_hanging("tables=[", shown) + "]")
         if self.reading:
-            lines.append(f"rows={show(self.reading.rows.name)}")
+            lines.append(f"rows={spell(self.reading.rows.name)}")
             lines.append(_filled("reads=[", list(map(str, self.reading.inputs)), "]") or "reads=[]")
         return _hanging(_OPENING, filter(None, lines)) + ")."
 
@@ -134,10 +137,11 @@ class _Options:
         return items
 
     def table(self) -> TableRecord:
-        found = [self._column(each) for each in self.items("columns", Structure)]
-        columns = tuple((header, kind) for header, kind, _ in found)
-        notations = tuple((header, notation) for header, _, notation in found if notation)
-        return TableRecord(self.text("table"), self.text("key"), columns, tuple(self.items("missing", str)), notations)
+        columns = [parse_column(each) for each in self.items("columns", Structure)]
+        if None in columns:
+            raise self._malformed("columns")
+        missing = tuple(self.items("missing", str))
+        return TableRecord(self.text("table"), self.text("key"), tuple(filter(None, columns)), missing)
 
     def reading(self) -> Reading | None:
         if "rows" not in self.options and "reads" not in self.options:
@@ -166,18 +170,6 @@ class _Options:
                     columns.append(part)
         return _Options(options, self.origin)
 
-    def _column(self, column: Structure) -> tuple[str, Kind, Notation | None]:
-        match column:
-            case Structure("nominal", (str(header),)):
-                return header, "nominal", None
-            case Structure("numeric", (str(header),)):
-                return header, "numeric", None
-            case Structure("nominal", (str(header), Structure("date_format", (str(form),)))) if is_date_format(form):
-                return header, "nominal", Notation(date_format=form)
-            case Structure("numeric", (str(header), Structure("decimal", (str(mark),)))) if mark in DECIMAL_MARKS:
-                return header, "numeric", Notation(decimal=mark)
-        raise self._malformed("columns")
-
     def _malformed(self, name: str) -> TaskError:
         example = {
             "columns": 'nominal(outlook), numeric("Humidity %")',
@@ -188,31 +180,32 @@ class _Options:
         return TaskError(f"cannot read {name}= in this model's header", self.origin, f"write as in {name}=[{example}]")
 
 
-def _shown_columns(table: TableRecord) -> list[str]:
-    notations = {header: _shown_notation(notation) for header, notation in table.notations}
-    return [f"{kind}({show(header)}{notations.get(header, '')})" for header, kind in table.columns]
-
-
-def _shown_notation(notation: Notation) -> str:
-    return "".join(f", {name}({show(text)})" for name, text in vars(notation).items() if text)
+def _shown_columns(table: TableRecord, indent: int) -> list[str]:
+    """An entry that lists values is wrapped within itself."""
+    room = _WIDTH - len(_OPENING) - indent - len("]).")
+    return [",\n        ".join(_lines(column_pieces(*each), room)) for each in table.columns]
 
 
 def _shown_table(table: TableRecord) -> list[str]:
-    key = [f"key({show(table.key)})"] if table.key is not None else []
-    missing = [f"missing({show(mark)})" for mark in table.missing]
-    return [show(table.name or ""), *key, *missing, *_shown_columns(table)]
+    key = [f"key({spell(table.key)})"] if table.key is not None else []
+    missing = [f"missing({spell(mark)})" for mark in table.missing]
+    return [spell(table.name or ""), *key, *missing, *_shown_columns(table, len("tables=[table(        "))]
 
 
 def _filled(opening: str, items: Sequence[str], closing: str) -> str:
     """As many items on a line as fit, or nothing if there are none."""
-    room = _WIDTH - len(_OPENING + opening + "]).")
+    lines = _lines(items, _WIDTH - len(_OPENING + opening + "])."))
+    return _hanging(opening, lines) + closing if lines else ""
+
+
+def _lines(items: Sequence[str], room: int) -> list[str]:
     lines = list(items[:1])
     for item in items[1:]:
         if len(longer := f"{lines[-1]}, {item}") <= room:
             lines[-1] = longer
         else:
             lines.append(item)
-    return _hanging(opening, lines) + closing if lines else ""
+    return lines
 
 
 def _hanging(opening: str, lines: Iterable[str]) -> str:

@@ -1,63 +1,80 @@
 """What a model needs of the data, and reading new tables the way that its training tables were read."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
-from rulelearn.language.syntax import Choice, Facts, Predicate, Rule, Statement, atoms
-from rulelearn.language.words import snake_case
+from rulelearn.language.syntax import Facts, Predicate, Statement, atoms
 from rulelearn.models.header import Header, TableRecord
+from rulelearn.models.mentions import Mentions, column_names, rules_of
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import Catalog
-from rulelearn.sources.cells import Kind
-from rulelearn.sources.dates import fitting_formats
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.table import Column, Table
-
-_VALUES_TRIED = 1000
+from rulelearn.values import Value
 
 
 def inputs(statements: Sequence[Statement], reading: Reading | None = None) -> list[Predicate]:
     """The predicates that the statements, or their code, use and do not define, in order of first use."""
-    rules = [each for each in statements if isinstance(each, Rule)]
-    rules += [rule for each in statements if isinstance(each, Choice) for rule in each.rules]
+    rules = rules_of(statements)
     defined = {rule.head.predicate for rule in rules} | {s.predicate for s in statements if isinstance(s, Facts)}
     used = [atom.predicate for rule in rules for atom in atoms(*rule.body)] + (reading.predicates if reading else [])
     return [each for each in dict.fromkeys(used) if each not in defined]
 
 
-def conform(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Catalog:
+def conform(catalog: Catalog, header: Header, statements: Sequence[Statement]) -> Catalog:
     """The catalog with each recorded table read by its record. Its focus is the table to predict for."""
+    used, mentions = inputs(statements, header.reading), Mentions(header, statements)
+    records = _other_tables(catalog, header)
+    focus = _choose_table(catalog, header, used) if header.is_of_table else None
+    if focus:
+        records[focus] = header.table
     tables = {table: table for table in catalog.tables}
-    for record in header.other_tables:
-        if table := _other_table(catalog, header, record):
-            tables[table] = _named_as(_read_as(table, record, used), record, used)
-    if not header.is_of_table:
-        return Catalog(tuple(tables.values()))
-    table = _choose_table(catalog, header, used)
-    tables[table] = focus = _named_as(_read_as(table, header.table, used), header.table, used)
-    return Catalog(tuple(tables.values()), focus)
+    for table, record in records.items():
+        _require_columns(table, record, used)
+        key = _key(table, record)
+        if record.key and not table.declared_key and not table.column(record.key):
+            instead = f"named by {key.header}" if key else "numbered"
+            warn(f"the model's key {record.key} is not in this table, so its rows are {instead}", Origin(table.source))
+        read = _read_as(table, record, mentions, header.target if table is focus else None)
+        tables[table] = _named_as(read, record, used)
+    return Catalog(tuple(tables.values()), tables[focus] if focus else None)
 
 
-def notations(table: Table, used: Collection[Column | None]) -> tuple[tuple[str, Notation], ...]:
-    """What a model must remember of how the columns that it uses were written."""
-    typed = ((column.header, table.cells(column)) for column in table.columns if column in used)
-    return tuple((header, Notation(c.decimal, c.date_format)) for header, c in typed if c.decimal or c.date_format)
+def conform_beside(header: Header, statements: Sequence[Statement], catalog: Catalog) -> Catalog:
+    """As `conform`, for a model that is loaded beside tables: those that it does not read stay as they are."""
+    used, mentions = inputs(statements, header.reading), Mentions(header, statements)
+    records = _other_tables(catalog, header)
+    with suppress(TaskError):
+        records |= {_choose_table(catalog, header, used): header.table} if header.is_of_table else {}
+    tables = {table: table for table in catalog.tables}
+    lacking = set(used).difference(catalog.predicates())
+    for table, record in records.items():
+        if not _absent(table, record, used):
+            _refuse_other_habits(table, record)
+            tables[table] = read = _read_as(table, record, mentions, None)
+            if not lacking.isdisjoint(Catalog((named := _named_as(read, record, used),)).predicates()):
+                tables[table] = named
+    return Catalog(tuple(tables.values()))
 
 
 def value_tests(header: Header, used: Iterable[Predicate]) -> list[Predicate]:
     """The unary facts of recorded columns. New data need not have the value that one of them names."""
     records = (header.table, *header.other_tables)
-    prefixes = tuple(f"{name}_" for record in records for text, _ in record.columns for name in _names(record, text))
+    prefixes = tuple(
+        f"{name}_" for record in records for text, _ in record.columns for name in column_names(record, text)
+    )
     return [each for each in used if each.arity == 1 and each.name.startswith(prefixes)]
 
 
-def _other_table(catalog: Catalog, header: Header, record: TableRecord) -> Table | None:
-    """Found by its name, unless it is the only table of both the model and the data."""
+def _other_tables(catalog: Catalog, header: Header) -> dict[Table, TableRecord]:
+    """Each is found by its name, unless it is the only table of both the model and the data."""
     tables = [table for table in catalog.tables if table.has_header]
     if not header.is_of_table and len(header.other_tables) == len(tables) == 1:
-        return tables[0]
-    return next((table for table in tables if table.name == record.name), None)
+        return {tables[0]: header.other_tables[0]}
+    named = {table.name: table for table in reversed(tables)}
+    return {named[record.name]: record for record in header.other_tables if record.name in named}
 
 
 def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate]) -> Table:
@@ -75,40 +92,52 @@ def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate])
     return fitting[0]
 
 
-def _read_as(table: Table, record: TableRecord, used: Collection[Predicate]) -> Table:
+def _require_columns(table: Table, record: TableRecord, used: Collection[Predicate]) -> None:
     if absent := _absent(table, record, used):
-        message = f"the model uses the column{'s' * (len(absent) > 1)} {', '.join(absent)}, which this table lacks"
+        message = (
+            f"the model uses the column{'s' if len(absent) > 1 else ''} {', '.join(absent)}, which this table lacks"
+        )
         headers = [column.header for column in table.columns]
         raise TaskError(message, Origin(table.source), did_you_mean(absent[0], headers))
-    if not set(record.missing) <= set(table.missing):
-        table = replace(table, missing=tuple(sorted({*table.missing, *record.missing})))
-    columns, habits = list(table.columns), dict(record.notations)
-    for header, kind in record.columns:
+
+
+def _refuse_other_habits(table: Table, record: TableRecord) -> None:
+    for header, habit in record.columns:
+        column = table.column(header)
+        if column and column.habit and (column.habit.kind, column.habit.unit) != (habit.kind, habit.unit):
+            message = f"two models read the column {header} in different ways"
+            raise TaskError(message, Origin(table.source), "load them separately, or learn the older one again")
+
+
+def _read_as(table: Table, record: TableRecord, mentions: Mentions, target: str | None) -> Table:
+    columns = list(table.columns)
+    if target and (column := table.column(target)):
+        columns[column.position] = replace(column, mentioned=mentions.classes)
+    for header, habit in record.columns:
         if column := table.column(header):
-            columns[column.position] = _typed_as(table, column, kind, habits.get(header))
-    key = _key(table, record)
-    if tuple(columns) == table.columns and key == table.key:
+            columns[column.position] = _with_habit(column, habit, mentions.of(record, header))
+    key, missing = _key(table, record), tuple(sorted({*table.missing, *record.missing}))
+    if (tuple(columns), missing) == (table.columns, table.missing) and key == table.key:
         return table
-    return replace(table, columns=tuple(columns), declared_key=columns[key.position] if key else None)
+    return replace(table, columns=tuple(columns), missing=missing, declared_key=columns[key.position] if key else None)
 
 
-def _typed_as(table: Table, column: Column, kind: Kind, habit: Notation | None) -> Column:
-    typed = replace(column, declared_kind=kind, habit=habit or column.habit)
-    if kind == "nominal" and not habit and column.declared_kind is None:
-        values = table.cells(typed).values[:_VALUES_TRIED]
-        if values and isinstance(values[0], str) and fitting_formats([str(each) for each in values]):
-            return column  # to declare it nominal would leave its dates as written
-    return typed
+def _with_habit(column: Column, habit: Notation, mentioned: frozenset[Value]) -> Column:
+    """What the column already has, from the table that it is part of or from another model, fills the gaps."""
+    if (earlier := column.habit) and earlier.kind == habit.kind:
+        habit = replace(
+            habit,
+            decimal=habit.decimal or earlier.decimal,
+            date_formats=habit.date_formats or earlier.date_formats,
+            values=tuple(dict.fromkeys(habit.values + earlier.values)),
+            is_verbatim=habit.is_verbatim or earlier.is_verbatim,
+        )
+    return replace(column, habit=habit, mentioned=mentioned | column.mentioned)
 
 
 def _key(table: Table, record: TableRecord) -> Column | None:
     """A key that the user names for the new table goes before the recorded one."""
-    if table.declared_key or record.key is None:
-        return table.key
-    if (column := table.column(record.key)) is None:
-        instead = f"named by {table.key.header}" if table.key else "numbered"
-        warn(f"the model's key {record.key} is not in this table, so its rows are {instead}", Origin(table.source))
-    return column or table.key
+    return (not table.declared_key and record.key and table.column(record.key)) or table.key
 
 
 def _named_as(table: Table, record: TableRecord, used: Collection[Predicate]) -> Table:
@@ -129,13 +158,8 @@ def _absent(table: Table, record: TableRecord, used: Collection[Predicate]) -> l
     return [
         header
         for header, _ in record.columns
-        if not table.column(header) and (is_positional or any(_is_used(n, used) for n in _names(record, header)))
+        if not table.column(header) and (is_positional or any(_is_used(n, used) for n in column_names(record, header)))
     ]
-
-
-def _names(record: TableRecord, header: str) -> list[str]:
-    name = snake_case(header)
-    return [name, f"{record.name}_{name}"] if record.name else [name]
 
 
 def _is_used(name: str, used: Collection[Predicate]) -> bool:

@@ -18,6 +18,7 @@ from rulelearn.language.printer import show, show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.inputs import conform, inputs, value_tests
+from rulelearn.models.migration import migrated
 from rulelearn.sources.opening import is_table
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
@@ -41,6 +42,10 @@ class SavedModel:
 
     @cached_property
     def statements(self) -> list[Statement]:
+        return migrated(self._written)
+
+    @cached_property
+    def _written(self) -> list[Statement]:
         return parse_program(self.text, self.source)
 
     @property
@@ -51,11 +56,11 @@ class SavedModel:
     def _read_header(self) -> Header:
         if opening := _VERSION.match(self.text):  # a later format may not even parse
             check_version(int(opening[1]), Origin(self.source, self.text.count("\n", 0, opening.end()) + 1))
-        first = self.statements[0] if _HEADER.search(self.text) and self.statements else None
+        first = self._written[0] if _HEADER.search(self.text) and self._written else None
         if not isinstance(first, Directive) or first.name != "model":
-            hint = "a model begins with :- model(version=1, ...), as `rulelearn learn -o` writes it"
+            hint = "a model begins with :- model(version=2, ...), as `rulelearn learn -o` writes it"
             raise TaskError(_NOT_A_MODEL, Origin(self.source), hint)
-        return Header.from_directive(first)
+        return Header.of(self.statements)
 
     @classmethod
     def read(cls, path: Path) -> "SavedModel":
@@ -68,25 +73,31 @@ class SavedModel:
         with replacing(path) as file:
             file.write(self.text)
 
-    def predict(self, knowledge: Knowledge) -> Predictions:
-        """Each row's value, in the table's order; or each fact that a relational model derives, sorted."""
+    def predict(self, knowledge: Knowledge, as_written: bool = False) -> Predictions:
+        """Each row's value, in the table's order; or each fact that a relational model derives, sorted.
+
+        With `as_written`, a date that is a key keeps its spelling, so that the result joins to the file.
+        """
         if self.is_distribution:
             hint = "load it and ask with `query --given`, or learn it with --target to classify rows"
             raise TaskError("this model is a distribution with no target, so it predicts nothing", hint=hint)
         view = self.applied_to(knowledge)
-        if view.catalog.focus:
-            return self._row_values(view, view.catalog.focus)
+        if table := view.catalog.focus:
+            keys, values = self._row_values(view, table)
+            return dict(zip(table.written_keys(keys) if as_written else keys, values, strict=True))
         return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))), True)
 
     def applied_to(self, knowledge: Knowledge) -> Knowledge:
         """A view in which the model alone defines its predicate, and tables are read by its record."""
         used = inputs(self.statements, self.header.reading)
-        view = knowledge.view(hide=[self.header.defines], catalog=conform(knowledge.catalog, self.header, used))
+        view = knowledge.view(
+            hide=[self.header.defines], catalog=conform(knowledge.catalog, self.header, self.statements)
+        )
         unseen = [Directive("dynamic", (each,)) for each in value_tests(self.header, used) if not view.defines(each)]
         view.add([*self.statements, *unseen])
         return view
 
-    def _row_values(self, view: Knowledge, table: Table) -> dict[Value, Value]:
+    def _row_values(self, view: Knowledge, table: Table) -> tuple[list[Value], list[Value]]:
         keys, values = view.relation(self.header.defines).columns
         rows = table.row_codes(view.dictionary)
         order = np.argsort(keys, kind="stable")
@@ -99,7 +110,7 @@ class SavedModel:
             raise TaskError(message, table.origin(row), hint)
         chosen = order[first[last > first]]
         decode = view.dictionary.decode_all
-        return dict(zip(decode(keys[chosen]), decode(values[chosen]), strict=True))
+        return decode(keys[chosen]), decode(values[chosen])
 
 
 class ModelOfFacts(SavedModel):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rulelearn.language.printer import show
+from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Predicate, Structure
 from rulelearn.values import Value
 
@@ -28,7 +28,7 @@ class Input(NamedTuple):
         return Predicate(self.name, 1 if self.kind == "flag" and not self.arguments else 2)
 
     def __str__(self) -> str:
-        return f"{self.kind}({', '.join(map(show, (self.name, *self.arguments)))})"
+        return f"{self.kind}({', '.join(map(spell, (self.name, *self.arguments)))})"
 
 
 class Reading(NamedTuple):

@@ -39,7 +39,7 @@ def columns_of(matrix: Any, names: Iterable[str]) -> Columns:
     columns: Columns = {}
     taken: set[str] = set()
     for name, array in zip(names, _arrays(matrix), strict=True):
-        if isinstance(array, Labels) and array.kind is None and {"inf", "-inf"} & set(array.spellings):
+        if isinstance(array, Labels) and array.form == "numeral" and {"inf", "-inf"} & set(array.spellings):
             raise ValueError(f"column {name} of X contains infinity: replace it with a number, or NaN if it is unknown")
         header = _untaken(name, taken)
         taken.add(snake_case(header))

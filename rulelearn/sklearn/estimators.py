@@ -150,7 +150,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             raise ValueError(f"the labels of y must be of one type that can be sorted: {error}") from None
         spellings = columns.class_spellings(self.classes_)
         self._places = {columns.class_value(text): place for place, text in enumerate(spellings)}
-        self._learn(attributes, Labels(choices, spellings, "nominal"), getattr(y, "name", None))
+        self._learn(attributes, Labels(choices, spellings, "label"), getattr(y, "name", None))
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

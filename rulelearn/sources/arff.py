@@ -12,6 +12,7 @@ from rulelearn.errors import Origin, SourceError, did_you_mean, warn
 from rulelearn.language.words import snake_case
 from rulelearn.sources.arff_header import Attribute, parse_header, unquoted
 from rulelearn.sources.arrays import Labels, spelling
+from rulelearn.sources.clues import Form
 from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import read_utf8
 from rulelearn.sources.options import TableOptions
@@ -19,6 +20,7 @@ from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Table
 from rulelearn.sources.typed import TypedTable
 
+_FORMS: dict[str, Form] = {"numeric": "numeral", "date": "moment"}
 _DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[^\s,{}%'"][^\s,{}%]*|['"].*|\S""")
 _NEEDS_TOKENS = re.compile(r"""[\s'"{}%]""")
@@ -45,8 +47,7 @@ class _Entries:
     def labels(self, height: int) -> Labels:
         choices = np.full(height, len(self.spellings), np.int32)
         choices[self.rows] = self.choices
-        kind = self.attribute.type
-        return Labels(choices, [*self.spellings, self.attribute.omitted], "numeric" if kind == "numeric" else "nominal")
+        return Labels(choices, [*self.spellings, self.attribute.omitted], _FORMS.get(self.attribute.type, "label"))
 
     def _spelling(self, token: str, origin: Origin) -> str:
         if not _CLOSED.fullmatch(token):

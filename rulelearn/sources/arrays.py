@@ -3,8 +3,8 @@
 import datetime
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count
 from typing import Any, TypeAlias
@@ -13,14 +13,18 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.errors import SourceError
-from rulelearn.sources.cells import Cells, CodedCells, Kind, NumberCells
-from rulelearn.sources.dates import iso_date
-from rulelearn.sources.spelling import number, plain_number
-from rulelearn.sources.text import BLANKS, Mask, Positions
-from rulelearn.values import LARGEST_INTEGER, Value
+from rulelearn.errors import Origin
+from rulelearn.moments import canonical_moment
+from rulelearn.sources.cells import Cells, CodedCells, NumberCells
+from rulelearn.sources.clues import Clues, Form
+from rulelearn.sources.notation import Notation
+from rulelearn.sources.spelling import number
+from rulelearn.sources.text import Mask, Positions
+from rulelearn.sources.typer import type_column
+from rulelearn.sources.written import Written
+from rulelearn.values import LARGEST_INTEGER
 
-NotANumber: TypeAlias = Callable[[int, str], SourceError]
+_BLANKS = " \t\r\N{NO-BREAK SPACE}"
 
 
 class UnsupportedTypeError(Exception):
@@ -33,37 +37,48 @@ class Labels:
 
     choices: Positions
     spellings: Sequence[str]
-    kind: Kind | None
-    """With none, they are numbers if all of them spell one."""
+    form: Form | None
+    """With none, they are as the table's source writes all its cells."""
 
     @classmethod
-    def of(cls, texts: Iterable[str], kind: Kind | None) -> "Labels":
+    def of(cls, texts: Iterable[str], form: Form | None) -> "Labels":
         places: dict[str, int] = defaultdict(count().__next__)
         choices = np.fromiter(map(places.__getitem__, texts), np.int32)
-        return cls(choices, [each.strip(BLANKS.decode()) for each in places], kind)
+        is_explained = form == "text" and any(map(str.isspace, places))  # a blank cell makes text of numbers
+        return cls.trimmed(choices, list(places), None if is_explained else form)
+
+    @classmethod
+    def trimmed(cls, choices: Positions, spellings: list[str], form: Form | None) -> "Labels":
+        """Without the blanks around each spelling, of which no two are then the same."""
+        bare = [each.strip(_BLANKS) for each in spellings]
+        if bare == spellings:
+            return cls(choices, bare, form)
+        places: dict[str, int] = defaultdict(count().__next__)
+        return cls(np.fromiter(map(places.__getitem__, bare), np.int32)[choices], list(places), form)
 
     def __getitem__(self, rows: slice | Positions | Mask) -> "Labels":
-        return Labels(self.choices[rows], self.spellings, self.kind)
+        return Labels(self.choices[rows], self.spellings, self.form)
 
     @property
     def filled(self) -> Mask:
         return np.array(list(map(bool, self.spellings)), bool)[self.choices]
 
-    def with_iso_dates(self, form: str) -> "Labels":
-        return Labels(self.choices, [iso_date(each, form) or each for each in self.spellings], self.kind)
+    def texts(self) -> list[str]:
+        return [self.spellings[each] for each in self.choices.tolist()]
 
-    def cells(self, kind: Kind | None, missing: Collection[str], not_a_number: NotANumber) -> Cells:
-        used, choices = np.unique(self.choices, return_inverse=True)
-        texts = ["" if (text := self.spellings[each]) in missing else text for each in used.tolist()]
-        kind = kind or (self.kind if any(texts) else "nominal")
-        kind = kind or ("numeric" if all(number(text) is not None for text in texts if text) else "nominal")
-        meanings: list[Value | None] = []
-        for place, text in enumerate(texts):
-            value = number(text) if kind == "numeric" else plain_number(text)
-            if text and value is None and kind == "numeric":
-                raise not_a_number(int(np.argmax(choices == place)), text)
-            meanings.append((text or None) if value is None else value)
-        return CodedCells(kind, choices.astype(np.int32), meanings)
+    def cells(self, header: str, clues: Clues, origin: Callable[[int], Origin]) -> Cells:
+        choices, texts = self.choices, self.spellings
+        if not (is_used := np.bincount(choices, minlength=len(texts)) > 0).all():
+            choices, texts = (
+                (np.cumsum(is_used) - 1)[choices],
+                [texts[each] for each in np.flatnonzero(is_used).tolist()],
+            )
+        typing = type_column(
+            Written.of_rows(header, choices, texts, origin), replace(clues, form=self.form or clues.form)
+        )
+        cells = CodedCells(typing.notation, choices, typing.meanings)
+        cells.respellings = typing.respellings
+        return cells
 
 
 @dataclass(frozen=True)
@@ -76,21 +91,27 @@ class Quantities:
     def __getitem__(self, rows: slice | Positions | Mask) -> "Quantities":
         return Quantities(self.numbers[rows], self.filled[rows])
 
-    def cells(self, kind: Kind | None, missing: Collection[str], not_a_number: NotANumber) -> Cells:
+    def texts(self) -> list[str]:
+        """Numbers by type say nothing of how the table's texts are written."""
+        return [""] * len(self.filled)
+
+    def cells(self, header: str, clues: Clues, origin: Callable[[int], Origin]) -> Cells:
         numbers, filled = _widened(self.numbers) if self.numbers.dtype == np.float32 else self.numbers, self.filled
-        for mark in map(number, missing):
+        for mark in map(number, clues.missing):
             filled = filled if mark is None else filled & (numbers != mark)
-        cells = NumberCells(numbers, filled)
-        if kind == "numeric" or (kind is None and filled.any()):
+        cells = NumberCells(numbers, filled, Notation("numeric", unit=clues.trained_unit))
+        if clues.kind == "numeric" or (clues.may_hold_plain_numbers and filled.any()):
             return cells
-        return CodedCells("nominal", cells.codes, [*cells.values, None])
+        numerals = [np.format_float_positional(v, trim="-") if isinstance(v, float) else str(v) for v in cells.values]
+        choices = np.where(filled, cells.codes, len(numerals))
+        return Labels(choices, [*numerals, ""], "numeral").cells(header, clues, origin)
 
 
 Array: TypeAlias = Labels | Quantities
 
 
-def from_numpy(values: NDArray[Any], filled: Mask, zone: str = "") -> Array:
-    """A copy of the values. `zone` is what follows each time, as `+00:00` does."""
+def from_numpy(values: NDArray[Any], filled: Mask, text_form: Form | None = "text") -> Array:
+    """A copy of the values. Times with a zone are given in UTC."""
     match values.dtype.kind:
         case "i" | "u" if values.max(initial=0, where=filled) <= LARGEST_INTEGER:
             return Quantities(values.astype(np.int64), filled.copy())
@@ -98,27 +119,26 @@ def from_numpy(values: NDArray[Any], filled: Mask, zone: str = "") -> Array:
             filled = filled & ~np.isnan(values)
             return Quantities(np.where(filled, values, 0).astype("f4" if values.itemsize == 4 else "f8"), filled)
         case "b":
-            return Labels(np.where(filled, values, 2), ["false", "true", ""], "nominal")
+            return Labels(np.where(filled, values, 2), ["false", "true", ""], "label")
         case "M":
-            return _moments(values, filled & ~np.isnat(values), zone)
+            return _moments(values, filled & ~np.isnat(values))
         case "m":
             return from_numpy(values / np.timedelta64(1, "s"), filled)
     objects = np.where(filled, values.astype(object), "").tolist()
     types = set(map(type, objects))
     if types <= {str}:
-        return Labels.of(objects, "nominal")
+        return Labels.of(objects, text_form)
     has_text = any(isinstance(each, str) and each for each in objects)
-    return Labels.of(map(spelling, objects), "nominal" if has_text else None)
+    return Labels.of(map(spelling, objects), text_form if has_text else "numeral")
 
 
-def _moments(values: NDArray[np.datetime64], filled: Mask, zone: str) -> Labels:
-    """ISO dates if all are at midnight, and otherwise dates with times."""
+def _moments(values: NDArray[np.datetime64], filled: Mask) -> Labels:
     distinct, places = np.unique(values[filled], return_inverse=True)
-    units = ("s", "ms", "us", "ns") if zone else ("D", "s", "ms", "us", "ns")
-    exact = next((each for unit in units if ((each := distinct.astype(f"M8[{unit}]")) == distinct).all()), distinct)
     choices = np.full(len(values), len(distinct), np.int32)
     choices[filled] = places
-    return Labels(choices, [*(each + zone for each in exact.astype(str).tolist()), ""], "nominal")
+    spelt = np.datetime_as_string(distinct if np.can_cast("M8[s]", distinct.dtype) else distinct.astype("M8[s]"))
+    shortest = (each.rstrip("0").rstrip(".") if "." in each else each for each in spelt.tolist())
+    return Labels(choices, [*(each.removesuffix("T00:00:00") for each in shortest), ""], "moment")
 
 
 def spelling(value: object) -> str:
@@ -132,7 +152,7 @@ def spelling(value: object) -> str:
         case datetime.timedelta():
             return spelling(value.total_seconds())
         case datetime.datetime():
-            return value.isoformat().removesuffix("T00:00:00")
+            return canonical_moment(value.isoformat()) or value.isoformat()
         case str() | int() | np.integer() | Decimal() | UUID() | datetime.date() | datetime.time():
             return str(value)
     raise UnsupportedTypeError(type(value).__name__)

@@ -96,9 +96,10 @@ class Catalog:
         return claims[0] if claims else None
 
     def name_of(self, table: Table, column: Column | None = None) -> Predicate:
-        """The predicate of a column, or of the rows: the short name wherever that means it."""
+        """The predicate of a column, or of the rows: the short name wherever that means it, and no model takes it."""
         meaning = TablePredicate(table, "cell" if column else "row", column)
-        return meaning.short_name if self._means(meaning.short_name, meaning) else meaning.long_name
+        is_a_models = column and column.name.startswith("predicted_") and table.column(column.name.partition("_")[2])
+        return meaning.short_name if self._means(meaning.short_name, meaning) and not is_a_models else meaning.long_name
 
     def _means(self, predicate: Predicate, meaning: TablePredicate) -> bool:
         return self._claims(predicate) == [meaning]
@@ -116,17 +117,20 @@ class Catalog:
         return listed
 
     def _unary_facts(self, predicate: Predicate) -> Iterator[TablePredicate]:
-        """Each way to read the name as `column_value`, for a value that the column has."""
+        """Each way to read the name as `column_value`, for a value that the column has, or else a model names."""
         if predicate.arity != 1 or predicate.label:
             return
-        name = predicate.name
+        claims = list(self._spelt_as(predicate.name))
+        found = [each for each in claims if each.column and each.value in each.table.cells(each.column).values]
+        yield from found or [each for each in claims if each.column and each.value in each.column.mentioned][-1:]
+
+    def _spelt_as(self, name: str) -> Iterator[TablePredicate]:
         for cut in (place for place, character in enumerate(name) if character == "_"):
             text = name[cut + 1 :]
             for cell in self._listed.get(Predicate(name[:cut], 2), ()):
                 if cell.column:
                     value = text if (number := plain_number(text)) is None else number
-                    if value in cell.table.cells(cell.column).values:
-                        yield TablePredicate(cell.table, "value", cell.column, value)
+                    yield TablePredicate(cell.table, "value", cell.column, value)
 
 
 def _names(table: Table) -> Iterator[tuple[Predicate, TablePredicate]]:

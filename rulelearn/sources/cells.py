@@ -1,38 +1,38 @@
 """The typed cells of one column, as arrays that need no dictionary of the knowledge base."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Literal, TypeAlias
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes, Dictionary
-from rulelearn.errors import SourceError
-from rulelearn.sources.spelling import Numbers, column_of_numbers, has_leading_zero, number, plain_number
-from rulelearn.sources.text import Mask, Texts
+from rulelearn.moments import canonical_moment
+from rulelearn.sources.notation import Kind, Notation
+from rulelearn.sources.spelling import Numbers
+from rulelearn.sources.text import Mask, Positions
 from rulelearn.values import Value, canonical, sort_key
-
-Kind: TypeAlias = Literal["nominal", "numeric"]
 
 EMPTY = -1
 """The code of an empty cell."""
-_SPACES = " \N{NO-BREAK SPACE}"
+NUMERIC = Notation("numeric")
 
 
 class Cells:
     """What every column offers. One of the two views is stored, and the other is made when asked for."""
 
-    kind: Kind
+    notation: Notation
     filled: Mask
     is_integral: bool = False
     """Known to be stored as integers."""
-    decimal: str | None = None
-    """The decimal mark, if the numbers were written with a decimal comma or thousands marks."""
-    date_format: str | None = None
-    """How the dates were written, if the column holds dates."""
+    respellings: Mapping[str, Value | None] = MappingProxyType({})
+    """The texts that were taken for marks of no value, or for other spellings of a value."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.notation.kind
 
     def __len__(self) -> int:
         return len(self.filled)
@@ -54,6 +54,12 @@ class Cells:
     def values(self) -> Sequence[Value]:
         """The distinct values, in the order of `sort_key`."""
         raise NotImplementedError
+
+    @property
+    def words(self) -> list[str]:
+        """The values that are neither numbers nor dates."""
+        symbols = [each for each in self.values if isinstance(each, str)]
+        return [each for each in symbols if canonical_moment(each) != each] if self.notation.date_formats else symbols
 
     def encode(self, dictionary: Dictionary) -> Codes:
         """The filled cells as constants of a knowledge base."""
@@ -79,8 +85,8 @@ class Cells:
 class NumberCells(Cells):
     """Numbers that one array holds exactly."""
 
-    def __init__(self, numbers: Numbers, filled: Mask) -> None:
-        self.kind, self.filled = "numeric", filled
+    def __init__(self, numbers: Numbers, filled: Mask, notation: Notation = NUMERIC) -> None:
+        self.notation, self.filled = notation, filled
         self._present = numbers if filled.all() else numbers[filled]
         self.is_integral = numbers.dtype == np.int64
 
@@ -103,6 +109,10 @@ class NumberCells(Cells):
         distinct = np.unique(self._present, return_counts=True)[0].tolist()
         return distinct if self._present.dtype == np.int64 else [canonical(each) for each in distinct]
 
+    @property
+    def words(self) -> list[str]:
+        return []
+
     def encode(self, dictionary: Dictionary) -> Codes:
         return dictionary.encode_numbers(self._present)
 
@@ -110,12 +120,12 @@ class NumberCells(Cells):
 class CodedCells(Cells):
     """Any values, each stored once."""
 
-    def __init__(self, kind: Kind, choices: NDArray[np.int32], meanings: Sequence[Value | None]) -> None:
+    def __init__(self, notation: Notation, choices: Positions, meanings: Sequence[Value | None]) -> None:
         """Row i holds `meanings[choices[i]]`, where None is an empty cell."""
         self._values = sorted({each for each in meanings if each is not None}, key=sort_key)
         positions: dict[Value | None, int] = {None: EMPTY, **dict(zip(self._values, count()))}
         self._codes = np.array([positions[each] for each in meanings], np.int32)[choices]
-        self.kind, self.filled = kind, self._codes != EMPTY
+        self.notation, self.filled = notation, self._codes != EMPTY
 
     @property
     def numbers(self) -> NDArray[np.float64]:
@@ -132,36 +142,3 @@ class CodedCells(Cells):
 
     def encode(self, dictionary: Dictionary) -> Codes:
         return dictionary.encode_all(self._values)[self._codes[self.filled]]
-
-
-def type_cells(
-    texts: Texts, kind: Kind | None, missing: Collection[str], not_a_number: Callable[[int, str], SourceError]
-) -> Cells:
-    """Applies the typing rule. With no `kind`, a column is numeric if all its filled cells spell numbers."""
-    if kind != "nominal":
-        parsed = column_of_numbers(texts, [each.encode() for each in missing])
-        if parsed and parsed[1].any():
-            return NumberCells(*parsed)
-    choices, spellings = _distinct(texts)
-    absent = {"", *missing}
-    present = [each for each in spellings if each not in absent]
-    if kind is None:
-        is_numeric = present and all(number(each) is not None and not has_leading_zero(each) for each in present)
-        kind = "numeric" if is_numeric else "nominal"
-    meanings: dict[str, Value] = {}
-    for spelling in present:
-        value = number(spelling) if kind == "numeric" else plain_number(spelling)
-        if value is None and kind == "numeric":
-            raise not_a_number(int(np.argmax(choices == spellings.index(spelling))), spelling)
-        meanings[spelling] = spelling if value is None else value
-    return CodedCells(kind, choices, [meanings.get(each) for each in spellings])
-
-
-def _distinct(texts: Texts) -> tuple[NDArray[np.int32], list[str]]:
-    """Each cell's position among the distinct texts, and those in order of first appearance."""
-    positions: dict[bytes, int] = defaultdict(count().__next__)
-    parts = []
-    for block in texts.blocks():
-        spellings, places = block.stripped().without_repeats()
-        parts.append(np.fromiter(map(positions.__getitem__, spellings), np.int32, len(spellings))[places])
-    return np.concatenate([np.empty(0, np.int32), *parts]), [each.decode().strip(_SPACES) for each in positions]

@@ -11,7 +11,7 @@ import numpy as np
 from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError, from_numpy, spelling
 from rulelearn.sources.table import Table
 from rulelearn.sources.text import Positions
-from rulelearn.sources.typed import UTC, typed_table
+from rulelearn.sources.typed import typed_table
 
 
 def is_frame(source: object) -> bool:
@@ -58,7 +58,7 @@ def _from_pandas(series: Any) -> Array:
     if dtype.name.startswith(("date32", "date64")):
         return from_numpy(series.to_numpy(object), filled)
     if dtype.kind == "M" and series.dt.tz:
-        return from_numpy(series.dt.tz_convert(None).to_numpy(), filled, UTC)
+        return from_numpy(series.dt.tz_convert(None).to_numpy(), filled)
     if dtype.kind in "iufb" and not isinstance(dtype, np.dtype):  # left to itself, it would round integers to floats
         plain = np.dtype(getattr(dtype, "numpy_dtype", None) or dtype.subtype)
         return from_numpy(series.to_numpy(plain, na_value=plain.type(0)), filled)
@@ -85,9 +85,9 @@ def _from_polars(series: Any) -> Array:
         return from_numpy(np.array(series.to_list(), object), filled)
     if dtype.is_integer() or str(dtype) == "Boolean":  # with nulls, these would become floats and objects
         series = series.fill_null(strategy="zero")
-    return from_numpy(series.to_numpy(), filled, UTC if getattr(dtype, "time_zone", None) else "")
+    return from_numpy(series.to_numpy(), filled)
 
 
 def _chosen(choices: Positions, labels: list[object]) -> Labels:
     """Row i holds `labels[choices[i]]`, and -1 stands for an empty cell."""
-    return Labels.of(map(spelling, [*labels, ""]), "nominal")[choices]
+    return Labels.of(map(spelling, [*labels, ""]), "text")[choices]

@@ -9,11 +9,11 @@ from pathlib import Path
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
 from rulelearn.files import decode_text, read_bytes, unreadable
 from rulelearn.language.words import snake_case
-from rulelearn.sources.cells import Kind
 from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.folders import is_incidental, warn_of_unread
 from rulelearn.sources.frames import is_frame, open_frame
+from rulelearn.sources.notation import Kind
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
 
@@ -146,8 +146,8 @@ def program_text(file: Content) -> str:
 
 def check_named_columns(tables: Sequence[Table], options: TableOptions) -> None:
     """Each column that an option names must be in one of the tables that were loaded with it."""
-    for option, names in (("key", options.key), ("nominal", options.nominal), ("numeric", options.numeric)):
-        for name in names:
+    for option in ("key", "nominal", "numeric", "new_values"):
+        for name in getattr(options, option):
             if not any(table.column(name) for table in tables):
                 headers = (column.header for table in tables if table.has_header for column in table.columns)
                 message = f"the option {option} names {name}, but no table has such a column"
@@ -211,7 +211,7 @@ def with_options(table: Table, options: TableOptions, has_short_names: bool) -> 
         raise SettingError(f"a table has one key, not {headers}", Origin(table.source), "name each as table.column")
     key = keys[0] if keys else table.declared_key and columns[table.declared_key.position]
     table = replace(table, columns=columns, declared_key=key, has_short_names=has_short_names)
-    return replace(table, missing=options.missing, date_format=options.date_format)
+    return replace(table, missing=options.missing, decimal=options.decimal, date_format=options.date_format)
 
 
 def _with_kinds(table: Table, options: TableOptions) -> tuple[Column, ...]:
@@ -219,7 +219,10 @@ def _with_kinds(table: Table, options: TableOptions) -> tuple[Column, ...]:
     for column in _named(table, options.numeric):
         if kinds.setdefault(column, "numeric") != "numeric":
             raise SettingError(f"column {column.header} cannot be both nominal and numeric", Origin(table.source))
-    return tuple(replace(column, declared_kind=kinds.get(column)) for column in table.columns)
+    renewed = _named(table, options.new_values)
+    return tuple(
+        replace(each, declared_kind=kinds.get(each), takes_new_values=each in renewed) for each in table.columns
+    )
 
 
 def _named(table: Table, names: Sequence[str]) -> list[Column]:

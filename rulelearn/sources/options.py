@@ -24,6 +24,7 @@ class TableOptions:
     missing: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
+    new_values: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, options: Mapping[str, object]) -> "TableOptions":
@@ -86,4 +87,5 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "missing": _texts,
     "nominal": _texts,
     "numeric": _texts,
+    "new_values": _texts,
 }

@@ -11,7 +11,7 @@ import numpy as np
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError, from_numpy
 from rulelearn.sources.table import Table
-from rulelearn.sources.typed import UTC, typed_table
+from rulelearn.sources.typed import typed_table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -65,5 +65,5 @@ def _read_column(rows: "DuckDBPyRelation", position: int) -> Array:
     cell = f"coalesce(#{position + 1}::VARCHAR, '')" if is_text else f"#{position + 1}"
     values = np.asanyarray(rows.project(f"{cell} AS cell").fetchnumpy()["cell"])
     if is_text:
-        return Labels.of(values.tolist(), "nominal" if kind.id in _TEXTS else None)
-    return from_numpy(np.ma.getdata(values), ~np.ma.getmaskarray(values), UTC if "time zone" in kind.id else "")
+        return Labels.of(values.tolist(), "text" if kind.id in _TEXTS else "numeral")
+    return from_numpy(np.ma.getdata(values), ~np.ma.getmaskarray(values))

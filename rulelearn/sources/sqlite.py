@@ -121,4 +121,4 @@ def _array(values: Any) -> Array:
         numbers = np.where(filled, values, 0).astype(np.float64 if float in types else np.int64)
         if len(types) < 2 or np.abs(numbers).max() < _EXACT_IN_A_FLOAT:
             return from_numpy(numbers, filled)
-    return from_numpy(values, filled)
+    return from_numpy(values, filled, text_form=None)

@@ -1,5 +1,6 @@
 """A table: a schema, and rows that are split and typed when they are first needed."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,13 +10,17 @@ import numpy as np
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.errors import Origin, SourceError, warn
 from rulelearn.language.words import snake_case
-from rulelearn.sources.cells import EMPTY, Cells, Kind, NumberCells
+from rulelearn.sources.categories import MOST_CATEGORIES
+from rulelearn.sources.cells import EMPTY, Cells, NumberCells
+from rulelearn.sources.clues import Clues, Form, settled_notations
 from rulelearn.sources.names import key_names
-from rulelearn.sources.notation import ColumnReader, Notation, settled_notations
+from rulelearn.sources.notation import Kind, Notation
 from rulelearn.sources.text import Grid, Positions
+from rulelearn.sources.text_columns import text_cells
+from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
+from rulelearn.values import Number, Value
 
 _SAMPLE_ROWS = 1000
-_TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,11 @@ class Column:
     position: int
     declared_kind: Kind | None = None
     """With none, the cells decide: see `Table.cells(column).kind`."""
-    habit: Notation = field(default_factory=Notation)
-    """How the column was written where it was seen before. That settles cells which could be read in two ways."""
+    habit: Notation | None = None
+    """How the column was written where it was seen before."""
+    mentioned: frozenset[Value] = frozenset()
+    """The values that a model names. A cell that spells one of them is that value."""
+    takes_new_values: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,11 @@ class Table:
     def fixed(self, column: Column) -> Column:
         """The column with the kind and notation that its cells have here, to read other rows alike."""
         cells = self.cells(column)
-        return replace(column, declared_kind=cells.kind, habit=Notation(cells.decimal or ".", cells.date_format))
+        notation = cells.notation
+        values = tuple(
+            cells.words if notation.is_ordered else cells.values if len(cells.values) <= MOST_CATEGORIES else ()
+        )
+        return replace(column, habit=replace(notation, decimal=notation.decimal or ".", values=values))
 
     def column(self, name: str) -> Column | None:
         """The column with this header or name, also if `table.` stands before it."""
@@ -112,19 +124,35 @@ class Table:
 
     def cells(self, column: Column) -> Cells:
         if column not in self._typed:
-            reader = ColumnReader(
-                column.header,
-                self._grid.column(column.position),
-                self.missing,
-                self.origin,
-                self.layout.separator if self.layout else None,
-                Notation(self.decimal, self.date_format),
-                column.habit,
-                lambda: self._settled_notations,
-            )
-            kind, warns = column.declared_kind, column not in self._key_candidates
-            self._typed[column] = reader.read(kind, warns) if self.has_header else reader.plainly(kind)
+            self._typed[column] = self._read(column, self._grid, self.clues(column))
         return self._typed[column]
+
+    def clues(self, column: Column) -> Clues:
+        """What the typer should know of a column."""
+        return Clues(
+            form=self._form,
+            separator=self.layout.separator if self.layout else None,
+            is_key=column.position in (each.position for each in self._key_candidates),
+            declared_kind=column.declared_kind,
+            missing=self.missing,
+            decimal=self.decimal,
+            date_format=self.date_format,
+            habit=column.habit,
+            mentioned=column.mentioned,
+            takes_new_values=column.takes_new_values or self.taken is not None,
+            settled_elsewhere=lambda: self._settled_notations,
+        )
+
+    @cached_property
+    def total_line(self) -> int | None:
+        """The line of the totals with which the table ends. They are no row."""
+        grid = self._without_empty_rows
+        if not self.has_header or len(grid) < FEWEST_ROWS:
+            return None
+        if not is_labelled_total(self._texts(each.position, grid[-1:])[0] for each in self.columns):
+            return None
+        pairs = [pair for each in self.columns if (pair := self._last_and_sum(each, grid))]
+        return int(grid.lines[-1]) if are_totals(pairs, len(grid) - 1) else None
 
     @cached_property
     def key(self) -> Column | None:
@@ -150,14 +178,23 @@ class Table:
         places = np.arange(len(self)) if self.taken is None else self.taken.astype(np.int64)
         return NumberCells(places + 1, np.ones(len(self), bool))
 
+    def written_keys(self, keys: Sequence[Value]) -> Sequence[Value]:
+        """As the file spells them. Only dates are spelt otherwise in its facts."""
+        if not (self.key and self.keys.notation.date_formats):
+            return keys
+        plain = replace(self.clues(self.key), habit=None, date_format=None, declared_kind="nominal")
+        dates, written = self.keys, self._read(self.key, self._grid, plain)
+        spellings = {
+            dates.values[date]: written.values[text] for date, text in zip(dates.codes, written.codes, strict=True)
+        }
+        return [spellings.get(each, each) for each in keys]
+
     def row_codes(self, dictionary: Dictionary) -> Codes:
         return self.keys.encode(dictionary)
 
     def check(self) -> None:
         """Reads whatever could be at fault, so that it is reported now."""
         len(self.keys)
-        if self.layout:
-            self._warn_of_totals()
         for column in self.columns:
             if column.declared_kind == "numeric":
                 self.cells(column)
@@ -172,8 +209,9 @@ class Table:
 
     @cached_property
     def _settled_notations(self) -> set[str]:
-        rows = self._grid[:: len(self) // _SAMPLE_ROWS + 1]
-        columns = (rows.column(each.position) for each in self.columns if each.declared_kind != "nominal")
+        grid = self._without_empty_rows
+        rows = grid[:: len(grid) // _SAMPLE_ROWS + 1]
+        columns = (set(self._texts(each.position, rows)) for each in self.columns if each.declared_kind != "nominal")
         return settled_notations(columns, self.missing)
 
     @cached_property
@@ -184,19 +222,42 @@ class Table:
 
     @cached_property
     def _grid(self) -> Grid:
+        grid = self._without_empty_rows
+        grid = grid if self.total_line is None else self._without_empty(grid[:-1])
+        return grid if self.taken is None else grid[self.taken]
+
+    @cached_property
+    def _without_empty_rows(self) -> Grid:
+        return self._without_empty(self.read_grid())
+
+    def _without_empty(self, grid: Grid) -> Grid:
         """Where rows are numbered, an empty one between others counts: it is a case of which nothing is known."""
-        grid = self.read_grid()
         empty = grid.empty_rows()
         if self.has_header and not self._key_candidates:
             empty = empty[empty == np.arange(len(grid) - len(empty), len(grid))]
-        grid = grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
-        return grid if self.taken is None else grid[self.taken]
+        return grid[np.delete(np.arange(len(grid)), empty)] if len(empty) else grid
 
-    def _warn_of_totals(self) -> None:
-        labels = [each.decode() for each in self._grid.column(0)[-_SAMPLE_ROWS:].stripped().spellings()]
-        if len(labels) > 2 and labels[-1].casefold().rstrip(":") in _TOTALS and labels.count(labels[-1]) == 1:
-            message = f"the last row begins with {labels[-1]!r}, but is read as a row like the others"
-            warn(message, self.origin(len(self) - 1), "if it holds totals, delete it")
+    @property
+    def _form(self) -> Form:
+        return "fact" if not self.has_header else "written" if self.layout else "sheet"
+
+    def _read(self, column: Column, grid: Grid, clues: Clues) -> Cells:
+        return text_cells(column.header, grid.column(column.position), clues, self._origins(grid))
+
+    def _texts(self, position: int, grid: Grid) -> list[str]:
+        return [each.decode() for each in grid.column(position).stripped().spellings()]
+
+    def _origins(self, grid: Grid) -> Callable[[int], Origin]:
+        return lambda row: Origin(self.source, int(grid.lines[row]))
+
+    def _last_and_sum(self, column: Column, grid: Grid) -> tuple[Number, float] | None:
+        """The last row's number and the sum of those above it, whatever an option or a model makes of the column."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                numbers = self._read(column, grid, replace(self.clues(column), habit=None, declared_kind=None)).numbers
+        except SourceError:
+            return None
+        return None if np.isnan(numbers[-1]) else (float(numbers[-1]), float(np.nansum(numbers[:-1])))
 
     def _key_fault(self, column: Column) -> SourceError | None:
         cells = self.cells(column)

@@ -1,19 +1,18 @@
-"""A table whose columns come with their types, so that no cell is parsed from text."""
+"""A table whose columns come as arrays, with their types."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.sources.arrays import Array, Labels, UnsupportedTypeError
+from rulelearn.sources.arrays import Array, UnsupportedTypeError
 from rulelearn.sources.cells import Cells
+from rulelearn.sources.clues import Clues, Form
 from rulelearn.sources.delimited import named_columns
 from rulelearn.sources.table import Column, Table
 from rulelearn.sources.text import Grid, Positions
-
-UTC = "+00:00"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,24 +29,21 @@ class TypedTable(Table):
         outline = cache(partial(_outline, lines, len(headers), read_array))
         return cls(name, origin.source, named_columns(headers, origin), outline, read_array=read_array)
 
-    def cells(self, column: Column) -> Cells:
-        if column not in self._typed:
+    @property
+    def _form(self) -> Form:
+        return "written"
 
-            def not_a_number(row: int, text: str) -> SourceError:
-                message = f"column {column.header} must hold numbers, but has {text[:40]!r}"
-                return SourceError(message, self.origin(row), "if that marks a missing value, say so with --missing")
+    def _read(self, column: Column, grid: Grid, clues: Clues) -> Cells:
+        return self._array(column.position, grid.lines).cells(column.header, clues, self._origins(grid))
 
-            array = self.read_array(column.position)[self._rows]
-            if isinstance(array, Labels) and (form := self.date_format or column.habit.date_format):
-                array = array.with_iso_dates(form)
-            self._typed[column] = array.cells(column.declared_kind, self.missing, not_a_number)
-        return self._typed[column]
+    def _texts(self, position: int, grid: Grid) -> list[str]:
+        return self._array(position, grid.lines).texts()
 
-    @cached_property
-    def _rows(self) -> slice | Positions:
-        """The places of this table's rows in the arrays."""
+    def _array(self, position: int, lines: Positions) -> Array:
         all_lines = self.read_grid().lines
-        return slice(None) if np.array_equal(all_lines, self.lines) else all_lines.searchsorted(self.lines)
+        return self.read_array(position)[
+            slice(None) if np.array_equal(all_lines, lines) else all_lines.searchsorted(lines)
+        ]
 
 
 def typed_table(name: str, source: str, columns: Sequence[tuple[str, Callable[[], Array]]]) -> Table:

@@ -27,7 +27,7 @@ def test_a_model_warns_of_a_typo_but_not_of_what_a_few_rows_lack(tmp_path):
     model = rl.learn(rl.load(TENNIS), target="play")
     (tmp_path / "one.csv").write_text("Outlook,Humidity,Wind\novercast,high,weak\n")
     assert model.predict(rl.load(tmp_path / "one.csv")) == {1: "yes"}
-    (tmp_path / "typo.dl").write_text(str(model).replace("sunny", "suny"))
+    (tmp_path / "typo.dl").write_text(str(model).replace("R, sunny", "R, suny"))
     with pytest.warns(rl.RulelearnWarning, match="did you mean sunny"):
         rl.load_model(tmp_path / "typo.dl").predict(rl.load(TENNIS))
 

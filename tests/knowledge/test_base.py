@@ -4,6 +4,7 @@ import rulelearn as rl
 from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.draft import LoadedModel
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate
 
@@ -117,7 +118,7 @@ class Reversed:
 
 
 def test_a_resolver_can_compute_a_models_predicate():
-    knowledge = Knowledge(resolver=lambda statements: Reversed())
+    knowledge = Knowledge(resolver=lambda statements: LoadedModel(statements, function=Reversed()))
     knowledge.add_text(GRAPH)
     knowledge.add_text(":- model(version=1, defines=back/2).")
     assert list(knowledge.query("back(c, X)")) == [("a",), ("b",)]

@@ -65,8 +65,8 @@ def test_a_symbol_among_numbers_is_not_dropped_in_silence():
     model = learn(rl.load(pd.DataFrame({"a": [1, 2, 8, 9], "y": list("ppqq")})), numeric="gaussian")
     kb = rl.load(pd.DataFrame({"a": ["9", "unknown"]}))
     kb.add(model)
-    with pytest.warns(rl.RulelearnWarning, match="takes numbers in a, so unknown is left out"):
-        assert dict(kb.query("predicted_y(R, Y)")) == {1: "q", 2: "p"}
+    with pytest.raises(rl.RulelearnError, match="a must hold numbers, but has 'unknown'"):
+        list(kb.query("predicted_y(R, Y)"))
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,16 @@ from rulelearn.errors import TaskError
 from rulelearn.language.syntax import Predicate
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.model import SavedModel
+from rulelearn.sources.notation import Notation
 
-TEXTS = st.text("aB 1'\"\\%\n(é", min_size=1, max_size=8)
-COLUMNS = st.lists(st.tuples(TEXTS, st.sampled_from(["nominal", "numeric"])), max_size=12).map(tuple)
+TEXTS = st.text("aB 1'\"\\%\n(é)[],", min_size=1, max_size=8) | st.sampled_from(["w(kg)", "[x]", "mod", "not", "is"])
+VALUES = st.lists(TEXTS | st.integers(-3, 3) | st.just(-0.5), max_size=30).map(tuple)
+NOTATIONS = st.one_of(
+    st.builds(Notation, st.just("nominal"), values=VALUES, is_verbatim=st.booleans()),
+    st.builds(Notation, st.just("nominal"), date_formats=st.just(("%d/%m/%y", "%Y-%m-%d")), looks_ahead=st.booleans()),
+    st.builds(Notation, st.just("numeric"), st.sampled_from([None, ","]), st.none() | TEXTS, st.booleans()),
+)
+COLUMNS = st.lists(st.tuples(TEXTS, NOTATIONS), max_size=6).map(tuple)
 RECORDS = st.builds(TableRecord, TEXTS, st.none() | TEXTS, COLUMNS, st.lists(TEXTS, max_size=2).map(tuple))
 
 
@@ -19,17 +26,17 @@ def test_a_header_reads_back(name, target, table, others):
 
 
 def test_many_columns_are_wrapped():
-    columns = tuple((f"Column {place}", "numeric") for place in range(40))
+    columns = tuple((f"Column {place}", Notation("numeric")) for place in range(40))
     lines = str(Header("rules", Predicate("p", 2), "y", TableRecord(columns=columns))).splitlines()
-    assert lines[0] == ":- model(version=1, learner=rules, defines=p/2,"
+    assert lines[0] == ":- model(version=2, learner=rules, defines=p/2,"
     assert 80 < max(map(len, lines)) <= 100
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("% new\n:- model(version=2, defines=p/1) <syntax of the future>", "version 2"),
-        (":- model(defines=p/1, version=2).", "upgrade"),
+        ("% new\n:- model(version=3, defines=p/1) <syntax of the future>", "version 3"),
+        (":- model(defines=p/1, version=3).", "upgrade"),
         ("", "not a model"),
         ("p(a).", "not a model"),
         (":- model(version=1).", "defines="),

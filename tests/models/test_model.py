@@ -44,7 +44,12 @@ def model_of(knowledge, rules=RULES):
 def test_the_header_records_only_what_is_used(training):
     record = model_of(training).header.table
     assert (record.name, record.key, record.missing) == (None, "Name", ("NA",))
-    assert record.columns == (("Name", "nominal"), ("Release", "nominal"), ("Size", "numeric"))
+    recorded = [(header, each.kind, each.values) for header, each in record.columns]
+    assert recorded == [
+        ("Name", "nominal", ()),
+        ("Release", "nominal", ("007", "1.10", "beta")),
+        ("Size", "numeric", ()),
+    ]
 
 
 def test_it_predicts_its_training_table_also_once_loaded_there(training):

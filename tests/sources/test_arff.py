@@ -24,7 +24,7 @@ def test_omitted_cells_are_zero_or_the_first_label(load):
 def test_declared_labels_stay_nominal(load):
     rows = "".join(f"{x},{'yes' if x > 1 else 'no'}\n" for x in [1, 2, 3] * 10)
     kb = load("@relation r\n@attribute x {1,2,3}\n@attribute y {no,yes}\n@data\n" + rows)
-    assert "nominal(x)" in str(rl.learn(kb, target="y"))
+    assert "nominal(x, values(1, 2, 3))" in str(rl.learn(kb, target="y"))
 
 
 def test_quotes_escapes_and_dates(load):

@@ -8,15 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulelearn.core.dictionary import Dictionary
-from rulelearn.errors import SourceError
+from rulelearn.errors import Origin
 from rulelearn.sources import text
-from rulelearn.sources.cells import NumberCells, type_cells
+from rulelearn.sources.cells import NumberCells
+from rulelearn.sources.clues import Clues
 from rulelearn.sources.splitting import Delimited
+from rulelearn.sources.text_columns import text_cells
 
 
 def typed(spellings, kind=None, missing=()):
+    """As in a `.facts` file, which has no markers, units or dates."""
     grid = Delimited("".join(f"{each}\n" for each in spellings).encode(), "t", ",").split(1)
-    return type_cells(grid.column(0), kind, missing, lambda row, cell: SourceError(f"{row} {cell}"))
+    return text_cells(
+        "x", grid.column(0), Clues("fact", declared_kind=kind, missing=missing), lambda row: Origin("t", row)
+    )
 
 
 def values_of(cells):

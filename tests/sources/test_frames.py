@@ -33,10 +33,11 @@ def carried(request, tmp_path):
         ([Decimal("1.10"), None, Decimal(3)], pl.Decimal(9, 2), {1: 1.1, 3: 3}),
         ([True, None, False], pl.Boolean, {1: "true", 3: "false"}),
         (["1.10", "", "1e3"], pl.String, {1: "1.10", 3: "1e3"}),
-        (["03/04/2024", None, "1,5"], pl.String, {1: "03/04/2024", 3: "1,5"}),
+        (["13/04/2024", None, "n/a"], pl.String, {1: "2024-04-13"}),
+        (["1.10", " ", "3"], pl.String, {1: 1.1, 3: 3}),
         ([None, dt.date(1066, 10, 14)], pl.Date, {2: "1066-10-14"}),
         ([None, dt.datetime(2024, 1, 2, 3, 4)], pl.Datetime, {2: "2024-01-02T03:04:00"}),
-        ([None, dt.datetime(2024, 1, 2, tzinfo=dt.UTC)], pl.Datetime("us", "CET"), {2: "2024-01-02T00:00:00+00:00"}),
+        ([None, dt.datetime(2024, 1, 2, tzinfo=dt.UTC)], pl.Datetime("us", "CET"), {2: "2024-01-02"}),
         ([None, dt.time(3, 4)], pl.Time, {2: "03:04:00"}),
         ([None, None], pl.Null, {}),
         ([], pl.Int64, {}),
@@ -54,9 +55,9 @@ def test_a_nested_column_is_refused_by_name(carried):
 
 
 def test_table_options_apply(carried):
-    source = carried(pl.DataFrame({"k": ["a", "b"], "x": [-1, 5], "t": ["007", "NA"]}))
+    source = carried(pl.DataFrame({"k": ["a", "b"], "x": [-1, 5], "t": ["007", "none"]}))
     assert cells(source, key="k", missing=["-1"]) == {"b": 5}
-    assert cells(source, "t", numeric="t", missing="NA") == {1: 7}
+    assert cells(source, "t", numeric="t", missing="none") == {1: 7}
     with pytest.raises(rl.RulelearnError, match="must hold numbers") as caught:
         rl.load(source, numeric="t")
     assert caught.value.origin.line == 2
@@ -67,7 +68,7 @@ def test_a_duration_is_its_seconds():
     assert cells(pd.DataFrame(durations)) == cells(pl.DataFrame(durations)) == {2: 120}
 
 
-def test_text_is_a_date_only_in_a_format_that_is_given(carried):
+def test_the_format_of_dates_in_text_can_be_given(carried):
     assert cells(carried(pl.DataFrame({"x": ["03/04/2024"]})), date_format="%d/%m/%Y") == {1: "2024-04-03"}
 
 

@@ -58,9 +58,37 @@ def test_formatted_dates_come_back(table, form):
         (["03/04/2024"], {"beside": "12/31/2024"}, ["2024-03-04"]),
         (["03/04/24"], {"date_format": "%d/%m/%y"}, ["2024-04-03"]),
         (["20240131"], {"date_format": "%Y%m%d"}, ["2024-01-31"]),
-        (["1/31/2024 12:05 AM", "2/1/2024 13:00:59"], {}, ["2024-01-31T00:05", "2024-02-01T13:00:59"]),
+        (["1/31/2024 12:05 AM", "2/1/2024 13:00:59"], {}, ["2024-01-31T00:05:00", "2024-02-01T13:00:59"]),
         (["00002", "#13", "14"], {}, ["00002", "#13", 14]),
         (["2", "4", "more"] * 2, {}, [2, 4, "more"] * 2),
+        (["1", "NA", "n/a", "?", "-", "NULL", "\\N", "nan", "#DIV/0!"], {}, [1, *[None] * 8]),
+        (["1,5", "N/A"], {"numeric": "x"}, [1.5, None]),
+        (["31.03.2025", "n/a"], {}, ["2025-03-31", None]),
+        (["NA", "ZA"], {}, ["NA", "ZA"]),
+        (["1.50", "2", "3", "4", "5", "pending", "NA"], {}, [1.5, 2, 3, 4, 5, "pending", None]),
+        (["31.03.2025", "01.04.2025", "never"], {}, ["2025-03-31", "2025-04-01", "never"]),
+        (["1.1", "1.10", "1.2", "1.3", "1.2.3"], {}, [1.1, "1.10", 1.2, 1.3, "1.2.3"]),
+        (["$1,200", "($12)", "-$3.50", "0", "7", "USD 9"], {}, [1200, -12, -3.5, 0, 7, 9]),
+        (["1.200,50 €", "3,50- €"], {}, [1200.5, -3.5]),
+        (["(12)", "5"], {}, [-12, 5]),
+        (["12 %", "7.5%"], {}, [12, 7.5]),
+        (["5 kg", "7.5KG", "0"], {}, [5, 7.5, 0]),
+        (["12A", "14C"], {}, ["12A", "14C"]),
+        (["12A", "14A"], {}, ["12A", "14A"]),
+        (["1980s", "1990s"], {}, ["1980s", "1990s"]),
+        (["yes", "Yes", "yes", "No", "no", "No"], {}, ["yes"] * 3 + ["No"] * 3),
+        (["New York", "New York", "new\xa0 york", "Zürich", "Zu\u0308rich"], {}, ["New York"] * 3 + ["Zürich"] * 2),
+        (["yes", "Yes", "yes"], {"nominal": "x"}, ["yes", "Yes", "yes"]),
+        (["yes", "Yes"], {"key": "x"}, ["yes", "Yes"]),
+        (["+44123", "1.10", "12e4", "7"], {"key": "x"}, ["+44123", "1.10", "12e4", 7]),
+        (["+44123", "7"], {"key": "x"}, ["+44123", 7]),
+        (["AA", "Aa", "aa", "AaBb", "aabb"], {}, ["AA", "Aa", "aa", "AaBb", "aabb"]),
+        (["CO", "Co", "NO", "No"], {}, ["CO", "Co", "NO", "No"]),
+        (["Good", "good", "It broke in a week"], {}, ["Good", "good", "It broke in a week"]),
+        (["2024-01-31", "31.01.2024", "31 Jan 2024 00:00"], {}, ["2024-01-31"] * 3),
+        (["2024-05-01 10:00", "2024-05-01T10:00:00Z", "2024-05-01T19:00+09:00"], {}, ["2024-05-01T10:00:00"] * 3),
+        (["31/03/25", "01/02/68"], {}, ["2025-03-31", "1968-02-01"]),
+        (["930705", "940101"], {"date_format": "%y%m%d"}, ["1993-07-05", "1994-01-01"]),
     ],
 )
 def test_what_is_settled_is_read_quietly(table, spellings, options, expected):
@@ -75,7 +103,11 @@ def test_what_is_settled_is_read_quietly(table, spellings, options, expected):
         (["5", "1.234"], {"separator": ",", "beside": "7,5"}, "--decimal"),
         (["01/01/2024", "03/04/2024"], {}, "--date-format %d/%m/%Y or --date-format %m/%d/%Y"),
         (["03/04/2024", "12/31/2024"], {"date_format": "%d/%m/%Y"}, "12/31/2024"),
-        (["1,5", "n/a"], {"numeric": "x"}, "n/a"),
+        (["1,5", "none"], {"numeric": "x"}, "none"),
+        (["1.5", "2,5"], {}, "two decimal marks: it has '2,5', and '1.5' in line 2"),
+        (["$5", "7 €"], {}, "mixes currencies: it has '7 €', and '.5' in line 2"),
+        (["01/01/24", "03/04/24"], {}, "--date-format %d/%m/%y or --date-format %m/%d/%y"),
+        (["31/03/2024", "03/31/2024"], {}, "either order"),
     ],
 )
 def test_a_guess_that_could_be_wrong_is_an_error(table, spellings, options, words):
@@ -84,24 +116,21 @@ def test_a_guess_that_could_be_wrong_is_an_error(table, spellings, options, word
     assert caught.value.origin.line == 3
 
 
-@pytest.mark.parametrize(
-    ("spellings", "words"),
-    [
-        (["1", "n/a", "n/a"], "--missing"),
-        (["1,5", "about 2", "3"], "--missing"),
-        (["31.03.2025", "n/a"], "--missing"),
-        (["1.5", "2,5"], "--decimal"),
-        (["", "$12"], "unit"),
-        (["", "03/04/24"], "--date-format"),
-        (["2024-01-31", "31.01.2024"], "one format"),
-        (["yes", "Yes", "yes"], "only in case"),
-    ],
-)
-def test_a_doubtful_column_of_symbols_draws_a_warning(table, spellings, words):
-    with pytest.warns(RulelearnWarning, match=words) as caught:
-        found = values(table(spellings))
-    assert [each.message.origin.line for each in caught] == [3]
-    assert found == values(table(spellings, nominal="x"))
+def test_several_units_stay_symbols(table):
+    with pytest.warns(RulelearnWarning, match="no one unit.* '7 lb', and '5 kg' in line 2"):
+        assert values(table(["5 kg", "7 lb"])) == ["5 kg", "7 lb"]
+
+
+@pytest.mark.parametrize(("header", "back", "century"), [("due", 1, 0), ("born", 1, -100), ("day", 40, -100)])
+def test_a_year_of_two_digits_lies_ahead_only_among_recent_dates(tmp_path, header, back, century):
+    year = date.today().year
+    (tmp_path / "t.csv").write_text(f"{header}\n31/03/{(year - back) % 100:02}\n31/03/{(year + 2) % 100:02}\n")
+    found = dict(rl.load(tmp_path / "t.csv").query(f"{header}(R, D)"))
+    assert found == {1: f"{year - back}-03-31", 2: f"{year + 2 + century}-03-31"}
+
+
+def test_the_order_of_rows_does_not_choose_a_spelling(table):
+    assert values(table(["Yes", "yes"])) == values(table(["yes", "Yes"])) == ["yes", "yes"]
 
 
 def test_dates_that_a_spreadsheet_saved_as_numbers_draw_a_warning(tmp_path):

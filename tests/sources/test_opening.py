@@ -75,7 +75,7 @@ def test_ways_of_saving_give_the_same_table(table, content, options):
         ('a,b\n1,"x"y\n', {}, "closing quote", 2),
         ("k,b\n1,x\n2,y\n1,z\n", {"key": "k"}, "repeats 1 from line 2", 4),
         ("k,b\n1,x\n,y\n", {"key": "k"}, "empty", 3),
-        ("a\n1\nn/a\n", {"numeric": "a"}, "--missing", 3),
+        ("a\n1\nnone\n", {"numeric": "a"}, "--missing", 3),
         ("1\t2\n3\n", {"name": "edge.facts"}, "1 cell", 2),
     ],
 )
@@ -144,11 +144,6 @@ def test_a_line_that_could_be_either_is_an_error(table):
         table(content)
     assert rows(table(content, sep=";")) == [[1, "Lee, Ann"], [2, "Doe, Bo"]]
     assert rows(table(content, skip=1)) == [[1, "Doe", "Bo"]]
-
-
-def test_a_row_of_totals_draws_a_warning(table):
-    with pytest.warns(RulelearnWarning, match="totals"):
-        table("a,b\nx,1\ny,2\nTotal,3\n")
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def _kind(table: Table, column: Column) -> Holds:
     if column not in known:
         cells = table.cells(column)
         if not cells.filled.any():
-            known[column] = {"numeric": Kind.REAL, "nominal": Kind.SYMBOL, None: Kind.NOTHING}[column.declared_kind]
+            known[column] = {"numeric": Kind.REAL, "nominal": Kind.SYMBOL, None: Kind.NOTHING}[table.clues(column).kind]
         else:
             known[column] = Kind.INTEGER if cells.is_integral else kind_of(cells.values)
     return known[column]

@@ -1,9 +1,8 @@
 import pytest
 
 import rulelearn as rl
-from rulelearn.knowledge.migration_sums import with_distinct_sums
 from rulelearn.language.parser import parse_program
-from rulelearn.language.printer import show_program
+from rulelearn.models.migration import migrated
 from tests.engine import repeats
 
 AMOUNTS = {amount for _, amount in repeats.ROWS}
@@ -21,11 +20,11 @@ AMOUNTS = {amount for _, amount in repeats.ROWS}
 )
 def test_a_migrated_sum_takes_equal_values_once(tmp_path, body, result):
     kb = rl.load(repeats.save(tmp_path))
-    kb.add(show_program(with_distinct_sums(parse_program(f"total(T) :- {body}."))))
+    kb.add(f":- model(version=1, defines=total/1). total(T) :- {body}.")
     assert list(kb.query("total(T)")) == [(result,)]
 
 
 def test_all_else_stays():
     text = ":- dynamic q/1. p(1, 2). r(S, N) :- S = sum { V, K : p(K, V) }, N = count { V : p(_, V) }."
-    statements = list(parse_program(text))
-    assert with_distinct_sums(statements) == statements
+    statements = parse_program(f":- model(version=1, defines=r/2). {text}")
+    assert migrated(statements)[1:] == statements[1:]

@@ -1,0 +1,75 @@
+"""The values that a model names for each column of a table."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rulelearn.language.syntax import Atom, Choice, Comparison, Facts, Predicate, Rule, Statement, Variable, atoms
+from rulelearn.language.words import snake_case
+from rulelearn.models.header import Header, TableRecord
+from rulelearn.sources.spelling import plain_number
+from rulelearn.values import Value
+
+
+def rules_of(statements: Sequence[Statement]) -> list[Rule]:
+    rules = [each for each in statements if isinstance(each, Rule)]
+    return rules + [rule for each in statements if isinstance(each, Choice) for rule in each.rules]
+
+
+def column_names(record: TableRecord, header: str) -> list[str]:
+    """What a model's rules may call a column."""
+    name = snake_case(header)
+    return [name, f"{record.name}_{name}"] if record.name else [name]
+
+
+class Mentions:
+    def __init__(self, header: Header, statements: Sequence[Statement]) -> None:
+        self._header, self._statements = header, statements
+        self._constants: dict[tuple[Predicate, int], set[Value]] = defaultdict(set)
+        self._unary: set[str] = set()
+        rules = rules_of(statements)
+        for rule in rules:
+            for atom in atoms(rule.head, *rule.body):
+                self._note(atom, rule)
+        self._unary -= {rule.head.name for rule in rules}
+
+    def of(self, record: TableRecord, header: str) -> frozenset[Value]:
+        """Those that are tested as `plan(R, gold)`, `plan_gold(R)` or by position."""
+        headers = [each for each, _ in record.columns]
+        found = set(self._constants.get((Predicate(record.name or "", len(headers)), headers.index(header)), ()))
+        for name in column_names(record, header):
+            found |= self._constants.get((Predicate(name, 2), 1), set())
+            found.update(self._tested(name))
+        habit, reads = dict(record.columns)[header], self._header.reading.inputs if self._header.reading else ()
+        is_read = any(each.kind == "nominal" and each.name in column_names(record, header) for each in reads)
+        return frozenset(found | self._parameters if is_read and not habit.values else found)
+
+    @property
+    def classes(self) -> frozenset[Value]:
+        return frozenset(self._constants.get((self._header.defines, 1), ())) | self._parameters
+
+    @cached_property
+    def _parameters(self) -> frozenset[Value]:
+        """The symbols and integers in the facts of a computed model. Only its learner knows which column each is of."""
+        facts = [each for each in self._statements if isinstance(each, Facts)] if self._header.reading else []
+        values = {value for each in facts for column in each.columns for value in column}
+        return frozenset(each for each in values if not isinstance(each, float))
+
+    def _note(self, atom: Atom, rule: Rule) -> None:
+        if len(atom.terms) == 1:
+            self._unary.add(atom.name)
+        for place, term in enumerate(atom.terms):
+            self._constants[atom.predicate, place].update(
+                _equal_to(term, rule) if isinstance(term, Variable) else [term]
+            )
+
+    def _tested(self, name: str) -> Iterator[Value]:
+        for text in (each.removeprefix(f"{name}_") for each in self._unary if each.startswith(f"{name}_")):
+            yield text if (number := plain_number(text)) is None else number
+
+
+def _equal_to(variable: Variable, rule: Rule) -> Iterator[Value]:
+    for literal in rule.body:
+        match literal:
+            case Comparison(left, "=" | "!=", str() | int() | float() as value) if left == variable:
+                yield value
