@@ -22,7 +22,7 @@ Tables = dict[Predicate, str]
 """The name of each predicate's temporary table."""
 
 _FACTS_A_STATEMENT = 5000
-_WORK_OF_A_ROUND = {"duckdb": 50_000, "spark": 1_500_000}
+_WORK_OF_A_ROUND = {"duckdb": 50_000, "spark": 2_500_000}
 """What its statements count for however few rows they find, as if so many combinations were tried."""
 
 
