@@ -29,9 +29,10 @@ def row_values(driver: Driver, defines: Predicate, table: Table) -> Stored:
 
 
 def in_file_order(connection: Connection, found: Stored, positions: exp.Query) -> Stored:
-    """The rows with their place in the file before them. `positions` has each key and its NUMBER."""
+    """The rows with their place in the file before them. `positions` has each key as read and as written."""
     key, guess = found.operands("found")
-    query = selected([Operand(field("places", NUMBER), Kind.INTEGER), key, guess], (NUMBER, *found.columns))
+    written = Operand(field("places", positions.named_selects[1]), key.kind)
+    query = selected([Operand(field("places", NUMBER), Kind.INTEGER), written, guess], (NUMBER, *found.columns))
     query.from_(aliased(found.name, "found"), copy=False)
     query.join(aliased(positions, "places"), on=key.sql.eq(field("places", positions.named_selects[0])), copy=False)
     try:

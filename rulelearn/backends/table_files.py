@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import lzma
 import tempfile
 import zipfile
 import zlib
@@ -16,20 +17,21 @@ from typing import IO, cast
 from sqlglot import exp
 
 from rulelearn.backends.connection import NUMBER, Connection, EngineError
-from rulelearn.backends.table_scans import Field, Scan, any_of, stripped
-from rulelearn.backends.table_shapes import matches
+from rulelearn.backends.table_columns import unreadable_here
+from rulelearn.backends.table_scans import Field, Scan, any_of, matches
 from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql.operands import name
+from rulelearn.export.sql.reading import BLANKS, text_of
 from rulelearn.files import unreadable
 from rulelearn.sources.content import Content, format_of, table_name
 from rulelearn.sources.delimited import open_csv, read_utf8
+from rulelearn.sources.folders import is_incidental
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.table import Table
 
 _HEAD_SIZE = 1 << 18
 _ROWS_COMPARED = 50
-_BLANKS = " \t\r\N{NO-BREAK SPACE}"
 _ODD_CELL = '(?s) +".*|.*[\\x00\r\N{REPLACEMENT CHARACTER}].*'
 
 
@@ -37,7 +39,7 @@ def split_file(connection: Connection, path: Path, options: TableOptions) -> tup
     """The table of the file's first rows, which settle its layout, and the cells of all its rows."""
     with _text_of(path, options.encoding) as text:
         start = _whole_lines(text.read(_HEAD_SIZE)).encode()
-    content = Content(str(path), table_name(path), format_of(path), start)
+    content = Content(str(path), table_name(unzipped_name(path)), format_of(unzipped_name(path)), start)
     head = open_csv(content, replace(options, encoding="utf-8"))
     assert head.layout
     first_lines = Delimited(read_utf8(content, "utf-8"), str(path), head.layout.separator, head.layout.skipped)
@@ -65,8 +67,8 @@ class _TextFile:
 
     def split_as_it_is(self) -> Scan | None:
         """None at any sign of what engines read in their own ways: blank lines, titles, line ends and quotes."""
-        is_packed_by_zip = self.path.suffix.lower() == ".zip"
-        if is_packed_by_zip or self.encoding not in ("utf-8", "utf-8-sig") or self.first_lines.skip or self.width == 1:
+        is_foreign = self.path != unzipped_name(self.path) or self.encoding not in ("utf-8", "utf-8-sig")
+        if is_foreign or self.first_lines.skip or self.width == 1:
             return None
         try:
             rows = self._stored(self.path, self.first_lines.separator)
@@ -89,7 +91,7 @@ class _TextFile:
         scan = self.connection.scan_csv(path, self.width, separator)
         cells = [*map(_cell, range(self.width))]
         is_odd = any_of([matches(each, _ODD_CELL) for each in cells])
-        columns = [*(stripped(each, _BLANKS).as_(each.name) for each in cells), is_odd.as_("is_odd")]
+        columns = [*(text_of(each, self.connection.dialect).as_(each.name) for each in cells), is_odd.as_("is_odd")]
         stored = self.connection.store(exp.select(*columns, exp.Column(this=name(NUMBER))).from_(scan))
         fields = tuple(Field(each, "written") for each in cells[: len(self.head.columns)])
         return Scan(self.connection, stored, fields, lambda: stored)
@@ -98,7 +100,7 @@ class _TextFile:
         if rows.has_empty_rows() or rows.ask(rows.select("1").where("is_odd").limit(1)):
             return False
         number, cells = exp.Column(this=name(NUMBER)), rows.select(*map(_cell, range(self.width)))
-        first = (tuple(each.strip(_BLANKS) or None for each in record) for record in self._records())
+        first = (tuple(each.strip(BLANKS) or None for each in record) for record in self._records())
         if rows.ask(cells.where(number <= _ROWS_COMPARED).order_by(number)) != [*islice(first, 1, _ROWS_COMPARED + 1)]:
             return False
         # Where a quote is never closed, Spark takes the rest of the file for one cell.
@@ -132,13 +134,31 @@ def _cell(position: int) -> exp.Column:
     return exp.column(f"c{position}")
 
 
+def unzipped_name(path: Path) -> Path:
+    """`flights.csv.zip` holds `flights.csv`."""
+    return path.with_suffix("") if path.suffixes[-2:-1] and path.suffix.lower() == ".zip" else path
+
+
+@contextmanager
+def _only_file_in(path: Path) -> Iterator[IO[bytes]]:
+    with zipfile.ZipFile(path) as archive:
+        files = [each for each in archive.infolist() if not each.is_dir()]
+        files = [each for each in files if not any(map(is_incidental, Path(each.filename).parts))]
+        if len(files) != 1 or files[0].flag_bits & 1:
+            raise unreadable_here("an archive of several files, or with a password", str(path), "unpack it first")
+        with archive.open(files[0]) as file:
+            yield file
+
+
 @contextmanager
 def unpacked(path: Path) -> Iterator[IO[bytes]]:
     ending = path.suffix.lower()
     try:
-        with gzip.open(path) if ending == ".gz" else path.open("rb") as file:
+        with (
+            _only_file_in(path) if ending == ".zip" else gzip.open(path) if ending == ".gz" else path.open("rb") as file
+        ):
             yield cast(IO[bytes], file)
-    except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error):
+    except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, NotImplementedError):
         message = f"this file is damaged, or is not {'gzip' if ending == '.gz' else 'zip'}"
         raise SourceError(message, Origin(str(path))) from None
     except OSError as error:

@@ -3,22 +3,31 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from sqlglot import exp
 
 from rulelearn.backends.connection import NUMBER, Connection
-from rulelearn.backends.table_shapes import matches, without
 from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql.operands import Sql, cast, fill, labelled, name
+from rulelearn.export.sql.reading import BLANKS, text_of
+from rulelearn.sources.clues import Form
 
 Type = exp.DataType.Type
 
-_TEXTS = {*exp.DataType.TEXT_TYPES, Type.BOOLEAN, Type.DATE, Type.ENUM, Type.UUID, Type.TIME, Type.NULL}
+_LABELS = {Type.BOOLEAN, Type.ENUM}
+_TEXTS = {*exp.DataType.TEXT_TYPES, Type.UUID, Type.TIME, Type.NULL}
 _WIDE_NUMBERS = {Type.DECIMAL, Type.UBIGINT, Type.INT128, Type.UINT128}
-_MOMENTS = {Type.TIMESTAMP, Type.TIMESTAMPNTZ, Type.DATETIME, Type.TIMESTAMP_S, Type.TIMESTAMP_MS, Type.TIMESTAMP_NS}
+_MOMENTS = {
+    Type.DATE,
+    Type.TIMESTAMP,
+    Type.TIMESTAMPNTZ,
+    Type.DATETIME,
+    Type.TIMESTAMP_S,
+    Type.TIMESTAMP_MS,
+    Type.TIMESTAMP_NS,
+}
 _IN_UTC = {"duckdb": "TIMEZONE('UTC', :x)", "spark": "TO_UTC_TIMESTAMP(:x, CURRENT_TIMEZONE())"}
-_DAY, _SECOND = len("2024-01-31"), len("2024-01-31T23:59:59")
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,11 @@ class Field:
     """A column as text or as numbers, with NULL for an empty cell."""
 
     sql: Sql
-    form: Literal["written", "label", "numeral", "integer", "float"]
-    """A label is text by its type, and a numeral is a number that only text holds exactly."""
+    form: Form | None
+    """None for numbers by type."""
+    is_whole: bool = False
+    is_blank: Sql | None = None
+    """Whether a cell of the type of text has only blanks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +82,15 @@ class Scan:
         rows = self._from_numbered(*columns, labelled(cast(number, "BIGINT"), label))
         return rows.where(_number() <= self.size(keeps_empty) if keeps_empty else self._is_filled)
 
+    def last_row(self, *columns: Sql) -> tuple[Any, ...]:
+        """Of the last row that holds anything."""
+        return self.ask(self._from_numbered(*columns).where(_number().eq(self.size(keeps_empty=True))))[0]
+
+    def without_last_row(self) -> "Scan":
+        rows = self._from_numbered(exp.Star()).where(_number() < self.size(keeps_empty=True))
+        self.connection.view(view := f"{self.name}_above", rows)
+        return Scan(self.connection, view, self.fields, lambda: view)
+
     @cached_property
     def _counts(self) -> tuple[int, int]:
         """Of all rows, and of those that hold anything."""
@@ -84,48 +105,33 @@ class Scan:
         return exp.select(*columns).from_(exp.Table(this=name(self.numbered())))
 
 
-def stripped(text: Sql, blanks: str) -> Sql:
-    """NULL if nothing is left. Few cells have blanks around them, and looking costs less than stripping."""
-    bare = fill("NULLIF(:x, '')", x=without(text, rf"^[{blanks}]+|[{blanks}]+\z"))
-    is_bare = matches(text, f"(?s)[^{blanks}](.*[^{blanks}])?")
-    return fill("CASE WHEN :is_bare THEN :x ELSE :bare END", is_bare=is_bare, x=text, bare=bare)
+def matches(text: Sql, pattern: str) -> Sql:
+    """Whether all of the text fits. The pattern must mean the same to RE2 and to Java."""
+    return exp.RegexpLike(this=text.copy(), expression=exp.Literal.string(rf"^(?:{pattern})\z"))
 
 
-def typed_field(connection: Connection, scan: str, header: str, kind: exp.DataType, origin: Origin) -> Field:
+def typed_field(connection: Connection, header: str, kind: exp.DataType, origin: Origin) -> Field:
     cell: Sql = exp.Column(this=name(header))
     if kind.this in _TEXTS:
-        return Field(stripped(cast(cell, "TEXT"), " \t\r"), "label")
+        text = text_of(cell, connection.dialect)
+        return Field(text, "text", is_blank=matches(cast(cell, "TEXT"), f"[{BLANKS}]+"))
+    if kind.this in _LABELS:
+        return Field(text_of(cell, connection.dialect), "label")
     if kind.this in _WIDE_NUMBERS:
         return Field(cast(cell, "TEXT"), "numeral")
     if kind.this in exp.DataType.INTEGER_TYPES - {Type.BIT}:
-        return Field(cast(cell, "BIGINT"), "integer")
+        return Field(cast(cell, "BIGINT"), None, is_whole=True)
     if kind.this in exp.DataType.FLOAT_TYPES:
         wide = cell if kind.this == Type.DOUBLE else cast(cast(cell, "TEXT"), "DOUBLE")  # 0.1, not 0.10000000149
-        return Field(fill("CASE WHEN NOT ISNAN(:x) THEN :wide END", x=cell, wide=wide), "float")
+        return Field(fill("CASE WHEN NOT ISNAN(:x) THEN :wide END", x=cell, wide=wide), None)
     if kind.this in (Type.TIMESTAMPTZ, Type.TIMESTAMPLTZ):
-        in_utc = fill(_IN_UTC[connection.dialect], connection.dialect, x=cell)
-        return Field(_iso_moment(connection, scan, in_utc, "+00:00"), "label")
+        return Field(cast(fill(_IN_UTC[connection.dialect], connection.dialect, x=cell), "TEXT"), "written")
     if kind.this in _MOMENTS:
-        return Field(_iso_moment(connection, scan, cell, ""), "label")
+        return Field(cast(cell, "TEXT"), "written")
     message = (
         f"column {header} holds {kind.sql(connection.dialect)}, but a cell is one number, text, date or truth value"
     )
     raise SourceError(message, origin, "drop the column or convert it")
-
-
-def _iso_moment(connection: Connection, scan: str, moment: Sql, zone: str) -> Sql:
-    """Dates if all are at midnight, and otherwise with as many groups of three decimals as any needs."""
-    text = fill("REPLACE(:x, ' ', 'T')", x=cast(moment, "TEXT"))
-    needed = fill("MAX(LENGTH(:x))", x=text if zone else fill("REPLACE(:x, 'T00:00:00', '')", x=text))
-    longest = fill("MAX(LENGTH(:x))", x=text)
-    [(fewest, width)] = connection.rows(exp.select(needed, longest).from_(exp.Table(this=name(scan))))
-    if (width or 0) > _SECOND:
-        width += -(width - _SECOND - 1) % 3
-        pointed = fill("CASE WHEN LENGTH(:x) = :n THEN :x || '.' ELSE :x END", x=text, n=exp.Literal.number(_SECOND))
-        text = fill("RPAD(:x, :n, '0')", x=pointed, n=exp.Literal.number(width))
-    elif fewest == _DAY:
-        text = fill("SUBSTRING(:x, 1, :n)", x=text, n=exp.Literal.number(_DAY))
-    return fill(":x || :zone", x=text, zone=exp.Literal.string(zone))
 
 
 def any_of(conditions: list[Sql]) -> Sql:

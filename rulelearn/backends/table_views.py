@@ -1,7 +1,8 @@
 """A table whose rows stay in the engine. Whatever is asked about its cells is answered by a query."""
 
+import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, overload
@@ -9,21 +10,25 @@ from typing import Any, overload
 import numpy as np
 from sqlglot import exp
 
-from rulelearn.backends.table_columns import Typing, Typist
+from rulelearn.backends.table_census import Census
+from rulelearn.backends.table_columns import ScannedColumn, TypedColumn
 from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql import operands
-from rulelearn.export.sql.operands import TAG, Holds, Kind, Operand, Sql, fill, labelled
-from rulelearn.export.sql.tables import ViewedTable, row_label
+from rulelearn.export.sql.operands import NUMBERS, TAG, Holds, Kind, Operand, Sql, fill, labelled
+from rulelearn.export.sql.tables import ViewedTable, row_label, view_columns
 from rulelearn.sources.cells import NUMERIC, Cells
+from rulelearn.sources.clues import settled_notations
 from rulelearn.sources.spelling import number
-from rulelearn.sources.table import Column, Table
-from rulelearn.values import Value, canonical
+from rulelearn.sources.table import Column
+from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
+from rulelearn.values import Number, Value, canonical
 
 _SERIALS = count(1)
 _TYPES: dict[Holds, tuple[type, ...]] = {
     Kind.INTEGER: (int,),
     Kind.REAL: (int, float),
+    Kind.DATE: (str,),
     Kind.SYMBOL: (str,),
     Kind.TAGGED: (int, float, str),
 }
@@ -32,8 +37,6 @@ _TYPES: dict[Holds, tuple[type, ...]] = {
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EngineTable(ViewedTable):
     scan: Scan = field(repr=False)
-    head: Table | None = field(default=None, repr=False)
-    """The first rows of a text file."""
 
     total_line = None
 
@@ -42,21 +45,30 @@ class EngineTable(ViewedTable):
 
     def cells(self, column: Column) -> "EngineCells":
         if column not in self._cells:
-            typing = Typist(self.scan, self, column, lambda: (self.head or self)._settled_notations).typing()
-            self._cells[column] = EngineCells(self.scan, typing, len(self))
+            self._cells[column] = EngineCells(self.scan, self._typed_column(column), len(self))
         return self._cells[column]
 
-    def holds(self, column: Column) -> Kind:
-        typing = self.cells(column).typing
-        assert isinstance(typing.value.kind, Kind)
-        return typing.value.kind
+    def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
+        value = self.cells(column).typed.value
+        kinds = [each.kind for each in value.parts or (value,) if isinstance(each.kind, Kind)]
+        return kinds[0] if kinds[0] in NUMBERS else None, None if kinds[-1] in NUMBERS else kinds[-1]
+
+    def without_totals(self) -> "EngineTable":
+        """A table of the catalog has no order, and so no last row."""
+        texts = [each.sql for each in self.scan.fields if each.form]
+        if self.title or not texts or len(self) < FEWEST_ROWS:
+            return self
+        if not is_labelled_total(filter(None, self.scan.last_row(*texts))):
+            return self
+        pairs = [pair for each in self.columns if (pair := self._total_and_sum(each))]
+        return replace(self, scan=self.scan.without_last_row()) if are_totals(pairs, len(self) - 1) else self
 
     def check(self) -> None:
         _ = self.key
 
     @cached_property
     def view(self) -> str:
-        columns = [labelled(self.cells(each).typing.value.sql, each.header) for each in self.columns]
+        columns = [sql for each in self.columns for sql in view_columns(self, each, self.cells(each).typed.value)]
         if self.key:
             rows = self.scan.keyed_rows(columns)
         else:
@@ -72,9 +84,32 @@ class EngineTable(ViewedTable):
     def _cells(self) -> dict[Column, "EngineCells"]:
         return {}
 
+    @cached_property
+    def _settled_notations(self) -> set[str]:
+        fields = (self.scan.fields[each.position] for each in self.columns if each.declared_kind != "nominal")
+        return settled_notations((Census(self.scan, each.sql).counts for each in fields if each.form), self.missing)
+
+    def _typed_column(self, column: Column) -> TypedColumn:
+        field = self.scan.fields[column.position]
+        return ScannedColumn(self.scan, field, column.header, self.clues(column), self.source).typed()
+
+    def _total_and_sum(self, column: Column) -> tuple[Number, float] | None:
+        """The last row's number and the sum of those above it, whatever an option or a model makes of the column."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = operands.number_part(
+                    self._typed_column(Column(column.header, column.name, column.position)).value
+                )
+        except SourceError:
+            return None
+        if value.kind not in NUMBERS or (last := self.scan.last_row(value.sql)[0]) is None:
+            return None
+        [(total,)] = self.scan.ask(self.scan.select(fill("SUM(CAST(:x AS DOUBLE))", x=value.sql)))
+        return float(last), total - last
+
     def _key_fault(self, column: Column) -> SourceError | None:
         cells = self.cells(column)
-        if empty := len(self) - cells.typing.filled:
+        if empty := len(self) - cells.typed.filled:
             return SourceError(f"the key {column.header} is empty in {empty:,} of the rows", Origin(self.source))
         if len(cells.values) < len(self):
             return SourceError(
@@ -95,25 +130,25 @@ class RowNumbers(Cells):
 class EngineCells(Cells):
     """There is no array of the rows: `filled` has a mark for all filled cells, and one for all empty ones."""
 
-    def __init__(self, scan: Scan, typing: Typing, size: int) -> None:
-        self.typing, self._scan, self._size = typing, scan, size
-        self.notation = typing.notation
-        self.is_integral = typing.value.kind is Kind.INTEGER
-        self.filled = np.array([True] * (typing.filled > 0) + [False] * (typing.filled < size), bool)
+    def __init__(self, scan: Scan, typed: TypedColumn, size: int) -> None:
+        self.typed, self._scan, self._size = typed, scan, size
+        self.notation = typed.notation
+        self.is_integral = typed.value.kind is Kind.INTEGER
+        self.filled = np.array([True] * (typed.filled > 0) + [False] * (typed.filled < size), bool)
 
     def __len__(self) -> int:
         return self._size
 
     @property
     def values(self) -> "DistinctValues":
-        return DistinctValues(self._scan, self.typing.value)
+        return DistinctValues(self._scan, self.typed.value)
 
     def count_known(self, values: Sequence[Value]) -> int:
         return self.values.count_among(values)
 
     def repeats(self, other: Cells) -> bool:
         assert isinstance(other, EngineCells)
-        mine, its = (operands.tagged(each.typing.value, self._scan.connection.dialect) for each in (self, other))
+        mine, its = (operands.tagged(each.typed.value, self._scan.connection.dialect) for each in (self, other))
         differs = fill(":a IS DISTINCT FROM :b", a=mine, b=its)
         return not self._scan.ask(self._scan.select("1").where(differs).limit(1))
 

@@ -11,11 +11,11 @@ from sqlglot import exp
 
 from rulelearn.backends.connection import NUMBER, Connection
 from rulelearn.backends.table_columns import unreadable_here
-from rulelearn.backends.table_files import split_file, unpacked
+from rulelearn.backends.table_files import split_file, unpacked, unzipped_name
 from rulelearn.backends.table_scans import Scan, typed_field
 from rulelearn.backends.table_views import EngineTable
 from rulelearn.errors import Origin, SourceError, did_you_mean
-from rulelearn.export.sql.operands import labelled, name
+from rulelearn.export.sql.operands import Kind, labelled, name
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.task_files import popper_files
@@ -51,12 +51,14 @@ class Warehouse:
             _ = table.view
 
     def positions(self, table: Table) -> exp.Query | None:
-        """Each key with its row's NUMBER in the file. None if the keys themselves give the order."""
+        """Each key as read and as written, with its row's NUMBER. None if the keys themselves give the order."""
         assert isinstance(table, EngineTable)
         if table.key is None or table.title:
             return None
-        key = labelled(table.cells(table.key).typing.value.sql, "key")
-        return table.scan.numbered_rows([key], NUMBER, keeps_empty=False)
+        key, field = table.cells(table.key).typed, table.scan.fields[table.key.position]
+        is_respelt = key.value.kind is Kind.DATE and (table.layout or field.form == "text")
+        columns = [labelled(key.value.sql, "key"), labelled(field.sql if is_respelt else key.value.sql, "written")]
+        return table.scan.numbered_rows(columns, NUMBER, keeps_empty=False)
 
     def _tables(self, source: object, options: TableOptions) -> list[Table] | None:
         if not isinstance(source, str | os.PathLike):
@@ -89,7 +91,7 @@ class Warehouse:
         return [_ready(self._catalog_table(each), options, has_short_names=False) for each in titles]
 
     def _file(self, path: Path, options: TableOptions) -> Table:
-        form = format_of(path)
+        form = format_of(unzipped_name(path))
         if form in (".csv", ".tsv"):
             return self._text_file(path, options)
         if path.suffix.lower() != ".parquet":
@@ -119,7 +121,7 @@ class Warehouse:
             (each, kind) for each, kind in types if not (each.startswith(UNNAMED_INDEX) and kind.is_type("bigint"))
         ]
         columns = named_columns([header for header, _ in types], origin)
-        fields = tuple(typed_field(self._connection, scan, header, kind, origin) for header, kind in types)
+        fields = tuple(typed_field(self._connection, header, kind, origin) for header, kind in types)
         rows = Scan(self._connection, scan, fields, cache(numbered))
         return EngineTable(title, source, columns, partial(_refuse_rows, source), scan=rows)
 
@@ -127,12 +129,21 @@ class Warehouse:
         head, rows = split_file(self._connection, path, options)
         refuse = partial(_refuse_rows, head.source)
         return EngineTable(
-            head.name, head.source, head.columns, refuse, layout=head.layout, decimal=head.decimal, scan=rows, head=head
+            head.name,
+            head.source,
+            head.columns,
+            refuse,
+            layout=head.layout,
+            decimal=head.decimal,
+            date_format=head.date_format,
+            scan=rows,
         )
 
 
 def _ready(table: Table, options: TableOptions, has_short_names: bool) -> Table:
     table = with_options(table, options, has_short_names)
+    assert isinstance(table, EngineTable)
+    table = table.without_totals()
     table.check()
     return table
 

@@ -44,6 +44,9 @@ def export(
     dialect: Annotated[
         Dialect | None, option("--dialect", value="NAME", help="For sql: duckdb (default), sqlite, postgres or spark.")
     ] = None,
+    keeps_case: Annotated[
+        bool, typer.Option("--keep-case", help="For postgres: the tables were created with their names in quotes.")
+    ] = False,
     output: Output = None,
     reading: Reading,
 ) -> None:
@@ -54,12 +57,14 @@ def export(
     """
     if dialect and language is not Language.SQL:
         raise typer.TyperException("--dialect is only for --to sql")
+    if keeps_case and dialect is not Dialect.POSTGRES:
+        raise typer.TyperException("--keep-case is only for --dialect postgres")
     if language in (Language.BIF, Language.DOT) and (len(sources) > 1 or goal is not None):
         raise typer.TyperException(f"--to {language} takes one SOURCE, and no -q")
     with working():
         check_output(output, sources, _ENDINGS.get(language, ()))
         if language is Language.SQL:
-            pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, reading, output)]
+            pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, keeps_case, reading, output)]
         elif language in (Language.PROLOG, Language.PROBLOG):
             pieces = _program(language, sources, goal, reading, output)
         else:
@@ -67,7 +72,9 @@ def export(
     write(pieces, output)
 
 
-def _sql(sources: Sequence[Path], goal: str | None, dialect: Dialect, reading: Reading, output: Path | None) -> str:
+def _sql(
+    sources: Sequence[Path], goal: str | None, dialect: Dialect, keeps_case: bool, reading: Reading, output: Path | None
+) -> str:
     from rulelearn.api import is_model_file
     from rulelearn.export.sql import goal_sql, model_sql
     from rulelearn.language.parser import parse_goal
@@ -77,12 +84,12 @@ def _sql(sources: Sequence[Path], goal: str | None, dialect: Dialect, reading: R
     knowledge = open_sources([each for each in sources if each not in models], reading, Bounds())
     check_output(output, knowledge.files)
     if len(models) == 1:
-        return model_sql(SavedModel.read(models[0]), knowledge, dialect.value)
+        return model_sql(SavedModel.read(models[0]), knowledge, dialect.value, keeps_case=keeps_case)
     goals = knowledge.queries if goal is None else [parse_goal(goal)]
     if models or len(goals) != 1:
         hint = "give one model and its tables, or a goal, as in -q 'ancestor(X, Y)'"
         raise SettingError("--to sql writes one query, and these sources do not say which", hint=hint)
-    return goal_sql(knowledge, goals[0], dialect.value)
+    return goal_sql(knowledge, goals[0], dialect.value, keeps_case=keeps_case)
 
 
 def _program(

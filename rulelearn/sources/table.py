@@ -127,6 +127,16 @@ class Table:
             self._typed[column] = self._read(column, self._grid, self.clues(column))
         return self._typed[column]
 
+    def texts(self, column: Column) -> list[str]:
+        """Each row's cell as it is written. A number by type has no text."""
+        return self._texts(column.position, self._grid)
+
+    @property
+    def total_texts(self) -> list[str]:
+        """The cells of `total_line`, if there is one."""
+        last = self._without_empty_rows[-1:]
+        return [] if self.total_line is None else [self._texts(each.position, last)[0] for each in self.columns]
+
     def clues(self, column: Column) -> Clues:
         """What the typer should know of a column."""
         return Clues(

@@ -4,6 +4,7 @@ import gzip
 import random
 import tracemalloc
 import warnings
+import zipfile
 
 import duckdb
 import pandas as pd
@@ -12,13 +13,15 @@ from sqlglot import exp
 
 import rulelearn
 from rulelearn.backends.connecting import connect
+from rulelearn.backends.table_census import MOST_TEXTS
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
-from rulelearn.export.sql.operands import TAG, Kind
+from rulelearn.export.sql.operands import TAG
 from rulelearn.export.sql.tables import row_label
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.spelling import number
+from tests.export.sql import messy
 
 
 @pytest.fixture
@@ -38,7 +41,7 @@ def embedded(path, options):
 
 def in_engine(connection, path, options):
     def decoded(cell, column):
-        if cell is None or table.holds(column) is not Kind.TAGGED:
+        if cell is None or not all(table.kinds(column)):
             return cell
         return cell[1:] if cell.startswith(TAG) else number(cell)
 
@@ -80,6 +83,11 @@ ALIKE = {
     "a header of two lines": ('"a\nb",c\n1,2\n', {}),
     "a space before a quote": ('a,b\n1,  "x,y"\n', {}),
     "cp1252": (b"a,b\n\xe9,1\n", {"encoding": "cp1252"}),
+    "totals": ("shop,a,b\nx,$30,1\ny,$12,NA\n,,\nTotal,$42,\n,,\n", {}),
+    "totals and a key": ("id,a\n1,30\n2,12\nTotal,42\n", {}),
+    "no totals": ("shop,a\nx,30\ny,12\nTotal,7\n", {}),
+    "dates that another column settles": ("a,b\n01/02/2024,31/01/2024\n03/04/2024,01/01/2024\n", {}),
+    "days of the year": ("a,b\n2024-031,1\n2024-032,1\n", {"date_format": "%Y-%j"}),
     "odd headers": ('"a ""b""",c.d,`e`,x\n1,2,3,4\n', {}),
 }
 
@@ -144,14 +152,12 @@ def test_partitions_are_not_passed_over(in_parts, engine):
 
 
 REFUSED = {
-    "dates are written as %d.%m.%Y": ("a,b\n31.01.2024,1\n", {}, "t.csv"),
-    "dates are written as %Y-%m-%d": ("a,b\n2024-01-31,1\n2024-1-5,1\n", {}, "t.csv"),
     "not UTF-8 text": (b"a,b\n\xe9,1\n", {}, "t.csv"),
     r"\.xlsx files": ("", {}, "t.xlsx"),
     "not Parquet": ("a,b\n", {}, "t.parquet"),
     "would be rounded": ("a,b\n9007199254740993,1\n0.5,1\n", {}, "t.csv"),
     "before decimals or between thousands": ('a,b\n"1,234",1\n1.234,1\n', {}, "t.csv"),
-    "key a repeats 2": ("a,b\n2,1\n2.0,1\n", {"key": "a"}, "t.csv"),
+    "key a repeats 2": ("a,b\n2,1\n2,1\n", {"key": "a"}, "t.csv"),
     "key a is empty": ("a,b\n2,1\n,1\n", {"key": "a"}, "t.csv"),
     "must hold numbers, but has 'x'": ("a,b\n2,1\nx,1\n", {"numeric": "a"}, "t.csv"),
     "column 3 has no header": ("a,b,\n1,2,3\n", {}, "t.csv"),
@@ -185,14 +191,58 @@ def test_an_empty_line_in_one_column_never_shifts_the_rows(connection, tmp_path)
     assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
 
 
+def test_a_zipped_file_is_read_alike(connection, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "flights.csv.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("flights.csv", "a,b\n1,x\n2,y\n")
+    assert in_engine(connection, tmp_path, TableOptions()) == embedded(path, TableOptions())
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("planes.csv", "a\n1\n")
+    with pytest.raises(SourceError, match="an archive of several files"):
+        in_engine(connection, path, TableOptions())
+
+
+@pytest.mark.parametrize("keys", [["31/03/2025", "01/04/2025"], ["+44123", "1.10", "12e4", "7"]])
+def test_predict_gives_keys_as_they_are_written(engine_url, tmp_path, keys):
+    path = saved(tmp_path, "id,x\n" + "".join(f"{each},1\n" for each in keys))
+    text = ':- model(version=1, defines=p/2, target="y", key="id"). p(R, yes) :- x(R, 1).'
+    with rulelearn.load(path, engine=engine_url) as kb:
+        assert list(map(str, rulelearn.load_model(saved(tmp_path, text, "m.dl")).predict(kb))) == keys
+
+
 def test_a_frame_is_refused(connection):
     with pytest.raises(SourceError, match="cannot read a DataFrame"):
         Warehouse(connection).open([pd.DataFrame({"a": [1]})])
 
 
-def test_a_stray_among_numbers_is_pointed_out(connection, tmp_path):
-    with pytest.warns(RulelearnWarning, match="has 'NA' among numbers"):
-        in_engine(connection, saved(tmp_path, "a,b\n1,x\nNA,y\n3,z\n"), TableOptions())
+@pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.slow) for each in (0, 2, 3))])
+@pytest.mark.parametrize("name", messy.SPELLERS)
+def test_a_messy_column_is_read_alike(tmp_path, name, seed):
+    path = messy.saved(tmp_path / "t.csv", messy.column(name, seed))
+    with connect("duckdb::memory:") as connection:
+        assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*messy.NUMBERS, *messy.DATES, "postcodes"])
+def test_witnesses_stand_for_a_column_of_many_texts(tmp_path, name):
+    cells = [*messy.column(name, 1, size=8000), *(["12.50-", "13.50-", "14.50-"] if name == "dollars" else [])]
+    assert len(set(cells)) > MOST_TEXTS
+    path = messy.saved(tmp_path / "t.csv", cells)
+    with connect("duckdb::memory:") as connection:
+        assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
+
+
+@pytest.mark.slow
+def test_a_table_of_messy_columns_is_read_alike(connection, tmp_path):
+    names = ["long", "dollars", "euros", "zones", "month first with times", "month names", "categories", "rooms"]
+    pd.DataFrame({each: messy.column(each, 1) for each in names}).to_csv(path := tmp_path / "t.csv", index=False)
+    assert in_engine(connection, path, TableOptions()) == embedded(path, TableOptions())
+
+
+def test_long_numbers_beside_a_word_keep_their_order(engine_url, tmp_path):
+    path = messy.saved(tmp_path / "t.csv", [*(2**60 + each for each in range(4)), "pending"])
+    with rulelearn.load(path, engine=engine_url) as kb:
+        assert list(kb.query(f"x(R, V), V > {2**60 + 2}")) == [(4, 2**60 + 3)]
 
 
 @pytest.mark.slow
@@ -281,7 +331,7 @@ def test_random_columns_are_read_alike_or_refused(tmp_path):
             try:
                 found = in_engine(connection, path, options)
             except SourceError as refusal:
-                if "an engine cannot" not in refusal.message:
+                if "would be rounded" not in refusal.message:
                     with pytest.raises(SourceError):
                         embedded(path, options)
             else:

@@ -4,6 +4,7 @@ from sqlglot import exp
 
 from rulelearn.engine.arithmetic import COMPARE, UndefinedError, evaluate
 from rulelearn.errors import EvaluationError
+from rulelearn.export.sql.dates import days_since_1970
 from rulelearn.export.sql.operands import (
     NO_RESULT,
     NUMBERS,
@@ -45,12 +46,8 @@ _REALS = {
     "sqrt": "SQRT(CASE WHEN :a >= 0 THEN :a END)",
 }
 _QUOTIENT = {"duckdb": ":a // :b", "sqlite": ":a / :b", "postgres": ":a / :b", "spark": "(:a) DIV (:b)"}
-_SECONDS = {
-    "duckdb": "EPOCH(TRY_CAST(:a AS TIMESTAMP))",
-    "sqlite": "CAST(STRFTIME('%s', :a) AS REAL)",
-    "postgres": "CAST(EXTRACT(EPOCH FROM CAST(:a AS TIMESTAMP)) AS DOUBLE PRECISION)",
-    "spark": "TIMESTAMPDIFF(SECOND, CAST('1970-01-01' AS TIMESTAMP_NTZ), TRY_CAST(:a AS TIMESTAMP_NTZ))",
-}
+_LEAST_EXPONENT = -745.1332191019411
+"""Below it a power of e is 0, which to PostgreSQL is an error."""
 
 
 def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:
@@ -87,12 +84,14 @@ def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> 
 
 def _compared_with_tags(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:
     """A number is ordered only against a number, and a symbol against a symbol."""
+    is_by_parts = bool(left.parts or right.parts) if operator == "=" else operator != "!="
+    for part, kinds in ((number_part, NUMBERS), (symbol_part, SYMBOLS)):
+        if is_by_parts and {left.kind, right.kind} & kinds:
+            return compared(part(left), operator, part(right), dialect)
     sides = [Operand(tagged(each, dialect).copy(), Kind.TAGGED) for each in (left, right)]
     if operator in ("=", "!="):
         return _COMPARISONS[operator](this=sides[0].sql, expression=sides[1].sql)
-    for part, kinds in ((number_part, NUMBERS), (symbol_part, SYMBOLS)):
-        if {left.kind, right.kind} & kinds:
-            return compared(part(left), operator, part(right), dialect)
+    sides = [own if own.parts else side for own, side in zip((left, right), sides, strict=True)]
     a, b = (compared(part(sides[0]), operator, part(sides[1]), dialect) for part in (number_part, symbol_part))
     return fill("COALESCE(:a, :b)", a=a, b=b)
 
@@ -116,12 +115,12 @@ def _compared_with_gaps(left: Operand, operator: str, right: Operand, dialect: D
 
 def in_order(sql: Sql, kind: Kind | RowOf, dialect: Dialect) -> Sql:
     """Symbols are ordered by their code points, where PostgreSQL would follow a language."""
-    return fill(':a COLLATE "C"', dialect, a=sql) if dialect == "postgres" and kind is Kind.SYMBOL else sql.copy()
+    return fill(':a COLLATE "C"', dialect, a=sql) if dialect == "postgres" and kind in SYMBOLS else sql.copy()
 
 
 def mixture(verb: str) -> InexpressibleError:
-    hint = "if the texts among the numbers mark empty cells, name them with --missing"
-    return InexpressibleError(f"SQL cannot {verb} a column that holds both numbers and symbols", hint=hint)
+    hint = "give the symbols a predicate of their own"
+    return InexpressibleError(f"SQL cannot {verb} an argument to which rules give both numbers and symbols", hint=hint)
 
 
 def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Operand:
@@ -141,14 +140,18 @@ def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Oper
         return NO_RESULT
     kind = Kind.INTEGER if kinds == {Kind.INTEGER} else Kind.REAL
     a, b = exact(operands[0], dialect), exact(operands[-1], dialect)
+    if kind is Kind.INTEGER and operator in ("+", "-", "*", "abs") and dialect != "sqlite":
+        a = _widened(a)
     if operator in "+-*":
-        return Operand(_plain(operator, a, b, kind) if len(operands) == 2 else fill("-:a", a=a), kind)
+        result = _plain(operator, a, b) if len(operands) == 2 else fill("-:a", a=a)
+        return Operand(_without_underflow(result, a, b, dialect), kind)
     if operator in _ANY_NUMBERS:
         return Operand(fill(_ANY_NUMBERS[operator], a=a, b=b), kind)
     b = b if operands[-1].value else fill("NULLIF(:b, 0)", b=b)
     if kind is Kind.INTEGER and operator in ("//", "div", "mod"):
         return Operand(_whole_division(operator, a, b, dialect), kind)
-    return Operand(fill(_REALS[operator], dialect, a=cast(a, "DOUBLE"), b=b), Kind.REAL)
+    result = fill(_REALS[operator], dialect, a=cast(a, "DOUBLE"), b=b)
+    return Operand(_without_underflow(result, a, b, dialect), Kind.REAL)
 
 
 def _folded(operation: Operation) -> Operand:
@@ -160,9 +163,26 @@ def _folded(operation: Operation) -> Operand:
         raise EvaluationError(f"{fault} overflows") from None
 
 
-def _plain(operator: str, a: Sql, b: Sql, kind: Kind) -> Sql:
+def _widened(whole: Sql) -> Sql:
+    """A constant or a count may have 32 bits. A cast would round a fraction that a later row has."""
+    if isinstance(whole, exp.Add | exp.Sub | exp.Mul):
+        return whole
+    is_constant = isinstance(whole.this if isinstance(whole, exp.Neg) else whole, exp.Literal)
+    return cast(whole, "BIGINT") if is_constant else fill("CAST(1 AS BIGINT) * :a", a=whole)
+
+
+def _without_underflow(result: Sql, a: Sql, b: Sql, dialect: Dialect) -> Sql:
+    """Powers of e, and their products and quotients, are how numbers come to be so small."""
+    if dialect != "postgres" or not result.find(exp.Exp) or not isinstance(result, exp.Exp | exp.Mul | exp.Div):
+        return result
+    sizes = "LN(NULLIF(ABS(:a), 0)) {} LN(NULLIF(ABS(:b), 0))".format("+" if isinstance(result, exp.Mul) else "-")
+    exponent = ":a" if isinstance(result, exp.Exp) else sizes
+    return fill(f"CASE WHEN {exponent} < {_LEAST_EXPONENT} THEN 0 ELSE :result END", dialect, a=a, b=b, result=result)
+
+
+def _plain(operator: str, a: Sql, b: Sql) -> Sql:
     if operator == "*":
-        return fill(":a * :b", a=cast(a, "BIGINT") if kind is Kind.INTEGER else a, b=b)  # a column may have 32 bits
+        return fill(":a * :b", a=a, b=b)
     term = b.copy() if isinstance(b, exp.Mul) else bracketed(b)
     return (exp.Add if operator == "+" else exp.Sub)(this=a.copy(), expression=term)
 
@@ -177,9 +197,4 @@ def _whole_division(operator: str, a: Sql, b: Sql, dialect: Dialect) -> Sql:
 
 
 def _days(date: Operand, dialect: Dialect) -> Operand:
-    if date.kind not in SYMBOLS:
-        return NO_RESULT
-    text = date.sql
-    if date.kind is Kind.SYMBOL:
-        text = fill("CASE WHEN :a LIKE '____-__-__%' THEN :a END", a=text)
-    return Operand(fill(f"{_SECONDS[dialect]} / 86400", dialect, a=text), Kind.REAL)
+    return Operand(days_since_1970(date.sql, dialect), Kind.REAL) if date.kind in SYMBOLS else NO_RESULT

@@ -163,7 +163,7 @@ class Body:
             same = (
                 compared(cell, "=", self.value(each), self.dialect) for cell, each in zip(cells, terms, strict=True)
             )
-            rows = tables.aliased(tables.title(table) if table.key else tables.numbered(table), alias)
+            rows = tables.aliased(tables.title(table), alias)
             self.joins.totals.append(exp.Join(this=rows, side="LEFT", on=all_of(same)))
         else:
             self.joins.add(alias, table, [copy])

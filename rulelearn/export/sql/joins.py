@@ -41,12 +41,10 @@ class Joins:
 
     def select(self, columns: list[Sql], conditions: list[Sql]) -> exp.Select:
         query = exp.Select(expressions=[each.copy() for each in columns])
-        parts = (*columns, *conditions, *self.totals)
-        read = {(each.table, each.name) for part in parts for each in part.find_all(exp.Column)}
         left, later = list(dict.fromkeys(conditions)), set(self.sources)
         for place, alias in enumerate(self.sources):
             later.remove(alias)
-            source = self._source(alias, read)
+            source = self._source(alias)
             if place == 0:
                 query.set("from_", exp.From(this=source))
                 continue
@@ -74,12 +72,9 @@ class Joins:
             tests.append(exp.Exists(this=part.select([exp.Literal.number(1)], own)))
         return all_of(tests)
 
-    def _source(self, alias: str, read: set[tuple[str, str]]) -> Sql:
+    def _source(self, alias: str) -> Sql:
         source = self.sources[alias]
-        if isinstance(source, str):
-            return tables.aliased(source, alias)
-        is_numbered = (alias, tables.row_label(source)) in read
-        return tables.aliased(tables.numbered(source) if is_numbered else tables.title(source), alias)
+        return tables.aliased(source if isinstance(source, str) else tables.title(source), alias)
 
     def _links(self, condition: Sql, alias: str, later: set[str]) -> bool:
         """Whether it equates a column of this source with one of an earlier source."""

@@ -29,7 +29,7 @@ class Kind(Enum):
     INTEGER = "whole numbers"
     REAL = "numbers"
     GAPPED = "numbers, with NULL for the symbol null"
-    DATE = "dates, typed or as ISO text"
+    DATE = "dates, as ISO text"
     SYMBOL = "symbols"
     MIXED = "numbers and symbols, all as text"
     TAGGED = "numbers and symbols, all as text, and each symbol after a tag"
@@ -61,6 +61,8 @@ class Operand:
     kind: Holds
     value: Value | None = None
     """If it is a constant."""
+    parts: "tuple[Operand, Operand] | None" = None
+    """Of a tagged cell: its number and its symbol, of which at most one is not NULL."""
 
 
 NO_RESULT = Operand(exp.Null(), Kind.NOTHING)
@@ -85,6 +87,11 @@ def kind_of(values: Iterable[Value]) -> Holds:
         return Kind.INTEGER if isinstance(value, int) else Kind.REAL
 
     return common_kind(set(map(one, values)))
+
+
+def shown_kind(kind: Holds) -> Holds:
+    """An exported query returns no tags."""
+    return Kind.MIXED if kind is Kind.TAGGED else kind
 
 
 def common_kind(kinds: Iterable[Holds]) -> Holds:
@@ -130,8 +137,10 @@ def exact(operand: Operand, dialect: Dialect) -> Sql:
 def as_text(operand: Operand) -> Sql:
     if operand.value is not None:
         return exp.Literal.string(str(operand.value))
-    if operand.kind in (Kind.SYMBOL, Kind.MIXED):
+    if operand.kind in (*SYMBOLS, Kind.MIXED):
         return operand.sql
+    if operand.kind is Kind.TAGGED:
+        return fill("COALESCE(:symbol, :x)", symbol=symbol_part(operand).sql, x=operand.sql)
     text = cast(operand.sql, "TEXT")
     if operand.kind in (Kind.REAL, Kind.GAPPED):  # 2.0 is the constant 2
         whole = cast(cast(operand.sql, "BIGINT"), "TEXT")
@@ -148,32 +157,54 @@ def tagged(operand: Operand, dialect: Dialect) -> Sql:
     if operand.kind in SYMBOLS:
         return exp.Paren(this=exp.DPipe(this=exp.Literal.string(TAG), expression=cast(operand.sql, "TEXT")))
     if operand.kind is Kind.MIXED:
-        is_number = exp.RegexpLike(this=operand.sql.copy(), expression=exp.Literal.string(_NUMERAL))
-        whole, fraction = (fill(f"TRY_CAST(:x AS {each})", x=operand.sql) for each in ("BIGINT", "DOUBLE"))
-        return fill(
-            "CASE WHEN CAST(:whole AS TEXT) = :x THEN :x WHEN :is_number THEN :number ELSE :symbol END",
-            x=operand.sql,
-            whole=whole,
-            is_number=is_number,
-            number=as_text(Operand(fraction, Kind.REAL)),
-            symbol=tagged(Operand(operand.sql, Kind.SYMBOL), dialect),
-        )
+        return _tagged_mixture(operand.sql, dialect)
     if operand.kind is Kind.GAPPED:
-        number = as_text(Operand(operand.sql, Kind.REAL))
+        number = tagged(Operand(operand.sql, Kind.REAL), dialect)
         return fill("COALESCE(:number, :blank)", number=number, blank=exp.Literal.string(TAG + "null"))
-    return as_text(Operand(exact(operand, dialect), operand.kind))
+    text = as_text(Operand(exact(operand, dialect), operand.kind))
+    if dialect == "sqlite" and operand.kind is Kind.REAL:  # its casts keep only 15 digits
+        return fill("CASE WHEN :x <> ROUND(:x) THEN QUOTE(:x) ELSE :text END", dialect, x=operand.sql, text=text)
+    return text
+
+
+def _tagged_mixture(text: Sql, dialect: Dialect) -> Sql:
+    if dialect == "sqlite":
+        is_number = fill("CAST(CAST(:x AS REAL) AS TEXT) = :x", dialect, x=text)
+        is_whole = fill("CAST(CAST(:x AS INTEGER) AS TEXT) = :x", dialect, x=text)
+    else:
+        patterns = (_NUMERAL, "^(0|-?[1-9][0-9]*)$")
+        is_number, is_whole = (exp.RegexpLike(this=text.copy(), expression=exp.Literal.string(p)) for p in patterns)
+    return fill(
+        "CASE WHEN :is_whole THEN :x WHEN :is_number THEN :number ELSE :symbol END",
+        x=text,
+        is_whole=is_whole,
+        is_number=is_number,
+        number=tagged(Operand(fill("CAST(:x AS DOUBLE)", x=text), Kind.REAL), dialect),
+        symbol=tagged(Operand(text, Kind.SYMBOL), dialect),
+    )
+
+
+def number_or_symbol(number: Operand, symbol: Operand, dialect: Dialect) -> Operand:
+    either = fill("COALESCE(:a, :b)", a=tagged(number, dialect), b=tagged(symbol, dialect))
+    return Operand(either, Kind.TAGGED, parts=(number, symbol))
 
 
 def number_part(operand: Operand) -> Operand:
     """With no result where a tagged operand is a symbol."""
-    is_tagged = operand.kind is Kind.TAGGED
-    return Operand(fill("TRY_CAST(:x AS DOUBLE)", x=operand.sql), Kind.REAL) if is_tagged else operand
+    if operand.kind is not Kind.TAGGED:
+        return operand
+    if operand.parts:
+        return operand.parts[0]
+    template = "CASE WHEN SUBSTRING(:x, 1, 1) <> :tag THEN CAST(:x AS DOUBLE) END"
+    return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG)), Kind.REAL)
 
 
 def symbol_part(operand: Operand) -> Operand:
     """With no result where a tagged operand is a number."""
     if operand.kind is not Kind.TAGGED:
         return operand
+    if operand.parts:
+        return operand.parts[1]
     template = "CASE WHEN SUBSTRING(:x, 1, 1) = :tag THEN SUBSTRING(:x, 2) END"
     return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG)), Kind.SYMBOL)
 

@@ -7,13 +7,17 @@ from rulelearn.export.sql.bodies import Body
 from rulelearn.export.sql.cases import first_value, is_about_any_row
 from rulelearn.export.sql.operands import (
     Dialect,
+    Kind,
     RowOf,
+    as_text,
     is_not,
     labelled,
+    shown_kind,
 )
 from rulelearn.export.sql.rules import blamed_on, compile_rule, kinds_of
 from rulelearn.export.sql.statement import Statement, refuse_unless_rules
 from rulelearn.export.sql.tables import Stored
+from rulelearn.export.sql.views import Target
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.safety import check_safety
 from rulelearn.language.syntax import Atom, Query, Rule, Variable, atoms, outer_variables
@@ -21,14 +25,14 @@ from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 
 
-def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect) -> str:
+def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case: bool = False) -> str:
     """A column for each variable. With none, there is one row if the goal holds."""
     check_safety(goal)
-    statement = Statement(knowledge, dialect)
+    statement = Statement(knowledge, Target(dialect, keeps_case))
     statement.need(atoms(*goal.body))
     terms = tuple(dict.fromkeys(outer_variables(*goal.body)))
     branch = compile_rule(Rule(Atom("answer", terms), goal.body, goal.origin), statement.place, dialect)
-    kinds = kinds_of([branch], [], len(terms))
+    kinds = tuple(map(shown_kind, kinds_of([branch], [], len(terms))))
     for kind in kinds:
         if isinstance(kind, RowOf):
             with blamed_on(goal.origin):
@@ -37,21 +41,21 @@ def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect) -> str:
     return statement.text(select if branch.is_distinct else select.distinct(copy=False))
 
 
-def model_sql(model: SavedModel, knowledge: Knowledge, dialect: Dialect) -> str:
+def model_sql(model: SavedModel, knowledge: Knowledge, dialect: Dialect, *, keeps_case: bool = False) -> str:
     """Each row's key, or else its columns, with its prediction; or the facts that a relational model derives."""
     view, target = model.applied_to(knowledge), model.header.defines
     for predicate in view.dependencies.needed([target]):
         refuse_unless_rules(view, predicate)
     if (table := view.catalog.focus) is None:
         terms = tuple(map(Variable, model.header.arguments))
-        return goal_sql(view, Query((Atom(target.name, terms),)), dialect)
+        return goal_sql(view, Query((Atom(target.name, terms),)), dialect, keeps_case=keeps_case)
     rules = view.rules(target)
     is_list = (view.is_ordered(target) or len(rules) == 1) and not view.dependencies.is_recursive(target)
     if not (is_list and is_about_any_row(rules) and not view.has_facts(target)):
         rules = [Rule(target.open_atom, (target.open_atom,))]
-    statement = Statement(view, dialect)
+    statement = Statement(view, Target(dialect, keeps_case, is_model=True))
     statement.need(atom for rule in rules for atom in atoms(*rule.body))
-    return statement.text(_predictions(Body(statement.place, dialect), table, rules, target.name))
+    return statement.text(_predictions(Body(statement.place, dialect), statement.view(table), rules, target.name))
 
 
 def _predictions(outer: Body, table: Table, rules: list[Rule], label: str) -> exp.Select:
@@ -59,8 +63,12 @@ def _predictions(outer: Body, table: Table, rules: list[Rule], label: str) -> ex
     if isinstance(kind := prediction.value.kind, RowOf):
         raise kind.refusal()
     shown = [table.key] if table.key else [each for each in table.columns if each.header.casefold() != label.casefold()]
-    columns = [tables.field(prediction.alias, each.header) for each in shown]
-    select = outer.select([*columns, labelled(prediction.value.sql, label)])
+    columns = [
+        labelled(tables.field(prediction.alias, tables.part_label(table, each, "written")), each.header)
+        for each in shown
+    ]
+    value = as_text(prediction.value) if kind is Kind.TAGGED else prediction.value.sql
+    select = outer.select([*columns, labelled(value, label)])
     if prediction.is_total:
         return select
     is_predicted = is_not(tables.field("predictions", label), exp.Null())

@@ -9,7 +9,7 @@ from sqlglot import exp
 from rulelearn.export.sql import tables
 from rulelearn.export.sql.cases import formula
 from rulelearn.export.sql.moments import loose_in
-from rulelearn.export.sql.operands import Dialect, InexpressibleError, name
+from rulelearn.export.sql.operands import InexpressibleError, Sql, name
 from rulelearn.export.sql.rules import (
     Branch,
     blamed_on,
@@ -21,9 +21,11 @@ from rulelearn.export.sql.rules import (
     union,
 )
 from rulelearn.export.sql.tables import Place, Stored
+from rulelearn.export.sql.views import ExportedTable, Target
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule, Variable, atoms
 from rulelearn.sources.catalog import TablePredicate
+from rulelearn.sources.table import Table
 from rulelearn.values import Value
 
 _LONGEST_NAME = 56  # PostgreSQL cuts a name at 63 bytes
@@ -31,8 +33,9 @@ _ELSEWHERE = "`rulelearn query` and `rulelearn predict` can evaluate it"
 
 
 class Statement:
-    def __init__(self, knowledge: Knowledge, dialect: Dialect) -> None:
-        self.knowledge, self.dialect = knowledge, dialect
+    def __init__(self, knowledge: Knowledge, target: Target) -> None:
+        self.knowledge, self.dialect, self._target = knowledge, target.dialect, target
+        self._views: dict[Table, ExportedTable] = {}
         self._places: dict[Predicate, Place] = {}
         self._taken = {tables.title(each).casefold() for each in knowledge.catalog.tables}
         self._ctes: list[exp.CTE] = []
@@ -40,6 +43,11 @@ class Statement:
 
     def place(self, predicate: Predicate) -> Place:
         return self._places[predicate]
+
+    def view(self, table: Table) -> ExportedTable:
+        if table not in self._views:
+            self._views[table] = ExportedTable.of(table, self._target, _unique(f"{table.name}_read", self._taken))
+        return self._views[table]
 
     def need(self, used: Iterable[Atom]) -> None:
         """Gives a place to the predicates of these atoms, and to all that they depend on."""
@@ -53,12 +61,25 @@ class Statement:
             for cte in self._ctes:
                 if isinstance(cte.this, exp.Union) and cte.alias not in self._recursive:
                     cte.set("this", exp.select("*").from_(tables.aliased(cte.this, "part"), copy=False))
-        if self._ctes:
-            query.set("with_", exp.With(expressions=self._ctes, recursive=bool(self._recursive)))
+        if ctes := [*self._readings([*self._ctes, query]), *self._ctes]:
+            query.set("with_", exp.With(expressions=ctes, recursive=bool(self._recursive)))
         return query.sql(self.dialect, pretty=True, copy=False) + ";\n"
+
+    def _readings(self, queries: Sequence[Sql]) -> list[exp.CTE]:
+        """A CTE for each table that the queries use, with the columns that they name."""
+        sources = {each.name for query in queries for each in query.find_all(exp.Table)}
+        columns = [each for query in queries for each in query.find_all(exp.Column)]
+        calculated = {each.name for each in columns if not isinstance(each.parent, exp.Predicate)}
+        views = [each for each in self._views.values() if each.view in sources]
+        return [self._cte(each.view, each.query({column.name for column in columns}, calculated)) for each in views]
+
+    def _cte(self, label: str, query: exp.Query, *, is_recursive: bool = False) -> exp.CTE:
+        is_kept = self.dialect == "sqlite" and not is_recursive  # or SQLite evaluates it anew for each row that asks
+        return exp.CTE(this=query, alias=exp.TableAlias(this=name(label)), materialized=is_kept or None)
 
     def _define(self, predicate: Predicate) -> None:
         rules, claim = self.knowledge.rules(predicate), self.knowledge.catalog.find(predicate)
+        claim = claim and replace(claim, table=self.view(claim.table))
         if claim and not rules and not self.knowledge.has_facts(predicate):
             self._places[predicate] = claim
             return
@@ -87,10 +108,7 @@ class Statement:
                 query = first_match(branches, target)
             else:
                 query = union(self._selects(target, branches, facts))
-        is_kept = self.dialect == "sqlite" and not steps  # or SQLite evaluates it anew for each row that asks
-        self._ctes.append(
-            exp.CTE(this=query, alias=exp.TableAlias(this=name(target.name)), materialized=is_kept or None)
-        )
+        self._ctes.append(self._cte(target.name, query, is_recursive=bool(steps)))
 
     def _facts(self, predicate: Predicate) -> list[tuple[Value, ...]]:
         """Those in the text of the program, in its order."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TypeAlias
-from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
@@ -14,13 +13,10 @@ from rulelearn.export.sql.operands import (
     Holds,
     Kind,
     Operand,
-    RowOf,
     Sql,
-    cast,
     fill,
-    kind_of,
+    labelled,
     name,
-    typed,
 )
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.catalog import NULL, TablePredicate
@@ -68,14 +64,17 @@ class ViewedTable(Table):
         """The view's name. If the table has no key, the view has the rows' numbers too, under `row_label`."""
         raise NotImplementedError
 
-    def holds(self, column: Column) -> Kind:
+    @property
+    def row_kind(self) -> Holds:
+        return Kind.INTEGER
+
+    def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
+        """Of the column's numbers and of its symbols, if it has any."""
         raise NotImplementedError
 
 
 Place: TypeAlias = Stored | Formula | TablePredicate
 Places: TypeAlias = Callable[[Predicate], Place]
-
-_KINDS: WeakKeyDictionary[Table, dict[Column, Holds]] = WeakKeyDictionary()
 
 
 def title(table: Table) -> str:
@@ -97,16 +96,19 @@ def aliased(source: str | exp.Query, alias: str) -> Sql:
 
 
 def cell(table: Table, column: Column, alias: str) -> Operand:
-    """NULL where it is empty. A mark such as `?` makes a column of numbers one of text, so that is cast back."""
-    if isinstance(table, ViewedTable):
-        return Operand(field(alias, column.header), table.holds(column))
-    sql, kind = field(alias, column.header), _kind(table, column)
-    if table.missing and column != table.key:
-        marks = exp.In(this=cast(sql, "TEXT"), expressions=[exp.Literal.string(each) for each in table.missing])
-        filled = typed(sql, kind)
-        return Operand(fill("CASE WHEN :marked THEN NULL ELSE :filled END", marked=marks, filled=filled), kind)
-    is_untyped = kind is not Kind.NOTHING and not table.cells(column).filled.any()
-    return Operand(typed(sql, kind) if is_untyped else sql, kind)
+    """NULL where it is empty."""
+    assert isinstance(table, ViewedTable)
+    numbers, symbols = table.kinds(column)
+    if not (numbers and symbols):
+        return Operand(field(alias, column.header), numbers or symbols or Kind.NOTHING)
+    number, symbol = (field(alias, part_label(table, column, each)) for each in ("number", "symbol"))
+    return Operand(field(alias, column.header), Kind.TAGGED, parts=(Operand(number, numbers), Operand(symbol, symbols)))
+
+
+def view_columns(table: Table, column: Column, value: Operand) -> list[Sql]:
+    """Those in which `cell` finds the value."""
+    parts = zip(value.parts, ("number", "symbol"), strict=True) if value.parts else ()
+    return [labelled(value.sql, column.header), *(labelled(x.sql, part_label(table, column, y)) for x, y in parts)]
 
 
 def argument(table: Table, column: Column, alias: str) -> Operand:
@@ -120,39 +122,23 @@ def argument(table: Table, column: Column, alias: str) -> Operand:
         return Operand(
             fill("COALESCE(:text, :blank)", text=plain.sql, blank=exp.Literal.string(TAG + NULL)), plain.kind
         )
-    text = cast(plain.sql, "TEXT") if plain.kind in (Kind.DATE, Kind.NOTHING) else plain.sql
-    filled = fill("COALESCE(:text, :blank)", text=text, blank=exp.Literal.string(NULL))
-    return Operand(filled, Kind.MIXED if plain.kind is Kind.MIXED else Kind.SYMBOL)
+    return Operand(fill("COALESCE(:text, :blank)", text=plain.sql, blank=exp.Literal.string(NULL)), Kind.SYMBOL)
 
 
 def row(table: Table, alias: str) -> Operand:
-    if table.key:
-        return cell(table, table.key, alias)
-    return Operand(
-        field(alias, row_label(table)), Kind.INTEGER if isinstance(table, ViewedTable) else RowOf(title(table))
-    )
+    assert isinstance(table, ViewedTable)
+    return cell(table, table.key, alias) if table.key else Operand(field(alias, row_label(table)), table.row_kind)
 
 
 def row_label(table: Table) -> str:
-    return "row " + "#" * (1 + max(column.header.count("#") for column in table.columns))
+    return f"row {_mark(table)}"
 
 
-def numbered(table: Table) -> exp.Select:
-    """Sorted by all columns, rows get the same numbers each time, but for those that nothing tells apart."""
-    if isinstance(table, ViewedTable):
-        return exp.Select(expressions=[exp.Star()]).from_(exp.Table(this=name(table.view)))
-    columns = [exp.Column(this=name(each.header)) for each in table.columns]
-    order = exp.Order(expressions=[exp.Ordered(this=each.copy()) for each in columns])
-    number = exp.Alias(this=exp.Window(this=exp.RowNumber(), order=order, over="OVER"), alias=name(row_label(table)))
-    return exp.Select(expressions=[*columns, number]).from_(exp.Table(this=name(title(table))))
+def part_label(table: Table, column: Column, part: str) -> str:
+    """PostgreSQL cuts a name at 63 bytes, so a long header gives way to its position."""
+    return f"{part} {_mark(table)} {column.header if len(column.header.encode()) < 40 else column.position + 1}"
 
 
-def _kind(table: Table, column: Column) -> Holds:
-    known = _KINDS.setdefault(table, {})
-    if column not in known:
-        cells = table.cells(column)
-        if not cells.filled.any():
-            known[column] = {"numeric": Kind.REAL, "nominal": Kind.SYMBOL, None: Kind.NOTHING}[table.clues(column).kind]
-        else:
-            known[column] = Kind.INTEGER if cells.is_integral else kind_of(cells.values)
-    return known[column]
+def _mark(table: Table) -> str:
+    """What no header has."""
+    return "#" * (1 + max(column.header.count("#") for column in table.columns))

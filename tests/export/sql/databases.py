@@ -14,6 +14,7 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.values import canonical, sort_key
 from tests.engine.programs import RandomProgram
 from tests.engine.tables import RandomDatabase, RandomRules
+from tests.export.sql import messy
 
 CORNERS = [
     *(
@@ -87,7 +88,7 @@ def assert_same_answers(connection, dialect, sources, text, goals):
         knowledge = open_knowledge(sources, TableOptions())
         knowledge.add_text(text)
         for goal in goals:
-            sql = goal_sql(knowledge, parse_goal(goal), dialect)
+            sql = goal_sql(knowledge, parse_goal(goal), dialect, keeps_case=True)
             assert_returns(connection, sql, knowledge.query(goal), f"{goal} in\n{text}")
 
 
@@ -122,7 +123,7 @@ def check_model(connection, dialect, folder, learner, seed):
         model = rl.learn(known, target="customers.case", learner=learner)
         model.save(folder / "model.dl")
         knowledge = open_knowledge([folder / "old"], TableOptions())
-        sql = model_sql(SavedModel.read(folder / "model.dl"), knowledge, dialect)
+        sql = model_sql(SavedModel.read(folder / "model.dl"), knowledge, dialect, keeps_case=True)
         for database in (training, _labelled(seed + 1000)):
             fill(connection, database)
             assert_returns(connection, sql, model.predict(database.save(folder / "new")).items(), str(model))
@@ -138,3 +139,52 @@ def _labelled(seed):
         is_odd = text in ("it's", "back\\", None) or (number or 0) > 2
         customers.rows[place] += ("won't pay" if key in debtors else "else" if is_odd else "Fine",)
     return database
+
+
+def fill_as_text(connection, cells, declared="TEXT"):
+    connection.execute("DROP TABLE IF EXISTS t")
+    connection.execute(f"CREATE TABLE t (id {declared}, x {declared})")
+    rows = ", ".join(f"('{row}', {_literal(cell)})" for row, cell in enumerate(cells, 1))
+    connection.execute(f"INSERT INTO t VALUES {rows}")
+
+
+def assert_reads_alike(connection, dialect, path):
+    """Of the table t, which the database already has. Numbers among symbols come back as text."""
+    with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
+        knowledge = open_knowledge([path], TableOptions())
+        knowledge.add_text("copy(R, V) :- x(R, V).")
+        for goal in (
+            "x(R, V)",
+            "x(R, _V), _V > 20",
+            "copy(R, _V), V = _V - 1",
+            'x(R, _V), _V < "2001"',
+            "x(R, pending)",
+        ):
+            sql, expected = goal_sql(knowledge, parse_goal(goal), dialect), list(knowledge.query(goal))
+            found = {row[0]: row[-1] for row in connection.execute(sql).fetchall()}
+            assert sorted(found) == sorted(row[0] for row in expected), f"{goal}\n{sql}"
+            for row, value in expected if goal == "x(R, V)" else ():
+                if isinstance(value, float):
+                    assert float(found[row]) == pytest.approx(value, rel=1e-15), sql
+                else:
+                    assert found[row] in (value, str(value)), sql
+
+
+def check_messy_column(connection, dialect, folder, name, seed):
+    fill_as_text(connection, cells := messy.column(name, seed))
+    assert_reads_alike(connection, dialect, messy.saved(folder / "t.csv", cells))
+
+
+def check_extremes(connection, dialect, folder):
+    connection.execute("DROP TABLE IF EXISTS t")
+    connection.execute("CREATE TABLE t (id INTEGER, x INTEGER)")
+    connection.execute("INSERT INTO t VALUES (1, 1500000000), (2, -2147483648), (3, -800), (4, -745)")
+    path = messy.saved(folder / "t.csv", [1500000000, -2147483648, -800, -745])
+    dates = ["2023-02-29", "2024-02-29", "1900-02-29", "2024-13-01", "2024-04-31", "2024-01-01T25:00", "soon"]
+    facts = "".join(f'd("{each}"). ' for each in [*dates, "2024-01-01 18:00", "2024-01-01T00:00:00.5"])
+    goals = [
+        *(f"{each}(_, X), A = X + X, B = X - 2000000000, C = -X, D = abs(X), E = 3 * X" for each in ("x", "n")),
+        "x(_, X), X < 0, Y = exp(X), Z = 0.001 * Y, W = Y / 1000",
+        "d(D), N = days(D)",
+    ]
+    assert_same_answers(connection, dialect, [path], f"n(1, 1500000000). n(2, -2147483647). {facts}", goals)

@@ -92,6 +92,10 @@ GOALS = [
     "N = count { L : long(L) }",
     "order(R), N = count { L : long(L), lines_order_id(L, R) }",
     "lines(R, _, 2)",
+    "lines_size(_, S), S > 2",
+    "lines_size(_, S), lines_size(_, T), S <= T",
+    "M = max { S : lines_size(_, S) }, N = mean { S, L : lines_size(L, S) }",
+    "lines_size(_, S), not band(_, S)",
     "lines(_, _, S), edge(S, _)",
     "marked_weight(R, W), W > 9.7",
     "marked(R), not marked_colour(R, _)",
@@ -138,15 +142,22 @@ def test_a_model_has_the_engines_predictions(folder, databases, rules):
 
 
 def test_a_list_is_one_case_over_one_table(folder):
-    tree = sqlglot.parse_one(model_sql(model(LIST + "p(R, yes) :- order(R)."), load(folder, ""), "postgres"))
+    tree = sqlglot.parse_one(
+        model_sql(model(LIST + "p(R, yes) :- order(R)."), load(folder, ""), "postgres"), "postgres"
+    )
     case = "CASE WHEN o.\"Group\" = 'a' AND o.\"select\" > 0 THEN 'no' ELSE 'yes' END"
-    assert tree.sql() == f'SELECT o."id", {case} AS "p" FROM "order" AS o'
+    assert [each.alias_or_name for each in tree.args.pop("with_").expressions[0].selects] == [
+        "written # id",
+        "Group",
+        "select",
+    ]
+    assert tree.sql() == f'SELECT o."written # id" AS "id", {case} AS "p" FROM "order_read" AS o'
 
 
 def test_a_linear_model_is_one_expression(folder):
     weights = ":- ordered(w/2). w(R, 3) :- order_group(R, a). w(R, 0) :- order(R). p(R, Y) :- w(R, W), Y = 1 + W."
-    tree = sqlglot.parse_one(model_sql(model(weights), load(folder, ""), "duckdb"))
-    assert tree.selects[1].this.sql() == "1 + CASE WHEN o.\"Group\" = 'a' THEN 3 ELSE 0 END"
+    tree = sqlglot.parse_one(model_sql(model(weights), load(folder, ""), "duckdb"), "duckdb")
+    assert tree.selects[1].this.sql() == "CAST(1 AS BIGINT) + CASE WHEN o.\"Group\" = 'a' THEN 3 ELSE 0 END"
 
 
 def test_a_computed_model_is_refused(tmp_path):
@@ -170,7 +181,7 @@ def test_rows_without_a_key_come_with_their_columns(folder, databases):
         ("0.5::a(1).", "a(X)", "duckdb", "no probabilities"),
         ("", "lines_n(L, 2)", "duckdb", "row numbers of lines"),
         ("", "lines_n(1, N)", "duckdb", "row numbers of lines"),
-        ("", "lines_size(_, S), S > 2", "duckdb", "both numbers and symbols"),
+        ("v(1). v(a).", "v(S), S > 2", "duckdb", "both numbers and symbols"),
     ],
 )
 def test_what_sql_cannot_say_is_refused(folder, program, goal, dialect, reason):
