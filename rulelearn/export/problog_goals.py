@@ -31,7 +31,11 @@ _LIBRARY = {
     "number": "rl_number(X, N) :- X =:= truncate(X), N is truncate(X).\nrl_number(X, X) :- X =\\= truncate(X).\n",
     "key": "rl_key(X, number, X) :- number(X).\nrl_key(X, symbol, N) :- rl_rank(X, N, _).\n",
     "place": "rl_place(X, number, X) :- number(X).\nrl_place(X, symbol, N) :- rl_rank(X, _, N).\n",
-    "total": "rl_total([], 0).\nrl_total([[X|_]|T], S) :- number(X), rl_total(T, Rest), S is Rest + X.\n",
+    "numbers": "rl_numbers([], []).\n"
+    "rl_numbers([[X|R]|T], [[X|R]|N]) :- number(X), rl_numbers(T, N).\n"
+    "rl_numbers([[X|_]|T], N) :- \\+ number(X), rl_numbers(T, N).\n",
+    "either": "rl_either([], All, All).\nrl_either([X|T], _, [X|T]).\n",
+    "total": "rl_total([], 0).\nrl_total([[X|_]|T], S) :- rl_total(T, Rest), S is Rest + X.\n",
     "min": _EXTREME.format("min", "=<"),
     "max": _EXTREME.format("max", ">="),
 }
@@ -120,19 +124,21 @@ class Goals:
     def _aggregate(self, aggregate: Aggregate, shared: Sequence[Variable], result: Variable) -> list[str]:
         aggregate = self._copies.over_tuples(aggregate, shared)
         member = self._helper("member", [*shared, *variables(*aggregate.terms)], self.of(aggregate.body, shared))
-        found, tuples, size, total = (self._new() for _ in range(4))
+        found, tuples, numbers, size, total = (self._new() for _ in range(5))
         goals = [f"findall([{', '.join(map(term, aggregate.terms))}], {member}, {term(found)})"]
         goals.append(compound("sort", [found, tuples]))
+        if aggregate.function == "count":
+            return [*goals, compound("length", [tuples, result])]
+        goals.append(self._call("numbers", tuples, numbers))  # symbols among them are left out
         match aggregate.function:
-            case "count":
-                return [*goals, compound("length", [tuples, result])]
             case "sum":
-                return [*goals, self._call("total", tuples, total), self._call("number", total, result)]
+                return [*goals, self._call("total", numbers, total), self._call("number", total, result)]
             case "mean":
-                goals += [self._call("total", tuples, total), compound("length", [tuples, size])]
+                goals += [self._call("total", numbers, total), compound("length", [numbers, size])]
                 mean = self._value(Operation("/", (total, size)), goals)
                 return [*goals, f"{term(result)} = {term(mean)}"]
-        return [*goals, self._call(aggregate.function, tuples, result)]
+        goals.append(self._call("either", numbers, tuples, ordered := self._new()))
+        return [*goals, self._call(aggregate.function, ordered, result)]
 
     def _helper(self, kind: str, arguments: Iterable[Variable], goals: Sequence[str]) -> str:
         head = compound(f"{PREFIX}{kind}_{len(self._helpers) + 1}", dict.fromkeys(arguments))

@@ -61,6 +61,7 @@ NUMBERS = 'n(-7). n(0). n(2). n(4). n(2.5). n(a). n("B"). n("a b"). n("2025-03-3
         "0.5::q(X, N) :- n(X), N = count { Y : m(X, Y) }.",
         "q(S, M) :- S = sum { Y, X : m(X, Y) }, M = mean { Y, Z : m(Z, Y), Y > 2 }.",
         "q(X, L, H) :- n(X), L = min { Y : m(X, Y) }, H = max { Y : m(X, Y) }.",
+        "q(S, M, L, H) :- S = sum { X : n(X) }, M = mean { X : n(X) }, L = min { X : n(X) }, H = max { X : n(X) }.",
         ":- ordered(q/2). q(0, zero). q(X, big) :- n(X), X > 2. q(X, Y) :- m(X, Y). q(X, other) :- n(X).",
         "P::q(X) :- m(X, Y), P = Y / 10.",
         "1/4::q(a); 1/2::q(b). 0.5::q(a). 0.5::q(a).",
