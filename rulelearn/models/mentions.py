@@ -35,18 +35,18 @@ class Mentions:
 
     def of(self, record: TableRecord, header: str) -> frozenset[Value]:
         """Those that are tested as `plan(R, gold)`, `plan_gold(R)` or by position."""
-        headers = [each for each, _ in record.columns]
-        found = set(self._constants.get((Predicate(record.name or "", len(headers)), headers.index(header)), ()))
-        for name in column_names(record, header):
-            found |= self._constants.get((Predicate(name, 2), 1), set())
-            found.update(self._tested(name))
-        habit, reads = dict(record.columns)[header], self._header.reading.inputs if self._header.reading else ()
-        is_read = any(each.kind == "nominal" and each.name in column_names(record, header) for each in reads)
-        return frozenset(found | self._parameters if is_read and not habit.values else found)
+        habits, names = dict(record.columns), column_names(record, header)
+        found = {each for name in names for each in (*self._at(Predicate(name, 2), 1), *self._tested(name))}
+        if header in habits:
+            found |= self._at(Predicate(record.name or "", len(habits)), list(habits).index(header))
+        reads = self._header.reading.inputs if self._header.reading else ()
+        is_read = any(each.kind == "nominal" and each.name in names for each in reads)
+        is_listed = header in habits and habits[header].values
+        return frozenset(found | self._parameters if is_read and not is_listed else found)
 
     @property
     def classes(self) -> frozenset[Value]:
-        return frozenset(self._constants.get((self._header.defines, 1), ())) | self._parameters
+        return self._parameters | self._at(self._header.defines, 1)
 
     @cached_property
     def _parameters(self) -> frozenset[Value]:
@@ -54,6 +54,9 @@ class Mentions:
         facts = [each for each in self._statements if isinstance(each, Facts)] if self._header.reading else []
         values = {value for each in facts for column in each.columns for value in column}
         return frozenset(each for each in values if not isinstance(each, float))
+
+    def _at(self, predicate: Predicate, place: int) -> set[Value]:
+        return self._constants.get((predicate, place), set())
 
     def _note(self, atom: Atom, rule: Rule) -> None:
         if len(atom.terms) == 1:

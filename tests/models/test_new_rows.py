@@ -82,6 +82,11 @@ def test_a_date_that_is_a_key_comes_back_as_written(learned, saved):
     assert model.predict(saved("new.csv", "day,x", "31.03.2025,1")) == {"31.03.2025": "b"}
 
 
+def test_a_column_that_an_edit_brings_in_is_matched_to_its_constants(saved):
+    model = saved("m.dl", ":- model(version=2, defines=predicted_y/2, target=y).", 'predicted_y(R, a) :- x(R, "Yes").')
+    assert answers(model, saved("new.csv", "x", "yes", "no", "yes", "Yes")) == {1: "a", 3: "a", 4: "a"}
+
+
 def test_a_loaded_model_has_no_say_in_learning(saved):
     old = saved("old.dl", ":- model(version=1, defines=predicted_y/2, target=y, columns=[nominal(x)]).")
     table = saved("t.csv", "x,y", "NA,a", *(f"{x},{'a' if x < 50 else 'b'}" for x in range(0, 99, 3)))
