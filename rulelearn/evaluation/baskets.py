@@ -13,12 +13,14 @@ from rulelearn.evaluation.request import Request
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Rule, Term, Variable
+from rulelearn.learners.associations import Settings, implied
 from rulelearn.learners.learning import learn
-from rulelearn.learners.settings import Setting
+from rulelearn.learners.settings import Setting, parse_settings
 from rulelearn.models.model import SavedModel
 from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
+from rulelearn.tasks.row_order import row_ranks
 from rulelearn.tasks.targets import only_table
 from rulelearn.values import Value
 
@@ -71,8 +73,11 @@ def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowle
     if not 0 < share < 1:
         raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {request.holdout}")
     table = only_table(knowledge, _NEED)
-    column = table.column(str(request.settings["basket"])) if request.settings.get("basket") else None
-    groups = np.unique(table.cells(column).codes, return_inverse=True)[1] if column else np.arange(len(table))
+    settings = parse_settings(Settings, request.settings, "associations")
+    name = (settings if request.use or request.ignore else implied(table, settings)).basket
+    column = table.column(name) if name else None
+    baskets = table.cells(column).codes if column else row_ranks(table, [table.column(each) for each in request.ignore])
+    groups = np.unique(baskets, return_inverse=True)[1]
     if groups.max(initial=0) < 1:
         raise TaskError("there are fewer than 2 baskets, so none can be held out to test on")
     held = group_holdout(groups, share, _SEED.read("seed", request.seed))

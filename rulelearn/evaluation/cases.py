@@ -41,6 +41,9 @@ class Cases(Protocol):
     lacks: Sequence[str]
     """Of test data, the columns that only the training data has."""
 
+    def dealing_order(self, ignore: Sequence[str]) -> Numbers:
+        """The cases in an order that their order in a file does not affect."""
+
     def groups(self, name: str) -> Numbers:
         """The group of each case, numbered from 0."""
 

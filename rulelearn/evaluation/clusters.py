@@ -97,7 +97,8 @@ class Jury:
         """The mean of all rows, and of each cluster."""
         if labels.min() == labels.max():
             return None, [None] * k
-        chosen = np.sort(np.random.default_rng(self.seed).choice(len(points), self._sampled, replace=False))
+        drawn = np.random.default_rng(self.seed).choice(len(points), self._sampled, replace=False)
+        chosen = np.sort(np.lexsort(points.T)[drawn])  # whatever the order of the file
         widths = silhouettes(points, labels, chosen)
         parts = (widths[labels[chosen] == cluster] for cluster in range(k))
         return float(widths.mean()), [float(part.mean()) if len(part) else None for part in parts]

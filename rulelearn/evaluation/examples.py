@@ -42,6 +42,9 @@ class ExampleCases:
         self.truths: Sequence[Value] = ["pos"] * self._examples.positives + ["neg"] * self._examples.negatives
         self.notes: Sequence[str] = [_NOTES[self._examples.source]] if self._examples.source in _NOTES else []
 
+    def dealing_order(self, ignore: Sequence[str]) -> Numbers:
+        return np.arange(len(self.truths))
+
     def groups(self, name: str) -> Numbers:
         names = [f"arg{place + 1}" for place in range(self._predicate.arity)]
         if name not in names:

@@ -98,7 +98,6 @@ def _evaluate_regression(
 
     with warning_once():
         plan = plan_for(knowledge, request, options, has_classes=False)
-        require_numbers(plan)
         trials = {name: try_regressor(name, fitting(name, {}), plan) for name in settings if name not in BASELINES}
         if aided:
             trials |= {f"{name}+kmeans": try_regressor(name, fitting(name, {}, aided), plan) for name in trials}
@@ -119,23 +118,19 @@ def _evaluate_regression(
     )
 
 
-def require_numbers(plan: Plan) -> None:
-    for cases in (plan.training, plan.test):
-        if not isinstance(cases, RowCases):
-            raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
-        cases.require_numbers()
-
-
 def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
     seed = SEED.read("seed", request.seed)
-    cases = _cases(knowledge, request, seed)
+    cases = _cases(knowledge, request, seed, not has_classes)
+    if not (has_classes or isinstance(cases, RowCases)):
+        raise TaskError(f"a regression predicts a column of numbers, and {cases.target} is a predicate")
     if request.test:
         return separate(cases, cases.read_test(request.test, options))
     if request.model:
         return unsplit(cases)
     keys = [key for name in request.learners if (key := find_learner(name).sequential)]
     sequences = next((str(request.settings[key]) for key in keys if request.settings.get(key)), None)
-    return split(cases, request.folds, request.holdout, request.group or sequences, seed, bool(keys), has_classes)
+    group = request.group or sequences
+    return split(cases, request.folds, request.holdout, group, seed, bool(keys), has_classes, request.ignore)
 
 
 def require_predictions(model: SavedModel) -> None:
@@ -143,10 +138,10 @@ def require_predictions(model: SavedModel) -> None:
         raise TaskError("this model was learned with no target, so it has no predictions to score")
 
 
-def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
+def _cases(knowledge: Knowledge, request: Request, seed: int, regresses: bool) -> Cases:
     model = request.model
     if model and (column := model.header.target):
-        return RowCases.for_model(knowledge, model, request.target or column)
+        return RowCases.for_model(knowledge, model, request.target or column, regresses)
     if model:
         require_predictions(model)
     declared = None if model else declarations_for(knowledge, request.bias)
@@ -155,7 +150,7 @@ def _cases(knowledge: Knowledge, request: Request, seed: int) -> Cases:
     goal = declared_target(knowledge, request.target, declared)
     if model and goal != model.header.defines:
         raise TaskError(f"the model defines {model.header.defines}, not {goal}")
-    return ExampleCases(knowledge, goal, seed) if isinstance(goal, Predicate) else RowCases(knowledge, goal)
+    return ExampleCases(knowledge, goal, seed) if isinstance(goal, Predicate) else RowCases(knowledge, goal, regresses)
 
 
 def _fitting(

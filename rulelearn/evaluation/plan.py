@@ -39,11 +39,14 @@ def split(
     seed: int,
     in_order: bool = False,
     has_classes: bool = True,
+    ignore: Sequence[str] = (),
 ) -> Plan:
     """Cases that are `in_order`, and in no groups, are held out in blocks."""
     total = len(cases.truths)
+    order = cases.dealing_order(ignore) if group is None and not in_order else np.arange(total)
     numbers: dict[object, int] = {}
-    labels = np.array([numbers.setdefault(each, len(numbers)) if has_classes else 0 for each in cases.truths], np.intp)
+    truths = (cases.truths[case] for case in order.tolist())
+    labels = np.array([numbers.setdefault(each, len(numbers)) if has_classes else 0 for each in truths], np.intp)
     groups = None if group is None else cases.groups(group)
     units, unit = (total, cases.noun) if groups is None else (int(groups.max()) + 1, "group")
     if units < 2:
@@ -55,13 +58,13 @@ def split(
         if not 0 < (share := _HOLDOUT.read("holdout", holdout)) < 1:
             raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {holdout}")
         held = stratified_holdout(labels, share, seed) if groups is None else group_holdout(groups, share, seed)
-        held = np.arange(total - len(held), total) if in_blocks else held
+        held = np.arange(total - len(held), total) if in_blocks else np.sort(order[held])
         return Plan(f"{len(held)} of {counted(total, cases.noun)} held out, {manner}", cases, cases, [held], held)
     count = min(_DEFAULT_FOLDS, units) if folds is None else _FOLDS.read("folds", folds)
     if count > units:
         raise TaskError(f"cannot make {count} folds of {units} {unit}s", hint=f"ask for at most {units}")
     parts = stratified_folds(labels, count, seed) if groups is None else group_folds(groups, count, seed)
-    parts = np.array_split(np.arange(total), count) if in_blocks else parts
+    parts = np.array_split(np.arange(total), count) if in_blocks else [np.sort(order[each]) for each in parts]
     return Plan(f"{count}-fold cross-validation of {counted(total, cases.noun)}, {manner}", cases, cases, parts)
 
 

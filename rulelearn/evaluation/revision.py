@@ -6,7 +6,7 @@ from typing import cast
 
 from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.changes import Change, Movement, RevisionEvaluation
-from rulelearn.evaluation.experiment import plan_for, require_numbers
+from rulelearn.evaluation.experiment import plan_for
 from rulelearn.evaluation.plan import Plan
 from rulelearn.evaluation.regression import compare_errors, try_regression_model
 from rulelearn.evaluation.request import Request
@@ -28,7 +28,7 @@ def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOpti
     regresses = new.header.regresses
     with warning_once():
         sides = {
-            name: (model, plan_for(knowledge, replace(request, model=model), options))
+            name: (model, plan_for(knowledge, replace(request, model=model), options, not regresses))
             for name, model in (("old", old), ("new", new))
         }
         figures, comparison = _of_quantities(sides) if regresses else _of_classes(sides)
@@ -71,8 +71,6 @@ def _of_classes(sides: _Sides) -> tuple[list[Movement], Comparison]:
 
 
 def _of_quantities(sides: _Sides) -> tuple[list[Movement], Comparison]:
-    for _, plan in sides.values():
-        require_numbers(plan)
     trials = {name: try_regression_model(*side, has_training=False) for name, side in sides.items()}
     figures = list(map(Movement, ("RMSE", "MAE", "R squared"), trials["old"].score, trials["new"].score))
     return figures, compare_errors("new", "old", trials, sides["new"][1].folds)

@@ -13,41 +13,44 @@ from rulelearn.models.model import SavedModel
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.regression import check_numbers
+from rulelearn.tasks.regression import numbers_to_predict
+from rulelearn.tasks.row_order import row_ranks
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.values import Value
 
 
 class RowCases:
-    """The rows that have a value in the target column."""
+    """The rows that have a value in the target column: a number, if it is scored as a quantity."""
 
     noun = "row"
     lacks: Sequence[str] = ()
 
-    def __init__(self, knowledge: Knowledge, target: ColumnTarget) -> None:
+    def __init__(self, knowledge: Knowledge, target: ColumnTarget, regresses: bool = False) -> None:
         self._knowledge, (self._table, self._column) = knowledge, target
         cells = self._table.cells(self._column)
         if not cells.filled.any():
             raise TaskError(f"no row has a value in {self._column.header}", Origin(self._table.source))
-        self._rows = np.flatnonzero(cells.filled)
+        self._regresses = regresses
+        self._rows = np.flatnonzero(numbers_to_predict(*target) if regresses else cells.filled)
         self._keys = self._table.row_codes(knowledge.dictionary)[self._rows]
         self.name, self.target = self._column.header, self._column.header
         if any(table.column(self.target) for table in knowledge.catalog.tables if table is not self._table):
             self.target = str(target)
         self.truths: Sequence[Value] = [cells.values[code] for code in cells.codes[self._rows].tolist()]
         unknown = len(self._table) - len(self._rows)
-        self.notes: Sequence[str] = [f"Rows with no {self.name} are not scored: {unknown}."] if unknown else []
+        lacking = self.name if len(self._rows) == cells.filled.sum() else f"number in {self.name}"
+        self.notes: Sequence[str] = [f"Rows with no {lacking} are not scored: {unknown}."] if unknown else []
 
     @classmethod
-    def for_model(cls, knowledge: Knowledge, model: SavedModel, header: str) -> "RowCases":
+    def for_model(cls, knowledge: Knowledge, model: SavedModel, header: str, regresses: bool = False) -> "RowCases":
         """The rows of the table that `predict` would take, read as it would read them."""
         catalog = model.applied_to(knowledge).catalog
         assert catalog.focus
         target = ColumnTarget(catalog.focus, named_column(catalog.focus, header, "to score the predictions against"))
-        return cls(knowledge.view(catalog=catalog), target)
+        return cls(knowledge.view(catalog=catalog), target, regresses)
 
-    def require_numbers(self) -> None:
-        check_numbers(self._table, self._column)
+    def dealing_order(self, ignore: Sequence[str]) -> Numbers:
+        return np.argsort(row_ranks(self._table, [self._table.column(name) for name in ignore])[self._rows])
 
     def groups(self, name: str) -> Numbers:
         column = named_column(self._table, name, "to group by")
@@ -74,7 +77,8 @@ class RowCases:
         others = [each for each in self._knowledge.catalog.tables if each is not self._table]
         kept = [each for each in others if all(each.name != new.name for new in brought)]
         view = view.view(catalog=Catalog((table, *brought, *kept)))
-        test = RowCases(view, ColumnTarget(table, named_column(table, self.name, "to score the predictions against")))
+        target = ColumnTarget(table, named_column(table, self.name, "to score the predictions against"))
+        test = RowCases(view, target, self._regresses)
         test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
         if brought and kept:
             names = ", ".join(each.name for each in kept)

@@ -100,8 +100,10 @@ def _passed_by(attribute: Attribute, row: int) -> Condition:
     if isinstance(attribute, Nominal):
         code = attribute.codes[row]
         return Condition(attribute, "missing") if code == MISSING else Condition(attribute, "=", attribute.values[code])
-    number = float(attribute.numbers[row])
-    return Condition(attribute, "missing") if np.isnan(number) else Condition(attribute, "<=", canonical(number))
+    order = attribute.order
+    if len(higher := order[order > order[row]]):
+        return Condition(attribute, "<=", attribute.threshold(order[row], higher.min()))
+    return Condition(attribute, "missing" if np.isnan(order[row]) else "known")
 
 
 def _parsed(text: str) -> list[Statement]:

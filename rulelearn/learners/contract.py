@@ -10,6 +10,7 @@ from rulelearn.language.syntax import Predicate, Statement
 from rulelearn.learners.parameters import Parameters
 from rulelearn.learners.predictor import Predictor
 from rulelearn.learners.settings import setting
+from rulelearn.sources.table import Table
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.tasks.tabular import RowsTask, TabularTask
@@ -71,6 +72,8 @@ class Learner(Generic[Settings]):
     """The Bayesian network that such a model is."""
     sequential: str = ""
     """If the order of the rows matters, the setting that names the column of sequences. Folds keep them whole."""
+    implied: Callable[[Table, Settings], Settings] | None = None
+    """With no target, the settings as a table's columns complete them."""
 
     def regresses(self, settings: Settings) -> bool:
         return self.fit_numbers is not None and getattr(settings, "task", "regress") == "regress"

@@ -1,4 +1,4 @@
-"""Numbers into intervals. Interval i holds the numbers above cut i - 1, up to and including cut i."""
+"""Numbers and dates into intervals. Interval i holds the values above cut i - 1, up to and including cut i."""
 
 import math
 from collections.abc import Sequence
@@ -8,14 +8,18 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.tasks.attributes import MISSING
-from rulelearn.values import Number, canonical, significant
+from rulelearn.language.printer import show
+from rulelearn.learners.parameters import FactTable
+from rulelearn.moments import canonical_moment
+from rulelearn.tasks.attributes import MISSING, Numeric
+from rulelearn.values import Value, sort_key
 
 Numbers: TypeAlias = NDArray[np.float64]
 
 
-def mdl_cuts(numbers: Numbers, classes: NDArray[np.integer]) -> list[Number]:
+def mdl_cuts(attribute: Numeric, classes: NDArray[np.integer]) -> list[Value]:
     """Fayyad and Irani (1993): cut where the classes' entropy falls most, and again, while a cut pays its way."""
+    numbers = attribute.order
     known = np.flatnonzero(~np.isnan(numbers))
     order = known[np.argsort(numbers[known])]
     values, labels = numbers[order], classes[order]
@@ -25,26 +29,36 @@ def mdl_cuts(numbers: Numbers, classes: NDArray[np.integer]) -> list[Number]:
         if place := _paying_cut(values[start:stop], labels[start:stop], n_log_n):
             places.append(start + place)
             spans += [(start, start + place), (start + place, stop)]
-    return [_between(float(values[place - 1]), float(values[place])) for place in sorted(places)]
+    return [attribute.threshold(float(values[place - 1]), float(values[place])) for place in sorted(places)]
 
 
-def quantile_cuts(numbers: Numbers, bins: int) -> list[Number]:
+def quantile_cuts(attribute: Numeric, bins: int) -> list[Value]:
     """At most `bins` intervals, each with about as many numbers as the next."""
-    values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    values, counts = np.unique(attribute.order[~np.isnan(attribute.order)], return_counts=True)
     if len(values) <= bins:
         places = np.arange(len(values) - 1)
     else:
         shares = np.searchsorted(counts.cumsum(), counts.sum() * np.arange(1, bins) / bins)
         places = np.unique(shares.clip(max=len(values) - 2))
-    return [_between(float(values[place]), float(values[place + 1])) for place in places]
+    return [attribute.threshold(float(values[place]), float(values[place + 1])) for place in places]
 
 
-def binned(numbers: Numbers, cuts: Sequence[Number]) -> NDArray[np.int32]:
-    """The interval of each number, or MISSING."""
-    return np.where(np.isnan(numbers), MISSING, np.searchsorted(np.array(cuts, float), numbers)).astype(np.int32)
+def binned(attribute: Numeric, cuts: Sequence[Value]) -> NDArray[np.int32]:
+    """The interval of each row, or MISSING."""
+    ends, order = np.array([attribute.position(each) for each in cuts], float), attribute.order
+    return np.where(np.isnan(order), MISSING, np.searchsorted(ends, order)).astype(np.int32)
 
 
-def interval_names(cuts: Sequence[Number]) -> list[str]:
+def read_cuts(facts: FactTable, attribute: Numeric) -> list[Value]:
+    """From the last argument of a model's facts."""
+    is_dated = isinstance(attribute.origin, str)
+    for row, cut in enumerate(facts.columns[-1]):
+        if isinstance(cut, str) != is_dated or (isinstance(cut, str) and not canonical_moment(cut)):
+            raise facts.fault(row, f"{show(cut)} is not a {'date' if is_dated else 'number'}")
+    return sorted(facts.distinct(-1), key=sort_key)
+
+
+def interval_names(cuts: Sequence[Value]) -> list[str]:
     """
     >>> interval_names([70, 82.5])
     ['<=70', '70..82.5', '>82.5']
@@ -75,10 +89,3 @@ def _bits(labels: NDArray[np.integer], n_log_n: Numbers) -> Numbers:
     growth = n_log_n[earlier + 1] - n_log_n[earlier]
     bits: Numbers = n_log_n[: len(labels) + 1] - np.concatenate([[0.0], growth.cumsum()])
     return bits
-
-
-def _between(low: float, high: float) -> Number:
-    """The midpoint, in as few digits as keep it near the middle."""
-    middle, slack = low / 2 + high / 2, (high / 2 - low / 2) / 10
-    shortened = (significant(middle, digits) for digits in range(1, 18))
-    return canonical(next((each for each in shortened if abs(each - middle) <= slack and low <= each < high), low))

@@ -153,7 +153,7 @@ class Encoding:
 
 
 def _is_missing(attribute: Attribute) -> NDArray[np.bool_]:
-    return np.isnan(attribute.numbers) if isinstance(attribute, Numeric) else as_nominal(attribute).codes == MISSING
+    return attribute.is_missing if isinstance(attribute, Numeric) else as_nominal(attribute).codes == MISSING
 
 
 def _fit(label: str, attribute: Attribute, standardise: bool, mark_missing: bool) -> Inputs:
@@ -162,8 +162,8 @@ def _fit(label: str, attribute: Attribute, standardise: bool, mark_missing: bool
         return Inputs(label)
     marks = mark_missing and bool(missing.any())
     if isinstance(attribute, Numeric):
-        numbers = attribute.numbers[~missing]
-        if numbers.min() == numbers.max():
+        numbers = attribute.numbers[~np.isnan(attribute.numbers)]
+        if not len(numbers) or numbers.min() == numbers.max():
             return Inputs(label, marks_missing=marks)
         mean, deviation = _moments(numbers)
         return Inputs(label, (), mean, deviation if standardise else None, marks)

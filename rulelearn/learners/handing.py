@@ -13,6 +13,7 @@ from rulelearn.models.reading import Input, Reading
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric
+from rulelearn.tasks.quantities import column_quantity
 from rulelearn.tasks.rows import Rows
 from rulelearn.tasks.view import AttributeView
 
@@ -39,7 +40,7 @@ def hand_over(
     keys = table.row_codes(dictionary) if table else relations[reading.rows].columns[0]
     rows = Rows(keys if table else keys[np.argsort(dictionary.ranks(keys))], dictionary)
     attributes = (
-        _of_column(each, table, column)
+        _of_column(each, table, column, reading)
         if table and (column := _column(each, table, tabled))
         else _of_relation(each, rows, relations[each.predicate])
         for each in reading.inputs
@@ -54,7 +55,9 @@ def empty_view(reading: Reading) -> AttributeView:
 def _input(attribute: Attribute) -> Input:
     if isinstance(attribute, Flag):
         return Input("flag", attribute.name, attribute.arguments)
-    return Input("nominal" if isinstance(attribute, Nominal) else attribute.summary or "numeric", attribute.name)
+    if isinstance(attribute, Nominal):
+        return Input("nominal", attribute.name)
+    return Input(attribute.summary or "numeric", attribute.name, origin=attribute.origin)
 
 
 def _table(reading: Reading, tabled: Mapping[Predicate, TablePredicate]) -> Table | None:
@@ -67,16 +70,25 @@ def _column(wanted: Input, table: Table | None, tabled: Mapping[Predicate, Table
     return meaning.column if meaning and meaning.table is table and wanted.kind in ("nominal", "numeric") else None
 
 
-def _of_column(wanted: Input, table: Table, column: Column) -> Attribute:
+def _of_column(wanted: Input, table: Table, column: Column, reading: Reading) -> Attribute:
     cells = table.cells(column)
     if wanted.kind == "nominal":
         return Nominal(wanted.name, cells.values, cells.codes)
-    numbers = cells.numbers
-    if cells.kind == "nominal" and (is_symbol := cells.filled & np.isnan(numbers)).any():
-        row = int(is_symbol.argmax())
-        message = f"the model takes numbers in {column.header}, so {show(cells.values[cells.codes[row]])} is left out"
-        warn(message, table.origin(row), "if it marks an empty cell, declare it with --missing")
-    return Numeric(wanted.name, numbers)
+    attribute = column_quantity(wanted.name, cells, wanted.origin)
+    _warn_of_new_words(attribute, reading, table, column)
+    return attribute
+
+
+def _warn_of_new_words(attribute: Numeric, reading: Reading, table: Table, column: Column) -> None:
+    if not attribute.words:
+        return
+    for place, word in enumerate(attribute.words.values):
+        if Input("flag", attribute.name, (word,)) not in reading.inputs:
+            kind = "dates" if isinstance(attribute.origin, str) else "numbers"
+            origin = table.origin(int((attribute.words.codes == place).argmax()))
+            message = f"the model takes {kind} in {column.header}, so {show(word)} is left out"
+            warn(message, origin, "if it marks an empty cell, declare it with --missing")
+            return
 
 
 def _of_relation(wanted: Input, rows: Rows, relation: Relation) -> Attribute:
@@ -84,4 +96,4 @@ def _of_relation(wanted: Input, rows: Rows, relation: Relation) -> Attribute:
         return rows.flag(wanted.name, relation, *wanted.arguments)
     if wanted.kind == "nominal":
         return rows.nominal(wanted.name, relation)
-    return rows.numeric(wanted.name, relation, "" if wanted.kind == "numeric" else wanted.kind)
+    return rows.numeric(wanted.name, relation, "" if wanted.kind == "numeric" else wanted.kind, wanted.origin)

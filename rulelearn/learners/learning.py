@@ -21,8 +21,9 @@ from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
-from rulelearn.tasks.regression import regression_task
+from rulelearn.tasks.regression import regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
+from rulelearn.tasks.row_order import in_own_order
 from rulelearn.tasks.selection import is_linked
 from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
@@ -111,9 +112,13 @@ class _Job:
             knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
         moment = [self.as_of] if self.as_of and goal.table.column(self.as_of) else []
         task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *moment], columns=columns)
+        if regresses := self.method.regresses(chosen):
+            task = with_numbers(task, *goal)
+        if not self.method.sequential:
+            task = in_own_order(task)
         if (is_database or self.as_of is not None) and not columns and self.method.name not in _BLIND:
             task = self._with_features(task, goal)
-        if regresses := self.method.regresses(chosen):
+        if regresses:
             assert self.method.fit_numbers
             found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
         else:
@@ -139,9 +144,10 @@ class _Job:
         earlier = [each for each, model in knowledge.models.items() if model.options.get("learner") == self.method.name]
         knowledge = knowledge.view(hide=earlier) if earlier else knowledge
         table = only_table(knowledge, f"with no target the {self.method.name} learner takes")
-        columns, chosen = _named_columns(knowledge, table, self.chosen)
+        implied = None if self.use or self.ignore else self.method.implied
+        columns, chosen = _named_columns(knowledge, table, implied(table, self.chosen) if implied else self.chosen)
         task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)
-        found = self.method.fit_rows(task, chosen, self.run)
+        found = self.method.fit_rows(task if self.method.sequential else in_own_order(task), chosen, self.run)
         assert found.defines
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
 

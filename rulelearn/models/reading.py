@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Predicate, Structure
+from rulelearn.moments import canonical_moment
 from rulelearn.values import Value
 
 
@@ -13,12 +14,17 @@ class Input(NamedTuple):
     kind: str
     name: str
     arguments: tuple[Value, ...] = ()
+    origin: Value = 0
+    """What a quantity is counted from. `numeric(p, since("1970-01-01"))` reads dates, as the days since then."""
 
     @classmethod
     def parse(cls, written: Structure) -> "Input | None":
         match written:
             case Structure("nominal" | "numeric" | "min" | "max" | "flag" as kind, (str(name),)):
                 return cls(kind, name)
+            case Structure("numeric" | "min" | "max" as kind, (str(name), Structure("since", (origin,)))):
+                if isinstance(origin, int) or (isinstance(origin, str) and canonical_moment(origin) == origin):
+                    return cls(kind, name, origin=origin)
             case Structure("flag", (str(name), str() | int() | float() as value)):
                 return cls("flag", name, (value,))
         return None
@@ -28,7 +34,8 @@ class Input(NamedTuple):
         return Predicate(self.name, 1 if self.kind == "flag" and not self.arguments else 2)
 
     def __str__(self) -> str:
-        return f"{self.kind}({', '.join(map(spell, (self.name, *self.arguments)))})"
+        since = f", since({spell(self.origin)})" if self.origin else ""
+        return f"{self.kind}({', '.join(map(spell, (self.name, *self.arguments)))}{since})"
 
 
 class Reading(NamedTuple):

@@ -74,6 +74,8 @@ def _rows(model: SavedModel, knowledge: Knowledge) -> Subject:
     assert table
     keys = view.dictionary.decode_all(table.row_codes(view.dictionary))
     guesses, truths = [predicted.get(key) for key in keys], column_values(table, model.header.target)
+    if model.header.regresses:
+        truths = [None if isinstance(each, str) else each for each in truths]
     return Subject(model, view, "row", [(key,) for key in keys], guesses, truths, table)
 
 

@@ -2,12 +2,15 @@
 
 A test is both a set of rows and some literals. The two are defined side by side here, because a model
 predicts what its learner computed only while they agree: a comparison fails on a missing value, and a
-negation holds on one.
+negation holds on one. A stray word among numbers or dates is not missing, and fails every comparison.
 """
 
 import re
+import sys
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -15,10 +18,16 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Term, Variable
+from rulelearn.tasks.thresholds import Scale
 from rulelearn.values import Value, canonical
 
 RowNumbers: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
 MISSING = -1
+EPOCH = "1970-01-01"
+"""The day from which the language's `days` counts."""
+MOST_WORDS = 32
+"""Of those that stray among numbers or dates, so many are named one by one."""
 ROW = Variable("R")
 ANY = Variable("_")
 
@@ -52,31 +61,86 @@ class Nominal:
 
 @dataclass(frozen=True, eq=False)
 class Numeric:
-    """`name(R, V)` with a number for a value. Its operators are `<=`, `>`, `known` and `missing`."""
+    """`name(R, V)` with a number or a date for a value.
+
+    Its operators are `<=`, `>`, `known`, `missing`, and `=` for a word. A word is neither `known` nor `missing`.
+    """
 
     name: str
-    numbers: NDArray[np.float64]
-    """NaN where the value is missing."""
+    numbers: Floats
+    """How far each value lies from the origin, a date in days. NaN where there is none, or a word."""
     summary: str = ""
     """`min` or `max`, if a row may have several values and this is the one that counts."""
+    origin: Value = 0
+    exact: Nominal | None = None
+    """The values themselves, where `numbers` are not: dates, and integers that floats would round."""
+    words: Nominal | None = None
+    """The stray words, if there are any, in the rows that have nothing else."""
 
     def take(self, rows: RowNumbers) -> Self:
-        return replace(self, numbers=self.numbers[rows])
+        exact, words = (each and each.take(rows) for each in (self.exact, self.words))
+        return replace(self, numbers=self.numbers[rows], exact=exact, words=words)
+
+    @cached_property
+    def order(self) -> Floats:
+        """For each row, a position that sorts and ties exactly as its value does. NaN where its number is."""
+        return np.where(self.exact.codes == MISSING, np.nan, self.exact.codes) if self.exact else self.numbers
+
+    @property
+    def is_missing(self) -> NDArray[np.bool_]:
+        return np.isnan(self.numbers) & (self.words.codes == MISSING) if self.words else np.isnan(self.numbers)
+
+    def position(self, threshold: Value) -> float:
+        """A value is at most the threshold just if its position in `order` is at most this."""
+        return bisect_right(self.exact.values, threshold) - 1 if self.exact else float(threshold)
+
+    def threshold(self, low: float, high: float) -> Value:
+        """A value that divides two positions of `order`."""
+        ends = (self.exact.values[int(each)] if self.exact else canonical(each) for each in (low, high))
+        return self.scale.threshold(*ends)
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self.exact.values if self.exact else np.unique(self.numbers[~np.isnan(self.numbers)]))
 
     def select(self, operator: str, value: Value) -> Bitset:
         if operator in ("known", "missing"):
-            return pack(np.isnan(self.numbers) == (operator == "missing"))
-        return pack(self.numbers <= float(value) if operator == "<=" else self.numbers > float(value))
+            return pack(self.is_missing if operator == "missing" else ~np.isnan(self.numbers))
+        if operator == "=" and self.words:
+            return self.words.select(operator, value)
+        return pack(self.order <= self.position(value) if operator == "<=" else self.order > self.position(value))
 
     def atom(self, value: Term) -> Atom:
         return Atom(self.name, (ROW, value))
 
-    def binding(self, variable: Variable) -> Literal:
-        """The literal that gives the row's number to the variable."""
+    def binding(self, variable: Variable, bounds: Sequence["Condition"] = ()) -> list[Literal]:
+        """The literals that give the row's number or date to the variable, and hold it to any bounds."""
         if not self.summary:
-            return self.atom(variable)
+            return [self.atom(variable), *self.guards(self.atom(variable), bounds)]
         each = Variable(f"Each{variable.name}")
-        return Aggregate(variable, "=", self.summary, (each,), (self.atom(each),))
+        fences = self._fences()
+        words = (Comparison(each, "!=", word) for word in self._words_within(fences))
+        body: list[Literal] = [self.atom(each), *_comparisons(each, fences), *words]
+        return [Aggregate(variable, "=", self.summary, (each,), tuple(body)), *_comparisons(variable, bounds)]
+
+    def guards(self, cell: Atom, bounds: Sequence["Condition"] = ()) -> list[Literal]:
+        """What holds the value of a cell to any bounds, and keeps the words out."""
+        row, value = cell.terms
+        bounds = bounds if bounds and not isinstance(self.origin, str) else [*bounds, *self._fences()]
+        words = (Negation(Atom(cell.name, (row, word))) for word in self._words_within(bounds))
+        return [*_comparisons(value, bounds), *words]
+
+    def _fences(self) -> list["Condition"]:
+        """Bounds that every number or date passes, where the words are too many to name."""
+        if not self.words or len(self.words.values) <= MOST_WORDS:
+            return []
+        if isinstance(self.origin, str):
+            return [Condition(self, ">", "0000"), Condition(self, "<=", "9999-12-32")]
+        return [Condition(self, "<=", sys.float_info.max)]
+
+    def _words_within(self, bounds: Sequence["Condition"]) -> list[Value]:
+        words = self.words.values if self.words else ()
+        return [word for word in words if all(_passes_as_text(word, each) for each in bounds)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +170,13 @@ Attribute: TypeAlias = Nominal | Numeric | Flag
 
 
 def as_nominal(attribute: Attribute) -> Nominal:
-    """Each distinct number as a value of its own, and a flag as `no` or `yes`."""
+    """Each distinct number or date as a value of its own, and a flag as `no` or `yes`."""
     if isinstance(attribute, Nominal):
         return attribute
     if isinstance(attribute, Flag):
         return Nominal(attribute.name, ("no", "yes"), attribute.truths.astype(np.int32))
+    if attribute.exact:
+        return attribute.exact
     known = ~np.isnan(attribute.numbers)
     codes = np.full(len(known), MISSING, np.int32)
     numbers, codes[known] = np.unique(attribute.numbers[known], return_inverse=True)
@@ -140,11 +206,23 @@ def literals(conditions: Sequence[Condition]) -> list[Literal]:
         own = [condition for condition in conditions if condition.attribute is attribute]
         bounds = sorted((each for each in own if each.operator in (">", "<=")), key=lambda each: each.operator != ">")
         if bounds and isinstance(attribute, Numeric):
-            variable = _fresh_variable(attribute.name, taken)
-            body.append(attribute.binding(variable))
-            body.extend(Comparison(variable, bound.operator, bound.value) for bound in bounds)
-        body.extend(_literal(condition) for condition in own if condition not in bounds)
+            body.extend(attribute.binding(_fresh_variable(attribute.name, taken), bounds))
+        for condition in (each for each in own if each not in bounds):
+            if isinstance(attribute, Numeric) and attribute.words and condition.operator == "known":
+                is_compared = attribute.summary or len(attribute.words.values) > MOST_WORDS
+                body.extend(attribute.binding(_fresh_variable(attribute.name, taken) if is_compared else ANY))
+            else:
+                body.append(_literal(condition))
     return body
+
+
+def _comparisons(value: Term, bounds: Sequence[Condition]) -> list[Comparison]:
+    return [Comparison(value, each.operator, each.value) for each in bounds]
+
+
+def _passes_as_text(word: Value, bound: Condition) -> bool:
+    """The language orders no symbol against a number, but a date is a symbol too."""
+    return isinstance(word, str) and isinstance(bound.value, str) and (word > bound.value) == (bound.operator == ">")
 
 
 def _literal(condition: Condition) -> Literal:

@@ -7,6 +7,7 @@ from functools import cached_property
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate
 from rulelearn.tasks.types import Place, Types
+from rulelearn.values import Value
 
 _FEW_VALUES = 32
 
@@ -24,6 +25,10 @@ class Slot:
     """Whether it may be compared with a threshold, or with another quantity."""
     is_attribute: bool = False
     """It describes things and is not one, so no rule goes from it alone to every thing that it describes."""
+    is_dated: bool = False
+    """Its values are dates, so they and any words among them are ordered as text."""
+    words: tuple[Value, ...] = ()
+    """The few that stray among its numbers or dates."""
 
 
 @dataclass(frozen=True)
@@ -80,11 +85,14 @@ def _slot(place: Place, relation: Relation, types: Types, identities: set[str]) 
     if relation.arity == 1:
         return Slot(name, size, is_attribute=name not in identities and len(types.values(place)) <= _FEW_VALUES)
     is_value = name not in identities or _is_measurement(place, relation, types)
-    is_quantity = is_value and domain.is_numeric and size > 2
+    is_number = is_value and domain.is_numeric and size > 2
+    is_quantity = is_number or (is_value and domain.is_dated and size > 2)
     is_few = len(types.values(place)) <= _FEW_VALUES
-    takes_constant = is_value and not domain.is_fractional and (domain.repeats or is_few or size <= _FEW_VALUES)
-    is_attribute = is_value and (is_few or domain.is_fractional or (is_quantity and place.position > 0))
-    return Slot(name, size, True, takes_constant, is_quantity, is_attribute)
+    has_constants = bool(domain.words) or (
+        not domain.is_fractional and (domain.repeats or is_few or size <= _FEW_VALUES)
+    )
+    is_attribute = is_value and (is_few or domain.is_fractional or (is_number and place.position > 0))
+    return Slot(name, size, True, is_value and has_constants, is_quantity, is_attribute, domain.is_dated, domain.words)
 
 
 def _is_measurement(place: Place, relation: Relation, types: Types) -> bool:

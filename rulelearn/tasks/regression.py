@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rulelearn.errors import TaskError
+from rulelearn.errors import TaskError, warn
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
+from rulelearn.plurals import counted
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Numeric, RowNumbers
 from rulelearn.tasks.tabular import RowSource, TabularTask
@@ -34,20 +36,37 @@ class RegressionTask:
         return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows), source=source)
 
 
+def with_numbers(task: TabularTask, table: Table, column: Column) -> TabularTask:
+    """Without the rows whose target is a stray word, which says as little of a quantity as an empty cell."""
+    has_number = numbers_to_predict(table, column)[task.source.places]
+    if has_number.all():
+        return task
+    whole = table.whole or table  # so that every fold gives the same warning
+    cells = whole.cells(whole.columns[column.position])
+    wordy = np.flatnonzero(cells.filled & np.isnan(cells.numbers))
+    word = show(cells.values[cells.codes[wordy[0]]])
+    message = f"a regression leaves out {counted(len(wordy), 'row')} whose {column.header} is a word, such as {word}"
+    warn(message, whole.origin(int(wordy[0])))
+    return task.take(np.flatnonzero(has_number))
+
+
 def regression_task(task: TabularTask, table: Table, column: Column) -> RegressionTask:
-    """The same rows and attributes as the task of classifying the column."""
-    check_numbers(table, column)
+    """The same rows and attributes as a task `with_numbers`."""
     numbers = Numeric(column.name, table.cells(column).numbers[task.source.places])
     return RegressionTask(task.view, numbers, task.defines, task.row_predicate, task.source, task.headers)
 
 
-def check_numbers(table: Table, column: Column) -> None:
-    """Refuses a column that cannot be the target of a regression."""
+def numbers_to_predict(table: Table, column: Column) -> NDArray[np.bool_]:
+    """The rows that have a number. Refuses a column that cannot be the target of a regression."""
     cells = table.cells(column)
-    if (is_unfit := cells.filled & ~(np.abs(cells.numbers) <= LARGEST)).any():
+    has_number, is_unfit = ~np.isnan(cells.numbers), np.abs(cells.numbers) > LARGEST
+    if cells.kind == "nominal" or not has_number.any():
+        is_unfit |= cells.filled & ~has_number
+    if is_unfit.any():
         row = int(is_unfit.argmax())
         value = cells.values[cells.codes[row]]
         hint = "if it marks an empty cell, declare it with --missing; to predict classes, use a classifier such as tree"
         if not isinstance(value, str):
             hint = f"a target may be at most {LARGEST:g} in size: use a larger unit"
         raise TaskError(f"a regression predicts numbers, and {column.header} is {show(value)}", table.origin(row), hint)
+    return has_number

@@ -10,6 +10,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.errors import LimitError, TaskError, did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.tasks.bias import Bias, infer_bias
 from rulelearn.tasks.declarations import Declarations, declared_background, narrowed
 from rulelearn.tasks.entities import entities
@@ -91,10 +92,16 @@ def _background(knowledge: Knowledge, target: Predicate, use: Sequence[str], ign
     """The predicates that a rule may call: none that would give the answer away."""
     names = _names(knowledge)
     answers = knowledge.dependencies.dependents(statements_of(knowledge, target))
-    used = _chosen(names, use) if use else set(names)
+    used = _chosen(names, use) if use else set(names) - _row_numbers(knowledge)
     if use and (leaks := sorted((used & answers) - {target})):
         raise TaskError(f"{leaks[0]} depends on {target}, so {target} cannot be learned from it")
     return sorted(used - _chosen(names, ignore) - answers)
+
+
+def _row_numbers(knowledge: Knowledge) -> set[Predicate]:
+    catalog, links = knowledge.catalog, {(link.table, link.column) for link in knowledge.links}
+    columns = ((table, column) for table in catalog.tables for column in table.columns)
+    return {catalog.name_of(*each) for each in columns if each not in links and numbers_the_rows(*each)}
 
 
 def _names(knowledge: Knowledge) -> dict[Predicate, set[str]]:

@@ -9,9 +9,11 @@ import numpy as np
 from rulelearn.core.bitset import pack
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
+from rulelearn.engine.vectors import EXACT_BELOW
 from rulelearn.errors import TaskError
 from rulelearn.language.printer import show
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.quantities import are_dates, are_numbers, origin_of, quantity
 from rulelearn.values import Value, sort_key
 
 _MOST_FLAGS = 256
@@ -39,22 +41,34 @@ class Rows:
             return
         if relation.arity == 1:
             yield self._flag(name, cells.rows)
-        elif not np.isnan(self._dictionary.numbers(cells.codes)).any():
-            yield from (self._numeric(name, cells, each) for each in (("min", "max") if cells.has_repeats else ("",)))
+            return
+        summaries = ("min", "max") if cells.has_repeats else ("",)
+        if self._are_plain_numbers(cells):
+            yield from (self._numeric(name, cells, each, 0) for each in summaries)
+            return
+        values, places = self._sorted(cells.codes)
+        if are_numbers(values) or are_dates(values):
+            found = [self._numeric(name, cells, each, origin_of(values)) for each in summaries]
+            yield from found
+            for word in found[0].words.values if found[0].words else ():
+                yield self.flag(name, relation, word)
         elif cells.has_repeats:
-            yield from self._commonest_flags(name, cells)
+            for place in np.sort(np.argsort(-np.bincount(places), kind="stable")[:_MOST_FLAGS]):
+                yield self._flag(name, cells.rows[places == place], values[place])
         else:
-            yield self._nominal(name, cells)
+            yield Nominal(name, values, self._spread(cells.rows, places))
 
     def flag(self, name: str, relation: Relation, *arguments: Value) -> Flag:
         rows, codes = self._cells(relation)
         return self._flag(name, rows[codes == self._dictionary.encode(*arguments)] if arguments else rows, *arguments)
 
-    def numeric(self, name: str, relation: Relation, summary: str = "") -> Numeric:
-        return self._numeric(name, self._cells(relation) if summary else self._single(name, relation), summary)
+    def numeric(self, name: str, relation: Relation, summary: str = "", origin: Value = 0) -> Numeric:
+        return self._numeric(name, self._cells(relation) if summary else self._single(name, relation), summary, origin)
 
     def nominal(self, name: str, relation: Relation) -> Nominal:
-        return self._nominal(name, self._single(name, relation))
+        cells = self._single(name, relation)
+        values, places = self._sorted(cells.codes)
+        return Nominal(name, values, self._spread(cells.rows, places))
 
     @cached_property
     def _order(self) -> RowNumbers:
@@ -76,20 +90,24 @@ class Rows:
         truths[rows] = True
         return Flag(name, pack(truths), len(truths), arguments)
 
-    def _numeric(self, name: str, cells: _Cells, summary: str) -> Numeric:
-        numbers = np.full(len(self.keys), np.nan)
-        (np.fmin if summary == "min" else np.fmax).at(numbers, cells.rows, self._dictionary.numbers(cells.codes))
-        return Numeric(name, numbers, summary)
+    def _are_plain_numbers(self, cells: _Cells) -> bool:
+        return bool((np.abs(self._dictionary.numbers(cells.codes)) < EXACT_BELOW).all())
 
-    def _nominal(self, name: str, cells: _Cells) -> Nominal:
-        codes = np.full(len(self.keys), MISSING, np.int32)
-        values, codes[cells.rows] = self._sorted(cells.codes)
-        return Nominal(name, values, codes)
-
-    def _commonest_flags(self, name: str, cells: _Cells) -> Iterator[Flag]:
+    def _numeric(self, name: str, cells: _Cells, summary: str, origin: Value) -> Numeric:
+        extreme, best = np.fmin if summary == "min" else np.fmax, np.full(len(self.keys), np.nan)
+        if not origin and self._are_plain_numbers(cells):
+            extreme.at(best, cells.rows, self._dictionary.numbers(cells.codes))
+            return Numeric(name, best, summary)
         values, places = self._sorted(cells.codes)
-        for place in np.sort(np.argsort(-np.bincount(places), kind="stable")[:_MOST_FLAGS]):
-            yield self._flag(name, cells.rows[places == place], values[place])
+        order = quantity(Nominal(name, values, places.astype(np.int32)), origin).order
+        extreme.at(best, cells.rows, order)
+        counts = (order == best[cells.rows]) | np.isnan(best[cells.rows])  # a word, only in a row with nothing else
+        return quantity(Nominal(name, values, self._spread(cells.rows[counts], places[counts])), origin, summary)
+
+    def _spread(self, rows: RowNumbers, places: RowNumbers) -> Codes:
+        codes = np.full(len(self.keys), MISSING, np.int32)
+        np.maximum.at(codes, rows, places.astype(np.int32))
+        return codes
 
     def _sorted(self, codes: Codes) -> tuple[list[Value], RowNumbers]:
         """The distinct values in order, and the place of each code among them."""

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from rulelearn.errors import Origin, warn
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.attributes import Attribute, Nominal, Numeric
 
 _FEWEST_ROWS = 10
 """Fewer rows are often distinct, or neatly divided, by chance."""
@@ -14,7 +15,7 @@ _ROWS_A_PARENT = 5
 _GLANCE = 1000
 
 
-def is_usable(table: Table, column: Column, target: Column | None) -> bool:
+def is_usable(table: Table, column: Column, attribute: Attribute, target: Column | None) -> bool:
     """Whether the column can be an attribute. Warns if it cannot, or if it probably should not."""
     cells, header, origin = table.cells(column), column.header, Origin(table.source)
     remedy = f"to leave it out, use --ignore {column.name}"
@@ -23,13 +24,13 @@ def is_usable(table: Table, column: Column, target: Column | None) -> bool:
         return False
     if len(cells) < _FEWEST_ROWS:
         return True
-    if cells.kind == "nominal" and len(cells.values) == len(cells):
-        hint = f"if it names the rows, use --key {column.name}; if it is a date, derive a number from it with days"
+    if isinstance(attribute, Nominal) and len(cells.values) == len(cells):
+        hint = f"if it names the rows, use --key {column.name}"
         warn(f"column {header} is unique in every row, so it is not used", origin, hint)
         return False
     if cells.kind == "numeric" and _counts_the_rows(cells.numbers):
         warn(f"column {header} is unique in every row, and may only number them", origin, remedy)
-    elif target and _gives_away(cells, table.cells(target)):
+    elif target and _gives_away(cells, attribute, table.cells(target)):
         hint = f"if it is known only once {target.header} is, the model will be useless\n{remedy}"
         warn(f"column {header} gives {target.header} away: it alone decides every row", origin, hint)
     return True
@@ -44,9 +45,9 @@ def _counts_the_rows(numbers: NDArray[np.float64]) -> bool:
     return bool(numbers.max() == numbers.min() + (len(numbers) - 1) and (np.diff(np.sort(numbers)) == 1).all())
 
 
-def _gives_away(cells: Cells, target: Cells) -> bool:
+def _gives_away(cells: Cells, attribute: Attribute, target: Cells) -> bool:
     """By its values, or merely by being filled, as a date of leaving is."""
-    values = cells.codes if cells.kind == "nominal" else cells.numbers
+    values = attribute.order if isinstance(attribute, Numeric) else cells.codes
     classes = target.codes[target.filled]
     if classes.min() == classes.max():
         return False

@@ -26,6 +26,9 @@ class RowsTask:
     """How the table spells each attribute that is a column."""
     source: "RowSource"
 
+    def take(self, rows: RowNumbers) -> Self:
+        return replace(self, view=self.view.take(rows), source=self.source._replace(places=self.source.places[rows]))
+
 
 class RowSource(NamedTuple):
     """Where a task's rows come from: their places in a table, or among the individuals."""

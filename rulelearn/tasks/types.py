@@ -10,6 +10,8 @@ import numpy as np
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate
+from rulelearn.tasks.quantities import are_dates, are_numbers, stray_words
+from rulelearn.values import Value, sort_key
 
 _LEAST_SHARED = 0.1
 """Of the smaller column's values. Less than this is a coincidence of names."""
@@ -34,13 +36,22 @@ class Domain:
     rows: int
     is_numeric: bool
     is_fractional: bool
+    is_dated: bool = False
+    words: tuple[Value, ...] = ()
+    """The few that stray among its numbers or dates."""
 
     @classmethod
     def of(cls, column: Codes, dictionary: Dictionary) -> "Domain":
         codes = np.unique(column)
         numbers = dictionary.numbers(codes)
-        is_numeric = not np.isnan(numbers).any()
-        return cls(codes, len(column), is_numeric, is_numeric and bool((numbers % 1).any()))
+        is_fractional = bool((numbers % 1 > 0).any())
+        if not np.isnan(numbers).any():
+            return cls(codes, len(column), True, is_fractional)
+        values = sorted(dictionary.decode_all(codes), key=sort_key)
+        is_numeric, is_dated = are_numbers(values), are_dates(values)
+        if not (is_numeric or is_dated):
+            return cls(codes, len(column), False, False)
+        return cls(codes, len(column), is_numeric, is_fractional, is_dated, stray_words(values))
 
     @property
     def repeats(self) -> bool:

@@ -11,8 +11,10 @@ from rulelearn.core.dictionary import Codes
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Rule
+from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.quantities import column_quantity, word_flags
 from rulelearn.tasks.rows import Rows
 from rulelearn.tasks.screening import groups_rows, is_usable
 from rulelearn.tasks.selection import attribute_predicates, is_linked
@@ -72,14 +74,16 @@ def attribute_view(
             if use or groups_rows(cells):
                 attributes.append(Nominal(predicate.name, cells.values, cells.codes))
                 columns.add(predicate)
-        elif is_usable(table, column, target.column if isinstance(target, ColumnTarget) else None):
-            attributes.append(_of_column(predicate.name, table, column))
-            columns.add(predicate)
+        elif use or not numbers_the_rows(table, column):
+            attribute = _of_column(predicate.name, table, column)
+            if is_usable(table, column, attribute, target.column if isinstance(target, ColumnTarget) else None):
+                attributes += [attribute, *(word_flags(attribute) if isinstance(attribute, Numeric) else ())]
+                columns.add(predicate)
     return AttributeView(tuple(attributes), len(table) if table else len(rows().keys), frozenset(columns))
 
 
 def column_view(knowledge: Knowledge, table: Table, columns: Iterable[Column]) -> AttributeView:
-    """Just these columns, whatever they hold. They are nominal, as a float cannot tell long numbers apart."""
+    """Just these columns, whatever they hold. They are nominal, as their values only name things."""
     named = {knowledge.catalog.name_of(table, column): table.cells(column) for column in columns}
     attributes = tuple(Nominal(predicate.name, cells.values, cells.codes) for predicate, cells in named.items())
     return AttributeView(attributes, len(table), frozenset(named))
@@ -113,7 +117,9 @@ def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicat
 
 def _of_column(name: str, table: Table, column: Column) -> Attribute:
     cells = table.cells(column)
-    return Numeric(name, cells.numbers) if cells.kind == "numeric" else Nominal(name, cells.values, cells.codes)
+    if cells.notation.is_ordered:
+        return column_quantity(name, cells)
+    return Nominal(name, cells.values, cells.codes)
 
 
 def _label(attribute: Attribute) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from rulelearn.learners.associations.itemsets import TooLargeError, frequent_ite
 from rulelearn.learners.associations.rules import Association, as_written, associations
 from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
 from rulelearn.learners.settings import column_setting, setting
+from rulelearn.sources.table import Table
 from rulelearn.tasks.attributes import as_nominal
 from rulelearn.tasks.tabular import RowsTask
 
@@ -45,6 +46,12 @@ class _Mined(NamedTuple):
     rules: list[Association]
     least: int
     """The fewest baskets that support a rule."""
+
+
+def implied(table: Table, settings: Settings) -> Settings:
+    """A table with the columns `basket` and `item` lists purchases."""
+    lists_purchases = not (settings.basket or settings.item) and table.column("basket") and table.column("item")
+    return replace(settings, basket="basket", item="item") if lists_purchases else settings
 
 
 def fit(task: RowsTask, settings: Settings, run: Run) -> Hypothesis:
@@ -120,9 +127,6 @@ def _baskets(task: RowsTask, settings: Settings, has: str) -> Baskets:
     if basket or item:
         hint = "use --set basket=COLUMN --set item=COLUMN, or neither if each row is a basket"
         raise SettingError("basket and item go together, and name two different columns", hint=hint)
-    if {"basket", "item"} <= {each.name for each in view.attributes}:
-        hint = "if a row is one purchase, use --set basket=basket --set item=item"
-        warn("each row is taken as a whole basket, although the table has the columns basket and item", hint=hint)
     least = _least(settings.min_support or _SUPPORTS[-1], len(view))
     return from_rows(view, task.row_predicate.name, settings.bins, least, has)
 
@@ -160,4 +164,5 @@ ASSOCIATIONS = Learner(
     ),
     Settings,
     fit_rows=fit,
+    implied=implied,
 )

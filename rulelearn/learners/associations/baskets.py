@@ -10,9 +10,21 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import unpack
 from rulelearn.language.syntax import Atom, Rule, Variable
-from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal, Numeric, as_nominal, literals
+from rulelearn.learners.discretisation import quantile_cuts
+from rulelearn.tasks.attributes import (
+    EPOCH,
+    MISSING,
+    ROW,
+    Attribute,
+    Condition,
+    Flag,
+    Nominal,
+    Numeric,
+    as_nominal,
+    literals,
+)
 from rulelearn.tasks.view import AttributeView
-from rulelearn.values import Value, canonical
+from rulelearn.values import Value
 
 BASKET, ITEM = Variable("B"), Variable("I")
 _TICKS = {"1": True, "true": True, "0": False, "false": False}
@@ -78,7 +90,9 @@ def _items(label: str, attribute: Attribute, bins: int, least: int) -> Iterator[
         yield _Item(label, [Condition(attribute, "holds")])
         return
     nominal = as_nominal(attribute)
-    if isinstance(attribute, Numeric) and (attribute.summary or len(nominal.values) > bins):
+    if isinstance(attribute, Numeric) and (
+        attribute.summary or attribute.origin == EPOCH or len(nominal.values) > bins
+    ):
         yield from _ranges(label, attribute, bins)
         return
     counts = np.bincount(nominal.codes[nominal.codes != MISSING])
@@ -87,13 +101,9 @@ def _items(label: str, attribute: Attribute, bins: int, least: int) -> Iterator[
 
 
 def _ranges(label: str, attribute: Numeric, bins: int) -> Iterator[_Item]:
-    """Ranges with about as many rows each. Every bound is a number of the data."""
-    numbers = attribute.numbers[~np.isnan(attribute.numbers)]
-    below_top = numbers[numbers < numbers.max()]
-    if not len(below_top):
+    """Ranges with about as many rows each."""
+    if not (cuts := quantile_cuts(attribute, bins)):
         return
-    quantiles = np.quantile(numbers, np.arange(1, bins) / bins, method="inverted_cdf")
-    cuts = [canonical(each) for each in np.unique(np.minimum(quantiles, below_top.max())).tolist()]
     yield _Item(f"{label}<={cuts[0]}", [Condition(attribute, "<=", cuts[0])])
     for low, high in pairwise(cuts):
         yield _Item(f"{low}<{label}<={high}", [Condition(attribute, ">", low), Condition(attribute, "<=", high)])

@@ -19,6 +19,7 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.bayes_net.classifier import TARGET, NetworkClassifier
 from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Structure, families
 from rulelearn.learners.bayes_net.variables import Variable, as_network, intervals
+from rulelearn.learners.discretisation import read_cuts
 from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.probability.nodes import ROW_TOLERANCE
 from rulelearn.tasks.attributes import Numeric
@@ -72,7 +73,7 @@ def _variables(parameters: Parameters) -> list[Variable]:
     for place, label in enumerate(labels):
         name, attribute = str(names[label]), read.get(str(label))
         if isinstance(attribute, Numeric):
-            found.append(intervals(str(label), name, list(map(canonical, np.unique(cuts[place].numbers()).tolist()))))
+            found.append(intervals(str(label), name, read_cuts(cuts[place], attribute)))
         elif not len(states[place]):
             raise TaskError(f"this model gives the variable {show(label)} no state", parameters.origin)
         else:

@@ -11,7 +11,7 @@ from rulelearn.learners.discretisation import binned, interval_names, mdl_cuts, 
 from rulelearn.probability.network import Network, Node
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
-from rulelearn.values import Number, Value
+from rulelearn.values import Value
 
 _FEW_NUMBERS = 12
 """With no target, a column of up to this many whole numbers is taken for codes or counts: each is a state."""
@@ -25,7 +25,7 @@ class Variable:
     name: str
     """What the network calls it: the column's header, if it has one."""
     states: Sequence[Value]
-    cuts: Sequence[Number] | None = None
+    cuts: Sequence[Value] | None = None
     """For a number. Its states are then the intervals, counted from 1."""
     is_hidden: bool = False
 
@@ -36,11 +36,11 @@ class Variable:
     def codes(self, attribute: Attribute) -> Codes:
         """Each row's state. A value that is no state is missing."""
         if self.cuts is not None and isinstance(attribute, Numeric):
-            return binned(attribute.numbers, self.cuts)
+            return binned(attribute, self.cuts)
         return as_nominal(attribute).recoded(self.states)
 
 
-def intervals(label: str, name: str, cuts: Sequence[Number]) -> Variable:
+def intervals(label: str, name: str, cuts: Sequence[Value]) -> Variable:
     return Variable(label, name, range(1, len(cuts) + 2), cuts)
 
 
@@ -56,8 +56,7 @@ def observed(
         if not isinstance(attribute, Numeric) or (classes is None and _are_few(states, bins)):
             found[attribute] = Variable(label, name, states)
         else:
-            numbers = attribute.numbers
-            cuts = quantile_cuts(numbers, bins) if classes is None else mdl_cuts(numbers, classes.codes)
+            cuts = quantile_cuts(attribute, bins) if classes is None else mdl_cuts(attribute, classes.codes)
             found[attribute] = intervals(label, name, cuts)
     return found
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import Relation
 from rulelearn.errors import TaskError, warn
 from rulelearn.knowledge import Knowledge
@@ -21,6 +22,7 @@ from rulelearn.learners.flattening.surroundings import links, surrounding
 from rulelearn.sources.catalog import Catalog
 from rulelearn.tasks.coverage import matches, with_examples
 from rulelearn.tasks.declarations import Declarations
+from rulelearn.tasks.quantities import comparable
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.unary import UnaryTask, unary_task
@@ -34,7 +36,7 @@ class Feature(NamedTuple):
     facts: Relation
     """The number of each example that it holds of, with any value."""
     numbers: NDArray[np.float64]
-    """For each example: 0 or 1, or its value, or NaN."""
+    """For each example: 0 or 1, or a number that orders as its value does, or NaN."""
 
     @property
     def name(self) -> str:
@@ -97,8 +99,13 @@ def _feature(numbered: Knowledge, task: RelationalTask, rules: Sequence[Rule]) -
     goal, value = task.target.open_atom, [_VALUE] * (rules[0].head.predicate.arity - task.target.arity)
     facts = matches(numbered.view(rules=rules), goal, [Atom(rules[0].head.name, (*goal.terms, *value))], *value)
     numbers = np.full(len(task.examples), np.nan if value else 0.0)
-    numbers[facts.columns[0]] = task.dictionary.numbers(facts.columns[1]) if value else 1
+    numbers[facts.columns[0]] = _positions(facts.columns[1], task) if value else 1
     return Feature(rules, facts, numbers)
+
+
+def _positions(codes: Codes, task: RelationalTask) -> NDArray[np.float64]:
+    are_dates = bool(np.isnan(task.dictionary.numbers(codes)).all())
+    return comparable(codes, task.dictionary, are_dates)
 
 
 def _relevance(numbers: NDArray[np.float64], is_positive: NDArray[np.bool_]) -> float:

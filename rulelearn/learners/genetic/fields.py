@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from rulelearn.learners.discretisation import binned, mdl_cuts, quantile_cuts
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric
-from rulelearn.values import Number
+from rulelearn.values import sort_key
 
 _MOST_VALUES = 64
 _QUANTILES = 6
-_LAST_EXACT_INTEGER = 2**53
 
 
 class Field(ABC):
@@ -80,9 +79,9 @@ class IntervalsField(Field):
     """A clause cannot say "or", so the bits allow the whole range from their lowest interval to their highest."""
 
     def __init__(self, numeric: Numeric, classes: Nominal) -> None:
-        cuts = {*mdl_cuts(numeric.numbers, classes.codes), *quantile_cuts(numeric.numbers, _QUANTILES)}
-        self.cuts = sorted(cut for cut in cuts if _is_exact(cut, numeric))
-        super().__init__(numeric, binned(numeric.numbers, self.cuts), len(self.cuts) + 1)
+        cuts = {*mdl_cuts(numeric, classes.codes), *quantile_cuts(numeric, _QUANTILES)}
+        self.cuts = sorted(cuts, key=sort_key)
+        super().__init__(numeric, binned(numeric, self.cuts), len(self.cuts) + 1)
 
     def _around(self, place: int, chance: Random) -> int:
         """Everything above some cut, or everything below."""
@@ -103,8 +102,3 @@ def field_of(attribute: Attribute, classes: Nominal) -> Field:
     if isinstance(attribute, Numeric):
         return IntervalsField(attribute, classes)
     return ValuesField(attribute) if isinstance(attribute, Nominal) else FlagField(attribute)
-
-
-def _is_exact(cut: Number, numeric: Numeric) -> bool:
-    """Fitness compares floats and a model exact integers. They may differ on a huge one that rounds to the cut."""
-    return abs(cut) < _LAST_EXACT_INTEGER or float(cut) not in numeric.numbers

@@ -91,8 +91,8 @@ def _traced(partitions: Iterator[Partition]) -> Iterator[Partition]:
 
 
 def _as_written(encoding: Encoding, points: Floats, found: Partition) -> tuple[Floats, Places]:
-    """The centres in order of their first rows, rounded unless that moves a row; and each row's cluster by them."""
-    order = np.argsort(np.unique(found.labels, return_index=True)[1])
+    """The centres in order of their inputs, rounded unless that moves a row; and each row's cluster by them."""
+    order = np.lexsort(found.centres.T[::-1])
     exact = in_own_units(encoding, found.centres[order])
     short = rounded(encoding, exact, points)
     labels = nearest(points, as_points(encoding, short))[0]

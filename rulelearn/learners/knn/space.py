@@ -9,7 +9,7 @@ import numpy as np
 from rulelearn.errors import LimitError
 from rulelearn.learners.knn.scanning import AXES_AT_ONCE, Floats
 from rulelearn.learners.knn.search import Answers, Geometry
-from rulelearn.tasks.attributes import MISSING, Attribute, Numeric, as_nominal
+from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.values import Value
 
 DISTANCES = ("euclidean", "manhattan", "overlap")
@@ -66,7 +66,7 @@ class _Lookup:
     table: Floats
 
     def place(self, attribute: Attribute) -> Floats:
-        nominal = as_nominal(attribute)
+        nominal = _as_symbols(attribute)
         codes = nominal.recoded(self.values)
         codes[(codes == MISSING) & (nominal.codes != MISSING)] = _UNSEEN
         return self.table[codes]
@@ -85,7 +85,7 @@ class Space:
             elif metric.symbols == "value_difference":
                 measured[place] = _profiles(attribute, answers, stretch)
             else:
-                values = as_nominal(attribute).values
+                values = _as_symbols(attribute).values
                 coded[place] = _Lookup(values, np.arange(len(values) + 2.0)[:, None])
         self._axes = measured | coded
         numeric = sum(each.table.shape[1] if isinstance(each, _Lookup) else 1 for each in measured.values())
@@ -98,12 +98,17 @@ class Space:
         return np.ascontiguousarray(np.hstack([np.zeros((size, self._padding)), *parts]))
 
 
+def _as_symbols(attribute: Attribute) -> Nominal:
+    """A date counts by its number of days, which is all that the examples keep of it."""
+    return as_nominal(Numeric(attribute.name, attribute.numbers) if isinstance(attribute, Numeric) else attribute)
+
+
 def _profiles(attribute: Attribute, answers: Answers, stretch: float) -> _Lookup:
     """Stanfill and Waltz's value difference: a value lies at the shares of the classes among its examples.
 
     For a quantity it lies at their mean, as a share of the range. An unseen value lies where all examples do.
     """
-    nominal, amounts = as_nominal(attribute), answers.amounts
+    nominal, amounts = _as_symbols(attribute), answers.amounts
     if span := np.ptp(amounts):
         amounts = (amounts - amounts.min()) / span
     count = len(nominal.values) + 2

@@ -48,7 +48,7 @@ def _groups(attribute: Attribute) -> Integers:
     """Numbers fall in intervals of equal frequency. The missing values are group 0."""
     if isinstance(attribute, Numeric):
         bins = min(math.isqrt(len(attribute.numbers)) + 1, _MOST_BINS)
-        return binned(attribute.numbers, quantile_cuts(attribute.numbers, bins)).astype(np.intp) + 1
+        return binned(attribute, quantile_cuts(attribute, bins)).astype(np.intp) + 1
     return as_nominal(attribute).codes.astype(np.intp) + 1
 
 

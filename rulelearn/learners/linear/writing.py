@@ -7,14 +7,16 @@ from typing import NamedTuple
 from rulelearn.language.syntax import Atom, Comparison, Directive, Expression, Operation, Rule, Statement, Variable
 from rulelearn.learners.linear.fitting import Equation, Estimate
 from rulelearn.learners.linear.terms import Slope, Steps
-from rulelearn.tasks.attributes import ROW, literals
+from rulelearn.tasks.attributes import EPOCH, ROW, literals
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.values import Number, canonical, significant
 
 _DIGITS = 14
 _ADDENDS = 30
 """In one rule: well within the language's limits on nesting, and a database's on joins."""
-_SUM, _NUMBER = Variable("Y"), Variable("X")
+_SUM, _NUMBER, _CELL = Variable("Y"), Variable("X"), Variable("V")
+_IS_NUMBER = Comparison(Operation("abs", (_NUMBER,)), ">=", 0)
+"""A stray word fails this, and so counts as the mean where it would leave its row without a sum."""
 
 
 class _Addend(NamedTuple):
@@ -61,7 +63,14 @@ class _Writer:
         return _Addend(_fresh(helper, self._helpers), Variable(_fresh(variable, self._variables)))
 
     def number_or_mean(self, helper: str, term: Slope) -> list[Rule]:
-        known = Rule(Atom(helper, (ROW, _NUMBER)), (term.attribute.binding(_NUMBER),))
+        attribute = term.attribute
+        if not attribute.origin:
+            body = [*attribute.binding(_NUMBER), _IS_NUMBER]
+        elif attribute.origin == EPOCH:
+            body = [*attribute.binding(_CELL), Comparison(_NUMBER, "=", Operation("days", (_CELL,)))]
+        else:
+            body = [*attribute.binding(_CELL), Comparison(_NUMBER, "=", Operation("-", (_CELL, attribute.origin)))]
+        known = Rule(Atom(helper, (ROW, _NUMBER)), tuple(body))
         return [known, Rule(Atom(helper, (ROW, rounded(term.mean))), (self._row,), comment="missing: the mean")]
 
     def amounts(self, helper: str, term: Steps, estimates: Sequence[Estimate]) -> Iterator[Rule]:

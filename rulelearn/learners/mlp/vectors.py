@@ -8,7 +8,7 @@ from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Nominal, Numeric
-from rulelearn.tasks.regression import check_numbers
+from rulelearn.tasks.regression import numbers_to_predict
 from rulelearn.tasks.tabular import RowSource
 from rulelearn.tasks.view import AttributeView
 
@@ -26,7 +26,7 @@ def with_columns(
         cells = table.cells(column)
         filled &= cells.filled[source.places]
         if isinstance(target, Numeric):
-            check_numbers(table, column)
+            filled &= numbers_to_predict(table, column)[source.places]
             targets.append(Numeric(column.name, cells.numbers[source.places]))
         else:
             targets.append(Nominal(column.name, cells.values, cells.codes[source.places]))

@@ -9,7 +9,7 @@ from rulelearn.learners.discretisation import Numbers
 from rulelearn.learners.naive_bayes.likelihoods import read_likelihoods
 from rulelearn.learners.parameters import Parameters
 from rulelearn.learners.predictor import Classifier
-from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
+from rulelearn.tasks.attributes import MISSING, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 
 _CELLS_AT_ONCE = 2**22
@@ -67,7 +67,8 @@ class NaiveBayes(Classifier):
             cell = one.attributes[place]
             nominal, label = as_nominal(cell), labels[place]
             if nominal.codes[0] == MISSING:
-                yield -np.inf, f"{label} is missing, and is left out"
+                is_word = isinstance(cell, Numeric) and not cell.is_missing[0]
+                yield -np.inf, f"{label} is {'a word' if is_word else 'missing'}, and is left out"
                 continue
             test = f"{label} = {show(nominal.values[nominal.codes[0]])}"
             if (remark := likelihood.remark(cell)) is None:

@@ -78,9 +78,9 @@ def _likelihoods(attribute: Attribute, classes: Nominal, settings: NaiveBayesSet
         yield from _m_estimates(_occurring(as_nominal(attribute)), classes, settings)
     elif settings.numeric == "gaussian":
         yield from _gaussians(attribute.numbers, classes)
-    elif cuts := mdl_cuts(attribute.numbers, classes.codes):
+    elif cuts := mdl_cuts(attribute, classes.codes):
         yield from (("cut", (cut,)) for cut in cuts)
-        intervals = Nominal(attribute.name, interval_names(cuts), binned(attribute.numbers, cuts))
+        intervals = Nominal(attribute.name, interval_names(cuts), binned(attribute, cuts))
         yield from _m_estimates(intervals, classes, settings)
 
 

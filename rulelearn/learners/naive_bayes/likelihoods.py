@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.language.printer import show
-from rulelearn.learners.discretisation import Numbers, binned, interval_names
+from rulelearn.learners.discretisation import Numbers, binned, interval_names, read_cuts
 from rulelearn.learners.parameters import FactTable, Parameters
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Numeric, as_nominal
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import Value
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Discrete:
     values: Sequence[Value]
     table: Numbers
     """The logarithm for each value and class. A last row of zeros serves missing and unseen values."""
-    cuts: Sequence[Number]
+    cuts: Sequence[Value]
 
     def logs(self, attribute: Attribute) -> Numbers:
         return self.table.take(self._codes(attribute), axis=0)
@@ -31,7 +31,7 @@ class Discrete:
 
     def _codes(self, attribute: Attribute) -> NDArray[np.int32]:
         if isinstance(attribute, Numeric):
-            return binned(attribute.numbers, self.cuts)
+            return binned(attribute, self.cuts)
         return as_nominal(attribute).recoded(self.values)
 
 
@@ -75,7 +75,7 @@ def read_likelihoods(parameters: Parameters, classes: Sequence[Value]) -> Iterat
 
 
 def _discrete(attribute: Attribute, table: FactTable, cut: FactTable, classes: Sequence[Value]) -> Discrete:
-    cuts = [canonical(each) for each in np.unique(cut.numbers()).tolist()]
+    cuts = read_cuts(cut, attribute) if isinstance(attribute, Numeric) else []
     values: Sequence[Value] = table.distinct(1)
     if isinstance(attribute, Numeric | Flag):
         values = interval_names(cuts) if isinstance(attribute, Numeric) else as_nominal(attribute).values

@@ -12,6 +12,7 @@ from rulelearn.learners.optimal.settings import OptimalSettings
 from rulelearn.learners.optimal.skeletons import MOST_BINDINGS
 from rulelearn.learners.optimal.space import Space, without_names
 from rulelearn.learners.rules import relational
+from rulelearn.learners.rules.relational.bounds import centred
 from rulelearn.learners.rules.relational.judge import Judge
 from rulelearn.learners.rules.relational.rewriting import readable
 from rulelearn.learners.rules.settings import RuleSettings
@@ -51,10 +52,11 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
 
     right, wrong = derived_by(answer.program)
     notes = [task.examples.coverage(right.bit_count(), wrong.bit_count()), *_claim(answer, task.examples, space)]
-    if any(map(Judge(task).is_recursive, greedy)):
+    judge = Judge(task)
+    if any(map(judge.is_recursive, greedy)):
         notes.append("the rules learner finds a recursive program, which may be better")
     ordered = sorted(answer.program, key=lambda each: -each.right.bit_count())
-    return Hypothesis(tuple(map(_shown, ordered)), tuple(notes))
+    return Hypothesis(tuple(_shown(each, judge) for each in ordered), tuple(notes))
 
 
 def _best(task: RelationalTask, space: Space, greedy: Sequence[Rule], settings: OptimalSettings, run: Run) -> Answer:
@@ -104,5 +106,6 @@ def _claim(answer: Answer, examples: Examples, space: Space) -> Iterator[str]:
     )
 
 
-def _shown(each: Candidate) -> Rule:
-    return replace(readable(each.rule), comment=f"{each.right.bit_count()} positive, {each.wrong.bit_count()} wrong")
+def _shown(each: Candidate, judge: Judge) -> Rule:
+    comment = f"{each.right.bit_count()} positive, {each.wrong.bit_count()} wrong"
+    return replace(readable(centred(each.rule, judge)), comment=comment)

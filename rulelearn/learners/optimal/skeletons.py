@@ -132,13 +132,13 @@ class SkeletonMaker:
         for number, (slot, codes) in enumerate(zip(skeleton.slots, skeleton.values, strict=True)):
             if not slot.takes_constant and not slot.is_quantity:
                 continue
-            subject, ranks = _variable(number), self._task.dictionary.ranks(codes)
+            subject, ranks = _variable(number), self._task.dictionary.levels(codes)
             is_symbol = np.isnan(self._task.dictionary.numbers(codes))
             for (value,), members in self._groups(codes[None]):
                 rank, is_positive = ranks[members[0]], skeleton.example[members[0]] < self._task.examples.positives
                 if slot.takes_constant:
-                    yield Filter(Comparison(subject, "!=", value), bits_of(ranks != rank))
-                if slot.is_quantity and is_positive:
+                    yield Filter(Comparison(subject, "!=", value), bits_of(codes != codes[members[0]]))
+                if slot.is_quantity and is_positive and value not in slot.words:
                     is_ordered = is_symbol == is_symbol[members[0]]
                     yield Filter(Comparison(subject, ">=", value), bits_of(is_ordered & (ranks >= rank)))
                     yield Filter(Comparison(subject, "<=", value), bits_of(is_ordered & (ranks <= rank)))
@@ -149,7 +149,7 @@ class SkeletonMaker:
                 pair = skeleton.values[[first, second]]
                 passes = {"!=": pair[0] != pair[1]}
                 if one.is_quantity and other.is_quantity:
-                    left, right = self._task.dictionary.ranks(pair.ravel()).reshape(2, -1)
+                    left, right = self._task.dictionary.levels(pair.ravel()).reshape(2, -1)
                     is_ordered = np.equal(*np.isnan(self._task.dictionary.numbers(pair.ravel())).reshape(2, -1))
                     orders = {"<": left < right, ">": left > right, "<=": left <= right, ">=": left >= right}
                     passes |= {operator: mask & is_ordered for operator, mask in orders.items()}

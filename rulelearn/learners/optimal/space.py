@@ -132,4 +132,8 @@ def _admits_comparison(test: Comparison, known: dict[Term, Slot]) -> bool:
         return left.type == right.type and (test.operator == "!=" or (left.is_quantity and right.is_quantity))
     if test.operator == "!=":
         return left.takes_constant and isinstance(test.right, str | int | float)
-    return left.is_quantity and test.operator in ("<=", ">=") and isinstance(test.right, int | float)
+    return (
+        left.is_quantity
+        and test.operator in ("<=", ">=")
+        and isinstance(test.right, str if left.is_dated else int | float)
+    )

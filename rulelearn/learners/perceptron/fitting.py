@@ -30,6 +30,8 @@ _LEGEND = (
 
 
 def fit(task: TabularTask, settings: PerceptronSettings, run: Run) -> Hypothesis:
+    if not settings.shuffle:  # the textbook's trace, row by row down the file
+        task = task.take(np.argsort(task.source.places))
     classes = [task.classes.values[code] for code in np.unique(task.classes.codes).tolist()]
     labels = task.classes.recoded(classes)
     encoding = Encoding.fit(task.view if len(classes) > 1 else task.view.only(()), standardise=settings.scale != "none")

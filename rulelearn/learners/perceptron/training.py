@@ -16,7 +16,7 @@ class PerceptronSettings:
     rate: float = setting(0.1, "the learning rate: how far one correction moves the weights", least=1e-9, most=1000)
     epochs: int = setting(50, "the most passes over the rows", least=1)
     averaged: bool = setting(True, "keep the average of the weights over all steps, not the last ones")
-    shuffle: bool = setting(True, "take the rows in a new random order in each epoch")
+    shuffle: bool = setting(True, "take the rows in a new random order in each epoch, and not in the file's")
     scale: str = setting("standard", "standardise numbers, or leave them as they are", choices=("standard", "none"))
 
 

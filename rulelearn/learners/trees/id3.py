@@ -81,7 +81,7 @@ def _merit(partition: Partition, labels: Labels, criterion: str) -> float:
 
 
 def _partition(attribute: Attribute, rows: RowNumbers, labels: Labels) -> Partition | None:
-    """The branches that the rows would take, if there are several. A missing value has a branch of its own."""
+    """The branches that the rows would take, if there are several. Missing values, and each word, have their own."""
     missing = Condition(attribute, "missing")
     if isinstance(attribute, Nominal):
         codes, places = np.unique(attribute.codes[rows], return_inverse=True)
@@ -93,7 +93,10 @@ def _partition(attribute: Attribute, rows: RowNumbers, labels: Labels) -> Partit
             conditions = [Condition(attribute, "holds"), Condition(attribute, "fails")]
         else:
             known = rows[~np.isnan(attribute.numbers[rows])]
-            conditions = [*_sides_of_best_threshold(attribute, known, labels), missing]
+            words = [Condition(attribute, "=", each) for each in attribute.words.values] if attribute.words else []
+            if attribute.summary and any(passes(each, rows).any() for each in words):
+                return None  # in a rule, the test for a word would also take the rows that have a number beside it
+            conditions = [*_sides_of_best_threshold(attribute, known, labels), *words, missing]
         passing = [(each, passed) for each in conditions if (passed := passes(each, rows)).any()]
         conditions, places = [each for each, _ in passing], np.argmax([passed for _, passed in passing], axis=0)
     return Partition(attribute, conditions, places) if len(conditions) > 1 else None

@@ -5,10 +5,11 @@ from typing import NamedTuple, TypeAlias
 
 from rulelearn.learners.trees.nodes import Node
 from rulelearn.tasks.attributes import Condition
+from rulelearn.values import sort_key
 
 Conditions: TypeAlias = tuple[Condition, ...]
 
-_OPPOSITES = {"=": "!=", "<=": ">", ">": "<=", "missing": "known", "holds": "fails"}
+_OPPOSITES = {"=": "!=", "<=": ">", ">": "<=", "missing": "known", "known": "missing", "holds": "fails"}
 
 
 class Entry(NamedTuple):
@@ -58,7 +59,7 @@ def whole_paths(root: Node) -> Iterator[tuple[Conditions, int]]:
 
 
 def opposite(condition: Condition) -> Condition:
-    """What the other rows pass, except that a missing number passes neither side of a threshold."""
+    """What the other rows pass, except that a missing number or a stray word may pass neither."""
     return condition._replace(operator=_OPPOSITES[condition.operator])
 
 
@@ -74,9 +75,9 @@ def _implies(strong: Condition, weak: Condition) -> bool:
         return False
     match strong.operator, weak.operator:
         case "<=", "<=":
-            return float(strong.value) <= float(weak.value)
+            return sort_key(strong.value) <= sort_key(weak.value)
         case ">", ">":
-            return float(strong.value) >= float(weak.value)
+            return sort_key(strong.value) >= sort_key(weak.value)
         case "=", "!=":
             return strong.value != weak.value
         case ("=" | "<=" | ">", "known") | ("missing", "!="):

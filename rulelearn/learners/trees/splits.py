@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.thresholds import are_separable, threshold_between
 from rulelearn.learners.trees import sweeps
 from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
-
-_LAST_EXACT_INTEGER = 2.0**53
 
 
 class Span(NamedTuple):
@@ -51,13 +48,13 @@ class SortedRows:
     ) -> None:
         """Of the given rows alone, if any are. Conditions are about the whole attributes all the same."""
         self._attributes = attributes
-        self._taken = attributes if rows is None else [each.take(rows) for each in attributes]
+        self._rows = np.arange(len(labels)) if rows is None else rows
         self._labels = labels = labels if rows is None else labels[rows]
         size = len(labels)
         self.everything = Span(0, size, np.bincount(labels, minlength=classes))
         self._lines = np.empty((len(attributes), size), np.int64)
-        for line, attribute in zip(self._lines, self._taken, strict=True):
-            line[:] = _line(attribute)
+        for line, attribute in zip(self._lines, attributes, strict=True):
+            line[:] = _line(attribute if rows is None else attribute.take(rows))
         self._is_numeric = np.array([isinstance(each, Numeric) for each in attributes], bool)
         self._bits = np.arange(size + 1) * np.log2(np.arange(size + 1).clip(1))
         self._gains, self._parts = np.empty(len(attributes)), np.empty((len(attributes), 2), np.int64)
@@ -73,8 +70,7 @@ class SortedRows:
         if column < 0:
             return None
         low, high = parts[column].tolist()
-        condition, part_passes = _condition(self._taken[column], self._lines[column], span, low, high)
-        condition = Condition(self._attributes[column], *condition[1:])
+        condition, part_passes = _condition(self._attributes[column], self._rows, self._lines[column], span, low, high)
         return Split(condition, gains.item(column) / size, column, low, high, part_passes)
 
     def divide(self, span: Span, split: Split) -> tuple[Span, Span]:
@@ -99,7 +95,7 @@ class SortedRows:
 
 def _line(attribute: Attribute) -> Integers:
     if isinstance(attribute, Numeric):
-        return _numeric_line(attribute.numbers)
+        return _numeric_line(attribute.order)
     ranks = attribute.truths + 1 if isinstance(attribute, Flag) else attribute.codes - MISSING
     return np.sort(ranks.astype(np.int64) << RANK_SHIFT | np.arange(len(ranks)))
 
@@ -110,12 +106,12 @@ def _numeric_line(numbers: sweeps.Floats) -> Integers:
     rows = np.argsort(numbers)
     ordered = numbers[rows]
     rises = np.append(not is_missing.any(), ordered[1:] > ordered[:-1])
-    for place in np.flatnonzero(rises[1:] & (np.abs(ordered[1:]) >= _LAST_EXACT_INTEGER - 1)):
-        rises[place + 1] = are_separable(ordered.item(place), ordered.item(place + 1))
     return np.cumsum(rises, dtype=np.int64) << RANK_SHIFT | rows
 
 
-def _condition(attribute: Attribute, line: Integers, span: Span, low: int, high: int) -> tuple[Condition, bool]:
+def _condition(
+    attribute: Attribute, rows: RowNumbers, line: Integers, span: Span, low: int, high: int
+) -> tuple[Condition, bool]:
     """The test that sets `line[low:high]` apart, and whether that part passes it.
 
     Where either side could be tested, the smaller is. What training never saw then goes with the majority.
@@ -126,13 +122,14 @@ def _condition(attribute: Attribute, line: Integers, span: Span, low: int, high:
     if isinstance(attribute, Flag):
         return Condition(attribute, "holds"), rank == 2
     if rank == 0:
-        return Condition(attribute, "missing"), True
+        has_words = isinstance(attribute, Numeric) and attribute.words is not None  # they share the rank of the missing
+        return Condition(attribute, "known" if has_words else "missing"), not has_words
     if isinstance(attribute, Nominal):
         first, last = (high, end - 1) if low == start else (start, low - 1)
         other = line.item(first) >> RANK_SHIFT
         if not is_smaller and (low == start or high == end) and other and other == line.item(last) >> RANK_SHIFT:
             return Condition(attribute, "=", attribute.values[other - 1]), False
         return Condition(attribute, "=", attribute.values[rank - 1]), True
-    below, above = (attribute.numbers.item(line.item(place) & ROW_MASK) for place in (high - 1, high))
+    below, above = (attribute.order.item(rows.item(line.item(place) & ROW_MASK)) for place in (high - 1, high))
     tests_low = low > start if line.item(start) >> RANK_SHIFT == 0 else is_smaller
-    return Condition(attribute, "<=" if tests_low else ">", threshold_between(below, above)), tests_low
+    return Condition(attribute, "<=" if tests_low else ">", attribute.threshold(below, above)), tests_low

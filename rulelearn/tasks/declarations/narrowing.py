@@ -63,7 +63,8 @@ def _slot(inferred: Slot, place: Place, marks: set[str] | None, declared: Declar
     if not declared.is_exhaustive:
         return slot
     names = types.declared_names(place)
-    is_quantity = types.domains[place].is_numeric and not declared.quantities.isdisjoint(names)
+    is_ordered = types.domains[place].is_numeric or slot.is_dated
+    is_quantity = is_ordered and not declared.quantities.isdisjoint(names)
     takes_constant = "#" in marks or not declared.constants.isdisjoint(names)
     is_attribute = slot.is_attribute or marks == {"#"}
     return replace(slot, takes_constant=takes_constant, is_quantity=is_quantity, is_attribute=is_attribute)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from rulelearn.errors import SettingError, warn
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
+from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import ANY
-from rulelearn.tasks.features.dates import read_as_of
+from rulelearn.tasks.attributes import ANY, as_nominal
+from rulelearn.tasks.features.dates import Cutoff, read_as_of
 from rulelearn.tasks.features.schema import Schema
 from rulelearn.tasks.selection import called
 from rulelearn.tasks.targets import ColumnTarget
@@ -21,6 +22,8 @@ def chosen_schema(
     used, ignored = (_parts(knowledge, target.table, names) for names in (use, ignore))
 
     def allows(table: Table, column: Column | None) -> bool:
+        if column and numbers_the_rows(table, column):
+            return (table, column) in used
         parts = {(table, None), (table, column)}
         return not parts & ignored and (not use or bool(parts & used))
 
@@ -29,14 +32,17 @@ def chosen_schema(
     if as_of is not None and not any(schema.clock(step.end) for path in schema.paths() for step in path):
         message = f"--as-of has nothing to hide: no table with a column of dates is linked to {target.table.name}"
         raise SettingError(message, hint="`rulelearn check` shows the links, and how each column was read")
-    if isinstance(schema.as_of, str) and (first := _first_date(schema)) > schema.as_of:
-        warn(f"--as-of {as_of} hides every linked row that has a date: the first is of {first}")
+    if isinstance(cutoff := schema.as_of, Cutoff):
+        first = _first_date(schema)
+        if first >= cutoff.next_day if cutoff.next_day else first > cutoff.moment:
+            warn(f"--as-of {as_of} hides every linked row that has a date: the first is of {first}")
     return schema
 
 
 def _first_date(schema: Schema) -> str:
     tables = {step.end for path in schema.paths() for step in path}
-    return min(str(table.cells(clock).values[0]) for table in tables if (clock := schema.clock(table)))
+    dates = (as_nominal(schema.quantity(table, clock)).values for table in tables if (clock := schema.clock(table)))
+    return min((str(each[0]) for each in dates if each), default="")
 
 
 def warn_of_own_rules(schema: Schema, view: AttributeView) -> None:

@@ -8,15 +8,16 @@ import numpy as np
 from rulelearn.core.bitset import pack
 from rulelearn.errors import Origin, warn
 from rulelearn.language.syntax import Predicate, Rule
-from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.features.feature import Feature
 from rulelearn.tasks.features.guide import FINE, Bins, Guide, binned
-from rulelearn.tasks.features.join import Floats, follow
+from rulelearn.tasks.features.join import follow
 from rulelearn.tasks.features.moves import Moves
 from rulelearn.tasks.features.naming import feature_name
 from rulelearn.tasks.features.schema import Schema
 from rulelearn.tasks.features.search import Search
 from rulelearn.tasks.features.writing import helper_rules
+from rulelearn.tasks.quantities import quantity
 from rulelearn.tasks.tabular import TabularTask
 
 _SAMPLE = 20_000
@@ -37,7 +38,8 @@ def with_features(
     if not spaces:
         return task
     cells = schema.table.cells(schema.target.column)
-    is_quantity = cells.kind == "numeric" and (regresses or len(cells.values) > _MANY_CLASSES)
+    are_numbers = cells.kind == "numeric" and not np.isnan(cells.numbers[places]).any()
+    is_quantity = are_numbers and (regresses or len(cells.values) > _MANY_CLASSES)
     guide = Guide((cells.numbers if is_quantity else cells.codes.astype(np.float64))[places[sample]], is_quantity)
     known = [bins for each in task.view.attributes for bins in _as_bins(each.take(sample))]
     features = Search(spaces, guide, is_overdue).select(known)
@@ -45,7 +47,7 @@ def with_features(
     attributes: list[Attribute] = []
     rules: list[Rule] = []
     for feature, name in zip(features, _names(schema, features), strict=True):
-        attributes.append(_attribute(feature, name, values_of(schema, feature, places)))
+        attributes.append(_attribute(schema, feature, name, values_of(schema, feature, places)))
         rules += helper_rules(schema, feature, name)
     return replace(task, view=task.view.extended(attributes, rules))
 
@@ -78,14 +80,18 @@ def _as_bins(attribute: Attribute) -> Iterator[Bins]:
             yield (attribute.codes + 1 == code).astype(np.uint16) + 1
     else:
         yield (
-            binned(attribute.numbers, FINE)
-            if isinstance(attribute, Numeric)
-            else attribute.truths.astype(np.uint16) + 1
+            binned(attribute.order, FINE) if isinstance(attribute, Numeric) else attribute.truths.astype(np.uint16) + 1
         )
 
 
-def _attribute(feature: Feature, name: str, values: Floats) -> Attribute:
-    return Flag(name, pack(values > 0), len(values)) if feature.summary.function == "exists" else Numeric(name, values)
+def _attribute(schema: Schema, feature: Feature, name: str, values: Floats) -> Attribute:
+    function, _, field = feature.summary
+    if function == "exists":
+        return Flag(name, pack(values > 0), len(values))
+    if field and not field.is_date and (column := schema.quantity(feature.path[field.place].end, field.column)).exact:
+        codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)
+        return quantity(Nominal(name, column.exact.values, codes), column.origin)
+    return Numeric(name, values)
 
 
 def _names(schema: Schema, features: Sequence[Feature]) -> list[str]:

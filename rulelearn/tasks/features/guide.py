@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.tasks.features.join import Floats
+from rulelearn.tasks.attributes import Floats
 
 Bins: TypeAlias = NDArray[np.uint16]
 """Each row's rank among a few intervals, from 1. A missing value is 0."""

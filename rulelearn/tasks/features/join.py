@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from rulelearn.engine.arithmetic import days
 from rulelearn.sources.table import Column
-from rulelearn.tasks.attributes import RowNumbers
+from rulelearn.tasks.attributes import Floats, Numeric, RowNumbers
 from rulelearn.tasks.features.feature import Childless, Feature, Field, Filter, Path, Step
 from rulelearn.tasks.features.schema import Schema
 
-Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
@@ -24,6 +23,7 @@ class Join:
     ) -> None:
         self.schema, self.roots, self.path, self.owners, self.rows = schema, roots, path, owners, rows
         self.numbers, self.passes, self.pairs = cache(self._numbers), cache(self._passes), cache(self._pairs)
+        self.ruler = cache(self._ruler)
 
     def __len__(self) -> int:
         return len(self.owners)
@@ -56,18 +56,23 @@ class Join:
     @cached_property
     def _zeros(self) -> Floats:
         """A root that lacks its as-of date has no count or sum."""
-        as_of = self.schema.as_of
-        filled = self.schema.table.cells(as_of).filled[self.roots] if isinstance(as_of, Column) else True
-        return np.where(filled, np.zeros(len(self.roots)), np.nan)
+        return np.where(self.schema.has_moment(self.roots), 0, np.nan)
 
     def _numbers(self, field: Field) -> Floats:
+        """For each binding, its position on the field's ruler."""
         schema, table, rows = self.schema, self.path[field.place].end, self.rows[field.place]
         if not field.is_date:
-            return table.cells(field.column).numbers[rows]
+            return self.ruler(field).order[rows]
         now, roots = schema.now(table, field.column), self.roots[self.owners]
-        today = schema.days(schema.table, now)[roots] if isinstance(now, Column) else days(now)
-        ages: Floats = today - schema.days(table, field.column)[rows]
+        today = schema.quantity(schema.table, now).numbers[roots] if isinstance(now, Column) else days(now)
+        ages: Floats = today - schema.quantity(table, field.column).numbers[rows]
         return np.where(schema.is_known(table, field.column, rows, roots), ages, np.nan) if schema.as_of else ages
+
+    def _ruler(self, field: Field) -> Numeric:
+        """What a field's thresholds are drawn on: its whole column, or the ages of its dates."""
+        if field.is_date:
+            return Numeric(field.column.name, self.numbers(field))
+        return self.schema.quantity(self.path[field.place].end, field.column)
 
     def _passes(self, test: Filter | Childless) -> Mask:
         if isinstance(test, Childless):
@@ -75,7 +80,8 @@ class Join:
         field, operator, value = test
         cells = self.path[field.place].end.cells(field.column)
         if test.is_bound:
-            return self.numbers(field) <= float(value) if operator == "<=" else self.numbers(field) > float(value)
+            numbers, bound = self.numbers(field), self.ruler(field).position(value)
+            return numbers <= bound if operator == "<=" else numbers > bound
         if operator == "missing":
             return ~cells.filled[self.rows[field.place]]
         is_equal = cells.equal_to(value)[self.rows[field.place]]
@@ -89,9 +95,7 @@ class Join:
 
 def follow(schema: Schema, path: Path, roots: RowNumbers, most: float = np.inf) -> Join | None:
     """The rows that the path reaches and the as-of leaves. None if a step would make over `most` bindings."""
-    owners, rows = np.arange(len(roots)), list[RowNumbers]()
-    if isinstance(schema.as_of, Column):
-        owners = owners[schema.table.cells(schema.as_of).filled[roots]]
+    owners, rows = np.flatnonzero(schema.has_moment(roots)), list[RowNumbers]()
     for step in path:
         if (taken := _take(schema, step, rows[-1] if rows else roots[owners], most)) is None:
             return None
@@ -116,7 +120,8 @@ def _take(schema: Schema, step: Step, rows: RowNumbers, most: float) -> tuple[Ro
     counts = sizes[rows]
     if counts.sum() > most:
         return None
-    children = children[np.argsort(parents[children], kind="stable")]
+    # Fractions add up differently in another order, so the file's must not count.
+    children = children[np.argsort(parents[children] * len(parents) + schema.ranks(step.end)[children])]
     sources = np.repeat(np.arange(len(rows)), counts)
     shifts = np.cumsum(sizes)[rows] - np.cumsum(counts)
     return sources, children[np.arange(len(sources)) + shifts[sources]]

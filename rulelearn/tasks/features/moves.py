@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulelearn.engine.vectors import EXACT_BELOW
+from rulelearn.tasks.attributes import Floats, Numeric
 from rulelearn.tasks.features.feature import Childless, Feature, Field, Filter, Summary, place_of
-from rulelearn.tasks.features.join import Floats, Join
-from rulelearn.values import Number, canonical, significant
+from rulelearn.tasks.features.join import Join
+from rulelearn.tasks.quantities import word_flags
+from rulelearn.values import Value, canonical, significant
 
 _MOST_FILTERS = 4
 _MOST_VALUES = 24
@@ -59,8 +61,11 @@ class Moves:
         return 3 * len(self._path) + summary + filters + 2 * len(bounds) + digits
 
     def _is_measure(self, field: Field) -> bool:
-        cells = self._path[field.place].end.cells(field.column)
-        return field.is_date or (cells.kind == "numeric" and np.nansum(np.abs(self.join.numbers(field))) < EXACT_BELOW)
+        return field.is_date or self._path[field.place].end.cells(field.column).kind == "numeric"
+
+    def _adds_exactly(self, field: Field) -> bool:
+        is_plain = not (field.is_date or self.join.ruler(field).exact)
+        return is_plain and np.nansum(np.abs(self.join.numbers(field))) < EXACT_BELOW
 
     def _all_summaries(self) -> Iterator[Summary]:
         last = len(self._path) - 1
@@ -71,16 +76,21 @@ class Moves:
         many = range(next(place for place, step in enumerate(self._path) if step.is_down), last + 1)
         yield from (Summary("count", place) for place in many)
         for field in self._measures:
-            functions = ("min", "max") if field.is_date else ("sum", "mean", "min", "max")
+            functions = ("sum", "mean", "min", "max") if self._adds_exactly(field) else ("min", "max")
             yield from (Summary(each, field.place, field) for each in functions if field.place in many)
 
     def _tests_of(self, field: Field) -> Iterator[Filter]:
-        cells = self._path[field.place].end.cells(field.column)
-        if not (cells.filled.all() or (field.is_date and self.join.schema.as_of)):
+        schema, table = self.join.schema, self._path[field.place].end
+        cells = table.cells(field.column)
+        tells_future = field.is_date and schema.as_of  # that a date is lacking now says that it never came
+        if not (cells.filled.all() or tells_future):
             yield Filter(field, "missing")
         if field in self._measures:
-            for bound in _bounds(self.join.numbers(field), _QUANTILES):
+            for bound in _bounds(self.join.ruler(field), self.join.numbers(field), _QUANTILES):
                 yield from (Filter(field, operator, bound) for operator in ("<=", ">"))
+            if not tells_future:
+                words = word_flags(schema.quantity(table, field.column))
+                yield from (Filter(field, "=", *each.arguments) for each in words)
         elif cells.kind == "nominal":
             counts = np.bincount(self.join.codes(field) + 1, minlength=1)[1:]
             common = [each for each in np.argsort(-counts, kind="stable")[:_MOST_VALUES] if counts[each] > 1]
@@ -103,11 +113,11 @@ class Moves:
     def _shifted(self, rest: Feature, test: Filter) -> Iterator[Filter]:
         """Bounds near this one, at ever finer distances among the numbers that the other filters leave."""
         numbers = self.join.numbers(test.field)[self.join.chosen(rest)]
-        numbers = numbers[~np.isnan(numbers)]
-        share = (numbers <= float(test.value)).sum() / max(len(numbers), 1)
+        ruler, numbers = self.join.ruler(test.field), numbers[~np.isnan(numbers)]
+        share = (numbers <= ruler.position(test.value)).sum() / max(len(numbers), 1)
         shares = (share + np.concatenate([-_SHIFTS, [0], _SHIFTS])).clip(0, 1)
-        rounded = [canonical(significant(float(test.value), digits)) for digits in (1, 2, 3)]
-        return (test._replace(value=each) for each in (*rounded, *_bounds(numbers, shares)))
+        rounded = [ruler.scale.cleared(canonical(significant(float(test.value), digits))) for digits in (1, 2, 3)]
+        return (test._replace(value=each) for each in (*rounded, *_bounds(ruler, numbers, shares)))
 
 
 def _clash(one: Filter | Childless, other: Filter | Childless) -> bool:
@@ -117,20 +127,10 @@ def _clash(one: Filter | Childless, other: Filter | Childless) -> bool:
     return {one.operator, other.operator} not in ({"<=", ">"}, {"!="})
 
 
-def _bounds(numbers: Floats, shares: Floats) -> list[Number]:
+def _bounds(ruler: Numeric, numbers: Floats, shares: Floats) -> list[Value]:
     """Short numbers that have these shares of the numbers at or below them."""
     ordered = np.sort(numbers[~np.isnan(numbers)])
     if not len(ordered):
         return []
     above = np.unique(np.searchsorted(ordered, ordered[(shares * len(ordered) - 0.5).astype(int)], "right"))
-    return [_roundest(float(ordered[each - 1]), float(ordered[each])) for each in above if each < len(ordered)]
-
-
-def _roundest(low: float, high: float) -> Number:
-    """A number with few digits that is at least `low` and below `high`.
-
-    >>> _roundest(198.4, 203.1), _roundest(2.0, 3.0), _roundest(0.121, 0.127)
-    (200, 2, 0.124)
-    """
-    middles = (significant((low + high) / 2, digits) for digits in range(1, 16))
-    return canonical(low if high - low == 1 else next((each for each in middles if low <= each < high), low))
+    return [ruler.threshold(float(ordered[each - 1]), float(ordered[each])) for each in above if each < len(ordered)]

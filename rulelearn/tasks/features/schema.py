@@ -10,9 +10,11 @@ from rulelearn.errors import ProgramError
 from rulelearn.knowledge import Knowledge
 from rulelearn.sources.links import Link
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import RowNumbers
-from rulelearn.tasks.features.dates import day_numbers, holds_dates, time_column
+from rulelearn.tasks.attributes import Nominal, RowNumbers, as_nominal
+from rulelearn.tasks.features.dates import Cutoff, time_column
 from rulelearn.tasks.features.feature import Field, Path, Step
+from rulelearn.tasks.quantities import column_quantity, holds_dates
+from rulelearn.tasks.row_order import row_ranks
 from rulelearn.tasks.targets import ColumnTarget
 
 _MOST_STEPS = 4
@@ -25,14 +27,15 @@ class Schema:
         knowledge: Knowledge,
         target: ColumnTarget,
         links: Sequence[Link],
-        as_of: Column | str | None,
+        as_of: Column | Cutoff | None,
         allows: Callable[[Table, Column | None], bool],
     ) -> None:
         self.knowledge, self.target, self.table, self.as_of = knowledge, target, target.table, as_of
         self.allows = allows
         self.links = [each for each in links if self._is_readable(each.table, each.column)]
         self.parents = cache(self._parents)
-        self.days = cache(lambda table, column: day_numbers(table.cells(column)))
+        self.ranks = cache(row_ranks)
+        self.quantity = cache(lambda table, column: column_quantity(column.name, table.cells(column)))
         self.clock = cache(lambda table: time_column(table) if as_of else None)
 
     def name(self, table: Table, column: Column | None = None) -> str:
@@ -54,23 +57,43 @@ class Schema:
                 is_key = column == table.key or (table, column) in references
                 if not is_key and self.allows(table, column) and self._is_readable(table, column):
                     is_date = holds_dates(table.cells(column))
-                    if not is_date or not np.isnan(self.days(table, column)).all():
+                    if not is_date or self._dates(table, column).values:
                         yield Field(place, column, is_date)
 
     def now(self, table: Table, column: Column) -> Column | str:
         """From when the age of a date is counted. With no as-of, that is the column's last date."""
-        return self.as_of or str(table.cells(column).values[-1])
+        if isinstance(self.as_of, Cutoff):
+            return self.as_of.moment
+        return self.as_of or str(self._dates(table, column).values[-1])
+
+    def limit(self, table: Table, column: Column) -> tuple[str, Column | str]:
+        """The comparison that a column's dates must pass to be known at the as-of."""
+        if (
+            isinstance(self.as_of, Cutoff)
+            and self.as_of.next_day
+            and (self.quantity(table, column).numbers % 1 > 0).any()
+        ):
+            return "<", self.as_of.next_day
+        return "<=", self.now(table, column)
 
     def is_known(self, table: Table, column: Column, rows: RowNumbers, roots: RowNumbers) -> NDArray[np.bool_]:
         """Whether each row has a date that is not after the as-of of its root. Dates compare as text does."""
-        cells = table.cells(column)
-        dates, codes = np.array(cells.values, str), cells.codes[rows]
-        if isinstance(self.as_of, Column):
-            moments = self.table.cells(self.as_of)
+        own, (operator, limit) = self._dates(table, column), self.limit(table, column)
+        dates, codes = np.array(own.values, str), own.codes[rows]
+        if isinstance(limit, Column):
+            moments = self._dates(self.table, limit)
             ends = np.append(np.searchsorted(dates, np.array(moments.values, str), "right"), 0)[moments.codes[roots]]
         else:
-            ends = np.searchsorted(dates, [str(self.as_of)], "right")
+            ends = np.searchsorted(dates, [limit], "left" if operator == "<" else "right")
         return (codes >= 0) & (codes < ends)
+
+    def has_moment(self, roots: RowNumbers) -> NDArray[np.bool_]:
+        if isinstance(self.as_of, Column):
+            return self._dates(self.table, self.as_of).codes[roots] >= 0
+        return np.ones(len(roots), bool)
+
+    def _dates(self, table: Table, column: Column) -> Nominal:
+        return as_nominal(self.quantity(table, column))
 
     def _steps_after(self, path: Path) -> Iterator[Step]:
         """To go down a link and up again leads nowhere. Up and down again leads to a row's siblings."""

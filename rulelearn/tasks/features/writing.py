@@ -27,10 +27,7 @@ _RESULT = Variable("N")
 def helper_rules(schema: Schema, feature: Feature, name: str) -> list[Rule]:
     function, place, field = feature.summary
     body = _Body(schema, feature)
-    as_of = schema.as_of
-    moment = [Atom(schema.name(schema.table, as_of), (ROW, _AS_OF))] if isinstance(as_of, Column) else []
-    if moment and _AS_OF not in variables(*body.literals):
-        moment = [Atom(moment[0].name, (ROW, ANY))]
+    moment = _moment(schema, _AS_OF if _AS_OF in variables(*body.literals) else ANY)
     if function == "exists":
         return [Rule(Atom(name, (ROW,)), (*moment, *body.literals))]
     row, literals, further = body.rows[place], body.literals, []
@@ -43,10 +40,19 @@ def helper_rules(schema: Schema, feature: Feature, name: str) -> list[Rule]:
         else:  # a row counts once, however many ways lead to it
             further = [Rule(Atom(f"{name}_terms", (ROW, row, *terms)), (*moment, *literals))]
             terms, literals = [*terms, row], [further[0].head]
-            moment = [Atom(each.name, (ROW, ANY)) for each in moment]
+            moment = _moment(schema, ANY)
     rows = moment or [Atom(schema.name(schema.table), (ROW,))]
     summary = Aggregate(_RESULT, "=", function, tuple(terms), tuple(literals))
     return [Rule(Atom(name, (ROW, _RESULT)), (*rows, summary)), *further]
+
+
+def _moment(schema: Schema, date: Term) -> list[Literal]:
+    """Holds of a row that has its own as-of date."""
+    if not isinstance(schema.as_of, Column):
+        return []
+    moments = schema.quantity(schema.table, schema.as_of)
+    cell = Atom(schema.name(schema.table, schema.as_of), (ROW, _AS_OF if moments.words else date))
+    return [cell, *moments.guards(cell)]
 
 
 class _Body:
@@ -100,8 +106,11 @@ class _Body:
         if (field.place, field.column) not in self.cells:
             self.cells[field.place, field.column] = cell = self._fresh(field.column.name)
             self.literals.append(self._atom(field, cell))
+            table = self._path[field.place].end
+            self.literals += self._schema.quantity(table, field.column).guards(self._atom(field, cell))
             if field.is_date and self._schema.as_of:
-                self.literals.append(Comparison(cell, "<=", self._now(field)))
+                operator, limit = self._schema.limit(table, field.column)
+                self.literals.append(Comparison(cell, operator, _AS_OF if isinstance(limit, Column) else limit))
         return self.cells[field.place, field.column]
 
     def _now(self, field: Field) -> Term:

@@ -13,6 +13,7 @@ from rulelearn.learners.trees.paths import ordered_rules
 from rulelearn.learners.trees.settings import Id3Settings, TreeSettings
 from rulelearn.learners.trees.tree import learn_tree
 from rulelearn.models.model import SavedModel
+from rulelearn.tasks.row_order import in_own_order
 from tests.learners.trees.random_tables import BACKGROUND, random_columns, task_of, walk
 
 LEARNERS = [("id3", {}), ("tree", {}), ("tree", {"prune": "none", "min_leaf": 1}), ("tree", {"prune": "holdout"})]
@@ -29,7 +30,7 @@ def grown(task, learner, settings):
 def test_rules_predict_what_the_tree_does(tmp_path, seed, learner, settings):
     program = BACKGROUND * (seed % 2)
     knowledge, task = task_of(tmp_path, random_columns(seed, 70), program)
-    root = grown(task, learner, settings)
+    root = grown(in_own_order(task), learner, settings)
     model = SavedModel(learn(knowledge, target="kind", learner=learner, settings=settings).text)
     fresh, rows = task_of(tmp_path, random_columns(seed + 100, 300, unseen=True), program)
     assert root.branches

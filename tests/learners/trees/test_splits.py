@@ -9,7 +9,7 @@ import pytest
 from rulelearn.core import kernel
 from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.splits import Demands, SortedRows
-from rulelearn.tasks.attributes import Flag, Nominal, Numeric
+from rulelearn.tasks.attributes import Flag, Nominal
 from tests.learners.trees.random_tables import BACKGROUND, cell, holds, random_columns, task_of
 
 
@@ -55,8 +55,3 @@ def test_each_split_is_the_best_there_is(tmp_path, monkeypatch, seed, compiled):
             assert gain(parts, labels) == pytest.approx(best, abs=1e-6)
             nodes.extend(zip(table.divide(span, split), parts, strict=True))
     assert len(nodes) > 10
-
-
-def test_huge_neighbours_are_not_split():
-    table = SortedRows([Numeric("x", np.array([2.0**60, math.nextafter(2.0**60, math.inf)]))], np.int16([0, 1]), 2)
-    assert table.best_split(table.everything, Demands()) is None

@@ -17,6 +17,7 @@ from rulelearn.learners.rules.relational.bindings import Bindings, Mask, Rows, s
 from rulelearn.learners.rules.relational.description import Costs
 from rulelearn.learners.rules.relational.patterns import Pattern, patterns, variable
 from rulelearn.tasks.bias import Slot
+from rulelearn.tasks.quantities import comparable
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.values import Value
 
@@ -138,7 +139,9 @@ class FilterMaker:
                 yield self._named(pattern, position, index.columns[position][rows], owners, len(keys))
             if slots[position].is_quantity and pattern.leaves_free():
                 atom = pattern.atom({position: LOCAL})
-                tests, passes = self._thresholds(LOCAL, index.columns[position][rows], owners, len(keys))
+                tests, passes = self._thresholds(
+                    LOCAL, slots[position], index.columns[position][rows], owners, len(keys)
+                )
                 bits = self.costs.literal
                 yield [Filter((atom, test), bits + self.costs.of_literal(test), binds) for test in tests], passes
 
@@ -162,7 +165,7 @@ class FilterMaker:
             unequal = [Filter((Comparison(subject, "!=", constants[each][0]),), bits) for each in negatable]
             yield unequal, ~passes[negatable]
         if slot.is_quantity:
-            tests, passes = self._thresholds(subject, keys.values[0], owners, len(keys))
+            tests, passes = self._thresholds(subject, slot, keys.values[0], owners, len(keys))
             yield [Filter((test,), self.costs.of_literal(test)) for test in tests], passes
 
     def _between(self, bindings: Bindings, first: int, second: int, slots: Sequence[Slot]) -> Block:
@@ -172,7 +175,8 @@ class FilterMaker:
         if second < self.task.target.arity:
             passes["="] = left == right
         if slots[first].is_quantity and slots[second].is_quantity:
-            difference = self.task.dictionary.numbers(left) - self.task.dictionary.numbers(right)
+            both = comparable(np.concatenate([left, right]), self.task.dictionary, slots[first].is_dated)
+            difference = both[: len(left)] - both[len(left) :]
             passes |= {"<": difference < 0, ">": difference > 0, "<=": difference <= 0, ">=": difference >= 0}
         tests = [Comparison(variable(first), operator, variable(second)) for operator in passes]
         return [Filter((test,), self.costs.of_literal(test)) for test in tests], np.stack(list(passes.values()))
@@ -202,9 +206,11 @@ class FilterMaker:
         constants = zip(*(self.task.dictionary.decode_all(column[chosen]) for column in distinct), strict=True)
         return list(constants), passes[:-1], row[unwanted]
 
-    def _thresholds(self, subject: Variable, cells: Codes, owners: Rows, keys: int) -> tuple[list[Comparison], Mask]:
+    def _thresholds(
+        self, subject: Variable, slot: Slot, cells: Codes, owners: Rows, keys: int
+    ) -> tuple[list[Comparison], Mask]:
         """Cuts through the cells, and the keys that have a cell on either side of each."""
-        numbers = self.task.dictionary.numbers(cells)
+        numbers = comparable(cells, self.task.dictionary, slot.is_dated)
         order = np.argsort(numbers)
         starts = np.flatnonzero(np.diff(numbers[order]) > 0) + 1
         if len(starts) > _MOST_CUTS:
@@ -212,8 +218,8 @@ class FilterMaker:
             starts = np.unique(starts[np.searchsorted(starts, spread).clip(max=len(starts) - 1)])
         above, below = order[starts], order[starts - 1]
         highest, lowest = np.full(keys, -np.inf), np.full(keys, np.inf)
-        np.maximum.at(highest, owners, numbers)
-        np.minimum.at(lowest, owners, numbers)
+        np.fmax.at(highest, owners, numbers)
+        np.fmin.at(lowest, owners, numbers)
         tests = [
             Comparison(subject, operator, value)
             for operator, cuts in ((">=", above), ("<=", below))

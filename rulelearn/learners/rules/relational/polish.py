@@ -1,6 +1,5 @@
 """Finishing a rule: exact thresholds, and no literal that does nothing."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
@@ -9,12 +8,12 @@ import numpy as np
 
 from rulelearn.language.syntax import Atom, Comparison, Negation, Rule, Variable, variables
 from rulelearn.learners.rules.relational.bindings import Mask
+from rulelearn.learners.rules.relational.bounds import Bound, bound_positions
 from rulelearn.learners.rules.relational.conjunctions import Aim
 from rulelearn.learners.rules.relational.judge import Judge
 from rulelearn.learners.rules.relational.patterns import ANYTHING
 from rulelearn.learners.rules.relational.rewriting import is_connected, is_safe, is_within, substitute_in_rule
 from rulelearn.tasks.bias import Bias
-from rulelearn.values import Number, canonical
 
 
 def worth(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> float:
@@ -25,7 +24,7 @@ def worth(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> float:
 def polish(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> Rule:
     """Move each threshold to its best place, then shorten the rule for as long as it is worth no less."""
     while True:
-        for position in range(len(rule.body)):
+        for position in bound_positions(rule):
             rule = _with_best_threshold(rule, position, positives, aim, judge)
         candidates = (each for each in _shorter(rule) if _orders_only_quantities(each, judge.task.bias))
         shorter = max(candidates, key=lambda each: worth(each, positives, aim, judge), default=None)
@@ -77,35 +76,12 @@ def _without(rule: Rule, position: int) -> Rule:
 
 
 def _with_best_threshold(rule: Rule, position: int, positives: Mask, aim: Aim, judge: Judge) -> Rule:
-    test = rule.body[position]
-    if not isinstance(test, Comparison) or test.operator not in (">=", "<=") or isinstance(test.right, Variable):
-        return rule
-    if not isinstance(test.left, Variable):
-        return rule
-    sign = 1 if test.operator == ">=" else -1
-    examples, codes = judge.values(_without(rule, position), test.left).columns
-    reach = np.full(len(positives), -np.inf)
-    np.maximum.at(reach, examples, sign * judge.task.dictionary.numbers(codes))
-    right, wrong = np.sort(reach[positives]), np.sort(reach[judge.labels.positives :])
+    bound = Bound(rule, position, judge)
+    right, wrong = np.sort(bound.reach[positives]), np.sort(bound.reach[judge.labels.positives :])
     cuts = np.unique(right[np.isfinite(right)])
     if not len(cuts):
         return rule
     counts = (len(each) - np.searchsorted(each, cuts).astype(float) for each in (right, wrong))
     cut = float(cuts[np.argmax(aim.worth(next(counts), next(counts), 0.0))])
-    excluded = wrong[np.isfinite(wrong) & (wrong < cut)]
-    threshold = canonical(sign * (_roundest(float(excluded[-1]), cut) if len(excluded) else cut))
-    moved = replace(rule, body=(*rule.body[:position], replace(test, right=threshold), *rule.body[position + 1 :]))
+    moved = bound.moved(cut, wrong[wrong < cut].max(initial=-np.inf))
     return max(moved, rule, key=lambda each: worth(each, positives, aim, judge))
-
-
-def _roundest(low: float, high: float) -> Number:
-    """A number with few digits near the middle of the gap, above `low` and at most `high`.
-
-    >>> _roundest(64, 65), _roundest(2.31, 2.78), _roundest(61, 83)
-    (65, 2.5, 70)
-    """
-    if (high - low == 1 and float(low).is_integer()) or not math.isfinite(high - low):
-        return high
-    coarsest = -math.floor(math.log10(high - low))
-    rounded = (round(low / 2 + high / 2, digits) for digits in (coarsest, coarsest + 1))
-    return canonical(next((each for each in rounded if low < each <= high), high))

@@ -23,7 +23,7 @@ class Bins(NamedTuple):
     is_coarse: bool
     """Whether a bin holds different numbers."""
     labels: NDArray[np.float64] | NDArray[np.intp]
-    """From bin 1 on: a number's least value in the bin, or a nominal's code. One more bin may hold rare values."""
+    """From bin 1 on: the least position in the bin, or a nominal's code. One more may hold rare values or words."""
 
 
 class Histogram:
@@ -35,7 +35,7 @@ class Histogram:
         for column, attribute in enumerate(attributes):
             cells, labels = _binned(attribute)
             self._cells[:, column] = cells
-            is_coarse = isinstance(attribute, Numeric) and bool((attribute.numbers > np.append(0, labels)[cells]).any())
+            is_coarse = isinstance(attribute, Numeric) and bool((attribute.order > np.r_[0, labels, 0][cells]).any())
             self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), is_coarse, labels))
         self.starts = np.cumsum([0, *(bins.size for bins in self.bins)])
 
@@ -71,7 +71,10 @@ def _binned(attribute: Attribute) -> tuple[NDArray[np.intp], NDArray[np.float64]
         case Nominal():
             return _value_bins(attribute.codes, len(attribute.values))
         case Numeric():
-            return _range_bins(attribute.numbers)
+            cells, lows = _range_bins(attribute.order)
+            if attribute.words:
+                cells[attribute.words.codes != MISSING] = len(lows) + 1
+            return cells, lows
 
 
 def _value_bins(codes: NDArray[np.int32], value_count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.learners.rules.tabular.histogram import Bins, Histogram
-from rulelearn.learners.thresholds import are_separable, threshold_between
 from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
 
 Counts = NDArray[np.int64]
@@ -59,7 +58,7 @@ class Refinements:
             span = self._spans[column][gains[self._offsets[column] : self._offsets[column + 1]].argmax()]
             if isinstance(attribute, Numeric) and span.operator in ("<=", ">"):
                 own = counts[self._histogram.starts[column] : self._histogram.starts[column + 1]]
-                yield from self._comparison(attribute, bins, span, own, rows, is_positive)
+                yield self._comparison(attribute, bins, span, own, rows, is_positive)
             elif isinstance(attribute, Nominal) and span.operator in ("=", "!="):
                 yield Condition(attribute, span.operator, attribute.values[int(bins.labels[span.first - 1])])
             else:
@@ -80,32 +79,28 @@ class Refinements:
         counts: Counts,
         rows: RowNumbers,
         is_positive: NDArray[np.bool_],
-    ) -> Iterator[Condition]:
+    ) -> Condition:
         """Bins only find the neighbourhood of a threshold. The numbers in the two nearest bins settle it."""
         cut = span.end if span.operator == "<=" else span.first
-        filled = np.flatnonzero(counts[1:].any(axis=1)) + 1
+        known = counts[1 : len(bins.labels) + 1]
+        filled = np.flatnonzero(known.any(axis=1)) + 1
         place = int(np.searchsorted(filled, cut))
         if place in (0, len(filled)):
-            yield Condition(attribute, "known")
-            return
+            return Condition(attribute, "known")
         left, right = filled[place - 1], filled[place]
         if not bins.is_coarse:
-            yield from _between(attribute, span.operator, bins.labels[left - 1], bins.labels[right - 1])
-            return
-        numbers = attribute.numbers[rows]
+            return Condition(
+                attribute, span.operator, attribute.threshold(*bins.labels[[left - 1, right - 1]].tolist())
+            )
+        numbers = attribute.order[rows]
         end = bins.labels[right] if right < len(bins.labels) else math.inf
         near = np.flatnonzero((numbers >= bins.labels[left - 1]) & (numbers < end))
         values, ranks = np.unique(numbers[near], return_inverse=True)
         tally = np.bincount(ranks * 2 + is_positive[rows[near]], minlength=2 * len(values)).reshape(-1, 2)
         below = counts[1:left].sum(axis=0) + tally.cumsum(axis=0)[:-1]
-        kept = below if span.operator == "<=" else counts[1:].sum(axis=0) - below
+        kept = below if span.operator == "<=" else known.sum(axis=0) - below
         best = self._gains(kept.T, counts.sum(axis=0)).argmax()
-        yield from _between(attribute, span.operator, values[best], values[best + 1])
-
-
-def _between(attribute: Numeric, operator: str, low: float, high: float) -> Iterator[Condition]:
-    if are_separable(float(low), float(high)):
-        yield Condition(attribute, operator, threshold_between(float(low), float(high)))
+        return Condition(attribute, span.operator, attribute.threshold(*values[best : best + 2].tolist()))
 
 
 def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:
@@ -118,8 +113,11 @@ def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:
         yield from (_Span("=", each, each + 1) for each in values)
         if len(values) > 2 or bins.has_missing:
             yield from (_Span("!=", each, each + 1, True) for each in values)
+    end = len(bins.labels) + 1 if isinstance(attribute, Numeric) else bins.size
+    if bins.has_missing or end < bins.size:
+        yield _Span("known", 1, end)
     if bins.has_missing:
-        yield from (_Span("known", 1, bins.size), _Span("missing", 1, bins.size, True))
+        yield _Span("missing", 1, bins.size, True)
     if isinstance(attribute, Numeric):
-        for cut in range(2, bins.size):
-            yield from (_Span("<=", 1, cut), _Span(">", cut, bins.size))
+        for cut in range(2, end):
+            yield from (_Span("<=", 1, cut), _Span(">", cut, end))
