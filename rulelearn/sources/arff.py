@@ -47,7 +47,8 @@ class _Entries:
     def labels(self, height: int) -> Labels:
         choices = np.full(height, len(self.spellings), np.int32)
         choices[self.rows] = self.choices
-        return Labels(choices, [*self.spellings, self.attribute.omitted], _FORMS.get(self.attribute.type, "label"))
+        form: Form = "text" if self.attribute.lacks_century else _FORMS.get(self.attribute.type, "label")
+        return Labels(choices, [*self.spellings, self.attribute.omitted], form)
 
     def _spelling(self, token: str, origin: Origin) -> str:
         if not _CLOSED.fullmatch(token):
@@ -58,19 +59,21 @@ class _Entries:
             raise SourceError(f"attribute {attribute.name} does not declare the value {text[:40]!r}", origin, hint)
         if attribute.type == "numeric" and number(text) is None:
             raise SourceError(f"attribute {attribute.name} must hold numbers, but has {text[:40]!r}", origin)
-        return self._iso_date(text, origin) if attribute.type == "date" else text
+        return self._date(text, origin) if attribute.type == "date" else text
 
-    def _iso_date(self, text: str, origin: Origin) -> str:
+    def _date(self, text: str, origin: Origin) -> str:
         pattern = self.attribute.date_format
         try:
-            return spelling(datetime.strptime(text, pattern) if pattern else datetime.fromisoformat(text))
+            moment = datetime.strptime(text, pattern) if pattern else datetime.fromisoformat(text)
         except (ValueError, re.error):
             message = f"attribute {self.attribute.name} must hold dates as it declares, but has {text[:40]!r}"
             raise SourceError(message, origin) from None
+        # Left open, the century is settled by the whole column, as in any other table.
+        return f"{moment:%d-%b-%y} {moment.time()}" if self.attribute.lacks_century else spelling(moment)
 
 
 def open_arff(file: Content, options: TableOptions) -> Table:
-    text = read_utf8(file, options.encoding).decode()
+    text = read_utf8(file, options.encoding).decode().replace("\r\n", "\n").replace("\r", "\n")
     if not (start := _DATA.search(text)):
         raise SourceError("this file is not ARFF: it has no @data line", Origin(file.source))
     columns = [_Entries(each) for each in parse_header(text[: start.start()], file.source)]

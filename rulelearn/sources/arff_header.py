@@ -28,6 +28,10 @@ class Attribute:
         return frozenset(self.labels)
 
     @property
+    def lacks_century(self) -> bool:
+        return "%y" in self.date_format
+
+    @property
     def omitted(self) -> str:
         """What a sparse row means by leaving it out."""
         return "0" if self.type == "numeric" else next(iter(self.labels), "")

@@ -33,6 +33,16 @@ def test_quotes_escapes_and_dates(load):
     assert list(kb.query("t(S, D)")) == [("?", "2024-04-03T05:06:00"), ("it's 5%, {a}", "null")]
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_lines_may_end_in_any_way(load, line_end):
+    assert list(load((HEADER + "1,a\n2,b\n").replace("\n", line_end)).query("t(N, C)")) == [(1, "a"), (2, "b")]
+
+
+def test_a_year_of_two_digits_puts_no_birth_in_the_future(load):
+    kb = load("@relation r\n@attribute born date MM/yy/dd\n@data\n03/65/04\n12/01/31\n")
+    assert list(kb.query("born(R, D)")) == [(1, "1965-03-04"), (2, "2001-12-31")]
+
+
 def test_clashing_names_are_told_apart(load):
     with pytest.warns(rl.RulelearnWarning, match="'pain;' is pain_2"):
         kb = load("@relation r\n@attribute pain real\n@attribute pain; real\n@data\n5,6\n")

@@ -95,6 +95,12 @@ def test_a_percentage_is_spelt_exactly(workbook, number_format):
     assert shown(path, ",")[4] == "-12,5%"
 
 
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_a_percentage_is_the_number_on_display(workbook, decimal):
+    path = formatted(workbook(a=[["x", "y"], [1, 0.07], [2, 0.12345], [3, "#DIV/0!"]]), "0%")
+    assert list(rl.load(path, decimal=decimal).query("y(R, Y)")) == [(1, 7), (2, 12.345)]
+
+
 @pytest.mark.parametrize("number_format", ['0"%"', r"0\%", "0_%", "0.00"])
 def test_a_percent_sign_that_is_only_text_scales_nothing(workbook, number_format):
     assert shown(formatted(workbook(a=[["x", "y"], [1, 12]]), number_format)) == ["y", 12]
