@@ -1,6 +1,7 @@
 """The tables of a SQLite file, with the keys and foreign keys that it declares. The file is only read."""
 
 import hashlib
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -18,6 +19,8 @@ from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import EmptyFileError
 from rulelearn.sources.table import Reference, Table
 from rulelearn.sources.typed import typed_table
+
+SPELT_BLOB = re.compile(r"x'(sha256:)?[0-9a-f]*'")
 
 _SIGNATURE = b"SQLite format 3\0"
 _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
@@ -107,7 +110,7 @@ def _references(
 def _spelt(blob: bytes) -> str:
     """Equal BLOBs are equal symbols, so that binary keys join. A picture is not kept whole for that."""
     if len(blob) > _LONGEST_SPELT_BLOB:
-        return f"sha256:{hashlib.sha256(blob).hexdigest()}"
+        return f"x'sha256:{hashlib.sha256(blob).hexdigest()}'"
     return f"x'{blob.hex()}'"
 
 

@@ -3,8 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from rulelearn.errors import SourceError
+from rulelearn.errors import RulelearnError, SourceError
+from rulelearn.export.sql import goal_sql
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_goal
 
 
 def load(path, script=""):
@@ -52,7 +54,14 @@ def test_binary_keys_join(tmp_path):
         INSERT INTO people VALUES (x'00ff', zeroblob(9999)), (x'01', NULL); INSERT INTO pets VALUES ('rex', x'00ff');
     """
     [(owner, photo)] = load(tmp_path / "a.db", script).query("pets_owner(_, O), people_photo(O, P)")
-    assert (owner, photo[:7], len(photo)) == ("x'00ff'", "sha256:", 71)
+    assert (owner, photo[:9], len(photo)) == ("x'00ff'", "x'sha256:", 74)
+
+
+def test_exported_sql_refuses_only_a_column_of_blobs_that_it_reads(tmp_path):
+    knowledge = load(tmp_path / "a.db", "CREATE TABLE t (v, photo); INSERT INTO t VALUES (1, x'00ff')")
+    assert "photo" not in goal_sql(knowledge, parse_goal("t_v(_, V)"), "sqlite")
+    with pytest.raises(RulelearnError, match="column photo, which holds BLOBs"):
+        goal_sql(knowledge, parse_goal("t_photo(_, P)"), "sqlite")
 
 
 def test_a_bad_byte_is_named_with_its_table_row_and_column(tmp_path):

@@ -29,6 +29,7 @@ from rulelearn.moments import canonical_moment
 from rulelearn.sources.markers import MARKERS, is_marker
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import number
+from rulelearn.sources.sqlite import SPELT_BLOB
 from rulelearn.values import Number, Value
 
 Meanings: TypeAlias = Mapping[str, Value | None]
@@ -139,6 +140,8 @@ class Reading:
             raise self.refusal(
                 f"whose dates are written as {self.notation.date_formats[0]}", "write them as 2024-01-31"
             )
+        if any(map(SPELT_BLOB.fullmatch, self._symbols)):
+            raise self.refusal("which holds BLOBs", "store them as text, with hex()")
         if len(self.exceptions) > MOST_LISTED:
             raise self.too_irregular()
 
