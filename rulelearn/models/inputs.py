@@ -111,8 +111,9 @@ def _refuse_other_habits(table: Table, record: TableRecord) -> None:
 
 def _read_as(table: Table, record: TableRecord, mentions: Mentions, target: str | None) -> Table:
     columns = list(table.columns)
-    for column in set(columns).difference(table.column(header) for header, _ in record.columns):  # from an edit
-        columns[column.position] = replace(column, mentioned=column.mentioned | mentions.of(record, column.header))
+    recorded = {table.column(header) for header, _ in record.columns}
+    for other in (each for each in table.columns if each not in recorded):  # an edit may bring it in
+        columns[other.position] = replace(other, mentioned=other.mentioned | mentions.of(record, other.header))
     if target and (column := table.column(target)):
         columns[column.position] = replace(column, mentioned=mentions.classes)
     for header, habit in record.columns:

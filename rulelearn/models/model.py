@@ -76,7 +76,7 @@ class SavedModel:
     def predict(self, knowledge: Knowledge, as_written: bool = False) -> Predictions:
         """Each row's value, in the table's order; or each fact that a relational model derives, sorted.
 
-        With `as_written`, a date that is a key keeps its spelling, so that the result joins to the file.
+        With `as_written`, a key such as `31.03.2025` keeps its spelling, so that the result joins to the file.
         """
         if self.is_distribution:
             hint = "load it and ask with `query --given`, or learn it with --target to classify rows"

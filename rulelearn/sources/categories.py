@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from rulelearn.sources.spelling import number
+from rulelearn.sources.spelling import narrowed, number
 from rulelearn.values import Number, Value
 
 MOST_CATEGORIES = 1000
@@ -20,7 +20,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{SOFT HYPHEN}\N{ZERO 
 
 def tidied(text: str) -> str:
     """In one Unicode form, with single blanks between its words."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return " ".join(unicodedata.normalize("NFC", narrowed(text)).translate(_INVISIBLE).split())
 
 
 def likeness(value: Value) -> str | Number:

@@ -12,7 +12,7 @@ from rulelearn.sources.clues import Clues
 from rulelearn.sources.markers import is_marker
 from rulelearn.sources.marks import DECIMAL_MARKS, marked_number
 from rulelearn.sources.notation import Notation
-from rulelearn.sources.spelling import has_leading_zero, number
+from rulelearn.sources.spelling import has_leading_zero, narrowed, number
 from rulelearn.sources.written import Written
 from rulelearn.values import Number, canonical
 
@@ -55,6 +55,7 @@ def _may_be_numeric(column: Written) -> bool:
 
 
 def _amount(text: str) -> Amount | None:
+    text = narrowed(text)
     if number(text) is not None:
         return Amount(text, None)
     found = amount(text)

@@ -17,6 +17,7 @@ _INTEGER = re.compile(r"[+-]?[0-9]+")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _PLAIN = re.compile(r"0|-?(?:[1-9][0-9]*|(?:0|[1-9][0-9]*)\.[0-9]*[1-9])")
 _LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 _INTEGER_DIGITS = 18
 """So many digits always fit 64 bits."""
@@ -37,6 +38,11 @@ def number(text: str) -> Number | None:
 def plain_number(text: str) -> Number | None:
     """The number that a text spells with nothing to spare: `3.5`, but not `3.50`, `+3` or `03`."""
     return number(text) if _PLAIN.fullmatch(text) else None
+
+
+def narrowed(text: str) -> str:
+    """With ASCII for the full-width letters and digits of East Asian keyboards. NFKC would also make 102 of 10²."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def has_leading_zero(text: str) -> bool:

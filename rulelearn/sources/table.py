@@ -189,13 +189,13 @@ class Table:
         return NumberCells(places + 1, np.ones(len(self), bool))
 
     def written_keys(self, keys: Sequence[Value]) -> Sequence[Value]:
-        """As the file spells them. Only dates are spelt otherwise in its facts."""
-        if not (self.key and self.keys.notation.date_formats):
+        """As the file spells them. Only dates, and whole numbers such as `2.0`, are spelt otherwise in its facts."""
+        if not self.key or self.keys.is_integral or not self.keys.notation.is_ordered:
             return keys
         plain = replace(self.clues(self.key), habit=None, date_format=None, declared_kind="nominal")
-        dates, written = self.keys, self._read(self.key, self._grid, plain)
+        typed, written = self.keys, self._read(self.key, self._grid, plain)
         spellings = {
-            dates.values[date]: written.values[text] for date, text in zip(dates.codes, written.codes, strict=True)
+            typed.values[code]: written.values[text] for code, text in zip(typed.codes, written.codes, strict=True)
         }
         return [spellings.get(each, each) for each in keys]
 

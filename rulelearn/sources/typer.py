@@ -39,7 +39,8 @@ def _may_be_numeric(written: Written, column: Written, clues: Clues) -> bool:
     if clues.kind:
         return clues.kind == "numeric"
     if clues.is_key:
-        return all(plain_number(each) is not None for each in column.texts if each)
+        numbers = [plain_number(each.removesuffix(".0")) for each in column.texts if each]  # as a data frame saves them
+        return None not in numbers and len(set(numbers)) == len(numbers)
     if clues.form == "fact":
         return all(number(each) is not None and not has_leading_zero(each) for each in column.texts if each)
     if clues.form == "text":  # with nothing but numbers, it is text because someone wanted it so

@@ -76,10 +76,12 @@ def test_no_option_of_the_training_run_is_needed_again(learned, saved, others):
     assert answers(model, saved("new.csv", "x,name", "03/04/2024,+1", "01/01/1950,1.10")) == {"+1": "a", "1.10": "b"}
 
 
-def test_a_date_that_is_a_key_comes_back_as_written(learned, saved):
+def test_a_key_that_is_respelt_in_facts_comes_back_as_written(learned, saved):
     rows = [f"{day}.03.2025,{day % 2},{'ab'[day % 2]}" for day in range(1, 29)]
     model = rl.load_model(learned(rows, header="day,x,y", key="day"))
     assert model.predict(saved("new.csv", "day,x", "31.03.2025,1")) == {"31.03.2025": "b"}
+    model = rl.load_model(learned(["0,a", "1,b"] * 4))
+    assert model.predict(saved("new.csv", "id,x", "7.0,1", "8.0,0")) == {"7.0": "b", "8.0": "a"}
 
 
 def test_a_column_that_an_edit_brings_in_is_matched_to_its_constants(saved):
