@@ -21,6 +21,7 @@ from rulelearn.export.sql.operands import (
 from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, compile_table, first_match, kinds_of, union
 from rulelearn.export.sql.statement import checked_needs
 from rulelearn.export.sql.tables import Place, Stored
+from rulelearn.export.sql.whole_numbers import has_only_whole_numbers, is_large
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
 from rulelearn.values import Value
@@ -111,14 +112,18 @@ class Plan:
         facts = {each: list(dict.fromkeys(self._knowledge.stated_facts(each))) for each in members}
         kinds = {each: exact_kinds([], facts[each], each.arity) for each in members}
         bases = {each: self._bases(each, members) for each in members}
+        fractional = {each: _with_fractions([], facts[each]) for each in members}
         while True:
-            targets = {each: self._declare(each, kinds[each]) for each in members}
+            targets = {each: self._declare(each, kinds[each], fractional[each]) for each in members}
             steps = {each: self._steps(each, members) for each in members}
             for each in members:
                 found = [*bases[each], *(branch for _, _, branch in steps[each])]
                 with blamed_on(next((rule.origin for rule in self._knowledge.rules(each)), None)):
                     kinds[each] = _widened(kinds[each], exact_kinds(found, facts[each], each.arity))
-            if all(kinds[each] == targets[each].kinds for each in members):
+                fractional[each] |= _with_fractions(found, [])
+            if all(
+                kinds[each] == targets[each].kinds and not fractional[each] & targets[each].wholes for each in members
+            ):
                 break
         stratum = {}
         for each, target in targets.items():
@@ -136,10 +141,11 @@ class Plan:
             stratum[each] = Derivation(target, facts[each], self._base(each, target, bases[each]), later)
         return stratum
 
-    def _declare(self, predicate: Predicate, kinds: tuple[Holds, ...]) -> Stored:
+    def _declare(self, predicate: Predicate, kinds: tuple[Holds, ...], fractional: set[int]) -> Stored:
         columns = tuple(f"arg{place + 1}" for place in range(predicate.arity))
         claim, moments = self._knowledge.catalog.find(predicate), loose_in(self._knowledge, predicate)
-        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds, claim, moments)
+        wholes = frozenset(place for place, kind in enumerate(kinds) if kind is Kind.TAGGED) - fractional
+        self._places[predicate] = target = Stored(stand_in(predicate), columns, kinds, claim, moments, wholes)
         self._places[recent(predicate)] = replace(target, name=stand_in(recent(predicate)))
         return target
 
@@ -177,6 +183,12 @@ def _others(rule: Rule, driving: Predicate, members: Sequence[Predicate]) -> lis
     return recursive
 
 
+def _with_fractions(branches: Sequence[Branch], facts: Sequence[Fact]) -> set[int]:
+    """The columns to which these may give a float."""
+    derived = {place for each in branches for place, value in enumerate(each.head) if not has_only_whole_numbers(value)}
+    return derived | {place for fact in facts for place, value in enumerate(fact) if isinstance(value, float)}
+
+
 def _widened(old: tuple[Holds, ...], new: tuple[Holds, ...]) -> tuple[Holds, ...]:
     """A kind never narrows, so that the search for kinds ends."""
     return _with_tags(map(common_kind, zip(old, new, strict=True)))
@@ -186,9 +198,9 @@ def _unrounded(branch: Branch, predicate: Predicate, target: Stored) -> Branch:
     """The rule fails in the engine rather than put into a column of floats an integer that no float holds."""
     message = exp.Literal.string(f"{predicate} has an integer past 2^53 among fractions, where SQL would round it")
     failure = exp.Anonymous(this=_RAISE[branch.body.dialect], expressions=[message])
-    template = f"CASE WHEN :x NOT BETWEEN {-(2**53)} AND {2**53} THEN :failure ELSE :x END"
+    template = "CASE WHEN :is_large THEN :failure ELSE :x END"
     head = [
-        Operand(fill(template, x=each.sql, failure=failure), Kind.INTEGER)
+        Operand(fill(template, x=each.sql, is_large=is_large(each.sql), failure=failure), Kind.INTEGER)
         if each.kind is Kind.INTEGER and kind in _FRACTIONS
         else each
         for each, kind in zip(branch.head, target.kinds, strict=True)

@@ -17,6 +17,7 @@ from rulelearn.errors import Origin, SourceError
 from rulelearn.export.sql import operands
 from rulelearn.export.sql.operands import NUMBERS, TAG, Holds, Kind, Operand, Sql, fill, labelled
 from rulelearn.export.sql.tables import ViewedTable, row_label, view_columns
+from rulelearn.export.sql.whole_numbers import is_large
 from rulelearn.sources.cells import NUMERIC, Cells
 from rulelearn.sources.clues import settled_notations
 from rulelearn.sources.spelling import number
@@ -52,6 +53,9 @@ class EngineTable(ViewedTable):
         value = self.cells(column).typed.value
         kinds = [each.kind for each in value.parts or (value,) if isinstance(each.kind, Kind)]
         return kinds[0] if kinds[0] in NUMBERS else None, None if kinds[-1] in NUMBERS else kinds[-1]
+
+    def has_large_integers(self, column: Column) -> bool:
+        return self.cells(column).has_large_integers
 
     def without_totals(self) -> "EngineTable":
         """A table of the catalog has no order, and so no last row."""
@@ -142,6 +146,12 @@ class EngineCells(Cells):
     @property
     def values(self) -> "DistinctValues":
         return DistinctValues(self._scan, self.typed.value)
+
+    @cached_property
+    def has_large_integers(self) -> bool:
+        number = operands.number_part(self.typed.value)
+        large = self._scan.select("1").where(is_large(number.sql)).limit(1)
+        return number.kind is Kind.INTEGER and bool(self._scan.ask(large))
 
     def count_known(self, values: Sequence[Value]) -> int:
         return self.values.count_among(values)

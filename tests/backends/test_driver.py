@@ -57,7 +57,7 @@ MORE_CASES = {
     "dates": ('on("2024-02-28"). on("2024-13-45"). on("2024-03-01 06:00").', ["on(X), D = days(X)"]),
     "moments": (orders.TIMES, orders.TIME_GOALS),
     "moments among numbers": (orders.TIMES + "at(3).", orders.TIME_GOALS),
-    "integers past 2^53": (orders.LARGE, [each for each in orders.LARGE_GOALS if "w(" not in each]),
+    "integers past 2^53": (orders.LARGE, orders.LARGE_GOALS),
     "names": (r"""p("it's", "a\\b"). p("--", "%"). p(é, null).""", ["p(Xs, XS)", "p(X, null)"]),
 }
 

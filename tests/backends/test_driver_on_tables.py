@@ -10,7 +10,7 @@ from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge import Knowledge
 from tests.backends.answers import select
-from tests.engine import repeats
+from tests.engine import orders, repeats
 from tests.engine.tables import RandomDatabase, RandomRules
 from tests.export.sql.databases import CORNERS
 
@@ -55,3 +55,16 @@ def test_random_rules(tmp_path, seed):
 @pytest.mark.parametrize("program", repeats.PROGRAMS, ids=["alone", "added to"])
 def test_repeated_rows_each_count(engine_url, tmp_path, program):
     assert_same_answers(engine_url, repeats.save(tmp_path), program, repeats.GOALS)
+
+
+def test_large_integers_beside_gaps_and_words_are_exact(engine_url, tmp_path):
+    rows = "".join(f"{place},{each},{each}\n" for place, each in enumerate(orders.WHOLE))
+    (source := tmp_path / "t.csv").write_text(f"id,gapped,worded\n{rows}99,,pending\n")
+    with connect(engine_url) as connection, warnings.catch_warnings(action="ignore", category=RulelearnWarning):
+        knowledge = Warehouse(connection).open([source])
+        knowledge.add_text("g(X) :- t(_, X, _). w(X) :- worded(_, X).")
+        driver = Driver(connection, knowledge)
+        for body in ("t(_, X, _)", "t(_, _, X)", "g(X)", "w(X)"):
+            found = driver.values(select(driver, f"{body}, X > {2**53}"))
+            assert sorted(found) == [(each,) for each in orders.WHOLE if each > 2**53], body
+            assert list(driver.values(select(driver, f"S = sum {{ X : {body} }}"))) == [(sum(orders.WHOLE),)], body

@@ -33,4 +33,5 @@ LARGE_GOALS = [
     *(f"{name}(X), X {test}" for name in "nw" for test in ("> 9007199254740992", "<= 9007199254740993", "> 2.5")),
     *(f"Y = {each} {{ X : {name}(X) }}" for name in "nw" for each in ("min", "max", "sum")),
     *(f"{name}(X), X > 9007199254740992, X < 9007199254740994, Y = X + 2" for name in "nw"),
+    "M = max { X : w(X) }, w(Y), Y < M",
 ]

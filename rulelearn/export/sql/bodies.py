@@ -27,6 +27,7 @@ from rulelearn.export.sql.operands import (
     is_not,
 )
 from rulelearn.export.sql.tables import Formula, Places, Stored
+from rulelearn.export.sql.whole_numbers import has_only_whole_numbers, with_whole_numbers
 from rulelearn.language.solutions import COPY, original, over_tuples
 from rulelearn.language.syntax import (
     Aggregate,
@@ -260,15 +261,18 @@ class Body:
         query = aggregated(
             function, values, keys, inner.select, self.dialect, is_distinct=is_distinct, moments=inner.moments
         )
-        if givers is None:
-            if self.dialect == "spark":
-                refuse_deep_correlation(query)
-            return Operand(exp.Subquery(this=query), kind)
+        if givers is None and self.dialect == "spark":
+            refuse_deep_correlation(query)
+        total = exp.Subquery(this=query) if givers is None else self._joined(query, keys, shared, function)
+        is_whole = kind is Kind.TAGGED and has_only_whole_numbers(values[0])
+        return with_whole_numbers(Operand(total, kind)) if is_whole else Operand(total, kind)
+
+    def _joined(self, query: exp.Select, keys: dict[str, Operand], shared: list[Variable], column: str) -> Sql:
         alias = self._alias("grouped")
         outside = (Operand(tables.field(alias, label), key.kind) for label, key in keys.items())
         on = (compared(key, "=", self.value(each), self.dialect) for key, each in zip(outside, shared, strict=True))
         self.joins.totals.append(exp.Join(this=tables.aliased(query, alias), side="LEFT", on=all_of(on)))
-        return Operand(tables.field(alias, function), kind)
+        return tables.field(alias, column)
 
     def _givers(self, shared: list[Variable], aggregate: Aggregate, around: Sequence[Literal]) -> list[Atom] | None:
         """The atoms of tables that the aggregate's body needs to stand alone. None if there are no such."""

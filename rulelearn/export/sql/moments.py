@@ -32,7 +32,8 @@ def in_time(operand: Operand, moments: Set[str]) -> Operand:
     """With each of these in its canonical spelling."""
     if isinstance(operand.value, str):
         return constant(in_time_order(operand.value))
-    return replace(operand, sql=respelt(operand.sql, operand.kind, {each: in_time_order(each) for each in moments}))
+    sql = respelt(operand.sql, operand.kind, {each: in_time_order(each) for each in moments})
+    return replace(operand, sql=sql, parts=operand.parts and (operand.parts[0], in_time(operand.parts[1], moments)))
 
 
 def sortable(moments: Set[str]) -> dict[str, str]:

@@ -18,6 +18,7 @@ from rulelearn.export.sql.operands import (
     labelled,
     name,
 )
+from rulelearn.export.sql.whole_numbers import with_whole_numbers
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.catalog import NULL, TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -34,9 +35,12 @@ class Stored:
     """What a table gives to the same predicate."""
     moments: frozenset[str] = frozenset()
     """Those that it may hold in a spelling of the program's own."""
+    wholes: frozenset[int] = frozenset()
+    """The tagged columns whose numbers are all whole."""
 
     def operands(self, alias: str) -> list[Operand]:
-        return [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
+        plain = [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
+        return [with_whole_numbers(each) if place in self.wholes else each for place, each in enumerate(plain)]
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ class ViewedTable(Table):
     @property
     def row_kind(self) -> Holds:
         return Kind.INTEGER
+
+    def has_large_integers(self, column: Column) -> bool:
+        """Whether its numbers are all whole, and a float would round one."""
+        return False
 
     def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
         """Of the column's numbers and of its symbols, if it has any."""
@@ -116,6 +124,9 @@ def argument(table: Table, column: Column, alias: str) -> Operand:
     plain = cell(table, column, alias)
     if table.cells(column).filled.all():
         return plain
+    if isinstance(table, ViewedTable) and table.has_large_integers(column):
+        text = fill("COALESCE(CAST(:x AS TEXT), :blank)", x=plain.sql, blank=exp.Literal.string(TAG + NULL))
+        return with_whole_numbers(Operand(text, Kind.TAGGED))
     if plain.kind in NUMBERS:
         return Operand(plain.sql, Kind.GAPPED)
     if plain.kind is Kind.TAGGED:

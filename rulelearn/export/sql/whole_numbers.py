@@ -2,10 +2,25 @@
 
 from sqlglot import exp
 
-from rulelearn.export.sql.operands import Dialect, Kind, Operand, Sql, cast, fill
+from rulelearn.export.sql.operands import TAG, Dialect, Kind, Operand, Sql, cast, fill, number_part, symbol_part
 
 _EXACT_UP_TO = 2**53
 _LARGEST_FLOAT_THAT_FITS = 2**63 - 1024
+
+
+def is_large(whole: Sql) -> Sql:
+    return fill(f":x NOT BETWEEN {-_EXACT_UP_TO} AND {_EXACT_UP_TO}", x=whole)
+
+
+def has_only_whole_numbers(operand: Operand) -> bool:
+    return number_part(operand).kind not in (Kind.REAL, Kind.GAPPED, Kind.MIXED)
+
+
+def with_whole_numbers(tagged: Operand) -> Operand:
+    """A tagged operand that has no fractions, with its numbers read as integers."""
+    template = "CASE WHEN SUBSTRING(:x, 1, 1) <> :tag THEN CAST(:x AS BIGINT) END"
+    whole = Operand(fill(template, x=tagged.sql, tag=exp.Literal.string(TAG)), Kind.INTEGER)
+    return Operand(tagged.sql, Kind.TAGGED, parts=(whole, symbol_part(tagged)))
 
 
 def may_be_rounded(left: Operand, right: Operand, dialect: Dialect) -> bool:
