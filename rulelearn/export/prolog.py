@@ -36,6 +36,8 @@ def term(part: Term) -> str:
 
 def _respelt(name: str) -> str:
     """No two names become one, since the result has an inner _ and so is never left as it is."""
+    if " " in name:  # no program can spell it: a rewriting made it, as "Copy 1" or "_ 1"
+        return name.replace("_", "Any").replace(" ", "_")
     return "V_" + "".join(each if each.isascii() and each.isalnum() else f"_{ord(each):x}_" for each in name)
 
 
