@@ -20,7 +20,7 @@ from rulelearn.backends.connection import NUMBER, Connection, EngineError
 from rulelearn.backends.table_columns import unreadable_here
 from rulelearn.backends.table_scans import Field, Scan, any_of, matches
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql.operands import name
+from rulelearn.export.sql.operands import Dialect, Sql, name
 from rulelearn.export.sql.reading import BLANKS, text_of
 from rulelearn.files import unreadable
 from rulelearn.sources.content import Content, format_of, table_name
@@ -91,7 +91,7 @@ class _TextFile:
         scan = self.connection.scan_csv(path, self.width, separator)
         cells = [*map(_cell, range(self.width))]
         is_odd = any_of([matches(each, _ODD_CELL) for each in cells])
-        columns = [*(text_of(each, self.connection.dialect).as_(each.name) for each in cells), is_odd.as_("is_odd")]
+        columns = [*(_stripped(each, self.connection.dialect).as_(each.name) for each in cells), is_odd.as_("is_odd")]
         stored = self.connection.store(exp.select(*columns, exp.Column(this=name(NUMBER))).from_(scan))
         fields = tuple(Field(each, "written") for each in cells[: len(self.head.columns)])
         return Scan(self.connection, stored, fields, lambda: stored)
@@ -128,6 +128,11 @@ class _TextFile:
             except csv.Error:
                 message = "a quote in this row is never closed, or text follows it"
                 raise SourceError(message, Origin(str(self.path), line)) from None
+
+
+def _stripped(text: Sql, dialect: Dialect) -> Sql:
+    """Few cells have blanks around them, and looking costs less than stripping."""
+    return exp.case().when(matches(text, f"(?s)[^{BLANKS}](.*[^{BLANKS}])?"), text).else_(text_of(text, dialect))
 
 
 def _cell(position: int) -> exp.Column:

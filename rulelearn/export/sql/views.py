@@ -78,13 +78,14 @@ class ExportedTable(ViewedTable):
     def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
         if column not in self._readings:
             habit, notation = column.habit, self.cells(column).notation
-            self._readings[column] = Reading(
+            reading = Reading(
                 column.header,
                 notation,
                 known_meanings(self.given, column),
                 [*(habit.values if habit else ()), *column.mentioned],
-                may_have_fractions=self.target.is_model and column != self.key,
             )
+            may_grow = self.target.is_model or (all(reading.kinds) and self.target.dialect in _FAILURES)
+            self._readings[column] = replace(reading, may_have_fractions=may_grow and column != self.key)
         return self._readings[column].kinds
 
     def query(self, used: Collection[str], calculated: Collection[str]) -> exp.Select:

@@ -103,6 +103,8 @@ def test_a_later_fraction_is_never_rounded(tmp_path):
         assert connection.execute(exported(path, "x(R, 3)", "duckdb")).fetchall() == [(2,)]
         with pytest.raises(duckdb.Error, match="x has a fraction"):
             connection.execute(exported(path, "x(R, V)", "duckdb"))
+        with_a_word = exported(messy.saved(path, ["2", "3", "4", "pending"]), "x(R, V)", "duckdb")
+        assert sorted(connection.execute(with_a_word).fetchall()) == [(1, "2.6"), (2, "3")]
 
 
 @pytest.mark.parametrize(
