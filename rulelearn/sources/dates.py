@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rulelearn.moments import canonical_moment
 
@@ -31,6 +31,7 @@ _TIME = re.compile(
     r"(?:T|,? )(?P<hour>[01]?[0-9]|2[0-3])(?P<rest>:[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?)"
     r"(?: ?(?P<half>[AaPp])[Mm])? ?(?P<zone>Z|UTC|[-+][0-9]{2}(?::?[0-9]{2})?)?$"
 )
+_FIELDS = {"%d": " ?[0-9]{1,2}", "%m": "[0-9]{1,2}", "%y": "[0-9]{2}", "%Y": "[0-9]{4}", "%b": r"\D+", "%B": r"\D+"}
 _ONLY_DIGITS = re.compile(r"(?:%[YymdHMS])+")
 
 
@@ -90,6 +91,8 @@ def is_date_format(form: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)  # strptime is slow, and timestamps share few days
 def _parse(text: str, form: str, last: date) -> str | None:
+    if not _shape(form).fullmatch(text):
+        return None
     try:
         moment = datetime.strptime(text, form)
         if is_all_digits(form) and moment.strftime(form) != text:
@@ -101,6 +104,14 @@ def _parse(text: str, form: str, last: date) -> str | None:
     except ValueError:
         return None
     return canonical_moment(moment.isoformat())
+
+
+@cache
+def _shape(form: str) -> re.Pattern[str]:
+    """What a text must look like to be worth a try. `strptime` compiles its formats anew once it has seen five."""
+    parts = re.findall(r"%.|\s+|.", form)
+    loose = (_FIELDS.get(each, ".*" if each[0] == "%" or each.isspace() else re.escape(each)) for each in parts)
+    return re.compile("".join(loose), re.IGNORECASE)
 
 
 def _iso_time(time: re.Match[str]) -> str:
