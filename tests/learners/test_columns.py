@@ -87,7 +87,8 @@ def test_a_stray_word_is_a_value_of_its_own(learner, spelling, label, tmp_path):
     spell = SPELLINGS[spelling]
     rows = with_words(spell, label)
     kb = table(tmp_path, lines("id,x,y", [(f"r{key}", *row) for key, row in enumerate(rows)]))
-    model = rl.learn(kb, target="y", learner=learner)
+    rl.learn(kb, target="y", learner=learner).save(tmp_path / "model.dl")
+    model = rl.load_model(tmp_path / "model.dl")
     predicted = dict(zip((cell for cell, _ in rows), model.predict(kb).values(), strict=True))
     assert (predicted["never"], predicted[spell(0)], predicted[spell(59)]) == (label, "no", "yes")
     assert predicted["(tbc)"] != label
@@ -204,6 +205,23 @@ def test_row_numbers_are_no_attribute_unless_they_are_named(learner, tmp_path):
     assert "index" not in str(rl.learn(kb, target="y", learner=learner))
     assert "year" in str(rl.learn(kb, target="y", learner="id3"))
     assert "index" in str(rl.learn(kb, target="y", learner="id3", use=["index", "x"]))
+
+
+def test_row_numbers_are_no_background_and_no_feature(tmp_path):
+    (tmp_path / "person.csv").write_text(lines("id,y", [(f"p{row}", row < 30) for row in range(60)]))
+    (tmp_path / "cards.csv").write_text(lines("No.,person_id", [(row + 1, f"p{row}") for row in range(60)]))
+    kb = rl.load(tmp_path)
+    assert "cards_no" not in str(rl.learn(kb, target="person.y"))
+    assert "cards_no" in str(rl.learn(kb, target="person.y", use=["cards.no"]))
+    kb.add("".join(f"{'pos' if row < 30 else 'neg'}(early(p{row})). " for row in range(60)))
+    assert "cards_no" not in str(rl.learn(kb, target="early/1", ignore=["person.y"]))
+
+
+def test_columns_called_basket_and_item_list_purchases(tmp_path):
+    kb = table(tmp_path, lines("basket,item", [(basket, item) for basket in range(9) for item in ("ham", "egg")]))
+    named = {"basket": "basket", "item": "item"}
+    assert str(rl.learn(kb, learner="associations")) == str(rl.learn(kb, learner="associations", **named))
+    assert str(rl.evaluate(kb, learners=["associations"])) == str(rl.evaluate(kb, learners=["associations"], **named))
 
 
 def full_of_ties(has_key):

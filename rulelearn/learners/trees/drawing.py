@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rulelearn.language.printer import show
 from rulelearn.learners.trees.nodes import Node, top_down
 from rulelearn.plurals import counted
-from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric
+from rulelearn.tasks.attributes import EPOCH, Attribute, Condition, Flag, Nominal, Numeric
 
 _MOST_LINES = 60
 _MOST_BRANCHES = 20
@@ -36,6 +36,8 @@ def show_condition(condition: Condition) -> str:
     name, operator = _name(condition.attribute), condition.operator
     if operator in ("holds", "fails"):
         return name if operator == "holds" else f"not {name}"
+    if operator == "known" and isinstance(condition.attribute, Numeric) and condition.attribute.words:
+        return f"{name} is a {'date' if condition.attribute.origin == EPOCH else 'number'}"
     return f"{name} is {operator}" if operator in ("known", "missing") else f"{name} {operator} {show(condition.value)}"
 
 
