@@ -18,11 +18,13 @@ from rulelearn.sources.dates import (
     is_date_like,
     iso_date,
     last_day,
+    likely_formats,
 )
 from rulelearn.sources.markers import is_marker
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.written import Written
 
+_GLANCE = 50
 _BIRTH = re.compile(r"birth|born|(?<![a-z])dob(?![a-z])|geb(?:urt|oren)|naiss|nacim|nasc", re.IGNORECASE)
 
 
@@ -91,22 +93,23 @@ def _declared(column: Written, texts: list[str], form: str, last: date) -> _Date
 
 
 def _fitting(texts: Iterable[str], formats: Sequence[str], last: date) -> _Dates:
-    """Each text in the first format that fits. Those that have fitted are tried first."""
-    used: list[str] = []
-    moments, order = {}, list(formats)
-    for text in texts:
-        for form in order:
+    """Each text in the first format that fits."""
+    used, moments, choices = set(), {}, tuple(formats)
+    for text in texts if formats else ():
+        for form in likely_formats(text, choices):
             if moment := iso_date(text, form, last):
                 moments[text] = moment
-                if form not in used:
-                    used.append(form)
-                    order = [*used, *(each for each in formats if each not in used)]
+                used.add(form)
                 break
-    return _Dates(used, moments)
+    return _Dates([each for each in formats if each in used], moments)
 
 
 def _in_one_order(column: Written, texts: list[str], clues: Clues, last: date) -> _Dates:
-    readings = {order: _fitting(texts, order, last) for order in ORDERS}
+    glance = texts[:: len(texts) // _GLANCE + 1]
+    likely = [order for order in ORDERS if len(_fitting(glance, order, last).moments) == len(glance)]
+    readings = {order: _fitting(texts, order, last) for order in likely}
+    if not any(len(each.moments) == len(texts) for each in readings.values()):
+        readings = {order: _fitting(texts, order, last) for order in ORDERS}
     dated = {text for each in readings.values() for text in each.moments}
     whole = {order: each for order, each in readings.items() if len(each.moments) == len(dated)}
     if not whole:

@@ -32,6 +32,7 @@ _TIME = re.compile(
     r"(?: ?(?P<half>[AaPp])[Mm])? ?(?P<zone>Z|UTC|[-+][0-9]{2}(?::?[0-9]{2})?)?$"
 )
 _FIELDS = {"%d": " ?[0-9]{1,2}", "%m": "[0-9]{1,2}", "%y": "[0-9]{2}", "%Y": "[0-9]{4}", "%b": r"\D+", "%B": r"\D+"}
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _ONLY_DIGITS = re.compile(r"(?:%[YymdHMS])+")
 
 
@@ -75,6 +76,11 @@ def fitting_formats(texts: Iterable[str]) -> list[str]:
     return forms
 
 
+def likely_formats(text: str, formats: tuple[str, ...]) -> list[str]:
+    """Those that are worth a try. `strptime` is slow, and compiles its formats anew once it has seen five."""
+    return _of_shape(text[:_LONGEST].translate(_ZEROS), formats)
+
+
 def is_all_digits(form: str) -> bool:
     """Whether its dates pass for numbers, as 20240131 does."""
     return bool(_ONLY_DIGITS.fullmatch(form))
@@ -91,8 +97,6 @@ def is_date_format(form: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)  # strptime is slow, and timestamps share few days
 def _parse(text: str, form: str, last: date) -> str | None:
-    if not _shape(form).fullmatch(text):
-        return None
     try:
         moment = datetime.strptime(text, form)
         if is_all_digits(form) and moment.strftime(form) != text:
@@ -106,12 +110,19 @@ def _parse(text: str, form: str, last: date) -> str | None:
     return canonical_moment(moment.isoformat())
 
 
+@lru_cache(maxsize=1 << 10)
+def _of_shape(shape: str, formats: tuple[str, ...]) -> list[str]:
+    return [form for form in formats if _pattern(form).match(shape)]
+
+
 @cache
-def _shape(form: str) -> re.Pattern[str]:
-    """What a text must look like to be worth a try. `strptime` compiles its formats anew once it has seen five."""
+def _pattern(form: str) -> re.Pattern[str]:
     parts = re.findall(r"%.|\s+|.", form)
-    loose = (_FIELDS.get(each, ".*" if each[0] == "%" or each.isspace() else re.escape(each)) for each in parts)
-    return re.compile("".join(loose), re.IGNORECASE)
+    loose = (
+        _FIELDS.get(each, ".*" if each[0] == "%" or each.isspace() else re.escape(each.translate(_ZEROS)))
+        for each in parts
+    )
+    return re.compile("".join(loose) + "(?!0)", re.IGNORECASE)
 
 
 def _iso_time(time: re.Match[str]) -> str:
