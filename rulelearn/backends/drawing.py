@@ -54,11 +54,15 @@ class DrawnTable(Table):
 
     names: Cells = field(repr=False)
     held: Sequence[Cells] = field(repr=False)
+    drawn_from: Table = field(repr=False)
 
     total_line = None
 
     def cells(self, column: Column) -> Cells:
         return self.held[column.position]
+
+    def counts_up(self, column: Column) -> bool:
+        return self.drawn_from.counts_up(self.drawn_from.columns[column.position])
 
     @cached_property
     def key(self) -> Column | None:
@@ -181,7 +185,7 @@ def _local(table: Table, values: Sequence[Sequence[Value | None]], links: Sequen
     grid = Grid(b"x\n", np.repeat(np.array([[-1], [1]], np.int8), len(keys), axis=1), np.arange(1, len(keys) + 1))
     schema = {each.name: getattr(table, each.name) for each in fields(Table)}
     return replace(
-        DrawnTable(**schema, names=CodedCells(table.keys.notation, order, keys), held=held),
+        DrawnTable(**schema, names=CodedCells(table.keys.notation, order, keys), held=held, drawn_from=table),
         read_grid=lambda: grid,
         declared_key=table.key,
         references=tuple(Reference(each.position, parents.get(each, ""), None) for each in table.columns),

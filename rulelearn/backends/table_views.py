@@ -67,6 +67,13 @@ class EngineTable(ViewedTable):
         pairs = [pair for each in self.columns if (pair := self._total_and_sum(each))]
         return replace(self, scan=self.scan.without_last_row()) if are_totals(pairs, len(self) - 1) else self
 
+    def counts_up(self, column: Column) -> bool:
+        """In some order, since a catalog keeps none."""
+        cells = self.cells(column)
+        if not cells.is_integral or len(cells.values) < len(self):
+            return False
+        return int(cells.values[-1]) - int(cells.values[0]) == len(self) - 1
+
     def check(self) -> None:
         _ = self.key
 

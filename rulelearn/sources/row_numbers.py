@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from rulelearn.sources.table import Column, Table
 
 _COUNTER = re.compile(
@@ -18,5 +16,4 @@ def numbers_the_rows(table: Table, column: Column) -> bool:
     if not (table.has_header and _COUNTER.fullmatch(re.sub(r"[\s._:]", "", column.header.casefold()))):
         return False
     whole = table.whole or table
-    numbers = whole.cells(whole.columns[column.position]).numbers
-    return len(numbers) > 1 and bool(numbers[0] % 1 == 0 and (np.diff(numbers) == 1).all())
+    return len(whole) > 1 and whole.counts_up(whole.columns[column.position])

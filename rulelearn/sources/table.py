@@ -188,6 +188,11 @@ class Table:
         places = np.arange(len(self)) if self.taken is None else self.taken.astype(np.int64)
         return NumberCells(places + 1, np.ones(len(self), bool))
 
+    def counts_up(self, column: Column) -> bool:
+        """Whether each row holds a whole number that is one more than the row above."""
+        numbers = self.cells(column).numbers
+        return bool(numbers[0] % 1 == 0 and (np.diff(numbers) == 1).all())
+
     def written_keys(self, keys: Sequence[Value]) -> Sequence[Value]:
         """As the file spells them. Only dates, and whole numbers such as `2.0`, are spelt otherwise in its facts."""
         if not self.key or self.keys.is_integral or not self.keys.notation.is_ordered:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulelearn
+import rulelearn as rl
 from rulelearn.api import resolve_model
 from rulelearn.backends import drawing, sampling
 from rulelearn.backends.connecting import connect
@@ -156,3 +157,12 @@ def test_a_sample_with_too_many_rows_is_refused(monkeypatch):
     monkeypatch.setattr(drawing, "MOST_ROWS", 5)
     with pytest.raises(TaskError, match="may hold 5 rows"):
         learned(DUCKDB, [KB / "tennis.csv"], 10, target="play")
+
+
+def test_row_numbers_are_no_attribute_of_a_sample(tmp_path):
+    rows = [f"{row},{'red' if (row < 150) != (row % 10 == 0) else 'blue'},{row < 150}" for row in range(300)]
+    (tmp_path / "t.csv").write_text("\n".join(["#,colour,y", *rows]))
+    with rl.load(tmp_path / "t.csv", engine="duckdb::memory:") as kb:
+        text = str(rl.learn(kb, target="y", sample=100))
+    assert "colour(R" in text
+    assert "column_1" not in text
