@@ -62,14 +62,14 @@ class Model:
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
         """For each row's key, the probability of each class. An error if the model has none."""
-        from rulelearn.learners.computing import probabilities
+        from rulelearn.learning.computed_models import probabilities
 
         return probabilities(self._saved, _loaded(kb)._embedded("probabilities"))
 
     @property
     def network(self) -> "Network":
         """The Bayesian network that the model is. An error if it is none."""
-        from rulelearn.learners.computing import network
+        from rulelearn.learning.computed_models import network
 
         return network(self._saved)
 
@@ -192,12 +192,12 @@ def learn(
     **settings: object,
 ) -> Model:
     """A model of a column or a predicate. `settings` are the learner's own. An engine draws `sample` examples."""
-    from rulelearn.learners import learning
+    from rulelearn.learning import driver
 
     remote = _expect(kb, KnowledgeBase, "learn")._remote
     if sample is not None and not remote:
         raise SettingError("only an engine draws a sample", hint="load the sources with engine=")
-    fit = partial(remote.learn, sample) if remote else partial(learning.learn, kb._knowledge)
+    fit = partial(remote.learn, sample) if remote else partial(driver.learn, kb._knowledge)
     saved = fit(
         target=target,
         learner=learner,
@@ -308,7 +308,7 @@ def resolve_model(statements: Sequence[Statement]) -> LoadedModel:
     read_tables = partial(conform_beside, header, statements)
     if not header.reading:
         return LoadedModel(statements, read_tables)  # without the wait for the learners' imports
-    from rulelearn.learners.computing import resolve
+    from rulelearn.learning.computed_models import resolve
 
     return LoadedModel(statements, read_tables, resolve(statements))
 

@@ -9,8 +9,8 @@ from sqlglot import exp
 
 from rulelearn.backends.connection import EngineError
 from rulelearn.errors import EvaluationError
-from rulelearn.export.sql.operands import TAG, Holds, Kind
 from rulelearn.sources.catalog import NULL
+from rulelearn.sql.operands import TAG, Holds, Kind
 from rulelearn.values import Value, canonical
 
 _OVERFLOW = re.compile(r"Overflow (in|on) |_OVERFLOW\]|INT128 .* out of range")

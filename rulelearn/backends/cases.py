@@ -15,11 +15,11 @@ from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import TaskError
 from rulelearn.evaluation.examples import class_rules
 from rulelearn.evaluation.rows import named_column, warn_of_peeking
-from rulelearn.export.sql.operands import Kind, Operand, Sql, all_of, common_kind, converted
-from rulelearn.export.sql.tables import Stored, aliased
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.models.model import SavedModel
+from rulelearn.sql.operands import Kind, Operand, Sql, all_of, common_kind, converted
+from rulelearn.sql.tables import Stored, aliased
 from rulelearn.tasks.declarations import declared_target
 from rulelearn.tasks.targets import ColumnTarget, statements_of
 from rulelearn.values import Value

@@ -9,7 +9,7 @@ from typing import Any, Self
 from sqlglot import exp
 
 from rulelearn.errors import RulelearnError
-from rulelearn.export.sql.operands import Dialect
+from rulelearn.sql.operands import Dialect
 
 NUMBER = "rulelearn row"
 """The column in which a scan numbers its rows, from 1, in the order of the file."""

@@ -13,15 +13,15 @@ from sqlglot import exp
 from rulelearn.backends.answers import value as decoded
 from rulelearn.backends.connection import Connection
 from rulelearn.errors import TaskError
-from rulelearn.export.sql.operands import NUMBERS, Operand, Sql, cast, fill, labelled, tagged
-from rulelearn.export.sql.tables import aliased, cell, row, title
-from rulelearn.export.sql.tables import field as column_of
+from rulelearn.features.database.feature import Path, Step
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Cells, CodedCells
 from rulelearn.sources.links import Link
 from rulelearn.sources.table import Column, Reference, Table
 from rulelearn.sources.text import Grid
-from rulelearn.tasks.features.feature import Path, Step
+from rulelearn.sql.operands import NUMBERS, Operand, Sql, cast, fill, labelled, tagged
+from rulelearn.sql.tables import aliased, cell, row, title
+from rulelearn.sql.tables import field as column_of
 from rulelearn.values import Value, sort_key
 
 MOST_ROWS = 3_000_000

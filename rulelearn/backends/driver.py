@@ -10,11 +10,11 @@ from rulelearn.backends.connection import Connection
 from rulelearn.backends.fixpoint import Fixpoint, Tables, located
 from rulelearn.backends.strata import Plan, exact_kinds
 from rulelearn.errors import Origin
-from rulelearn.export.sql.operands import RowOf
-from rulelearn.export.sql.rules import blamed_on, compile_rule
-from rulelearn.export.sql.tables import Stored
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable, atoms
+from rulelearn.sql.operands import RowOf
+from rulelearn.sql.rules import blamed_on, compile_rule
+from rulelearn.sql.tables import Stored
 from rulelearn.values import Value
 
 

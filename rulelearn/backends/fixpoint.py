@@ -13,10 +13,10 @@ from rulelearn.backends.strata import Derivation, Step, Stratum, recent, stand_i
 from rulelearn.engine.budget import Budget
 from rulelearn.engine.invention import Keys
 from rulelearn.engine.limits import Limits
-from rulelearn.export.sql.operands import labelled, name
-from rulelearn.export.sql.rules import NO_ARGUMENTS, stated, union
-from rulelearn.export.sql.tables import aliased, field
 from rulelearn.language.syntax import Predicate
+from rulelearn.sql.operands import labelled, name
+from rulelearn.sql.rules import NO_ARGUMENTS, stated, union
+from rulelearn.sql.tables import aliased, field
 
 Tables = dict[Predicate, str]
 """The name of each predicate's temporary table."""

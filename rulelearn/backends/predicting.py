@@ -7,11 +7,11 @@ from rulelearn.backends.connection import NUMBER, Connection
 from rulelearn.backends.driver import Driver
 from rulelearn.backends.results import kept, selected
 from rulelearn.errors import Origin, TaskError
-from rulelearn.export.sql.operands import Kind, Operand
-from rulelearn.export.sql.tables import Stored, aliased, field
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Variable
 from rulelearn.sources.table import Table
+from rulelearn.sql.operands import Kind, Operand
+from rulelearn.sql.tables import Stored, aliased, field
 
 ROW, GUESS = Variable("Row"), Variable("Guess")
 

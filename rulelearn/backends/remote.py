@@ -14,13 +14,13 @@ from rulelearn.backends.results import StoredAnswers, kept
 from rulelearn.backends.tables import Warehouse
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
-from rulelearn.export.sql.tables import Stored
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.safety import check_safety
 from rulelearn.language.syntax import Query, Variable, atoms, outer_variables
 from rulelearn.models.model import Predictions, SavedModel
 from rulelearn.sources.options import TableOptions
+from rulelearn.sql.tables import Stored
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.regression import RegressionEvaluation

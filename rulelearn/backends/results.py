@@ -12,10 +12,10 @@ from sqlglot import exp
 from rulelearn.backends.answers import decoded, marked, overflow_in
 from rulelearn.backends.connection import Connection
 from rulelearn.core.dictionary import Dictionary
-from rulelearn.export.sql.operands import Holds, Kind, Operand, Sql, labelled, number_part, symbol_part
-from rulelearn.export.sql.rules import NO_ARGUMENTS
-from rulelearn.export.sql.tables import Stored, aliased
 from rulelearn.knowledge.answers import Answers, as_array
+from rulelearn.sql.operands import Holds, Kind, Operand, Sql, labelled, number_part, symbol_part
+from rulelearn.sql.rules import NO_ARGUMENTS
+from rulelearn.sql.tables import Stored, aliased
 from rulelearn.values import Value
 
 

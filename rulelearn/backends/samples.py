@@ -14,12 +14,12 @@ from rulelearn.backends.drawing import KEY, Drawing, keys_of, share
 from rulelearn.backends.driver import Driver
 from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin, TaskError
-from rulelearn.export.sql.operands import Operand, labelled
-from rulelearn.export.sql.tables import aliased, cell, field, row
+from rulelearn.features.database.choice import chosen_schema
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Query
 from rulelearn.sources.table import Table
-from rulelearn.tasks.features.choice import chosen_schema
+from rulelearn.sql.operands import Operand, labelled
+from rulelearn.sql.tables import aliased, cell, field, row
 from rulelearn.tasks.selection import attribute_predicates
 from rulelearn.tasks.targets import ColumnTarget
 

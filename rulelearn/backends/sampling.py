@@ -10,13 +10,13 @@ from rulelearn.backends.driver import Driver
 from rulelearn.backends.samples import WITHOUT_ENGINE, Sampler
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import TaskError, warn
-from rulelearn.export.sql.operands import InexpressibleError
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners import learning
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.learning import driver
 from rulelearn.models.model import SavedModel
+from rulelearn.sql.operands import InexpressibleError
 from rulelearn.tasks.declarations import declarations_for, declared_target
 from rulelearn.tasks.targets import Target
 
@@ -27,8 +27,8 @@ _SIZE = Setting(SIZE, "about how many examples are drawn", least=1)
 def learn(
     connection: Connection, warehouse: Warehouse, knowledge: Knowledge, size: int = SIZE, **choices: Any
 ) -> SavedModel:
-    """`choices` are the keywords of `learning.learn`."""
-    size, seed = _SIZE.read("sample", size), learning.SEED.read("seed", choices.get("seed", 0))
+    """`choices` are the keywords of `driver.learn`."""
+    size, seed = _SIZE.read("sample", size), driver.SEED.read("seed", choices.get("seed", 0))
     method = find_learner(choices.get("learner", "rules"))
     regresses = method.regresses(parse_settings(method.settings, choices.get("settings", {}), method.name))
     if method.sequential:
@@ -42,7 +42,7 @@ def learn(
             sample, drawn, total = sampler.of_predicate(goal)
         else:
             sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
-    model = learning.learn(sample, **choices)
+    model = driver.learn(sample, **choices)
     counts = _counts(connection, warehouse, knowledge, model, goal)
     notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
     whose = f"The counts beside the rules of {model.header.defines} are of all the data. Other" * bool(counts.comments)

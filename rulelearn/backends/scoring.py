@@ -20,11 +20,11 @@ from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.scores import Comparison, Score, rule_score
 from rulelearn.evaluation.statistics import mcnemar, one_sample_t
 from rulelearn.evaluation.trials import hushed
-from rulelearn.export.sql.operands import NUMBERS, cast, fill, number_part
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Rule
 from rulelearn.models.model import SavedModel
 from rulelearn.plurals import counted
+from rulelearn.sql.operands import NUMBERS, cast, fill, number_part
 from rulelearn.tasks.attributes import ROW
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.values import Value, sort_key

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from sqlglot import exp
 
 from rulelearn.engine.invention import invents_numbers
-from rulelearn.export.sql.cases import formula
-from rulelearn.export.sql.moments import loose_in
-from rulelearn.export.sql.operands import (
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
+from rulelearn.sql.cases import formula
+from rulelearn.sql.moments import loose_in
+from rulelearn.sql.operands import (
     Dialect,
     Holds,
     InexpressibleError,
@@ -18,12 +20,10 @@ from rulelearn.export.sql.operands import (
     common_kind,
     fill,
 )
-from rulelearn.export.sql.rules import Branch, blamed_on, compile_rule, compile_table, first_match, kinds_of, union
-from rulelearn.export.sql.statement import checked_needs
-from rulelearn.export.sql.tables import Place, Stored
-from rulelearn.export.sql.whole_numbers import has_only_whole_numbers, is_large
-from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
+from rulelearn.sql.rules import Branch, blamed_on, compile_rule, compile_table, first_match, kinds_of, union
+from rulelearn.sql.statement import checked_needs
+from rulelearn.sql.tables import Place, Stored
+from rulelearn.sql.whole_numbers import has_only_whole_numbers, is_large
 from rulelearn.values import Value
 
 Fact = tuple[Value, ...]

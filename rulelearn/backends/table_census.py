@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlglot import exp
 
 from rulelearn.backends.table_scans import Scan
-from rulelearn.export.sql.operands import Sql, constant
+from rulelearn.sql.operands import Sql, constant
 
 MOST_TEXTS = 5000
 """More than the typer takes for categories, so that witnesses never pass for them."""

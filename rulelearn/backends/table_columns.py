@@ -10,13 +10,13 @@ from sqlglot import exp
 from rulelearn.backends.table_census import Census
 from rulelearn.backends.table_scans import Field, Scan
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql.operands import InexpressibleError, Kind, Operand, Sql, as_text, cast, fill
-from rulelearn.export.sql.reading import Reading
 from rulelearn.sources.clues import Clues
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import number
 from rulelearn.sources.typer import type_column
 from rulelearn.sources.written import Written
+from rulelearn.sql.operands import InexpressibleError, Kind, Operand, Sql, as_text, cast, fill
+from rulelearn.sql.reading import Reading
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,6 @@ from rulelearn.backends.connection import NUMBER, Connection, EngineError
 from rulelearn.backends.table_columns import unreadable_here
 from rulelearn.backends.table_scans import Field, Scan, any_of, matches
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql.operands import Dialect, Sql, name
-from rulelearn.export.sql.reading import BLANKS, text_of
 from rulelearn.files import unreadable
 from rulelearn.sources.content import Content, format_of, table_name
 from rulelearn.sources.delimited import open_csv, read_utf8
@@ -29,6 +27,8 @@ from rulelearn.sources.folders import is_incidental
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.table import Table
+from rulelearn.sql.operands import Dialect, Sql, name
+from rulelearn.sql.reading import BLANKS, text_of
 
 _HEAD_SIZE = 1 << 18
 _ROWS_COMPARED = 50

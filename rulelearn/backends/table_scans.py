@@ -9,9 +9,9 @@ from sqlglot import exp
 
 from rulelearn.backends.connection import NUMBER, Connection
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql.operands import Sql, cast, fill, labelled, name
-from rulelearn.export.sql.reading import BLANKS, text_of
 from rulelearn.sources.clues import Form
+from rulelearn.sql.operands import Sql, cast, fill, labelled, name
+from rulelearn.sql.reading import BLANKS, text_of
 
 Type = exp.DataType.Type
 

@@ -14,15 +14,15 @@ from rulelearn.backends.table_census import Census
 from rulelearn.backends.table_columns import ScannedColumn, TypedColumn
 from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
-from rulelearn.export.sql import operands
-from rulelearn.export.sql.operands import NUMBERS, TAG, Holds, Kind, Operand, Sql, fill, labelled
-from rulelearn.export.sql.tables import ViewedTable, row_label, view_columns
-from rulelearn.export.sql.whole_numbers import is_large
 from rulelearn.sources.cells import NUMERIC, Cells
 from rulelearn.sources.clues import settled_notations
 from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Column
 from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
+from rulelearn.sql import operands
+from rulelearn.sql.operands import NUMBERS, TAG, Holds, Kind, Operand, Sql, fill, labelled
+from rulelearn.sql.tables import ViewedTable, row_label, view_columns
+from rulelearn.sql.whole_numbers import is_large
 from rulelearn.values import Number, Value, canonical
 
 _SERIALS = count(1)

@@ -15,7 +15,6 @@ from rulelearn.backends.table_files import split_file, unpacked, unzipped_name
 from rulelearn.backends.table_scans import Scan, typed_field
 from rulelearn.backends.table_views import EngineTable
 from rulelearn.errors import Origin, SourceError, did_you_mean
-from rulelearn.export.sql.operands import Kind, labelled, name
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.task_files import popper_files
@@ -26,6 +25,7 @@ from rulelearn.sources.opening import is_database_folder, is_table, open_folder,
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.parquet import UNNAMED_INDEX
 from rulelearn.sources.table import Table
+from rulelearn.sql.operands import Kind, labelled, name
 
 _CONVERT = "save it as Parquet or CSV"
 

@@ -118,7 +118,7 @@ def _dot(source: Path) -> list[str]:
     from rulelearn.api import is_model_file, load_network
     from rulelearn.export.dot import to_dot
     from rulelearn.export.networks import network_dot
-    from rulelearn.learners.computing import network
+    from rulelearn.learning.computed_models import network
     from rulelearn.models.model import SavedModel
 
     if os.path.isfile(source) and not is_model_file(source):  # noqa: PTH113 - this one never raises

@@ -68,8 +68,8 @@ def learn(
     search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of}
     advice = []
     with working(), tracing() if trace else nullcontext():
-        from rulelearn.learners import learning
-        from rulelearn.learners.shortfall import shortfall
+        from rulelearn.learning import driver
+        from rulelearn.learning.shortfall import shortfall
 
         if engine is not None:
             from rulelearn.cli.engines import connected
@@ -81,9 +81,9 @@ def learn(
             knowledge = open_sources(sources, reading, bounds)
             _check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
             if types:
-                text = learning.describe_types(knowledge, **task)
+                text = driver.describe_types(knowledge, **task)
             else:
-                model = learning.learn(knowledge, **search, seed=seed, timeout=timeout)
+                model = driver.learn(knowledge, **search, seed=seed, timeout=timeout)
                 text, advice = model.text, list(shortfall(knowledge, model))
     write([text], output)
     for each in advice:

@@ -70,7 +70,7 @@ def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], 
 
 def _with_probabilities(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
     """For a unary predicate every individual is listed, with `yes` or `no`."""
-    from rulelearn.learners.computing import distributions
+    from rulelearn.learning.computed_models import distributions
 
     found = distributions(model, knowledge)
     names = [model.header.table.key or "row", model.header.defines.name, *(f"p({each})" for each in found.classes)]

@@ -16,14 +16,14 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine.computed import Computed
-from rulelearn.engine.demand import Call, rewrite
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored, names_in
-from rulelearn.engine.heights import heights
 from rulelearn.engine.limits import Limits
+from rulelearn.engine.linear_recursion import rewrite_as_walk
+from rulelearn.engine.magic_sets import Call, rewrite
+from rulelearn.engine.proof_depth import heights
 from rulelearn.engine.selections import Selections, is_selection
-from rulelearn.engine.walks import rewrite_as_walk
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.solutions import COPY, original
 from rulelearn.language.strata import Dependencies

@@ -14,8 +14,8 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Rule, Term, Variable
 from rulelearn.learners.associations import Settings, implied
-from rulelearn.learners.learning import learn
 from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog

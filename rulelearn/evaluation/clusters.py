@@ -11,10 +11,10 @@ from rulelearn.evaluation.cluster_measures import adjusted_rand, mutual_informat
 from rulelearn.evaluation.cluster_report import ClusterScore, OneCluster
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.computing import ComputedModel
 from rulelearn.learners.kmeans.centres import CLUSTER, Centres, points_of
 from rulelearn.learners.kmeans.distances import Floats, Places, offsets
-from rulelearn.learners.learning import learn
+from rulelearn.learning.computed_models import ComputedModel
+from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 from rulelearn.tasks.attributes import MISSING, Nominal

@@ -23,9 +23,9 @@ from rulelearn.evaluation.scores import CurvePoint, compare
 from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.learning import learn
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import describe, parse_settings
+from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target

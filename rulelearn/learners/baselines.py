@@ -8,7 +8,8 @@ import numpy as np
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run, task_setting
+from rulelearn.learners.contract import Biases, Hypothesis, Learner, task_setting
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask

@@ -1,15 +1,14 @@
 """What a learner is given, what it returns, and how it describes itself."""
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from rulelearn.language.syntax import Predicate, Statement
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Predictor
 from rulelearn.learners.settings import setting
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Predictor
+from rulelearn.search.budget import Run
 from rulelearn.sources.table import Table
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
@@ -20,18 +19,6 @@ if TYPE_CHECKING:
     from rulelearn.probability.network import Network
 
 Settings = TypeVar("Settings")
-
-
-@dataclass(frozen=True)
-class Run:
-    """A search ends on a budget of work, so that it repeats. The deadline is only a safety net."""
-
-    seed: int = 0
-    deadline: float = math.inf
-
-    @property
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self.deadline
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from rulelearn.evaluation.basket_report import AssociationScore
 from rulelearn.language.syntax import atoms
-from rulelearn.learners.computing import ComputedModel, network
 from rulelearn.learners.kmeans.centres import Centres, in_own_units, points_of
+from rulelearn.learning.computed_models import ComputedModel, network
 from rulelearn.probability.network import nodes_of
 from rulelearn.report.decisions import decisions_section
 from rulelearn.report.graphs import Arrow, Box, drawing

@@ -22,10 +22,10 @@ from sklearn.utils.validation import (
 from rulelearn.api import Model, resolve_model
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.knowledge import Knowledge
-from rulelearn.learners import computing, learning
 from rulelearn.learners.contract import Learner
 from rulelearn.learners.registry import LEARNERS, find_learner
 from rulelearn.learners.settings import describe
+from rulelearn.learning import computed_models, driver
 from rulelearn.models.model import SavedModel
 from rulelearn.sklearn import columns
 from rulelearn.sources.arrays import Array, Labels, from_numpy
@@ -88,7 +88,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         knowledge = _knowledge_of(columns.table_of(attributes))
         state = self.random_state
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31 - 1)
-        saved = learning.learn(knowledge, target=header, learner=self.learner, settings=self._chosen(), seed=int(seed))
+        saved = driver.learn(knowledge, target=header, learner=self.learner, settings=self._chosen(), seed=int(seed))
         self.model_ = Model(saved)
 
     def _chosen(self) -> Mapping[str, object]:
@@ -161,7 +161,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A row for each of `X`, and a column for each of `classes_`."""
         knowledge, rows = self._rows(X)
-        found = computing.distributions(self.model_._saved, knowledge)
+        found = computed_models.distributions(self.model_._saved, knowledge)
         shares = np.zeros((len(rows), len(self.classes_)))
         places = np.array([self._places[each] for each in found.classes])
         shares[np.ix_(np.array(found.keys), places)] = found.probabilities

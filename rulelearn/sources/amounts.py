@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rulelearn.sources.marks import GAPS, MINUS
+from rulelearn.sources.decimal_marks import GAPS, MINUS
 
 _CODES = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 _OTHER_CURRENCIES = "₽ ₺ ₪ ₫ ₴ ₦ ₱ ฿ R$ A$ C$ HK$ NZ$ AUD BRL CAD CHF CNY CZK DKK HUF MXN NOK NZD PLN SEK ZAR kr zł Kč"

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from rulelearn.moments import canonical_moment
 from rulelearn.sources.amounts import amount
 from rulelearn.sources.dates import fitting_formats, is_all_digits, is_date_like
+from rulelearn.sources.decimal_marks import fitting_marks
 from rulelearn.sources.markers import is_marker
-from rulelearn.sources.marks import fitting_marks
 from rulelearn.sources.notation import Kind, Notation
 from rulelearn.values import Value
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.sources.marks import fitting_marks
+from rulelearn.sources.decimal_marks import fitting_marks
 from rulelearn.sources.splitting import Delimited, Record
 
 _COMMON = ",;\t|"

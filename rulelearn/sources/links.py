@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rulelearn.sources.corrections import Correction
-from rulelearn.sources.likeness import Parent, likeliest_parent
+from rulelearn.sources.foreign_keys import Parent, likeliest_parent
 from rulelearn.sources.table import Column, Table
 
 Reason = Literal["directive", "declaration", "name", "values"]

@@ -9,8 +9,8 @@ from decimal import Decimal
 from rulelearn.errors import SourceError, warn
 from rulelearn.sources.amounts import CURRENCIES, Amount, amount
 from rulelearn.sources.clues import Clues
+from rulelearn.sources.decimal_marks import DECIMAL_MARKS, marked_number
 from rulelearn.sources.markers import is_marker
-from rulelearn.sources.marks import DECIMAL_MARKS, marked_number
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import has_leading_zero, narrowed, number
 from rulelearn.sources.written import Written

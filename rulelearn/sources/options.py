@@ -8,7 +8,7 @@ from typing import Any
 
 from rulelearn.errors import SettingError, did_you_mean
 from rulelearn.sources.dates import is_date_format
-from rulelearn.sources.marks import DECIMAL_MARKS
+from rulelearn.sources.decimal_marks import DECIMAL_MARKS
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from rulelearn.errors import Origin
 from rulelearn.sources.arrays import Labels
 from rulelearn.sources.cells import Cells, NumberCells
 from rulelearn.sources.clues import Clues
-from rulelearn.sources.day_counts import warn_of_day_counts
+from rulelearn.sources.column_warnings import warn_of_day_counts
 from rulelearn.sources.markers import is_marker
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import column_of_numbers

@@ -12,7 +12,7 @@ from rulelearn.knowledge import Knowledge
 from tests.backends.answers import select
 from tests.engine import orders, repeats
 from tests.engine.tables import RandomDatabase, RandomRules
-from tests.export.sql.databases import CORNERS
+from tests.sql.databases import CORNERS
 
 
 def assert_same_answers(url, source, text, goals):

@@ -12,7 +12,7 @@ from rulelearn.backends import drawing, sampling
 from rulelearn.backends.connecting import connect
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnWarning, SettingError, TaskError
-from rulelearn.learners import learning
+from rulelearn.learning import driver
 from rulelearn.sources.options import TableOptions
 
 KB = Path(__file__).parents[2] / "kb"
@@ -36,7 +36,7 @@ def drawn(monkeypatch, *arguments, **choices):
     def stop(knowledge, **_):
         raise HandedError(knowledge)
 
-    monkeypatch.setattr(learning, "learn", stop)
+    monkeypatch.setattr(driver, "learn", stop)
     with pytest.raises(HandedError) as caught:
         learned(*arguments, **choices)
     return caught.value.args[0]

@@ -16,12 +16,12 @@ from rulelearn.backends.connecting import connect
 from rulelearn.backends.table_census import MOST_TEXTS
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
-from rulelearn.export.sql.operands import TAG
-from rulelearn.export.sql.tables import row_label
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.spelling import number
-from tests.export.sql import messy
+from rulelearn.sql.operands import TAG
+from rulelearn.sql.tables import row_label
+from tests.sql import messy
 
 
 @pytest.fixture

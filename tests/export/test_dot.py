@@ -8,7 +8,7 @@ import re
 import pytest
 
 from rulelearn.export.dot import to_dot
-from rulelearn.learners.learning import learn
+from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from tests.cli.running import output_of, rulelearn
 from tests.learners.trees.random_tables import random_columns

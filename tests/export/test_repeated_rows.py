@@ -7,8 +7,8 @@ import duckdb
 import pytest
 
 from tests.engine import repeats
-from tests.export.sql import databases
 from tests.export.test_problog import assert_same_answers, knowledge_of
+from tests.sql import databases
 
 
 @pytest.mark.parametrize("program", repeats.PROGRAMS)

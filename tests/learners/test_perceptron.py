@@ -5,8 +5,8 @@ import pytest
 from sklearn.linear_model import SGDClassifier
 
 import rulelearn as rl
-from rulelearn.learners.contract import Run
 from rulelearn.learners.perceptron.training import PerceptronSettings, train
+from rulelearn.search.budget import Run
 
 TEXTBOOK = {"averaged": False, "shuffle": False, "scale": "none"}
 GATE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])

@@ -91,8 +91,8 @@ class Session:
         return [str(explain(self._journal.knowledge, goal, depth=depth)).rstrip("\n") + "\n"]
 
     def _learn(self, text: str) -> Reply:
-        from rulelearn.learners.learning import learn
-        from rulelearn.learners.shortfall import shortfall
+        from rulelearn.learning.driver import learn
+        from rulelearn.learning.shortfall import shortfall
 
         model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
         self._journal.take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))

@@ -11,8 +11,9 @@ from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.learners.associations.baskets import BASKET, Baskets, from_purchases, from_rows
 from rulelearn.learners.associations.itemsets import TooLargeError, frequent_itemsets
 from rulelearn.learners.associations.rules import Association, as_written, associations
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.settings import column_setting, setting
+from rulelearn.search.budget import Run
 from rulelearn.sources.table import Table
 from rulelearn.tasks.attributes import as_nominal
 from rulelearn.tasks.tabular import RowsTask

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import unpack
+from rulelearn.features.discretisation import quantile_cuts
 from rulelearn.language.syntax import Atom, Rule, Variable
-from rulelearn.learners.discretisation import quantile_cuts
 from rulelearn.tasks.attributes import (
     EPOCH,
     MISSING,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rulelearn.core.bitset import Bitset, count, pack
 from rulelearn.errors import TaskError
 from rulelearn.learners.associations.baskets import Baskets
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 
 Itemset: TypeAlias = tuple[int, ...]
 """Places in `Baskets.items`, from the rarest item to the commonest."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulelearn.learners.bayes_net.gaps import Gaps
+from rulelearn.learners.bayes_net.missing_data import Gaps
 from rulelearn.learners.bayes_net.sample import Codes, Floats, Sample, Structure, Tables
 from rulelearn.learners.bayes_net.variables import Variable
-from rulelearn.learners.predictor import Classifier
+from rulelearn.models.predictor import Classifier
 from rulelearn.tasks.attributes import MISSING
 from rulelearn.tasks.view import AttributeView
 

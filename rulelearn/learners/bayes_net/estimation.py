@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.bayes_net.gaps import Gaps
+from rulelearn.core.distributions import normalised
+from rulelearn.learners.bayes_net.missing_data import Gaps
 from rulelearn.learners.bayes_net.sample import Sample, Structure, Tables, families
-from rulelearn.learners.contract import Run
-from rulelearn.learners.distributions import normalised
+from rulelearn.search.budget import Run
 
 _TOLERANCE = 1e-7
 """EM has converged when a step gains less than this for each row."""

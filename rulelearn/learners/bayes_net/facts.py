@@ -14,13 +14,13 @@ from itertools import product
 import numpy as np
 
 from rulelearn.errors import TaskError
+from rulelearn.features.discretisation import read_cuts
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.bayes_net.classifier import TARGET, NetworkClassifier
 from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Structure, families
 from rulelearn.learners.bayes_net.variables import Variable, as_network, intervals
-from rulelearn.learners.discretisation import read_cuts
-from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
+from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.probability.nodes import ROW_TOLERANCE
 from rulelearn.tasks.attributes import Numeric
 from rulelearn.values import Value, canonical

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.learners.bayes_net.estimation import Estimate, estimate
-from rulelearn.learners.bayes_net.gaps import Gaps
+from rulelearn.learners.bayes_net.missing_data import Gaps
 from rulelearn.learners.bayes_net.sample import Sample, Structure, Tables, tally
 from rulelearn.learners.bayes_net.scores import Scores, members
 from rulelearn.learners.bayes_net.search import Constraints, Found, search
 from rulelearn.learners.bayes_net.settings import NetworkSettings
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 
 _ROUNDS, _STEPS_A_ROUND = 5, 3
 _FILLING_PRIOR = 0.5

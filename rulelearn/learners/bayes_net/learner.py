@@ -14,10 +14,11 @@ from rulelearn.learners.bayes_net.induction import Induced, induce
 from rulelearn.learners.bayes_net.sample import tally
 from rulelearn.learners.bayes_net.settings import NetworkSettings
 from rulelearn.learners.bayes_net.variables import Variable, as_network
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
-from rulelearn.learners.parameters import Parameters
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
+from rulelearn.models.parameters import Parameters
 from rulelearn.probability.conversion import network_program
 from rulelearn.probability.network import Network
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute
 from rulelearn.tasks.tabular import RowsTask, TabularTask
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rulelearn.learners.bayes_net.sample import Structure
 from rulelearn.learners.bayes_net.scores import Scores, members
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 
 _TIE = 1e-6
 _RESTART_WORK = 4_000_000

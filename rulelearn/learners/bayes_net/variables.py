@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rulelearn.errors import SettingError
+from rulelearn.features.discretisation import binned, interval_names, mdl_cuts, quantile_cuts
 from rulelearn.learners.bayes_net.sample import Codes, Structure, Tables
-from rulelearn.learners.discretisation import binned, interval_names, mdl_cuts, quantile_cuts
 from rulelearn.probability.network import Network, Node
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView

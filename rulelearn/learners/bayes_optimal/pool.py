@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from rulelearn.core.bitset import unpack
 from rulelearn.language.syntax import Atom, Directive, Rule, Statement
 from rulelearn.learners.bayes_optimal.contenders import Contender, ballot
-from rulelearn.learners.contract import Run
+from rulelearn.learners.rules.rule_list import learn_list
 from rulelearn.learners.rules.settings import RuleSettings
-from rulelearn.learners.rules.tabular.rule_list import learn_list
 from rulelearn.progress import trace
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import ROW, Condition, Nominal, RowNumbers
 from rulelearn.tasks.tabular import TabularTask
 

@@ -12,10 +12,11 @@ from rulelearn.language.syntax import Atom, Rule
 from rulelearn.learners.bayes_optimal.contenders import Contender, given_contenders
 from rulelearn.learners.bayes_optimal.pool import rule_pool
 from rulelearn.learners.bayes_optimal.posterior import Record, greatest, log_likelihood, normalised
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.parameters import parameter_facts
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import list_setting, models_setting, setting
 from rulelearn.models.model import SavedModel
+from rulelearn.models.parameters import parameter_facts
+from rulelearn.search.budget import Run
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value, canonical, significant

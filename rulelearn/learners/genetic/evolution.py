@@ -3,7 +3,6 @@
 from random import Random
 from typing import NamedTuple
 
-from rulelearn.learners.contract import Run
 from rulelearn.learners.genetic.crossover import CROSSOVERS
 from rulelearn.learners.genetic.fitness import Judge
 from rulelearn.learners.genetic.genome import MOST_RULES, BitString, Genome
@@ -11,6 +10,7 @@ from rulelearn.learners.genetic.mutation import Mutator
 from rulelearn.learners.genetic.selection import SELECTIONS
 from rulelearn.learners.genetic.settings import GeneticSettings
 from rulelearn.progress import status, trace
+from rulelearn.search.budget import Run
 
 
 class Champion(NamedTuple):

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.discretisation import binned, mdl_cuts, quantile_cuts
+from rulelearn.features.discretisation import binned, mdl_cuts, quantile_cuts
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric
 from rulelearn.values import sort_key
 

@@ -3,12 +3,13 @@
 from rulelearn.core.bitset import count
 from rulelearn.errors import LimitError
 from rulelearn.language.syntax import Atom, Directive, Rule
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.genetic.evolution import Evolution
 from rulelearn.learners.genetic.fitness import Entry, Judge
 from rulelearn.learners.genetic.genome import Genome
 from rulelearn.learners.genetic.settings import GeneticSettings
 from rulelearn.plurals import counted
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import ROW
 from rulelearn.tasks.tabular import TabularTask
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.contract import Run
-from rulelearn.learners.distributions import normalised
+from rulelearn.core.distributions import normalised
 from rulelearn.learners.hmm.kernels import Floats
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.trellis import Steps, forward_backward
+from rulelearn.search.budget import Run
 from rulelearn.values import Value
 
 _TRIAL_ROUNDS = 20

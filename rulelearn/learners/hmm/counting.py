@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.distributions import normalised
+from rulelearn.core.distributions import normalised
 from rulelearn.learners.hmm.kernels import Codes, Floats, Truths
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.spelling import backed_off, estimate_endings

@@ -11,7 +11,7 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.hmm.kernels import Floats
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.spelling import SHAPES, Ending
-from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
+from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.probability.nodes import MAX_CELLS, ROW_TOLERANCE
 from rulelearn.values import Value, canonical, significant
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rulelearn.errors import LimitError, SettingError, TaskError, warn
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.hmm.baum_welch import baum_welch
 from rulelearn.learners.hmm.counting import count
 from rulelearn.learners.hmm.facts import MOST_STATES, check_size, model_facts, only_fact
@@ -12,10 +12,11 @@ from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.sequences import Sequences, sequences_of, tagged_steps
 from rulelearn.learners.hmm.tagger import Tagger
 from rulelearn.learners.hmm.unrolling import unroll
-from rulelearn.learners.parameters import Parameters, parameter_facts
 from rulelearn.learners.settings import column_setting, setting
+from rulelearn.models.parameters import Parameters, parameter_facts
 from rulelearn.probability.network import Network
 from rulelearn.probability.nodes import MAX_CELLS
+from rulelearn.search.budget import Run
 from rulelearn.tasks.tabular import RowsTask, TabularTask
 from rulelearn.tasks.view import AttributeView
 

@@ -12,8 +12,8 @@ from rulelearn.learners.hmm.kernels import Codes, Floats
 from rulelearn.learners.hmm.sequences import Sequences, sequences_of
 from rulelearn.learners.hmm.spelling import endings
 from rulelearn.learners.hmm.trellis import Chain, ImpossibleStepError, Steps, forward_backward, viterbi
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Classifier
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Classifier
 from rulelearn.tasks.attributes import Nominal, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from rulelearn.errors import TaskError
+from rulelearn.features.encoding import Encoding
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Facts, Predicate
-from rulelearn.learners.encoding import Encoding
 from rulelearn.learners.kmeans.distances import Floats, Places, nearest
-from rulelearn.learners.parameters import Parameters, parameter_facts
-from rulelearn.learners.predictor import Predictor
+from rulelearn.models.parameters import Parameters, parameter_facts
+from rulelearn.models.predictor import Predictor
 from rulelearn.tasks.attributes import Nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import canonical, sort_key

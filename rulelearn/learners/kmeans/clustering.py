@@ -10,9 +10,9 @@ import numpy as np
 
 from rulelearn.engine.parallel import available_cores
 from rulelearn.errors import TaskError, warn
+from rulelearn.features.encoding import Encoding
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.encoding import Encoding
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.kmeans.centres import (
     CLUSTER,
     LARGEST,
@@ -26,6 +26,7 @@ from rulelearn.learners.kmeans.distances import Floats, Places, nearest, nearest
 from rulelearn.learners.kmeans.lloyd import Partition, lloyd, start
 from rulelearn.learners.settings import setting
 from rulelearn.progress import trace
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import Nominal
 from rulelearn.tasks.tabular import RowsTask, TabularTask
 from rulelearn.tasks.view import AttributeView
@@ -102,8 +103,8 @@ def _as_written(encoding: Encoding, points: Floats, found: Partition) -> tuple[F
 
 
 def _description(task: RowsTask, view: AttributeView, labels: Places, run: Run) -> Hypothesis:
+    from rulelearn.learners.rules.rule_list import fit_table
     from rulelearn.learners.rules.settings import RuleSettings
-    from rulelearn.learners.rules.tabular import fit_table
 
     clusters = Nominal(CLUSTER.name, range(1, labels.max() + 2), labels.astype(np.int32))
     described = TabularTask(view, clusters, _DESCRIBED, task.row_predicate, task.source, task.headers)

@@ -1,10 +1,11 @@
 """`knn`: a row is like the examples nearest to it."""
 
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.knn import facts
 from rulelearn.learners.knn.predicting import predictor
 from rulelearn.learners.knn.space import check_profiles
 from rulelearn.learners.knn.tuning import KnnSettings, answers_of, metric_of, tune
+from rulelearn.search.budget import Run
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.tasks.view import rows_of

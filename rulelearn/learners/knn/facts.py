@@ -14,8 +14,8 @@ from rulelearn.learners.knn.scanning import Floats
 from rulelearn.learners.knn.space import MOST_WEIGHT, Metric
 from rulelearn.learners.knn.tuning import KnnSettings
 from rulelearn.learners.knn.weighting import SMALLEST_UNIT
-from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.learners.settings import describe
+from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value, canonical

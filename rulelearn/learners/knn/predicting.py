@@ -12,8 +12,8 @@ from rulelearn.learners.knn.scanning import Floats
 from rulelearn.learners.knn.search import Neighbours
 from rulelearn.learners.knn.tuning import answers_of
 from rulelearn.learners.knn.voting import Poll, poll, winners
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Classifier, Predictor
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Classifier, Predictor
 from rulelearn.tasks.attributes import Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from rulelearn import progress
-from rulelearn.learners.contract import Run, task_setting
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.knn.memory import Memory
 from rulelearn.learners.knn.scanning import Integers
 from rulelearn.learners.knn.search import Answers, Neighbours
@@ -16,6 +16,7 @@ from rulelearn.learners.knn.space import DISTANCES, SYMBOLS, Metric, profiles_fi
 from rulelearn.learners.knn.voting import VOTES, poll, winners
 from rulelearn.learners.knn.weighting import WEIGHTS, unit, weights
 from rulelearn.learners.settings import setting
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import Nominal, Numeric
 from rulelearn.tasks.view import AttributeView
 

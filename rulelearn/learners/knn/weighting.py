@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from rulelearn.learners.discretisation import binned, quantile_cuts
-from rulelearn.learners.distributions import entropy
+from rulelearn.core.distributions import entropy
+from rulelearn.features.discretisation import binned, quantile_cuts
 from rulelearn.learners.knn.scanning import Integers
 from rulelearn.tasks.attributes import Attribute, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from rulelearn.errors import warn
-from rulelearn.learners.contract import Biases, Hypothesis, Learner, Run
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.linear.fitting import least_squares
 from rulelearn.learners.linear.summary import summary
 from rulelearn.learners.linear.writing import as_rules
 from rulelearn.learners.settings import setting
+from rulelearn.search.budget import Run
 from rulelearn.tasks.regression import RegressionTask
 
 

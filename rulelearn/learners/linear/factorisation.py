@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.kernel import kernel
-from rulelearn.learners.encoding import Matrix
+from rulelearn.features.encoding import Matrix
 
 _ROWS_IN_CACHE = 64
 

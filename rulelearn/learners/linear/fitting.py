@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.errors import LimitError
-from rulelearn.learners.encoding import Matrix
+from rulelearn.features.encoding import Matrix
 from rulelearn.learners.linear.factorisation import Solution, Triangle
 from rulelearn.learners.linear.terms import Slope, Term, moments, spans, terms_of
 from rulelearn.tasks.regression import RegressionTask

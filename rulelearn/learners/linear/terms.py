@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.encoding import MOST_VALUES, Matrix
+from rulelearn.features.encoding import MOST_VALUES, Matrix
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric
 from rulelearn.tasks.view import AttributeView
 

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from rulelearn.errors import LimitError
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.encoding import MOST_CELLS, Encoding
+from rulelearn.features.encoding import MOST_CELLS, Encoding
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.mlp.network import Network, count_weights
 from rulelearn.learners.mlp.outputs import Output, heads_of, output_for, wanted_values
 from rulelearn.learners.mlp.saving import LEGEND, check_size, network_facts
 from rulelearn.learners.mlp.settings import MlpSettings
 from rulelearn.learners.mlp.training import Examples, Outcome, train
 from rulelearn.learners.mlp.vectors import with_columns
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import Nominal, Numeric
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.tabular import TabularTask

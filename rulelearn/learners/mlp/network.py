@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.distributions import log_softmax
+from rulelearn.core.distributions import log_softmax
 
 Array: TypeAlias = NDArray[np.floating[Any]]
 

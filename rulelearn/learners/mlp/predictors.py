@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.distributions import log_softmax
 from rulelearn.errors import TaskError
+from rulelearn.features.encoding import Encoding
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.distributions import log_softmax
-from rulelearn.learners.encoding import Encoding
 from rulelearn.learners.mlp.network import Array, Head, Network
 from rulelearn.learners.mlp.outputs import Classes, Quantity
 from rulelearn.learners.mlp.saving import read_network
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Classifier, Predictor
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Classifier, Predictor
 from rulelearn.tasks.attributes import MISSING, Attribute, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 

@@ -11,7 +11,7 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.mlp.network import Array, Network, count_weights
 from rulelearn.learners.mlp.outputs import Classes, Output, Quantity, heads_of
 from rulelearn.learners.mlp.settings import ACTIVATIONS, LOSSES
-from rulelearn.learners.parameters import FactTable, Parameters, parameter_facts
+from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
 from rulelearn.values import Value, canonical, significant
 
 MOST_WEIGHTS = 1_000_000

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.errors import TaskError
-from rulelearn.learners.contract import Run
 from rulelearn.learners.mlp.network import Array, Network
 from rulelearn.learners.mlp.optimisers import OPTIMISERS
 from rulelearn.learners.mlp.settings import MlpSettings
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import RowNumbers
 
 _ROWS_TO_HOLD_OUT = 2000

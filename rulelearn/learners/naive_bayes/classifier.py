@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rulelearn.features.discretisation import Numbers
 from rulelearn.language.printer import show
-from rulelearn.learners.discretisation import Numbers
 from rulelearn.learners.naive_bayes.likelihoods import read_likelihoods
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Classifier
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Classifier
 from rulelearn.tasks.attributes import MISSING, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 

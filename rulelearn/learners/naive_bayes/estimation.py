@@ -12,10 +12,11 @@ from typing import TypeAlias
 import numpy as np
 
 from rulelearn.errors import LimitError
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.discretisation import Numbers, binned, interval_names, mdl_cuts
-from rulelearn.learners.parameters import parameter_facts
+from rulelearn.features.discretisation import Numbers, binned, interval_names, mdl_cuts
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import setting
+from rulelearn.models.parameters import parameter_facts
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.values import Number, Value, canonical, significant

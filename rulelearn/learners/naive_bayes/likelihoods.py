@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.features.discretisation import Numbers, binned, interval_names, read_cuts
 from rulelearn.language.printer import show
-from rulelearn.learners.discretisation import Numbers, binned, interval_names, read_cuts
-from rulelearn.learners.parameters import FactTable, Parameters
+from rulelearn.models.parameters import FactTable, Parameters
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Numeric, as_nominal
 from rulelearn.values import Value
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 
 
 class OutOfWorkError(Exception):

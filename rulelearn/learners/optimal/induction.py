@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rulelearn.language.syntax import Rule
-from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.optimal.enumeration import candidate
 from rulelearn.learners.optimal.search import Ending, Search
 from rulelearn.learners.optimal.selection import Candidate, Prices, Selection, derived_by
 from rulelearn.learners.optimal.settings import OptimalSettings
 from rulelearn.learners.optimal.skeletons import MOST_BINDINGS
 from rulelearn.learners.optimal.space import Space, without_names
-from rulelearn.learners.rules import relational
-from rulelearn.learners.rules.relational.bounds import centred
-from rulelearn.learners.rules.relational.judge import Judge
-from rulelearn.learners.rules.relational.rewriting import readable
+from rulelearn.learners.rules import relations
 from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.search.bounds import centred
+from rulelearn.search.budget import Run
+from rulelearn.search.coverage import Judge
+from rulelearn.search.rewriting import readable
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
 
@@ -40,7 +41,7 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
     )
     variables, literals, rules = (default if declared is None else declared for declared, default in bounds)
     space = Space(bias, variables, literals, rules, settings.negation)
-    found = relational.fit_relation(task, RuleSettings(negation=settings.negation), run)
+    found = relations.fit_relation(task, RuleSettings(negation=settings.negation), run)
     greedy = [each for each in found.statements if isinstance(each, Rule)]
 
     answer = _best(task, space, greedy, settings, run)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rulelearn.core.distributions import log_softmax
+from rulelearn.features.encoding import Encoding, Matrix
 from rulelearn.language.printer import show
-from rulelearn.learners.distributions import log_softmax
-from rulelearn.learners.encoding import Encoding, Matrix
-from rulelearn.learners.parameters import Parameters
-from rulelearn.learners.predictor import Classifier
+from rulelearn.models.parameters import Parameters
+from rulelearn.models.predictor import Classifier
 from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
 from rulelearn.tasks.view import AttributeView
 

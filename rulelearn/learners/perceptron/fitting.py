@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.distributions import log_softmax
 from rulelearn.errors import LimitError, TaskError, warn
+from rulelearn.features.encoding import MOST_CELLS, Encoding, Matrix
 from rulelearn.language.syntax import Facts, Predicate
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.distributions import log_softmax
-from rulelearn.learners.encoding import MOST_CELLS, Encoding, Matrix
-from rulelearn.learners.parameters import parameter_facts
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.perceptron.classifier import scores
 from rulelearn.learners.perceptron.training import PerceptronSettings, Training, train
+from rulelearn.models.parameters import parameter_facts
 from rulelearn.plurals import counted
+from rulelearn.search.budget import Run
 from rulelearn.tasks.tabular import TabularTask
 from rulelearn.values import Value, canonical, significant
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.kernel import kernel
-from rulelearn.learners.contract import Run
-from rulelearn.learners.encoding import Matrix
+from rulelearn.features.encoding import Matrix
 from rulelearn.learners.settings import setting
+from rulelearn.search.budget import Run
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The `rules` learner: sequential covering, with one search for tables and one for relations."""
 
 from rulelearn.learners.contract import Biases, Learner
-from rulelearn.learners.rules.relational import fit_relation
+from rulelearn.learners.rules.relations import fit_relation
+from rulelearn.learners.rules.rule_list import fit_table
 from rulelearn.learners.rules.settings import RuleSettings
-from rulelearn.learners.rules.tabular import fit_table
 
 RULES = Learner(
     name="rules",

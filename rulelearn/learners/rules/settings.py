@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rulelearn.learners.settings import setting
+from rulelearn.search.settings import SearchSettings
 
 
 @dataclass(frozen=True)
@@ -14,3 +15,7 @@ class RuleSettings:
     pruning: float = setting(1.0, "tables: how much evidence a condition needs; 0 fits noise too", least=0, most=100)
     passes: int = setting(1, "tables: how often each rule is learned again, given the others", least=0, most=100)
     balance: float = setting(0.0, "tables: weight for rare classes; at 1 all classes weigh the same", least=0, most=1)
+
+    @property
+    def of_search(self) -> SearchSettings:
+        return SearchSettings(self.beam, self.threshold, self.min_coverage, self.negation, self.pruning)

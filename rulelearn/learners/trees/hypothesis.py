@@ -1,12 +1,13 @@
 """A tree as the statements and notes of a model."""
 
 from rulelearn.language.syntax import Atom, Directive, Rule
-from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.trees.drawing import draw
 from rulelearn.learners.trees.nodes import Node
 from rulelearn.learners.trees.paths import Entry, ordered_rules
 from rulelearn.learners.trees.rule_pruning import pruned_rules
 from rulelearn.plurals import counted
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import ROW
 from rulelearn.tasks.tabular import TabularTask
 

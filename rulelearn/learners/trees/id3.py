@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.contract import Hypothesis, Run
-from rulelearn.learners.distributions import entropy
+from rulelearn.core.distributions import entropy
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import as_hypothesis
@@ -17,6 +17,7 @@ from rulelearn.learners.trees.settings import Id3Settings
 from rulelearn.learners.trees.splits import Demands, SortedRows
 from rulelearn.learners.trees.sweeps import Labels
 from rulelearn.progress import trace
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, RowNumbers
 from rulelearn.tasks.tabular import TabularTask
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.core.bitset import Bitset, count, pack, unpack
-from rulelearn.learners.contract import Run
 from rulelearn.learners.trees.nodes import Node, leaf_for
 from rulelearn.learners.trees.paths import Conditions, Entry, whole_paths
 from rulelearn.learners.trees.pruning import pessimistic_error
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import Condition
 from rulelearn.tasks.tabular import TabularTask
 

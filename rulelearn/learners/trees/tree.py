@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import as_hypothesis
@@ -14,6 +14,7 @@ from rulelearn.learners.trees.pruning import hold_out, prune_on_rows, prune_pess
 from rulelearn.learners.trees.settings import TreeSettings
 from rulelearn.learners.trees.splits import Demands, SortedRows
 from rulelearn.progress import trace
+from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import RowNumbers
 from rulelearn.tasks.tabular import TabularTask
 

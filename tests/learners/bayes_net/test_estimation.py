@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from rulelearn.learners.bayes_net.estimation import climb, estimate
-from rulelearn.learners.bayes_net.gaps import Gaps
+from rulelearn.learners.bayes_net.missing_data import Gaps
 from rulelearn.learners.bayes_net.sample import tally
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 from tests.learners.bayes_net.generated import draw, random_network
 
 

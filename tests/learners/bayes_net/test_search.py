@@ -11,7 +11,7 @@ from rulelearn.learners.bayes_net import scores as scoring
 from rulelearn.learners.bayes_net.sample import tally
 from rulelearn.learners.bayes_net.scores import Scores
 from rulelearn.learners.bayes_net.search import Constraints, search
-from rulelearn.learners.contract import Run
+from rulelearn.search.budget import Run
 from tests.learners.bayes_net.generated import draw, random_network
 
 

@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from rulelearn.learners.contract import Run
 from rulelearn.learners.hmm.baum_welch import baum_welch, improvements
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.trellis import Steps, forward_backward
+from rulelearn.search.budget import Run
 
 
 def one_sequence(symbols):

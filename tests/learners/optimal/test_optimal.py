@@ -14,11 +14,12 @@ import pytest
 import rulelearn as rl
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule
-from rulelearn.learners.contract import Hypothesis, Run
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.optimal import fit_relation, induction, skeletons
 from rulelearn.learners.optimal.budget import Budget
 from rulelearn.learners.optimal.selection import Candidate, Prices, Selection
 from rulelearn.learners.optimal.settings import OptimalSettings
+from rulelearn.search.budget import Run
 from rulelearn.tasks.bias import Bias, Mode, Slot
 from rulelearn.tasks.relational import relational_task
 from tests.learners.optimal.brute_force import coverages, programs

@@ -8,8 +8,8 @@ import pytest
 
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge import Knowledge
-from rulelearn.learners.learning import learn
 from rulelearn.learners.trees.pruning import pessimistic_error
+from rulelearn.learning.driver import learn
 from tests.learners.trees.random_tables import random_columns
 from tests.tasks.tables import csv_text, knowledge_of
 

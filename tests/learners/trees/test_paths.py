@@ -5,14 +5,14 @@ from collections import Counter
 
 import pytest
 
-from rulelearn.learners.contract import Run
-from rulelearn.learners.learning import learn
 from rulelearn.learners.trees.id3 import id3
 from rulelearn.learners.trees.nodes import top_down
 from rulelearn.learners.trees.paths import ordered_rules
 from rulelearn.learners.trees.settings import Id3Settings, TreeSettings
 from rulelearn.learners.trees.tree import learn_tree
+from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
+from rulelearn.search.budget import Run
 from rulelearn.tasks.row_order import in_own_order
 from tests.learners.trees.random_tables import BACKGROUND, random_columns, task_of, walk
 

@@ -1,0 +1,1 @@
+"""Attributes that are derived from others, each with the helper rules or parameters that define it."""

@@ -1,0 +1,225 @@
+"""From a knowledge base to a model: find the target, set the task, run the learner, assemble the text."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
+from rulelearn.files import read_text
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.parser import parse_program
+from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.learners.contract import Hypothesis, Learner
+from rulelearn.learners.registry import find_learner
+from rulelearn.learners.rules.relations import learn_program
+from rulelearn.learners.settings import Setting, named_columns, parse_settings
+from rulelearn.learning.pinning import learn_around, split_pinned
+from rulelearn.models.assembly import assemble
+from rulelearn.models.model import SavedModel
+from rulelearn.models.predictor_inputs import reading_of
+from rulelearn.search.budget import Run
+from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
+from rulelearn.tasks.regression import regression_task, with_numbers
+from rulelearn.tasks.relational import RelationalTask, relational_task
+from rulelearn.tasks.row_order import in_own_order
+from rulelearn.tasks.selection import is_linked
+from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
+from rulelearn.tasks.targets import ColumnTarget, only_table
+from rulelearn.tasks.type_listing import type_listing
+
+SEED = Setting(0, "fixes every random choice", least=0)
+_TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
+_BLIND = ("majority", "chance")
+"""These read no attribute, so none is searched for."""
+_OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
+
+
+def learn(
+    knowledge: Knowledge,
+    *,
+    target: str | None = None,
+    learner: str = "rules",
+    settings: Mapping[str, object] = {},
+    bias: Path | None = None,
+    pin: Path | None = None,
+    use: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    as_of: str | None = None,
+    seed: int = 0,
+    timeout: float | None = None,
+) -> SavedModel:
+    """Learn a model of a column or a predicate. The values of `settings` may be text."""
+    knowledge, method = knowledge.as_loaded(), find_learner(learner)
+    chosen = parse_settings(method.settings, settings, learner)
+    seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
+    run = Run(SEED.read("seed", seed), time.monotonic() + seconds)
+    job = _Job(method, chosen, run, use, ignore, as_of)
+    declared = declarations_for(knowledge, bias)
+    if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
+        _check_as_of(as_of, None)
+        return job.learn_rows(knowledge)
+    goal = declared_target(knowledge, target, declared)
+    _check_as_of(as_of, goal)
+    if isinstance(goal, Predicate) and method.regresses(chosen):
+        raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
+    if isinstance(goal, Predicate) and method.fit_relation:
+        return job.learn_relation(knowledge, goal, declared, pin)
+    if pin:
+        raise TaskError("rules can be pinned only where a relation is learned", hint="edit the saved model instead")
+    if not (method.fit_table or method.fit_numbers):
+        takes = "takes no target" if method.fit_rows else f"learns a relation, and {goal} is a column"
+        raise TaskError(f"the {learner} learner {takes}")
+    if isinstance(goal, ColumnTarget):
+        return job.learn_column(knowledge, goal)
+    if method.sequential or named_columns(chosen):
+        raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
+    if goal.arity != 1 and method.predictor:
+        message = f"the {learner} learner predicts a column or a unary predicate, and {goal} is a relation"
+        raise TaskError(message, hint="rules, tree and genetic learn relations")
+    return job.learn_predicate(knowledge, goal, declared)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A learner with the user's choices, and a way to run it for each kind of target."""
+
+    method: Learner[Any]
+    chosen: Any
+    run: Run
+    use: Sequence[str]
+    ignore: Sequence[str]
+    as_of: str | None
+
+    def learn_relation(
+        self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None, pin: Path | None
+    ) -> SavedModel:
+        def fit(task: RelationalTask) -> Hypothesis:
+            assert self.method.fit_relation
+            return self.method.fit_relation(task, self.chosen, self.run)
+
+        knowledge, pinned = (
+            split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
+        )
+        task = relational_task(knowledge, goal, use=self.use, ignore=self.ignore, seed=self.run.seed, declared=declared)
+        return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
+
+    def learn_column(self, knowledge: Knowledge, goal: ColumnTarget) -> SavedModel:
+        columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
+        is_database = is_linked(knowledge, goal.table)
+        if is_database and goal.defines in knowledge.models:
+            knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
+        moment = [self.as_of] if self.as_of and goal.table.column(self.as_of) else []
+        task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *moment], columns=columns)
+        if regresses := self.method.regresses(chosen):
+            task = with_numbers(task, *goal)
+        if not self.method.sequential:
+            task = in_own_order(task)
+        if (is_database or self.as_of is not None) and not columns and self.method.name not in _BLIND:
+            task = self._with_features(task, goal)
+        if regresses:
+            assert self.method.fit_numbers
+            found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
+        else:
+            assert self.method.fit_table
+            found = self.method.fit_table(task, chosen, self.run)
+        return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses, task.view.helpers)
+
+    def learn_predicate(self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None) -> SavedModel:
+        """By a learner that knows only tables."""
+        from rulelearn.features.flattening.table import table_of_examples
+        from rulelearn.features.flattening.widening import widened
+
+        assert self.method.fit_table
+        unary = table_of_examples(knowledge, goal, self.use, self.ignore, declared, learn_program, self.run)
+        found = self.method.fit_table(unary.table, self.chosen, self.run)
+        whole = replace(found, statements=(*unary.before, *found.statements, *unary.after))
+        if goal.arity > 1:
+            whole = replace(whole, statements=tuple(widened(whole.statements, goal.arity)))
+        return self._model(knowledge, goal, whole, unary.table.row_predicate, helpers=unary.helpers)
+
+    def learn_rows(self, knowledge: Knowledge) -> SavedModel:
+        assert self.method.fit_rows
+        earlier = [each for each, model in knowledge.models.items() if model.options.get("learner") == self.method.name]
+        knowledge = knowledge.view(hide=earlier) if earlier else knowledge
+        table = only_table(knowledge, f"with no target the {self.method.name} learner takes")
+        implied = None if self.use or self.ignore else self.method.implied
+        columns, chosen = _named_columns(knowledge, table, implied(table, self.chosen) if implied else self.chosen)
+        task = rows_task(knowledge, table, use=self.use, ignore=self.ignore, columns=columns)
+        found = self.method.fit_rows(task if self.method.sequential else in_own_order(task), chosen, self.run)
+        assert found.defines
+        return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
+
+    def _with_features(self, task: TabularTask, goal: ColumnTarget) -> TabularTask:
+        from rulelearn.features.database.choice import chosen_schema, warn_of_own_rules
+        from rulelearn.features.database.generation import with_features
+
+        schema = chosen_schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
+        warn_of_own_rules(schema, task.view)
+        return with_features(
+            task, schema, self.method.regresses(self.chosen), self.run.seed, lambda: self.run.is_overdue
+        )
+
+    def _model(
+        self,
+        knowledge: Knowledge,
+        defines: Predicate,
+        found: Hypothesis,
+        rows: Predicate | None = None,
+        table: Table | None = None,
+        column: Column | None = None,
+        regresses: bool = False,
+        helpers: Sequence[Rule] = (),
+    ) -> SavedModel:
+        reading = reading_of(found.reads, rows) if rows and found.reads is not None else None
+        name, notes = self.method.name, _notes(found, self.run)
+        return assemble(knowledge, name, defines, found.statements, notes, table, column, reading, regresses, helpers)
+
+
+def describe_types(
+    knowledge: Knowledge, *, target: str | None, bias: Path | None, use: Sequence[str], ignore: Sequence[str]
+) -> str:
+    """The types and modes with which a relation would be learned."""
+    declared = declarations_for(knowledge, bias)
+    goal = declared_target(knowledge, target, declared)
+    if not isinstance(goal, Predicate):
+        raise TaskError(f"{goal} is a column, and only relations have types", hint="`rulelearn check` shows its table")
+    task = relational_task(knowledge, goal, use=use, ignore=ignore, declared=declared)
+    return "".join(f"{line}\n" for line in type_listing(task))
+
+
+def _check_as_of(as_of: str | None, goal: ColumnTarget | Predicate | None) -> None:
+    if as_of is not None and not isinstance(goal, ColumnTarget):
+        raise SettingError("--as-of hides the later rows of linked tables, so it needs a column as the target")
+
+
+def _has_examples(knowledge: Knowledge) -> bool:
+    return any(each.label == "pos" for each in knowledge.predicates())
+
+
+def _named_columns(
+    knowledge: Knowledge, table: Table, chosen: Any, target: Column | None = None
+) -> tuple[list[Column], Any]:
+    """The columns that the settings name, and the settings with the names of their attributes."""
+    columns = {}
+    for key, name in named_columns(chosen).items():
+        if (column := table.column(name)) is None:
+            headers = [each.header for each in table.columns]
+            hint = did_you_mean(name, headers) or f"name one of {', '.join(headers[:12])} with --set {key}=COLUMN"
+            raise SettingError(f"there is no column {name} for the setting {key}", Origin(table.source), hint)
+        if column == target:
+            raise SettingError(f"{column.header} is the target, so the setting {key} cannot also name it")
+        columns[key] = column
+    names = {key: knowledge.catalog.name_of(table, column).name for key, column in columns.items()}
+    return list(columns.values()), replace(chosen, **names)
+
+
+def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:
+    """The learner's notes. A search that ran out of time says so, there and in a warning."""
+    if not run.is_overdue:
+        return found.notes
+    warn(_OUT_OF_TIME)
+    return (*found.notes, _OUT_OF_TIME)

@@ -1,0 +1,1 @@
+"""The search for the clause that best separates some examples: refinement, coverage, objective and strategy."""

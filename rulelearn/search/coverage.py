@@ -1,0 +1,68 @@
+"""What rules really cover, as the engine evaluates them. The search estimates; this decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rulelearn.core.relation import Relation
+from rulelearn.language.syntax import Rule, Variable, atoms
+from rulelearn.search.bindings import Mask
+from rulelearn.search.mdl import Costs, Labels
+from rulelearn.tasks.coverage import matches, satisfying, with_examples
+from rulelearn.tasks.examples import Negatives
+from rulelearn.tasks.relational import RelationalTask
+
+
+@dataclass(frozen=True)
+class Program:
+    rules: tuple[Rule, ...]
+    right: int
+    wrong: int
+    bits: float
+    """Its description length: the rules, and the corrections to what they predict."""
+    derived: int = 0
+    """How many tuples it took to judge it, if it is recursive."""
+
+
+class Judge:
+    def __init__(self, task: RelationalTask) -> None:
+        examples = task.examples
+        self.task, self.costs = task, Costs(task.bias)
+        self.labels = Labels(examples.positives, examples.negatives, examples.source is Negatives.PRESUMED)
+        self.count = examples.count
+        self._knowledge = with_examples(task.knowledge, examples)
+        self._covered: dict[Rule, Mask] = {}
+
+    def is_recursive(self, rule: Rule) -> bool:
+        return any(atom.predicate == self.task.target for atom in atoms(*rule.body))
+
+    def covered(self, rule: Rule, program: Sequence[Rule] = ()) -> Mask:
+        """The examples that a rule derives. The calls of a recursive one are answered by `program`."""
+        if self.is_recursive(rule):
+            derived = self._knowledge.view(rules=program).relation(self.task.target)
+            answered = self._knowledge.view(facts={self.task.target: derived})
+            return satisfying(answered, self.task.examples, rule.head, rule.body)
+        if rule not in self._covered:
+            self._covered[rule] = satisfying(self._knowledge, self.task.examples, rule.head, rule.body)
+        return self._covered[rule]
+
+    def values(self, rule: Rule, variable: Variable) -> Relation:
+        """Each covered example's number, with each value that a variable takes for it."""
+        return matches(self._knowledge, rule.head, rule.body, variable)
+
+    def program(self, rules: Sequence[Rule]) -> Program:
+        size = 0
+        if any(map(self.is_recursive, rules)):
+            # One whole fixpoint is quicker than a demand for each example.
+            derived = self._knowledge.view(rules=rules).relation(self.task.target)
+            covered = derived.index(tuple(range(derived.arity))).contains(self.task.examples.columns)
+            size = len(derived)
+        else:
+            covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
+        right, wrong = self.count(covered)
+        bits = sum(map(self.costs.of_rule, rules)) + float(self.labels.bits(right, wrong))
+        return Program(tuple(rules), right, wrong, round(bits, 6), size)
+
+    def is_perfect(self, program: Program) -> bool:
+        return program.right == self.labels.positives and not program.wrong

@@ -1,0 +1,83 @@
+"""Changes to the text of a rule: substitution, and names for a reader."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, count
+
+from rulelearn.language.renaming import substituted, substituted_atom
+from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Term, Variable, variables
+from rulelearn.search.refinement import ANYTHING
+from rulelearn.tasks.bias import Bias
+
+
+def substitute_in_rule(rule: Rule, terms: Mapping[Variable, Term]) -> Rule:
+    named = {variable.name: term for variable, term in terms.items()}
+    body = dict.fromkeys(substituted(literal, named) for literal in rule.body)
+    return Rule(substituted_atom(rule.head, named), tuple(body))
+
+
+def without_equalities(rule: Rule) -> Rule:
+    """Write `p(X, red)` for `p(X, C), C = red`."""
+    for literal in rule.body:
+        match literal:
+            case Comparison(Variable() as left, "=", Variable() | str() | int() | float() as right):
+                rest = replace(rule, body=tuple(each for each in rule.body if each is not literal))
+                return without_equalities(substitute_in_rule(rest, {left: right}))
+    return rule
+
+
+def is_safe(rule: Rule) -> bool:
+    """Whether the positive atoms bind every variable."""
+    bound = set(variables(*(literal for literal in rule.body if isinstance(literal, Atom))))
+    return bound.issuperset(variables(rule.head, *rule.body))
+
+
+def is_within(rule: Rule, bias: Bias) -> bool:
+    """Whether a rule keeps to the limits of a bias. A variable that will be written `_` is not counted."""
+    uses = Counter(variables(rule.head, *rule.body))
+    named = sum(times > 1 for times in uses.values())
+    return len(rule.body) <= (bias.most_literals or math.inf) and named <= (bias.most_variables or math.inf)
+
+
+def is_connected(rule: Rule) -> bool:
+    """Whether every literal is linked to the head by a chain of shared variables."""
+    return len(list(_linked(rule))) == len(rule.body)
+
+
+def readable(rule: Rule) -> Rule:
+    """The rule with each test next to the atom that it is about, short names, and `_` for a lone variable."""
+    rule = replace(rule, body=tuple(dict.fromkeys((*_linked(rule), *rule.body))))
+    uses = Counter(variables(rule.head, *rule.body))
+    names: dict[Variable, Term] = {each: ANYTHING for each, times in uses.items() if times == 1}
+    plain = chain("XYZWVU", (f"X{number}" for number in count(1)))
+    for atom in (rule.head, *(literal for literal in rule.body if isinstance(literal, Atom))):
+        is_link = atom is rule.head or any(each.name == rule.head.name for each in rule.body if isinstance(each, Atom))
+        for term in variables(atom):
+            if term not in names:
+                choices = plain if is_link or term != atom.terms[-1] else _names_after(atom.name)
+                names[term] = next(Variable(name) for name in choices if Variable(name) not in names.values())
+    return substitute_in_rule(rule, names)
+
+
+def _linked(rule: Rule) -> Iterator[Literal]:
+    """The literals that can be reached from the head, each as soon as it can be read."""
+    known, left = set(variables(rule.head)), list(rule.body)
+    bound: set[Variable] = set()
+    while True:
+        ready = [each for each in left if bound.issuperset(variables(each))]
+        ready += [each for each in left if isinstance(each, Atom) and known.intersection(variables(each))]
+        if not ready:
+            return
+        yield ready[0]
+        left.remove(ready[0])
+        bound.update(variables(ready[0]))
+        known |= bound
+
+
+def _names_after(predicate: str) -> Iterator[str]:
+    """`C`, `C2`, ... for the last argument of has_car."""
+    initial = predicate.rpartition("_")[2][:1].upper()
+    initial = initial if "A" <= initial <= "Z" and len(initial) == 1 else "A"
+    return chain([initial], (f"{initial}{number}" for number in count(2)))

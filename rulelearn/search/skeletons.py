@@ -1,0 +1,173 @@
+"""Skeletons: the literals of a body that bring in variables. Each is joined once, and serves every rule built on it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, groupby, permutations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.core.bitset import Bitset, pack, unpack
+from rulelearn.language.syntax import Atom, Variable
+from rulelearn.search.bindings import Bindings, Rows, spread
+from rulelearn.search.filters import Filter, FilterMaker
+from rulelearn.search.refinement import Pattern, patterns, variable
+from rulelearn.tasks.bias import Slot
+
+_MOST_CACHED_BYTES = 400_000_000
+_JOIN_WORK = 200_000
+
+
+@dataclass(frozen=True)
+class FilterSet:
+    """Filters that differ in what they pass or bind, the cheapest of each kind. The first has no literal."""
+
+    filters: list[Filter]
+    passes: Bitset
+    bits: NDArray[np.float64]
+    binds: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    work: int
+    """What it took to make them."""
+
+
+@dataclass(eq=False)
+class Skeleton:
+    joins: tuple[Atom, ...]
+    slots: tuple[Slot, ...]
+    """For each variable, the argument that brought it in. The head's variables come first."""
+    binds: int
+    bindings: Bindings
+    maker: FilterMaker
+    parent: "Skeleton | None" = None
+    origins: Rows | None = None
+    """For each binding, the parent's binding that it extends."""
+
+    @cached_property
+    def filters(self) -> FilterSet:
+        parent, size = self.parent, len(self.bindings)
+        filters, rows = [Filter((), 0.0)], [pack(np.ones((1, size), bool))]
+        if parent is not None:
+            filters, rows = list(parent.filters.filters), list(self._inherited(parent))
+        work = 0
+        for batch in self.maker.batches(self.bindings, self.slots, len(parent.slots) if parent else 0):
+            filters += batch.filters
+            rows.append(batch.passes)
+            work += batch.work
+        packed = np.vstack(rows)
+        return self._distinct(filters, packed, work + 20 * packed.size + 1000 * len(filters))
+
+    @property
+    def has_filters(self) -> bool:
+        return "filters" in vars(self)
+
+    def brought_in(self, join: Atom) -> list[Variable]:
+        """The variables that are new in one of the joins."""
+        assert self.parent
+        if self.joins[-1] != join:
+            return self.parent.brought_in(join)
+        return list(map(variable, range(len(self.parent.slots), len(self.slots))))
+
+    def _inherited(self, parent: "Skeleton") -> Iterator[Bitset]:
+        passes, size = parent.filters.passes, len(parent.bindings)
+        assert self.origins is not None
+        if np.array_equal(self.origins, np.arange(size)):
+            yield passes
+        else:
+            for start in range(0, len(passes), 256):
+                yield spread(unpack(passes[start : start + 256], size), self.origins)
+
+    def _distinct(self, filters: list[Filter], passes: Bitset, work: int) -> FilterSet:
+        unbound = ((1 << self.maker.task.target.arity) - 1) & ~self.binds
+        bits = np.array([each.bits for each in filters])
+        binds = np.array([each.binds & unbound for each in filters], np.int64)
+        useful = np.flatnonzero((passes & pack(self.bindings.of_positives)).any(axis=1))
+        first: dict[tuple[bytes, int], int] = {}
+        for row in useful[np.argsort(bits[useful], kind="stable")].tolist():
+            first.setdefault((passes[row].tobytes(), filters[row].binds & unbound), row)
+        kept = list(first.values()) or [0]
+        filters = [filters[row] for row in kept]
+        lengths = np.array([each.length for each in filters], np.int64)
+        return FilterSet(filters, passes[kept], bits[kept], binds[kept], lengths, work)
+
+
+class Skeletons:
+    """The tree of skeletons, grown on demand. It does not depend on which positives are left, so rules share it."""
+
+    def __init__(self, maker: FilterMaker) -> None:
+        self._task = task = maker.task
+        bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive)
+        self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker)
+        self.work = 0
+        """What the joins have taken."""
+        self._known: dict[object, Skeleton | None] = {}
+        self._calls: dict[Skeleton, dict[Pattern, object]] = {}
+
+    def children(self, parent: Skeleton, only_twins: bool = False) -> Iterator[Skeleton]:
+        """The skeletons with one more join. Those that differ only in order and names are the same object."""
+        if parent not in self._calls:
+            calls = patterns(self._task.bias.body, parent.slots)
+            self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
+        shapes = self._calls[parent]
+        for pattern, known in shapes.items():
+            if only_twins and not _is_twin(parent, pattern):
+                continue
+            shape = known or self._shape((*parent.joins, _join(parent, pattern)))
+            if not known:
+                shapes[pattern] = shape
+            if shape not in self._known:
+                self._known[shape] = self._extend(parent, pattern)
+            if child := self._known[shape]:
+                yield child
+
+    def trim(self) -> None:
+        """Forget everything if it has grown large."""
+        kept = [each for each in self._known.values() if each]
+        size = sum(each.bindings.values.nbytes + 16 * len(each.bindings) for each in kept)
+        if size + sum(each.filters.passes.nbytes for each in kept if each.has_filters) > _MOST_CACHED_BYTES:
+            self._known.clear()
+            self._calls.clear()
+
+    def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
+        if len(parent.slots) + len(pattern.free) > (self._task.bias.most_variables or math.inf):
+            return None
+        self.work += _JOIN_WORK + 30 * len(parent.bindings)
+        index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
+        joined = parent.bindings.join(index, pattern.inputs, pattern.free)
+        if joined is None or not joined[0].of_positives.any():
+            return None
+        bindings, origins = joined
+        self.work += 30 * len(bindings)
+        old, new = np.split(bindings.values, [len(parent.slots)])
+        if all((old == values).all(axis=1).any() for values in new):
+            return None  # It only leads back to what the rule has.
+        slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
+        binds = parent.binds | sum(1 << each for each in set(pattern.inputs))
+        return Skeleton((*parent.joins, _join(parent, pattern)), slots, binds, bindings, parent.maker, parent, origins)
+
+    def _shape(self, joins: Sequence[Atom]) -> object:
+        """The least form of the joins, over their orders and the names of all variables but the head's."""
+
+        def numbered(order: Iterator[Atom]) -> tuple[tuple[str, tuple[int, ...]], ...]:
+            numbers: dict[object, int] = {variable(each): each for each in range(self._task.target.arity)}
+            return tuple((a.name, tuple(numbers.setdefault(term, len(numbers)) for term in a.terms)) for a in order)
+
+        groups = groupby(sorted(joins, key=lambda atom: atom.name), key=lambda atom: atom.name)
+        return min(numbered(chain(*orders)) for orders in product(*(permutations(group) for _, group in groups)))
+
+
+def _is_twin(parent: Skeleton, pattern: Pattern) -> bool:
+    """Whether a call asks of another thing what one join has asked, so that the two answers can be compared."""
+    alike = [join for join in parent.joins if join.predicate == pattern.mode.predicate]
+    if len(alike) != 1:
+        return False
+    asked = [alike[0].terms[position] for position in pattern.bound]
+    answers = [alike[0].terms[position] for position in pattern.free]
+    inputs = list(map(variable, pattern.inputs))
+    return asked != inputs and parent.brought_in(alike[0]) == answers and set(answers).isdisjoint(inputs)
+
+
+def _join(parent: Skeleton, pattern: Pattern) -> Atom:
+    return pattern.atom({position: variable(len(parent.slots) + at) for at, position in enumerate(pattern.free)})

@@ -1,0 +1,123 @@
+"""The conditions that could be added to a rule, all scored at once from a histogram of the rows it covers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.search.table.histogram import Bins, Histogram
+from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
+
+Counts = NDArray[np.int64]
+
+
+class _Span(NamedTuple):
+    """A condition as a run of one attribute's bins or, if negated, all its other bins."""
+
+    operator: str
+    first: int
+    end: int
+    is_negated: bool = False
+
+
+class Refinements:
+    def __init__(self, attributes: Sequence[Attribute], size: int, negation: bool, min_coverage: int) -> None:
+        self._attributes, self._min_coverage = attributes, min_coverage
+        self._histogram = Histogram(attributes, size)
+        self._spans = [
+            [span for span in _spans(attribute, bins) if negation or not span.is_negated]
+            for attribute, bins in zip(attributes, self._histogram.bins, strict=True)
+        ]
+        lengths = [len(spans) for spans in self._spans]
+        self._offsets = np.cumsum([0, *lengths])
+        self._testable = np.flatnonzero(lengths)
+        table = np.array([span[1:] for spans in self._spans for span in spans], np.intp).reshape(-1, 3)
+        starts = np.repeat(self._histogram.starts[:-1], lengths)
+        self._firsts, self._ends, self._negated = table[:, 0] + starts, table[:, 1] + starts, table[:, 2] > 0
+        self.choices = {each: len(attributes) * count for each, count in zip(attributes, lengths, strict=True)}
+        """From how many a condition on each attribute is picked: first the attribute, then the test."""
+
+    def best(self, rows: RowNumbers, is_positive: NDArray[np.bool_], count: int) -> Iterator[Condition]:
+        """The best condition on each of the `count` attributes that gain most. Ties go to the earlier attribute."""
+        if not len(self._testable):
+            return
+        counts = self._histogram.count(rows, is_positive)
+        whole = counts[: self._histogram.starts[1]].sum(axis=0)
+        running = np.zeros((2, len(counts) + 1), np.int64)
+        np.cumsum(counts.T, axis=1, out=running[:, 1:])
+        inside = running.take(self._ends, axis=1) - running.take(self._firsts, axis=1)
+        gains = self._gains(np.where(self._negated, whole[:, None] - inside, inside), whole)
+        peaks = np.maximum.reduceat(gains, self._offsets[self._testable])
+        for place in np.argsort(-peaks, kind="stable")[:count]:
+            if peaks[place] < 0:
+                return
+            column = self._testable[place]
+            attribute, bins = self._attributes[column], self._histogram.bins[column]
+            span = self._spans[column][gains[self._offsets[column] : self._offsets[column + 1]].argmax()]
+            if isinstance(attribute, Numeric) and span.operator in ("<=", ">"):
+                own = counts[self._histogram.starts[column] : self._histogram.starts[column + 1]]
+                yield self._comparison(attribute, bins, span, own, rows, is_positive)
+            elif isinstance(attribute, Nominal) and span.operator in ("=", "!="):
+                yield Condition(attribute, span.operator, attribute.values[int(bins.labels[span.first - 1])])
+            else:
+                yield Condition(attribute, span.operator)
+
+    def _gains(self, kept: Counts, whole: Counts) -> NDArray[np.float64]:
+        """FOIL's gain of keeping so many negatives and positives; -1 if that is too few rows, or all of them."""
+        positives, covered = kept[1], kept[0] + kept[1]
+        precision = np.maximum(positives, 1) / np.maximum(covered, 1)
+        gains = positives * np.log2(precision / (whole[1] / whole.sum()))
+        return np.where((positives >= self._min_coverage) & (covered < whole.sum()), gains, -1.0)
+
+    def _comparison(
+        self,
+        attribute: Numeric,
+        bins: Bins,
+        span: _Span,
+        counts: Counts,
+        rows: RowNumbers,
+        is_positive: NDArray[np.bool_],
+    ) -> Condition:
+        """Bins only find the neighbourhood of a threshold. The numbers in the two nearest bins settle it."""
+        cut = span.end if span.operator == "<=" else span.first
+        known = counts[1 : len(bins.labels) + 1]
+        filled = np.flatnonzero(known.any(axis=1)) + 1
+        place = int(np.searchsorted(filled, cut))
+        if place in (0, len(filled)):
+            return Condition(attribute, "known")
+        left, right = filled[place - 1], filled[place]
+        if not bins.is_coarse:
+            return Condition(
+                attribute, span.operator, attribute.threshold(*bins.labels[[left - 1, right - 1]].tolist())
+            )
+        numbers = attribute.order[rows]
+        end = bins.labels[right] if right < len(bins.labels) else math.inf
+        near = np.flatnonzero((numbers >= bins.labels[left - 1]) & (numbers < end))
+        values, ranks = np.unique(numbers[near], return_inverse=True)
+        tally = np.bincount(ranks * 2 + is_positive[rows[near]], minlength=2 * len(values)).reshape(-1, 2)
+        below = counts[1:left].sum(axis=0) + tally.cumsum(axis=0)[:-1]
+        kept = below if span.operator == "<=" else known.sum(axis=0) - below
+        best = self._gains(kept.T, counts.sum(axis=0)).argmax()
+        return Condition(attribute, span.operator, attribute.threshold(*values[best : best + 2].tolist()))
+
+
+def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:
+    """Every condition on the attribute, the plainest first."""
+    if isinstance(attribute, Flag):
+        yield from (_Span("holds", 1, 2), _Span("fails", 1, 2, True))
+        return
+    if isinstance(attribute, Nominal):
+        values = range(1, len(bins.labels) + 1)
+        yield from (_Span("=", each, each + 1) for each in values)
+        if len(values) > 2 or bins.has_missing:
+            yield from (_Span("!=", each, each + 1, True) for each in values)
+    end = len(bins.labels) + 1 if isinstance(attribute, Numeric) else bins.size
+    if bins.has_missing or end < bins.size:
+        yield _Span("known", 1, end)
+    if bins.has_missing:
+        yield _Span("missing", 1, bins.size, True)
+    if isinstance(attribute, Numeric):
+        for cut in range(2, end):
+            yield from (_Span("<=", 1, cut), _Span(">", cut, end))

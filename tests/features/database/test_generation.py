@@ -1,0 +1,121 @@
+"""Learning across the links of generated databases."""
+
+import datetime
+import random
+
+import pandas as pd
+import pytest
+
+import rulelearn as rl
+from tests.features.database.shops import PLANTED, of_kind, spend, write_shop
+
+QUICK = {"use": ["plan", "tickets"], "target": "label"}
+
+
+def agreement(model, source, truth):
+    predicted = model.predict(source)
+    return sum((predicted[key] == "yes") == value for key, value in truth.items()) / len(truth)
+
+
+@pytest.fixture(scope="module")
+def callers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    truth = write_shop(folder, 120, lambda customer: sum(each.channel == "phone" for each in customer.tickets) >= 2)
+    return rl.load(folder), truth
+
+
+@pytest.fixture
+def visits():
+    """Whoever leaves makes a farewell visit in September. Half of them also complained in March."""
+    people = pd.DataFrame({"id": range(1, 81), "asked": ["2025-06-30", "2025-05-31"] * 40})
+    people["left"] = ["yes" if each <= 40 else "no" for each in people.id]
+    rows = [(each, "2025-09-01", "farewell") for each in range(1, 41)]
+    rows += [(each, "2025-03-01", "complaint") for each in range(1, 21)]
+    rows += [(each, "2025-03-01", "routine") for each in range(21, 81)]
+    return {"people": people, "visits": pd.DataFrame(rows, columns=["people_id", "day", "kind"])}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_rule_is_found_under_noise(tmp_path, name):
+    write_shop(tmp_path / "train", 2000, PLANTED[name], seed=1, noise=0.03)
+    truth = write_shop(tmp_path / "test", 500, PLANTED[name], seed=2)
+    model = rl.learn(rl.load(tmp_path / "train"), target="label")
+    assert agreement(model, tmp_path / "test", truth) >= 0.98
+    assert str(model).count(":-") - 2 <= 8
+
+
+@pytest.mark.parametrize("learner", ["rules", "tree", "naive_bayes", pytest.param("knn", marks=pytest.mark.slow)])
+def test_each_learner_gets_the_helpers(callers, learner):
+    shop, truth = callers
+    model = rl.learn(shop, learner=learner, **QUICK)
+    assert "number_of_phone_tickets(R, N) :-" in str(model)
+    assert agreement(model, shop, truth) >= 0.95
+
+
+def test_an_unused_helper_is_dropped(callers):
+    assert "tickets" not in str(rl.learn(callers[0], learner="tree", max_depth=0, **QUICK))
+
+
+@pytest.mark.parametrize("ignored", ["tickets", "tickets.channel", "tickets_channel", "tickets.customer_id"])
+def test_what_is_ignored_is_not_read(callers, ignored):
+    assert "tickets_channel" not in str(rl.learn(callers[0], ignore=ignored, **QUICK))
+
+
+@pytest.mark.slow
+def test_a_regression_finds_a_filtered_sum(tmp_path):
+    truth = write_shop(tmp_path, 150, lambda customer: round(3 + 2 * spend(of_kind(customer, "toys")), 2))
+    model = rl.learn(rl.load(tmp_path), target="label", learner="linear", use=["orders.total", "orders.category"])
+    assert model.predict(tmp_path) == pytest.approx(truth, rel=0.01, abs=1)
+
+
+def test_the_target_is_not_read_in_other_rows():
+    draw = random.Random(0)
+    fates = [draw.choice(["yes", "no"]) for _ in range(40)]
+    people = pd.DataFrame({"id": range(200), "team_id": [each % 40 for each in range(200)], "left": fates * 5})
+    kb = rl.load({"people": people, "teams": pd.DataFrame({"id": range(40), "floor": 1})})
+    assert "people_left" not in str(rl.learn(kb, target="left"))
+
+
+@pytest.mark.parametrize("as_of", ["2025-06-30", datetime.date(2025, 3, 1), "asked"])
+def test_nothing_is_learned_from_later_rows(visits, as_of):
+    kb = rl.load(visits)
+    kb.add(seer := rl.learn(kb, target="left"))
+    assert list(seer.predict(kb).values()).count("yes") == 40
+    model = rl.learn(kb, target="left", as_of=as_of)
+    assert [key for key, value in model.predict(kb).items() if value == "yes"] == list(range(1, 21))
+    late = visits["visits"].assign(day="2025-07-01")
+    assert len(set(model.predict({**visits, "visits": late}).values())) == 1
+
+
+@pytest.mark.slow
+def test_evaluation_honours_the_as_of(visits):
+    seen, hidden = (rl.evaluate(rl.load(visits), target="left", folds=2, as_of=each) for each in (None, "2025-06-30"))
+    assert str(seen) != str(hidden)
+
+
+@pytest.mark.parametrize(
+    ("as_of", "message"),
+    [("2025-13-01", "takes a date"), ("askd", "takes a date"), ("id", "needs dates"), ("left", "is the target")],
+)
+def test_a_wrong_as_of_is_refused(visits, as_of, message):
+    with pytest.raises(rl.RulelearnError, match=message):
+        rl.learn(rl.load(visits), target="left", as_of=as_of)
+
+
+def test_an_as_of_that_hides_nothing_is_said(visits, callers):
+    with pytest.raises(rl.RulelearnError, match="nothing to hide"):
+        rl.learn(rl.load(visits["people"]), target="left", as_of="asked")
+    with pytest.warns(rl.RulelearnWarning, match="tickets has no column of dates"):
+        rl.learn(callers[0], target="label", use=["tickets", "orders.total"], as_of="2025-06-30")
+    kb = rl.load(visits)
+    kb.add("waved(P) :- visits_people_id(V, P), visits_kind(V, farewell).")
+    with pytest.warns(rl.RulelearnWarning, match="waved/1 reads visits"):
+        rl.learn(kb, target="left", as_of="asked")
+
+
+def test_an_as_of_before_every_linked_row_draws_a_warning(tmp_path):
+    (tmp_path / "customers.csv").write_text("id,left\n1,yes\n2,no\n")
+    (tmp_path / "orders.csv").write_text("customer_id,placed\n1,2025-03-01\n2,2025-02-01\n")
+    with pytest.warns(rl.RulelearnWarning, match="hides every linked row that has a date: the first is of 2025-02-01"):
+        rl.learn(rl.load(tmp_path), target="left", as_of="2015-06-30")

@@ -1,0 +1,45 @@
+"""DuckDB and SQLite give the engine's answers. The first seeds always run, and the rest are slow tests."""
+
+import sqlite3
+from contextlib import closing
+
+import duckdb
+import pytest
+
+from tests.sql import databases
+
+
+def seeds(quick, total):
+    return [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= quick)) for seed in range(total)]
+
+
+@pytest.fixture(scope="module", params=["duckdb", "sqlite"])
+def database(request):
+    module = {"duckdb": duckdb, "sqlite": sqlite3}[request.param]
+    with closing(module.connect(":memory:")) as connection:
+        yield connection, request.param
+
+
+def test_corners(database, tmp_path):
+    databases.check_corners(*database, tmp_path)
+
+
+def test_a_union_beside_a_recursion_keeps_its_fractions(database):
+    text = "e(1, 2). t(X, Y) :- e(X, Y). t(X, Y) :- t(X, Z), e(Z, Y). b(2.5). u(1). u(X) :- b(X)."
+    databases.assert_same_answers(*database, [], text, ["u(X), t(1, 2)"])
+
+
+@pytest.mark.parametrize("seed", seeds(2, 30))
+def test_random_rules_over_random_tables(database, tmp_path, seed):
+    databases.check_random_rules(*database, tmp_path, seed)
+
+
+@pytest.mark.parametrize("seed", seeds(0, 15))
+def test_random_programs(database, seed):
+    databases.check_random_program(*database, seed)
+
+
+@pytest.mark.parametrize("seed", seeds(0, 2))
+@pytest.mark.parametrize("learner", ["rules", "tree"])
+def test_learned_models(database, tmp_path, learner, seed):
+    databases.check_model(*database, tmp_path, learner, seed)
