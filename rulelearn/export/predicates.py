@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from rulelearn.errors import ProgramError, warn
 from rulelearn.export.prolog import PREFIX, term
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Atom, Choice, Predicate, Rule, atoms
 
 
@@ -28,13 +29,10 @@ def free_names(
     predicates: Sequence[Predicate], is_reserved: Callable[[Predicate], bool], system: str
 ) -> dict[Predicate, str]:
     """Another name for each predicate whose own has a meaning there: a column `consult` must not load a file."""
-    taken, names = {each.name for each in predicates}, {}
+    taken, names = FreshNames(each.name for each in predicates), {}
     for predicate in predicates:
         name = predicate.name
         if not predicate.label and (is_reserved(predicate) or name.startswith(PREFIX) or not name[:1].isalpha()):
-            while name in taken:
-                name = f"my_{name}"
-            taken.add(name)
-            names[predicate] = name
+            names[predicate] = name = taken.fresh(f"my_{name}")
             warn(f"{predicate} is written as {term(name)}, because its name is not free in {system}")
     return names

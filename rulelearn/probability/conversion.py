@@ -1,9 +1,9 @@
 """A network as a program, with a predicate for each variable and a choice for each row of its table, and back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain, count
 
+from rulelearn.language.names import FreshNames
 from rulelearn.language.spelling import SpellingError, read_number, spell
 from rulelearn.language.syntax import LABELS, Atom, Choice, Outcome, Rule, Statement
 from rulelearn.language.words import snake_case
@@ -46,13 +46,8 @@ def predicate_names(names: Iterable[str]) -> dict[str, str]:
     """
     stems = {name: snake_case(name) or "variable" for name in names}
     unchanged = {name for name, stem in stems.items() if name == stem} - set(_RESERVED)
-    taken = {*_RESERVED, *unchanged}
-    candidates = {stem: _numbered(stem) for stem in stems.values()}
-    predicates = {}
-    for name, stem in stems.items():
-        predicates[name] = name if name in unchanged else next(each for each in candidates[stem] if each not in taken)
-        taken.add(predicates[name])
-    return predicates
+    free = FreshNames([*_RESERVED, *unchanged])
+    return {name: name if name in unchanged else free.fresh(stem) for name, stem in stems.items()}
 
 
 def state_value(state: str) -> Value:
@@ -65,7 +60,3 @@ def state_value(state: str) -> Value:
         if spell(number := read_number(state)) == state:
             return number
     return state
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    return chain([stem], (f"{stem}_{number}" for number in count(2)))

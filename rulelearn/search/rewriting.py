@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, count
 
+from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted, substituted_atom
 from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Term, Variable, variables
 from rulelearn.search.refinement import ANYTHING
@@ -51,13 +51,13 @@ def readable(rule: Rule) -> Rule:
     rule = replace(rule, body=tuple(dict.fromkeys((*_linked(rule), *rule.body))))
     uses = Counter(variables(rule.head, *rule.body))
     names: dict[Variable, Term] = {each: ANYTHING for each, times in uses.items() if times == 1}
-    plain = chain("XYZWVU", (f"X{number}" for number in count(1)))
+    fresh, plain = FreshNames(), iter("XYZWVU")
     for atom in (rule.head, *(literal for literal in rule.body if isinstance(literal, Atom))):
         is_link = atom is rule.head or any(each.name == rule.head.name for each in rule.body if isinstance(each, Atom))
         for term in variables(atom):
             if term not in names:
-                choices = plain if is_link or term != atom.terms[-1] else _names_after(atom.name)
-                names[term] = next(Variable(name) for name in choices if Variable(name) not in names.values())
+                is_plain = is_link or term != atom.terms[-1]
+                names[term] = fresh.variable(next(plain, "X") if is_plain else atom.name.rpartition("_")[2][:1])
     return substitute_in_rule(rule, names)
 
 
@@ -74,10 +74,3 @@ def _linked(rule: Rule) -> Iterator[Literal]:
         left.remove(ready[0])
         bound.update(variables(ready[0]))
         known |= bound
-
-
-def _names_after(predicate: str) -> Iterator[str]:
-    """`C`, `C2`, ... for the last argument of has_car."""
-    initial = predicate.rpartition("_")[2][:1].upper()
-    initial = initial if "A" <= initial <= "Z" and len(initial) == 1 else "A"
-    return chain([initial], (f"{initial}{number}" for number in count(2)))

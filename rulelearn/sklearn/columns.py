@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array
 
 from rulelearn.errors import Origin
+from rulelearn.language.names import FreshNames
 from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, Labels, Quantities, UnsupportedTypeError, from_numpy, spelling
 from rulelearn.sources.frames import is_frame, open_frame
@@ -37,26 +38,21 @@ def as_matrix(given: Any, estimator: object, fewest_rows: int) -> Any:
 
 def columns_of(matrix: Any, names: Iterable[str]) -> Columns:
     columns: Columns = {}
-    taken: set[str] = set()
+    headers = FreshNames(key=snake_case)
     for name, array in zip(names, _arrays(matrix), strict=True):
         if isinstance(array, Labels) and array.form == "numeral" and {"inf", "-inf"} & set(array.spellings):
             raise ValueError(f"column {name} of X contains infinity: replace it with a number, or NaN if it is unknown")
-        header = _untaken(name, taken)
-        taken.add(snake_case(header))
-        columns[header] = array
+        columns[headers.fresh(_stem(name, columns))] = array
     return columns
 
 
 def free_header(wanted: str, columns: Columns) -> str:
     """The header, lengthened if another column's would give the same predicate."""
-    return _untaken(wanted, set(map(snake_case, columns)))
+    return FreshNames(columns, key=snake_case).fresh(_stem(wanted, columns))
 
 
-def _untaken(wanted: str, taken: set[str]) -> str:
-    header = wanted.strip() if snake_case(wanted) else f"x{len(taken)}"
-    while snake_case(header) in taken:
-        header += f"_{len(taken)}"
-    return header
+def _stem(wanted: str, columns: Columns) -> str:
+    return wanted.strip() if snake_case(wanted) else f"x{len(columns)}"
 
 
 def table_of(columns: Columns) -> Table:

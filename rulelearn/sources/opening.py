@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
 from rulelearn.files import decode_text, read_bytes, unreadable
+from rulelearn.language.names import FreshNames
 from rulelearn.language.words import snake_case
 from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
@@ -120,8 +120,7 @@ def _is_table_of_folder(path: Path) -> bool:
 def open_frames(source: object, options: TableOptions, others: Sequence[Table]) -> list[Table]:
     """A data frame's table, named apart from the `others`, or the tables of a dict of frames."""
     if is_frame(source):
-        taken = {table.name for table in others}
-        name = next(name for place in count(1) if (name := f"frame_{place}" if place > 1 else "frame") not in taken)
+        name = FreshNames(table.name for table in others).fresh("frame")
         tables = [with_options(open_frame(source, name), options, has_short_names=True)]
     elif isinstance(source, Mapping):
         tables = [with_options(each, options, has_short_names=False) for each in _named_frames(source)]

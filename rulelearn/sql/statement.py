@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count
 
 from sqlglot import exp
 
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Atom, Predicate, Rule, Variable, atoms
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Table
@@ -37,7 +37,7 @@ class Statement:
         self.knowledge, self.dialect, self._target = knowledge, target.dialect, target
         self._views: dict[Table, ExportedTable] = {}
         self._places: dict[Predicate, Place] = {}
-        self._taken = {tables.title(each).casefold() for each in knowledge.catalog.tables}
+        self._names = FreshNames(map(tables.title, knowledge.catalog.tables), key=str.casefold)  # as databases do
         self._ctes: list[exp.CTE] = []
         self._recursive: set[str] = set()
 
@@ -46,7 +46,7 @@ class Statement:
 
     def view(self, table: Table) -> ExportedTable:
         if table not in self._views:
-            self._views[table] = ExportedTable.of(table, self._target, _unique(f"{table.name}_read", self._taken))
+            self._views[table] = ExportedTable.of(table, self._target, _unique(f"{table.name}_read", self._names))
         return self._views[table]
 
     def need(self, used: Iterable[Atom]) -> None:
@@ -100,7 +100,7 @@ class Statement:
             label = "_".join(filter(None, (predicate.label, predicate.name)))
             kinds = kinds_of(branches, facts, predicate.arity)
             moments = loose_in(self.knowledge, predicate)
-            target = Stored(_unique(label, self._taken), _column_names(predicate, rules), kinds, claim, moments)
+            target = Stored(_unique(label, self._names), _column_names(predicate, rules), kinds, claim, moments)
             self._places[predicate] = target
             if steps:
                 query = self._recursion(predicate, target, branches, facts, steps)
@@ -133,7 +133,7 @@ class Statement:
         """The first rows fix the types of a recursive CTE, so its kinds are widened until every step fits."""
         self._recursive.add(target.name)
         is_shared = len(rules) > 1 and self.dialect != "sqlite"  # the others may name the CTE only once in its step
-        source = _unique("previous", self._taken) if is_shared else target.name
+        source = _unique("previous", self._names) if is_shared else target.name
         while True:
             self._places[predicate] = replace(target, name=source)
             steps = [compile_rule(rule, self.place, self.dialect) for rule in rules]
@@ -188,16 +188,12 @@ def refuse_unless_rules(knowledge: Knowledge, predicate: Predicate) -> None:
 
 def _column_names(predicate: Predicate, rules: Sequence[Rule]) -> tuple[str, ...]:
     """After the variables in the heads of its rules."""
-    taken = {"rule #", "first #"}
+    taken = FreshNames(["rule #", "first #"], key=str.casefold)
     found = (
         [t.name for rule in rules if isinstance(t := rule.head.terms[n], Variable)] for n in range(predicate.arity)
     )
     return tuple(_unique(names[0].lower() if names else f"arg{n}", taken) for n, names in enumerate(found, 1))
 
 
-def _unique(wanted: str, taken: set[str]) -> str:
-    """Most databases ignore the case of a name, even in quotes."""
-    stem = wanted.encode()[:_LONGEST_NAME].decode(errors="ignore") or "unnamed"
-    candidates = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    taken.add((free := next(each for each in candidates if each.casefold() not in taken)).casefold())
-    return free
+def _unique(wanted: str, names: FreshNames) -> str:
+    return names.fresh(wanted.encode()[:_LONGEST_NAME].decode(errors="ignore") or "unnamed")

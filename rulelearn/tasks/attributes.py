@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
+from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Term, Variable
 from rulelearn.tasks.thresholds import Scale
 from rulelearn.values import Value, canonical
@@ -201,16 +202,16 @@ class Condition(NamedTuple):
 def literals(conditions: Sequence[Condition]) -> list[Literal]:
     """The conjunction as a rule body about `R`. Comparisons of one number stand together and share a variable."""
     body: list[Literal] = []
-    taken = {ROW.name}
+    names = FreshNames([ROW.name])
     for attribute in dict.fromkeys(condition.attribute for condition in conditions):
         own = [condition for condition in conditions if condition.attribute is attribute]
         bounds = sorted((each for each in own if each.operator in (">", "<=")), key=lambda each: each.operator != ">")
         if bounds and isinstance(attribute, Numeric):
-            body.extend(attribute.binding(_fresh_variable(attribute.name, taken), bounds))
+            body.extend(attribute.binding(names.variable(_initials(attribute.name)), bounds))
         for condition in (each for each in own if each not in bounds):
             if isinstance(attribute, Numeric) and attribute.words and condition.operator == "known":
                 is_compared = attribute.summary or len(attribute.words.values) > MOST_WORDS
-                body.extend(attribute.binding(_fresh_variable(attribute.name, taken) if is_compared else ANY))
+                body.extend(attribute.binding(names.variable(_initials(attribute.name)) if is_compared else ANY))
             else:
                 body.append(_literal(condition))
     return body
@@ -230,12 +231,6 @@ def _literal(condition: Condition) -> Literal:
     return Negation(atom) if condition.is_negated else atom
 
 
-def _fresh_variable(attribute: str, taken: set[str]) -> Variable:
-    """The attribute's initials (`H` for humidity, `PW` for petal_width), numbered if they are in `taken`."""
-    initials = "".join(re.findall(r"(?:^|_)(?!of_|with_)([a-z])", attribute))[-3:].upper() or "V"
-    name, number = initials, 1
-    while name in taken:
-        number += 1
-        name = f"{initials}{number}"
-    taken.add(name)
-    return Variable(name)
+def _initials(attribute: str) -> str:
+    """`H` for humidity, `PW` for petal_width."""
+    return "".join(re.findall(r"(?:^|_)(?!of_|with_)([a-z])", attribute))[-3:].upper()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rulelearn.language.names import FreshNames
 from rulelearn.language.printer import show
 from rulelearn.learners.hmm.kernels import Floats
 from rulelearn.learners.hmm.model import HiddenMarkovModel
@@ -36,10 +37,7 @@ def _observations(model: HiddenMarkovModel) -> tuple[tuple[str, ...], Floats]:
     rest = shortfall(table)
     if not rest.any():
         return symbols, table
-    other = OTHER
-    while other in symbols:
-        other = f"({other})"
-    return (*symbols, other), np.column_stack([table, rest])
+    return (*symbols, FreshNames(symbols).fresh(OTHER)), np.column_stack([table, rest])
 
 
 def _names(values: Sequence[Value]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Atom, Comparison, Directive, Expression, Operation, Rule, Statement, Variable
 from rulelearn.learners.linear.fitting import Equation, Estimate
 from rulelearn.learners.linear.terms import Slope, Steps
@@ -53,14 +54,11 @@ def rounded(number: float) -> Number:
 class _Writer:
     def __init__(self, task: RegressionTask) -> None:
         self._prefix, self._row = task.defines.name, Atom(task.row_predicate.name, (ROW,))
-        self._helpers = {each.name for each in task.view.attributes}
-        self._variables = {ROW.name, _SUM.name}
+        self._names = FreshNames([ROW.name, _SUM.name, *(each.name for each in task.view.attributes)])
 
     def named(self, label: str) -> _Addend:
         helper = "_".join([self._prefix, *(re.findall(r"\w+", label) or ["input"])])
-        variable = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", label))
-        variable = variable if variable[:1].isalpha() else f"V{variable}"
-        return _Addend(_fresh(helper, self._helpers), Variable(_fresh(variable, self._variables)))
+        return _Addend(self._names.fresh(helper), self._names.variable(label))
 
     def number_or_mean(self, helper: str, term: Slope) -> list[Rule]:
         attribute = term.attribute
@@ -110,12 +108,3 @@ class _Writer:
                 )
         lookups = (Atom(each.helper, (ROW, each.variable)) for each in addends)
         return Rule(Atom(name, (ROW, _SUM)), (self._row, *lookups, Comparison(_SUM, "=", total)))
-
-
-def _fresh(wanted: str, taken: set[str]) -> str:
-    name, number = wanted, 1
-    while name in taken:
-        number += 1
-        name = f"{wanted}_{number}"
-    taken.add(name)
-    return name
