@@ -22,11 +22,7 @@ if TYPE_CHECKING:
     import datetime
 
     from rulelearn.backends.remote import Remote
-    from rulelearn.evaluation.basket_report import BasketEvaluation
-    from rulelearn.evaluation.changes import RevisionEvaluation
-    from rulelearn.evaluation.cluster_report import ClusterEvaluation
-    from rulelearn.evaluation.regression import RegressionEvaluation
-    from rulelearn.evaluation.report import Evaluation
+    from rulelearn.evaluation.result import Evaluation
     from rulelearn.explanation import Explanation
     from rulelearn.models.model import Predictions, SavedModel
     from rulelearn.probability.network import Network
@@ -232,7 +228,7 @@ def evaluate(
     seed: int = 0,
     timeout: float | None = None,
     **settings: object,
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation":
+) -> "Evaluation":
     """How well learners, or a model, predict unseen cases. `test` gives sources, which are read as `kb`'s were."""
     from rulelearn.evaluation import dispatch
     from rulelearn.evaluation.request import Request

@@ -23,9 +23,8 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sql.tables import Stored
 
 if TYPE_CHECKING:
-    from rulelearn.evaluation.regression import RegressionEvaluation
-    from rulelearn.evaluation.report import Evaluation
     from rulelearn.evaluation.request import Request
+    from rulelearn.evaluation.result import Evaluation
 
 
 class Remote:
@@ -90,7 +89,7 @@ class Remote:
             return {row[0]: row[1] for row in found}
         return dict.fromkeys(found, True)
 
-    def evaluate(self, request: "Request") -> "Evaluation | RegressionEvaluation":
+    def evaluate(self, request: "Request") -> "Evaluation":
         from rulelearn.backends.scoring import evaluate
 
         return evaluate(self._ready(), self._warehouse, self.knowledge, request)

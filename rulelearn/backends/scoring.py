@@ -14,9 +14,10 @@ from rulelearn.backends.connection import Connection
 from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.experiment import model_notes, require_predictions
-from rulelearn.evaluation.regression import BASELINE, RegressionEvaluation, RegressionScore
-from rulelearn.evaluation.report import BASELINES, Evaluation
+from rulelearn.evaluation.regression import BASELINE, RegressionScore, regression_evaluation
+from rulelearn.evaluation.report import BASELINES, classification_evaluation
 from rulelearn.evaluation.request import SEED, Request
+from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.scores import Comparison, Score, rule_score
 from rulelearn.evaluation.statistics import mcnemar, one_sample_t
 from rulelearn.evaluation.trials import hushed
@@ -34,9 +35,7 @@ _Joint: TypeAlias = Mapping[tuple[Value | None, ...], int]
 """The number of cases by the true class, then the guesses of the model and of each baseline."""
 
 
-def evaluate(
-    connection: Connection, warehouse: Warehouse, knowledge: Knowledge, request: Request
-) -> Evaluation | RegressionEvaluation:
+def evaluate(connection: Connection, warehouse: Warehouse, knowledge: Knowledge, request: Request) -> Evaluation:
     model, seed = _model(request), SEED.read("seed", request.seed)
     cases = (StoredRows if model.header.target else StoredExamples)(connection, warehouse)
     with closing(cases):
@@ -48,10 +47,10 @@ def evaluate(
             if unknown := len(cases.table) - total:
                 notes.insert(0, f"Rows with no {cases.name} are not scored: {unknown}.")
             if model.header.regresses:
-                return RegressionEvaluation(title, *_errors(cases, model, total), [], notes)
+                return regression_evaluation(title, *_errors(cases, model, total), [], notes)
         if total > sampling.SIZE:
             notes.append(f"But chance was learned from a sample of about {sampling.SIZE}.")
-        return Evaluation(title, *_classes(cases, model, seed), [], notes)
+        return classification_evaluation(title, *_classes(cases, model, seed), [], notes)
 
 
 def _model(request: Request) -> SavedModel:

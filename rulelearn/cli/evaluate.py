@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulelearn.cli.formats import Format, Row, render
+from rulelearn.cli.formats import Format, render
 from rulelearn.cli.messages import working
 from rulelearn.cli.options import (
     AsOf,
@@ -26,15 +26,9 @@ from rulelearn.cli.options import (
 from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, write
 
 if TYPE_CHECKING:
-    from rulelearn.evaluation.basket_report import BasketEvaluation
-    from rulelearn.evaluation.changes import RevisionEvaluation
-    from rulelearn.evaluation.cluster_report import ClusterEvaluation, ClusterScore
-    from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
-    from rulelearn.evaluation.report import Evaluation
-    from rulelearn.evaluation.scores import Score
+    from rulelearn.evaluation.result import Evaluation
 
 _FLAGS = {"learners": "learner", "settings": "set"}
-_SUMMARY = ("learner", "error", "low", "high", "training_error", "rules", "conditions", "seconds")
 
 
 def evaluate(
@@ -134,101 +128,11 @@ def _listed(flag: str, text: str) -> list[str]:
     return items
 
 
-def _rendered(
-    result: "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation",
-    shape: Format,
-) -> Iterator[str]:
-    from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
-    from rulelearn.evaluation.changes import Change, RevisionEvaluation
-    from rulelearn.evaluation.cluster_report import ClusterEvaluation
-    from rulelearn.evaluation.regression import RegressionEvaluation, RegressionScore
-
+def _rendered(result: "Evaluation", shape: Format) -> Iterator[str]:
     if shape is Format.TABLE:
         yield f"{result}\n"
-    elif isinstance(result, RevisionEvaluation) and shape is Format.JSON:
-        yield json.dumps(_whole_of_revision(result), indent=2, ensure_ascii=False) + "\n"
-    elif isinstance(result, RevisionEvaluation):
-        yield from render(shape, Change._fields, (_cells(*each) for each in result.changes))
-    elif isinstance(result, BasketEvaluation) and shape is Format.JSON:
-        rules = [each._asdict() for each in result.rules]
-        yield json.dumps({**vars(result), "rules": rules}, indent=2, ensure_ascii=False) + "\n"
-    elif isinstance(result, BasketEvaluation):
-        yield from render(shape, AssociationScore._fields, (_cells(*each) for each in result.rules))
     elif shape is Format.JSON:
-        whole = _whole_of_clusters(result) if isinstance(result, ClusterEvaluation) else _whole(result)
-        yield json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
-    elif isinstance(result, ClusterEvaluation):
-        yield from _rendered(result.helped, shape) if result.helped else _cluster_rows(result, shape)
-    elif result.curve:
-        yield from render(shape, result.curve[0]._fields, (_cells(*each) for each in result.curve))
-    elif isinstance(result, RegressionEvaluation):
-        scores = (_cells(name, *each) for name, each in result.scores.items())
-        yield from render(shape, ("learner", *RegressionScore._fields), scores)
+        yield json.dumps(result.as_json(), indent=2, ensure_ascii=False) + "\n"
     else:
-        rows = (
-            _cells(name, each.error, *each.interval, each.training_error, each.size, each.conditions, each.seconds)
-            for name, each in result.scores.items()
-        )
-        yield from render(shape, _SUMMARY, rows)
-
-
-def _whole(result: "Evaluation | RegressionEvaluation") -> dict[str, object]:
-    return {
-        "title": result.title,
-        "scores": {name: _details(score) for name, score in result.scores.items()},
-        "comparisons": [each._asdict() for each in result.comparisons],
-        "curve": [each._asdict() for each in result.curve],
-        "notes": result.notes,
-    }
-
-
-def _whole_of_revision(result: "RevisionEvaluation") -> dict[str, object]:
-    return {
-        "title": result.title,
-        "figures": [each._asdict() for each in result.figures],
-        "comparison": result.comparison._asdict(),
-        "changes": [each._asdict() for each in result.changes],
-        "notes": result.notes,
-    }
-
-
-def _whole_of_clusters(result: "ClusterEvaluation") -> dict[str, object]:
-    return {
-        "title": result.title,
-        "scores": {name: {**score.figures, "by_cluster": _by_cluster(score)} for name, score in result.scores.items()},
-        "helped": result.helped and _whole(result.helped),
-        "notes": result.notes,
-    }
-
-
-def _by_cluster(score: "ClusterScore") -> list[dict[str, object]]:
-    return [
-        {"cluster": name, **each._asdict(), "classes": [{"class": a, "rows": b} for a, b in each.classes.items()]}
-        for name, each in score.by_cluster.items()
-    ]
-
-
-def _cluster_rows(result: "ClusterEvaluation", shape: Format) -> Iterator[str]:
-    header = ("clustering", *next(iter(result.scores.values())).figures)
-    yield from render(shape, header, (_cells(name, *each.figures.values()) for name, each in result.scores.items()))
-
-
-def _cells(*values: str | float | None) -> Row:
-    return ["" if each is None else each for each in values]
-
-
-def _details(score: "Score | RegressionScore") -> dict[str, object]:
-    if isinstance(score, tuple):
-        return score._asdict()
-    places = {label: place for place, label in enumerate([*score.classes, None])}
-    pairs = sorted(score.confusion, key=lambda pair: (places[pair[0]], places[pair[1]]))
-    return {
-        "error": score.error,
-        "interval": score.interval,
-        "training_error": score.training_error,
-        "classes": [{"class": label, **each._asdict()} for label, each in score.classes.items()],
-        "confusion": [{"true": a, "predicted": b, "cases": score.confusion[a, b]} for a, b in pairs],
-        "rules": [each._asdict() for each in score.rules],
-        "conditions": score.conditions,
-        "seconds": score.seconds,
-    }
+        columns, rows = result.records
+        yield from render(shape, columns, (["" if cell is None else cell for cell in row] for row in rows))

@@ -1,40 +1,17 @@
 """An evaluation of association rules, and its text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
+from rulelearn.evaluation.result import AssociationScore, Evaluation, Records, as_dicts
 from rulelearn.evaluation.statistics import wilson
-from rulelearn.layout import aligned, paragraphs, percent
+from rulelearn.layout import aligned, percent
 
 _MOST_RULES = 20
 
 
-class AssociationScore(NamedTuple):
-    rule: str
-    covers: int
-    """The test baskets with all of the rule's body."""
-    right: int
-    """Those of them that also have its consequent."""
-    lift: float | None
-    confidence: float | None
-    training_confidence: float | None
-
-
-@dataclass(frozen=True, repr=False)
-class BasketEvaluation:
-    """What `evaluate` found of association rules. `str` gives the report that the command prints."""
-
-    title: str
-    rules: Sequence[AssociationScore]
-    notes: Sequence[str]
-
-    def __str__(self) -> str:
-        parts = [[self.title], list(_summary(self.rules)), _by_rule(self.rules), self.notes]
-        return paragraphs(parts)
-
-    def __repr__(self) -> str:
-        return f"<Evaluation of {self.title}>"
+def basket_evaluation(title: str, rules: Sequence[AssociationScore], notes: Sequence[str]) -> Evaluation:
+    text, records = [list(_summary(rules)), _by_rule(rules)], Records(AssociationScore._fields, rules)
+    return Evaluation(title, notes, text, records, {"rules": as_dicts(rules)}, rules=rules)
 
 
 def _summary(rules: Sequence[AssociationScore]) -> Iterator[str]:
@@ -60,5 +37,7 @@ def _by_rule(rules: Sequence[AssociationScore]) -> list[str]:
         interval = " - ".join(map(percent, wilson(each.right, each.covers)))
         figures = [percent(each.confidence), interval, percent(each.training_confidence)]
         rows.append([str(each.covers), *figures, "-" if each.lift is None else f"{each.lift:.2f}", each.rule])
-    opening = [f"The {len(shown)} that cover most; the CSV and JSON formats list all."] * (len(shown) < len(rules))
+    opening = (
+        [f"The {len(shown)} that cover most; the CSV and JSON formats list all."] if len(shown) < len(rules) else []
+    )
     return [*opening, *aligned(rows, left=(5,))]

@@ -7,14 +7,16 @@ import numpy as np
 
 from rulelearn.core.bitset import Bitset, count, pack
 from rulelearn.errors import SettingError, TaskError
-from rulelearn.evaluation.basket_report import AssociationScore, BasketEvaluation
+from rulelearn.evaluation.basket_report import basket_evaluation
 from rulelearn.evaluation.folds import Numbers, group_holdout
-from rulelearn.evaluation.request import Request
+from rulelearn.evaluation.plan import holdout_share
+from rulelearn.evaluation.request import SEED, Request
+from rulelearn.evaluation.result import AssociationScore, Evaluation
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate, Rule, Term, Variable
 from rulelearn.learners.associations import Settings, implied
-from rulelearn.learners.settings import Setting, parse_settings
+from rulelearn.learners.settings import parse_settings
 from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.plurals import counted
@@ -25,11 +27,10 @@ from rulelearn.tasks.targets import only_table
 from rulelearn.values import Value
 
 _NEED = "associations are evaluated on"
-_HOLDOUT = Setting(0.3, "the share of the baskets that is held out")
-_SEED = Setting(0, "fixes which baskets are held out", least=0)
+_DEFAULT_HOLDOUT = 0.3
 
 
-def evaluate_baskets(knowledge: Knowledge, request: Request, options: TableOptions) -> BasketEvaluation:
+def evaluate_baskets(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
     _check(request)
     training, test, notes = knowledge, knowledge, []
     if request.test:
@@ -47,15 +48,15 @@ def evaluate_baskets(knowledge: Knowledge, request: Request, options: TableOptio
         ignore=request.ignore,
         timeout=request.timeout,
     )
-    tested = _Shelf(model, test)
-    trained = tested if training is test else _Shelf(model, training)
+    tested = _Baskets(model, test)
+    trained = tested if training is test else _Baskets(model, training)
     rules = list(_scores(tested, None if trained is tested else trained))
     title = counted(tested.size, "basket")
     if trained is not tested:
         title = f"{counted(tested.size, 'test basket')}, {counted(trained.size, 'training basket')}"
     if skipped := len(tested.view.rules(model.header.defines)) - len(rules):
         notes.append(f"Rules that do not suggest one named item are not scored: {skipped}.")
-    return BasketEvaluation(f"associations: {title}", rules, notes)
+    return basket_evaluation(f"associations: {title}", rules, notes)
 
 
 def _check(request: Request) -> None:
@@ -69,9 +70,7 @@ def _check(request: Request) -> None:
 
 def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowledge]:
     """The training baskets and the test baskets, each whole."""
-    share = _HOLDOUT.read("holdout", _HOLDOUT.default if request.holdout is None else request.holdout)
-    if not 0 < share < 1:
-        raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {request.holdout}")
+    share = holdout_share(_DEFAULT_HOLDOUT if request.holdout is None else request.holdout)
     table = only_table(knowledge, _NEED)
     settings = parse_settings(Settings, request.settings, "associations")
     name = (settings if request.use or request.ignore else implied(table, settings)).basket
@@ -80,7 +79,7 @@ def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowle
     groups = np.unique(baskets, return_inverse=True)[1]
     if groups.max(initial=0) < 1:
         raise TaskError("there are fewer than 2 baskets, so none can be held out to test on")
-    held = group_holdout(groups, share, _SEED.read("seed", request.seed))
+    held = group_holdout(groups, share, SEED.read("seed", request.seed))
 
     def part(rows: Numbers) -> Knowledge:
         tables = (table.take(rows) if each is table else each for each in knowledge.catalog.tables)
@@ -89,7 +88,7 @@ def _held_out(knowledge: Knowledge, request: Request) -> tuple[Knowledge, Knowle
     return part(np.delete(np.arange(len(table)), held)), part(held)
 
 
-class _Shelf:
+class _Baskets:
     """Some baskets as a model sees them, with those of each item as a bitset."""
 
     def __init__(self, model: SavedModel, knowledge: Knowledge) -> None:
@@ -133,7 +132,7 @@ class _Shelf:
         return [int(count(each)) for each in (covered, covered & having, having)]
 
 
-def _scores(test: _Shelf, training: _Shelf | None) -> Iterator[AssociationScore]:
+def _scores(test: _Baskets, training: _Baskets | None) -> Iterator[AssociationScore]:
     for rule in test.view.rules(test.defines):
         if isinstance(item := rule.head.terms[1], Variable):
             continue

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelearn.evaluation.regression import RegressionEvaluation
-from rulelearn.evaluation.report import Evaluation
+from rulelearn.evaluation.result import Evaluation, Records
 from rulelearn.language.printer import show
-from rulelearn.layout import aligned, paragraphs
+from rulelearn.layout import aligned
 from rulelearn.values import Value
 
 _MOST_CLASSES = 3
@@ -37,23 +35,22 @@ class ClusterScore(NamedTuple):
         return {"k": len(self.by_cluster), **dict(zip(self._fields[1:], self[1:], strict=True))}
 
 
-@dataclass(frozen=True, repr=False)
-class ClusterEvaluation:
-    """What `evaluate` found of clusters. `str` gives the report that the command prints."""
+def cluster_evaluation(
+    title: str, scores: Mapping[str, ClusterScore], helped: Evaluation | None, notes: Sequence[str]
+) -> Evaluation:
+    text = [aligned(rows, left=(0, len(rows[0]) - 1)) for rows in _tables(scores)]
+    columns = ("clustering", *next(iter(scores.values())).figures)
+    records = Records(columns, [(name, *each.figures.values()) for name, each in scores.items()])
+    by_name = {name: {**score.figures, "by_cluster": _by_cluster(score)} for name, score in scores.items()}
+    details = {"scores": by_name, "helped": helped and helped.as_json()}
+    return Evaluation(title, notes, text, helped.records if helped else records, details, scores, helped=helped)
 
-    title: str
-    scores: Mapping[str, ClusterScore]
-    helped: Evaluation | RegressionEvaluation | None
-    """The other learners, each without the clusters and with them."""
-    notes: Sequence[str]
 
-    def __str__(self) -> str:
-        tables = (aligned(rows, left=(0, len(rows[0]) - 1)) for rows in _tables(self.scores))
-        parts = [[self.title], *tables, self.notes, [str(self.helped)] if self.helped else []]
-        return paragraphs(parts)
-
-    def __repr__(self) -> str:
-        return f"<Evaluation of {self.title}>"
+def _by_cluster(score: ClusterScore) -> list[dict[str, object]]:
+    return [
+        {"cluster": name, **each._asdict(), "classes": [{"class": a, "rows": b} for a, b in each.classes.items()]}
+        for name, each in score.by_cluster.items()
+    ]
 
 
 def _indexes(score: ClusterScore) -> list[str]:
@@ -75,12 +72,12 @@ def _tables(scores: Mapping[str, ClusterScore]) -> Iterator[list[list[str]]]:
             [show(name), str(each.rows), f"{each.inertia:.6g}", _index(each.silhouette), _commonest(each.classes)]
             for name, each in score.by_cluster.items()
         ]
-        yield [["cluster", "rows", *_HEADINGS[:2], "classes" * has_target], *rows]
+        yield [["cluster", "rows", *_HEADINGS[:2], "classes" if has_target else ""], *rows]
 
 
 def _commonest(classes: Mapping[Value, int]) -> str:
     shown = [f"{show(value)} ({count})" for value, count in Counter(classes).most_common(_MOST_CLASSES)]
-    return ", ".join(shown + [f"{len(classes) - len(shown)} more"] * (len(classes) > len(shown)))
+    return ", ".join([*shown, f"{len(classes) - len(shown)} more"] if len(classes) > len(shown) else shown)
 
 
 def _index(figure: float | None) -> str:

@@ -1,4 +1,4 @@
-"""Judging clusters: on their own, and against a grouping of the rows that they are not shown."""
+"""Cluster validation: internal, and external against a grouping of the rows that they are not shown."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ _FEWEST_SAMPLED = 500
 
 
 @dataclass(frozen=True)
-class Jury:
+class ClusterValidation:
     """A table, and perhaps a column or a predicate `p(Row, Group)` that says how its rows should be grouped."""
 
     knowledge: Knowledge

@@ -1,24 +1,14 @@
 """Which experiment a request calls for."""
 
-from typing import TYPE_CHECKING
-
 from rulelearn.errors import SettingError
 from rulelearn.evaluation.experiment import evaluate_predictions
 from rulelearn.evaluation.request import Request
+from rulelearn.evaluation.result import Evaluation
 from rulelearn.knowledge import Knowledge
 from rulelearn.sources.options import TableOptions
 
-if TYPE_CHECKING:
-    from rulelearn.evaluation.basket_report import BasketEvaluation
-    from rulelearn.evaluation.changes import RevisionEvaluation
-    from rulelearn.evaluation.cluster_report import ClusterEvaluation
-    from rulelearn.evaluation.regression import RegressionEvaluation
-    from rulelearn.evaluation.report import Evaluation
 
-
-def evaluate(
-    knowledge: Knowledge, request: Request, options: TableOptions
-) -> "Evaluation | RegressionEvaluation | ClusterEvaluation | BasketEvaluation | RevisionEvaluation":
+def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
     """`options` say how the test sources are read."""
     if conflict := request.conflict():
         raise SettingError(f"{' and '.join(conflict)} cannot be given together")

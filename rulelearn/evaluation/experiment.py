@@ -2,71 +2,67 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TypeAlias, cast
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.examples import ExampleCases
 from rulelearn.evaluation.plan import Plan, separate, split, unsplit
-from rulelearn.evaluation.regression import (
-    BASELINE,
-    RegressionEvaluation,
-    RegressionPoint,
-    compare_errors,
-    try_regression_model,
-    try_regressor,
-)
-from rulelearn.evaluation.report import BASELINES, Evaluation
+from rulelearn.evaluation.regression import REGRESSION
+from rulelearn.evaluation.report import BASELINES
 from rulelearn.evaluation.request import SEED, Request
+from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.rows import RowCases
-from rulelearn.evaluation.scores import CurvePoint, compare
-from rulelearn.evaluation.trials import Trial, try_learner, try_model, warning_once
+from rulelearn.evaluation.trials import CLASSIFICATION, Trial, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from rulelearn.learners.registry import find_learner
-from rulelearn.learners.settings import describe, parse_settings
+from rulelearn.learners.settings import describe
 from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target
-from rulelearn.values import Value
-
-_Settings: TypeAlias = Mapping[str, Mapping[str, object]]
-"""By learner."""
 
 
 def evaluate_predictions(
     knowledge: Knowledge, request: Request, options: TableOptions, aided: Request | None = None
-) -> Evaluation | RegressionEvaluation:
+) -> Evaluation:
     """Each learner is tried again as `aided` asks, which lets it see clusters."""
     learners = [] if request.model else list(dict.fromkeys(request.learners or ["rules"]))
     settings, variants = shared_out(request.settings, learners), list(_variants(request, learners))
-    if _regresses(request, settings):
-        return _evaluate_regression(knowledge, request, options, settings, variants, aided)
+    regresses = _regresses(request, settings)
+    metric = REGRESSION if regresses else CLASSIFICATION
+
+    def trial(name: str, learner: str, change: Mapping[str, object], asked: Request = request) -> Trial:
+        task = {"task": "regress"} if regresses and find_learner(learner).fit_table else {}
+        fit = _fitting(learner, {**settings.get(learner, {}), **change, **task}, plan, asked)
+        return metric.try_learner(name, fit, plan, is_quiet=bool(change) or name in unasked)
+
+    learners = [name for name in learners if name not in BASELINES or name in metric.baselines]
+    unasked = {name: learner for name, learner in metric.baselines.items() if name not in learners}
     with warning_once():
-        plan = plan_for(knowledge, request, options)
-        trials: dict[str, Trial] = {}
-        if request.model:
-            trials["model"] = try_model(request.model, plan, has_training=bool(request.test))
-        for name in dict.fromkeys([*learners, *BASELINES]):
-            fit = _fitting(name, settings.get(name, {}), plan, request)
-            trials[name] = try_learner(name, fit, plan, is_quiet=name not in learners)
+        plan = plan_for(knowledge, request, options, has_classes=not regresses)
+        trials = {"model": metric.try_model(request.model, plan, bool(request.test))} if request.model else {}
+        for name in learners:
+            trials[name] = trial(name, name, {})
             if aided and name not in BASELINES:
-                fit = _fitting(name, settings[name], plan, aided)
-                trials[f"{name}+kmeans"] = try_learner(f"{name}+kmeans", fit, plan)
-        curve = [_point(name, {**settings[name], **change}, plan, request) for name, change in variants]
-    wrong = {name: trial.wrong for name, trial in trials.items()}
-    pairs = [pair for pair in combinations(trials, 2) if pair[0] in ("model", *learners)]
-    return Evaluation(
+                trials[f"{name}+kmeans"] = trial(f"{name}+kmeans", name, {}, aided)
+        trials |= {name: trial(name, learner, {}) for name, learner in unasked.items()}
+        curve = [
+            metric.point(name, key, value, trial(f"{name}, {key}={value}", name, change).score)
+            for name, change in variants
+            for key, value in change.items()
+        ]
+    pairs = [pair for pair in combinations(trials, 2) if regresses or pair[0] in ("model", *learners)]
+    return metric.evaluation(
         title=f"{plan.test.name}: {plan.description}",
-        scores={name: trial.score for name, trial in trials.items()},
-        comparisons=[compare(*pair, wrong, plan.folds) for pair in pairs],
+        scores={name: each.score for name, each in trials.items()},
+        comparisons=[metric.compared(*pair, trials, plan) for pair in pairs],
         curve=curve,
-        notes=list(_notes(plan, request, "Training error, size, time and each rule's figures")),
+        notes=list(_notes(plan, request, metric.whole_model_figures)),
     )
 
 
-def _regresses(request: Request, settings: _Settings) -> bool:
+def _regresses(request: Request, settings: Mapping[str, Mapping[str, object]]) -> bool:
     """Beside a learner that predicts only quantities, those that can do either do that too."""
     if request.curve and request.curve[0] == "task":
         raise SettingError("classes and quantities are scored differently, so task makes no curve")
@@ -82,40 +78,6 @@ def _regresses(request: Request, settings: _Settings) -> bool:
         message = f"{regressors[0]} predicts a quantity and {classifiers[0]} a class, so they cannot be compared"
         raise SettingError(message, hint="evaluate each by itself")
     return bool(regressors)
-
-
-def _evaluate_regression(
-    knowledge: Knowledge,
-    request: Request,
-    options: TableOptions,
-    settings: _Settings,
-    variants: Sequence[tuple[str, Mapping[str, object]]],
-    aided: Request | None,
-) -> RegressionEvaluation:
-    def fitting(name: str, change: Mapping[str, object], asked: Request = request) -> Callable[[Knowledge], SavedModel]:
-        task = {"task": "regress"} if find_learner(name).fit_table else {}
-        return _fitting(name, {**settings.get(name, {}), **change, **task}, plan, asked)
-
-    with warning_once():
-        plan = plan_for(knowledge, request, options, has_classes=False)
-        trials = {name: try_regressor(name, fitting(name, {}), plan) for name in settings if name not in BASELINES}
-        if aided:
-            trials |= {f"{name}+kmeans": try_regressor(name, fitting(name, {}, aided), plan) for name in trials}
-        if request.model:
-            trials["model"] = try_regression_model(request.model, plan, has_training=bool(request.test))
-        trials[BASELINE] = try_regressor(BASELINE, fitting("majority", {}), plan, is_quiet=True)
-        curve = []
-        for name, change in variants:
-            [(key, value)] = change.items()
-            score = try_regressor(f"{name}, {key}={value}", fitting(name, change), plan, is_quiet=True).score
-            curve.append(RegressionPoint(name, key, cast("Value", value), score.training_rmse, score.rmse))
-    return RegressionEvaluation(
-        title=f"{plan.test.name}: {plan.description}",
-        scores={name: trial.score for name, trial in trials.items()},
-        comparisons=[compare_errors(*pair, trials, plan.folds) for pair in combinations(trials, 2)],
-        curve=curve,
-        notes=list(_notes(plan, request, "Training RMSE and time")),
-    )
 
 
 def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:
@@ -195,15 +157,6 @@ def _variants(request: Request, learners: Sequence[str]) -> Iterator[tuple[str, 
         key, values = request.curve
         shares = [shared_out({key: value}, learners) for value in values]
         yield from ((name, share[name]) for name in learners for share in shares if share[name])
-
-
-def _point(learner: str, settings: Mapping[str, object], plan: Plan, request: Request) -> CurvePoint:
-    assert request.curve
-    key = request.curve[0]
-    fit = _fitting(learner, settings, plan, request)
-    score = try_learner(f"{learner}, {key}={settings[key]}", fit, plan, is_quiet=True).score
-    value = getattr(parse_settings(find_learner(learner).settings, settings, learner), key)
-    return CurvePoint(learner, key, value, score.training_error, score.error, len(score.rules))
 
 
 def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:

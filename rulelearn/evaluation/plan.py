@@ -55,8 +55,7 @@ def split(
     dealt = "stratified" if has_classes else "shuffled"
     manner = "in blocks" if in_blocks else dealt if groups is None else f"by {group}"
     if holdout is not None:
-        if not 0 < (share := _HOLDOUT.read("holdout", holdout)) < 1:
-            raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {holdout}")
+        share = holdout_share(holdout)
         held = stratified_holdout(labels, share, seed) if groups is None else group_holdout(groups, share, seed)
         held = np.arange(total - len(held), total) if in_blocks else np.sort(order[held])
         return Plan(f"{len(held)} of {counted(total, cases.noun)} held out, {manner}", cases, cases, [held], held)
@@ -66,6 +65,12 @@ def split(
     parts = stratified_folds(labels, count, seed) if groups is None else group_folds(groups, count, seed)
     parts = np.array_split(np.arange(total), count) if in_blocks else [np.sort(order[each]) for each in parts]
     return Plan(f"{count}-fold cross-validation of {counted(total, cases.noun)}, {manner}", cases, cases, parts)
+
+
+def holdout_share(holdout: float) -> float:
+    if not 0 < (share := _HOLDOUT.read("holdout", holdout)) < 1:
+        raise SettingError(f"holdout takes a share between 0 and 1, such as 0.3, not {holdout}")
+    return float(share)
 
 
 def separate(training: Cases, test: Cases) -> Plan:

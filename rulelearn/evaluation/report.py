@@ -1,42 +1,58 @@
-"""An evaluation, and its text."""
+"""The evaluation of classifiers, as text, CSV and JSON."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from rich.cells import cell_len
 
+from rulelearn.evaluation.result import Evaluation, Records, as_dicts
 from rulelearn.evaluation.scores import Comparison, CurvePoint, RuleScore, Score
 from rulelearn.language.printer import show
-from rulelearn.layout import aligned, paragraphs, percent
+from rulelearn.layout import aligned, percent
 from rulelearn.values import Value
 
 BASELINES = ("majority", "chance")
+_COLUMNS = ("learner", "error", "low", "high", "training_error", "rules", "conditions", "seconds")
 _WIDTH = 100
 _MOST_RULES = 20
 _MOST_CLASSES = 50
 _BEFORE_AN_ATOM = re.compile(r"(?<=,) (?=(?:not )?\w+\()")
 
 
-@dataclass(frozen=True, repr=False)
-class Evaluation:
-    """What `evaluate` found. `str` gives the report that the command prints."""
+def classification_evaluation(
+    title: str,
+    scores: Mapping[str, Score],
+    comparisons: Sequence[Comparison],
+    curve: Sequence[CurvePoint],
+    notes: Sequence[str],
+) -> Evaluation:
+    text = [_summary(scores), comparison_lines(comparisons), _curve(curve)]
+    for name, score in scores.items():
+        if name not in BASELINES:
+            text += [_classes(name, score), list(_rules(name, score.rules))]
+    rows = [
+        (name, each.error, *each.interval, each.training_error, each.size, each.conditions, each.seconds)
+        for name, each in scores.items()
+    ]
+    records = Records(CurvePoint._fields, curve) if curve else Records(_COLUMNS, rows)
+    by_learner = {name: _details(each) for name, each in scores.items()}
+    details = {"scores": by_learner, "comparisons": as_dicts(comparisons), "curve": as_dicts(curve)}
+    return Evaluation(title, notes, text, records, details, scores, comparisons, curve)
 
-    title: str
-    scores: Mapping[str, Score]
-    comparisons: Sequence[Comparison]
-    curve: Sequence[CurvePoint]
-    notes: Sequence[str]
 
-    def __str__(self) -> str:
-        parts = [[self.title], _summary(self.scores), comparison_lines(self.comparisons), _curve(self.curve)]
-        for name, score in self.scores.items():
-            if name not in BASELINES:
-                parts += [_classes(name, score), list(_rules(name, score.rules))]
-        return paragraphs([*parts, self.notes])
-
-    def __repr__(self) -> str:
-        return f"<Evaluation of {self.title}>"
+def _details(score: Score) -> dict[str, object]:
+    places = {label: place for place, label in enumerate([*score.classes, None])}
+    pairs = sorted(score.confusion, key=lambda pair: (places[pair[0]], places[pair[1]]))
+    return {
+        "error": score.error,
+        "interval": score.interval,
+        "training_error": score.training_error,
+        "classes": [{"class": label, **each._asdict()} for label, each in score.classes.items()],
+        "confusion": [{"true": a, "predicted": b, "cases": score.confusion[a, b]} for a, b in pairs],
+        "rules": as_dicts(score.rules),
+        "conditions": score.conditions,
+        "seconds": score.seconds,
+    }
 
 
 def _summary(scores: Mapping[str, Score]) -> list[str]:
@@ -79,7 +95,7 @@ def _classes(name: str, score: Score) -> list[str]:
     if len(classes) > _MOST_CLASSES:
         return [f"{name}: {len(classes)} classes, which the JSON format lists"]
     figures = [["precision", "recall", "F1"], *([*map(percent, each)] for each in classes.values())]
-    guesses: list[Value | None] = [*classes, *[None] * any(guess is None for _, guess in score.confusion)]
+    guesses: list[Value | None] = [*classes, None] if any(guess is None for _, guess in score.confusion) else [*classes]
     matrix = [["true \\ predicted", *map(_label, guesses)]]
     matrix += [[show(truth), *(str(score.confusion.get((truth, each), 0)) for each in guesses)] for truth in classes]
     lines = aligned([a + b for a, b in zip(matrix, figures, strict=True)])
@@ -101,7 +117,9 @@ def _rules(name: str, rules: Sequence[RuleScore]) -> Iterator[str]:
     if not rules:
         return
     shown = sorted(sorted(range(len(rules)), key=lambda place: -rules[place].coverage)[:_MOST_RULES])
-    yield f"{name}, by rule" + (f": the {len(shown)} of {len(rules)} that cover most" * (len(shown) < len(rules)))
+    yield f"{name}, by rule" + (
+        f": the {len(shown)} of {len(rules)} that cover most" if len(shown) < len(rules) else ""
+    )
     figures = [[str(rules[place].coverage), percent(rules[place].precision)] for place in shown]
     header, *starts = aligned([["covers", "precision"], *figures], left=())
     yield header

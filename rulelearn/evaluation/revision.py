@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import cast
 
 from rulelearn.errors import Origin, SettingError, TaskError
-from rulelearn.evaluation.changes import Change, Movement, RevisionEvaluation
+from rulelearn.evaluation.changes import revision_evaluation
 from rulelearn.evaluation.experiment import plan_for
 from rulelearn.evaluation.plan import Plan
-from rulelearn.evaluation.regression import compare_errors, try_regression_model
+from rulelearn.evaluation.regression import REGRESSION
 from rulelearn.evaluation.request import Request
-from rulelearn.evaluation.scores import ClassScore, Comparison, compare
-from rulelearn.evaluation.trials import try_model, warning_once
+from rulelearn.evaluation.result import Change, Evaluation, Movement
+from rulelearn.evaluation.scores import ClassScore, Score
+from rulelearn.evaluation.trials import CLASSIFICATION, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.models.model import SavedModel
@@ -23,7 +24,7 @@ _Sides = dict[str, tuple[SavedModel, Plan]]
 """The old model and the new, each with the cases as it reads them."""
 
 
-def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOptions) -> RevisionEvaluation:
+def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
     old, new = _comparable(request)
     regresses = new.header.regresses
     with warning_once():
@@ -31,13 +32,17 @@ def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOpti
             name: (model, plan_for(knowledge, replace(request, model=model), options, not regresses))
             for name, model in (("old", old), ("new", new))
         }
-        figures, comparison = _of_quantities(sides) if regresses else _of_classes(sides)
+        metric = REGRESSION if regresses else CLASSIFICATION
+        trials = {name: metric.try_model(*side, has_training=False) for name, side in sides.items()}
         changes = list(_changes(sides, _effect_on_quantity if regresses else _effect_on_class))
-    cases = sides["new"][1].test
-    caution = [f"A model that was learned or edited to suit these {cases.noun}s looks too good on them."]
-    title = f"{cases.name}: new against old, on {counted(len(cases.truths), 'test ' * bool(request.test) + cases.noun)}"
-    notes = [*cases.notes, *caution * (not request.test)]
-    return RevisionEvaluation(title, figures, comparison, changes, notes, cases.noun, regresses)
+    plan, scores = sides["new"][1], (trials["old"].score, trials["new"].score)
+    figures = list(map(Movement, ("RMSE", "MAE", "R squared"), *scores)) if regresses else _class_figures(*scores)
+    cases, comparison = plan.test, metric.compared("new", "old", trials, plan)
+    noun = f"test {cases.noun}" if request.test else cases.noun
+    title = f"{cases.name}: new against old, on {counted(len(cases.truths), noun)}"
+    caution = f"A model that was learned or edited to suit these {cases.noun}s looks too good on them."
+    notes = [*cases.notes] if request.test else [*cases.notes, caution]
+    return revision_evaluation(title, figures, comparison, changes, notes, cases.noun, regresses)
 
 
 def _comparable(request: Request) -> tuple[SavedModel, SavedModel]:
@@ -59,21 +64,13 @@ def _subject(model: SavedModel) -> str:
     return f"{header.target} as {kind}" if header.target else str(header.defines)
 
 
-def _of_classes(sides: _Sides) -> tuple[list[Movement], Comparison]:
-    trials = {name: try_model(*side, has_training=False) for name, side in sides.items()}
-    old, new = (trials[name].score for name in ("old", "new"))
+def _class_figures(old: Score, new: Score) -> list[Movement]:
     figures = [Movement("error", old.error, new.error)]
     before, after, unused = old.classes, new.classes, ClassScore(None, None, 0.0)
     for label in sorted({*before, *after}, key=sort_key):
         names = (f"{figure} of {show(label)}" for figure in ("precision", "recall", "F1"))
         figures += map(Movement, names, before.get(label, unused), after.get(label, unused))
-    return figures, compare("new", "old", {name: each.wrong for name, each in trials.items()}, sides["new"][1].folds)
-
-
-def _of_quantities(sides: _Sides) -> tuple[list[Movement], Comparison]:
-    trials = {name: try_regression_model(*side, has_training=False) for name, side in sides.items()}
-    figures = list(map(Movement, ("RMSE", "MAE", "R squared"), trials["old"].score, trials["new"].score))
-    return figures, compare_errors("new", "old", trials, sides["new"][1].folds)
+    return figures
 
 
 def _changes(sides: _Sides, effect: Callable[[Value, Value | None, Value | None], str]) -> Iterator[Change]:

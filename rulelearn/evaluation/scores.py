@@ -115,13 +115,16 @@ def rule_score(rule: Rule, covered: int, right: int) -> RuleScore:
 def compare(first: str, second: str, wrong: Mapping[str, NDArray[np.bool_]], folds: Sequence[Numbers]) -> Comparison:
     """Differences that are the same in every fold give a t-test no variance, so McNemar's test takes those too."""
     excess = wrong[first].astype(np.int8) - wrong[second]
-    by_fold = np.array(
-        [each.mean() for each in np.split(excess, np.cumsum([len(fold) for fold in folds[:-1]], dtype=int))]
-    )
+    by_fold = fold_means(excess, folds)
     if np.ptp(by_fold):
         return Comparison(first, second, float(excess.mean()), corrected_t(by_fold), "corrected t")
     p_value = mcnemar(int((excess > 0).sum()), int((excess < 0).sum()))
     return Comparison(first, second, float(excess.mean()), p_value, "McNemar")
+
+
+def fold_means(losses: NDArray[np.int8] | NDArray[np.float64], folds: Sequence[Numbers]) -> NDArray[np.float64]:
+    ends = np.cumsum([len(fold) for fold in folds[:-1]], dtype=int)
+    return np.array([each.mean() for each in np.split(losses, ends)])
 
 
 def _class_score(right: int, predicted: int, actual: int) -> ClassScore:

@@ -3,9 +3,9 @@
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,9 @@ from rulelearn.errors import RulelearnWarning
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.evaluation.plan import Plan
-from rulelearn.evaluation.scores import Score, rule_scores
+from rulelearn.evaluation.report import BASELINES, classification_evaluation
+from rulelearn.evaluation.result import Evaluation
+from rulelearn.evaluation.scores import Comparison, CurvePoint, Score, compare, rule_scores
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
 from rulelearn.progress import status
@@ -22,41 +24,46 @@ from rulelearn.values import Value
 
 
 class Trial(NamedTuple):
-    score: Score
-    wrong: NDArray[np.bool_]
-    """For each test case, fold after fold."""
+    score: Any
+    errors: NDArray[Any]
+    """For each test case, fold after fold: whether its class is wrong, or how far off its quantity is."""
 
 
-def try_learner(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool = False) -> Trial:
-    """Only the reported model may warn: what holds of one fold, such as a value that it lacks, is no news."""
-    guesses = out_of_fold(name, fit, plan)
-    model, seconds = timed_fit(fit, plan, is_quiet)
-    with hushed():
-        status.info("%s: scoring", name)
-        tested = guesses or plan.test.predict(model, plan.folds[0])
-        return _trial(model, tested, plan, _error(model, plan.training, plan.seen), seconds)
+class Metric(NamedTuple):
+    """All that differs between the evaluation of classes and that of quantities."""
 
+    baselines: Mapping[str, str]
+    """The learner of each."""
+    whole_model_figures: str
+    """What cross-validation does not measure."""
+    loss: Callable[[SavedModel, Cases, Numbers], float]
+    trial: Callable[[SavedModel, Sequence[Value | None], Plan, float | None, float | None], Trial]
+    compare: Callable[[str, str, Mapping[str, NDArray[Any]], Sequence[Numbers]], Comparison]
+    point: Callable[[str, str, Any, Any], NamedTuple]
+    """Of a curve, from the learner, the setting, its value and the score."""
+    evaluation: Callable[..., Evaluation]
 
-def timed_fit(fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool) -> tuple[SavedModel, float]:
-    """The model that is reported, and the seconds that learning it took."""
-    with hushed() if is_quiet else nullcontext():
-        training, start = plan.training.without(plan.held), time.perf_counter()
-        return fit(training), time.perf_counter() - start
+    def try_learner(self, name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool) -> Trial:
+        """Only the reported model may warn: what holds of one fold, such as a value that it lacks, is no news."""
+        guesses: list[Value | None] = []
+        with hushed():
+            for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
+                status.info("%s: fold %d of %d", name, number, len(plan.folds))
+                guesses += plan.test.predict(fit(plan.training.without(fold)), fold)
+        with hushed() if is_quiet else nullcontext():
+            training, start = plan.training.without(plan.held), time.perf_counter()
+            model, seconds = fit(training), time.perf_counter() - start
+        with hushed():
+            status.info("%s: scoring", name)
+            tested = guesses or plan.test.predict(model, plan.folds[0])
+            return self.trial(model, tested, plan, self.loss(model, plan.training, plan.seen), seconds)
 
+    def try_model(self, model: SavedModel, plan: Plan, has_training: bool) -> Trial:
+        training_loss = self.loss(model, plan.training, plan.seen) if has_training else None
+        return self.trial(model, plan.test.predict(model, plan.folds[0]), plan, training_loss, None)
 
-def out_of_fold(name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan) -> list[Value | None]:
-    """The predictions of a cross-validation, fold after fold. A plan of one round has none."""
-    guesses: list[Value | None] = []
-    with hushed():
-        for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
-            status.info("%s: fold %d of %d", name, number, len(plan.folds))
-            guesses += plan.test.predict(fit(plan.training.without(fold)), fold)
-    return guesses
-
-
-def try_model(model: SavedModel, plan: Plan, has_training: bool) -> Trial:
-    training_error = _error(model, plan.training, plan.seen) if has_training else None
-    return _trial(model, plan.test.predict(model, plan.folds[0]), plan, training_error, None)
+    def compared(self, first: str, second: str, trials: Mapping[str, Trial], plan: Plan) -> Comparison:
+        return self.compare(first, second, {name: each.errors for name, each in trials.items()}, plan.folds)
 
 
 @contextmanager
@@ -89,3 +96,16 @@ def _error(model: SavedModel, cases: Cases, chosen: Numbers) -> float:
 
 def hushed() -> AbstractContextManager[object]:
     return warnings.catch_warnings(action="ignore", category=RulelearnWarning)
+
+
+CLASSIFICATION = Metric(
+    baselines={name: name for name in BASELINES},
+    whole_model_figures="Training error, size, time and each rule's figures",
+    loss=_error,
+    trial=_trial,
+    compare=compare,
+    point=lambda name, key, value, score: CurvePoint(
+        name, key, value, score.training_error, score.error, len(score.rules)
+    ),
+    evaluation=classification_evaluation,
+)

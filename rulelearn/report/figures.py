@@ -2,9 +2,7 @@
 
 from collections import Counter
 
-from rulelearn.evaluation.cluster_report import ClusterEvaluation
-from rulelearn.evaluation.regression import RegressionEvaluation
-from rulelearn.evaluation.report import Evaluation
+from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.scores import Comparison, Score
 from rulelearn.report.markup import Content, figure, note, percent, plain, section, table, tag
 from rulelearn.report.subject import Subject
@@ -32,14 +30,14 @@ def classification(result: Evaluation, subject: Subject) -> Content:
     return section("How well it does", summary, _scope(subject)), _confusion(result.scores["model"])
 
 
-def regression(result: RegressionEvaluation, subject: Subject) -> Content:
+def regression(result: Evaluation, subject: Subject) -> Content:
     verdicts = {each.second: _verdict(each) for each in result.comparisons}
     rows = [[_NAMES[name], *map(figure, each[:3]), verdicts.get(name, "")] for name, each in result.scores.items()]
     header = ["", "Root mean square error", "Mean absolute error", "R squared", "Against the model"]
     return section("How well it does", table(header, rows, words=(0, 4)), _scope(subject))
 
 
-def clustering(result: ClusterEvaluation) -> Content:
+def clustering(result: Evaluation) -> Content:
     score = result.scores["model"]
     rows = [
         [plain(name), f"{each.rows:,}", figure(each.inertia), figure(each.silhouette)]

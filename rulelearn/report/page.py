@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from rulelearn.errors import TaskError
-from rulelearn.evaluation.basket_report import BasketEvaluation
-from rulelearn.evaluation.cluster_report import ClusterEvaluation
 from rulelearn.evaluation.dispatch import evaluate
-from rulelearn.evaluation.regression import RegressionEvaluation
-from rulelearn.evaluation.report import Evaluation
 from rulelearn.evaluation.request import Request
+from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
@@ -51,23 +48,23 @@ def _sections(subject: Subject, knowledge: Knowledge, training: Knowledge | None
     if result:
         yield provenance(subject, knowledge, training)
     match result:
+        case Evaluation() if model.header.learner == "associations":
+            yield associations_section(subject, result.rules)
+        case Evaluation() if model.header.learner == "kmeans":
+            yield figures.clustering(result)
+        case Evaluation() if model.header.regresses:
+            yield figures.regression(result, subject)
+            yield rules_section(subject, None)
         case Evaluation():
             yield figures.classification(result, subject)
             yield rules_section(subject, result.scores["model"].rules)
-        case RegressionEvaluation():
-            yield figures.regression(result, subject)
-            yield rules_section(subject, None)
-        case ClusterEvaluation():
-            yield figures.clustering(result)
-        case BasketEvaluation():
-            yield associations_section(subject, result.rules)
         case _ if model.is_distribution:
             yield note("This model has no target, so it makes no predictions to score.")
         case _:
             yield figures.unlabelled(subject)
             yield rules_section(subject, None)
     yield terms_section(subject)
-    yield associations_picture(result.rules) if isinstance(result, BasketEvaluation) else picture(subject)
+    yield associations_picture(result.rules) if result and model.header.learner == "associations" else picture(subject)
     yield examples_section(subject)
     yield mistakes_section(subject)
     yield _text(model)

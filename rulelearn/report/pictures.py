@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rulelearn.evaluation.basket_report import AssociationScore
+from rulelearn.evaluation.result import AssociationScore
 from rulelearn.language.syntax import atoms
 from rulelearn.learners.kmeans.centres import Centres, in_own_units, points_of
 from rulelearn.learning.computed_models import ComputedModel, network

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rulelearn.evaluation.basket_report import AssociationScore
+from rulelearn.evaluation.result import AssociationScore
 from rulelearn.evaluation.scores import RuleScore
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Predicate, Rule, Variable, atoms
