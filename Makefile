@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench demo install test test-install test-servers test-slow test-spark lint
+.PHONY: accuracy bench demo install test test-install test-servers test-slow test-spark lint
 
 demo: .venv/.has-package  ## learn ancestor/2 from examples, then query it
 	@mkdir -p build
@@ -29,6 +29,9 @@ test-spark: .venv/.has-test .venv/.has-spark  ## needs Java 17 or later
 
 bench: .venv/.has-test  ## beside the peers; for example, make bench ARGS="--only triangles"
 	$(BIN)/python -m benchmarks $(ARGS)
+
+accuracy: .venv/.has-package  ## on unseen cases; for example, make accuracy ARGS="--planted tables --learner tree"
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check
