@@ -18,11 +18,15 @@ from pathlib import Path
 
 import pytest
 
+import rulelearn
 from rulelearn.cli.app import run
 from rulelearn.language.parser import parse_program
+from rulelearn.learners.registry import LEARNERS
+from scripts import write_settings_page
 from tests.cli.running import ROOT, with_examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+INDEX = ROOT / "docs" / "README.md"
 MODULES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for path in sorted((ROOT / "rulelearn").rglob("*.py"))
@@ -31,12 +35,16 @@ MODULES = [
 FENCE = re.compile(r'^ *```(?P<kind>\w*)(?: title="(?P<file>[^"]+)")?\n(?P<text>.*?)^ *```$', re.MULTILINE | re.DOTALL)
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 @pytest.fixture(autouse=True)
 def _beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(with_examples(tmp_path))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_page(page):
     markdown, names = page.read_text(encoding="utf-8"), {}
     blocks = list(FENCE.finditer(markdown))
@@ -54,11 +62,32 @@ def test_page(page):
             run_console(text)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("kb/*/*.md")], ids=name_of)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    assert set(PAGES) - {target for target, _ in links(INDEX)} == {ROOT / "README.md", INDEX}
+
+
+def test_the_catalogue_has_every_learner():
+    assert set(LEARNERS) <= {word for anchor in anchors(ROOT / "docs" / "learners.md") for word in anchor.split("-")}
+
+
+def test_the_reference_has_every_public_name():
+    page = (ROOT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
+    assert [name for name in rulelearn.__all__ if not re.search(rf"`(rl\.)?{name}\b", page)] == []
+
+
+def test_the_settings_page_is_current():
+    written = write_settings_page.PAGE.read_text(encoding="utf-8")
+    assert written == write_settings_page.page(), "run: python scripts/write_settings_page.py"
 
 
 @pytest.mark.parametrize("module", MODULES)
@@ -66,6 +95,22 @@ def test_docstrings(module):
     failed, attempted = doctest.testmod(importlib.import_module(module), optionflags=doctest.ELLIPSIS)
     assert attempted
     assert not failed
+
+
+def prose(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """The file and the anchor of each link within the repository."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`]*`", "", prose(page)))
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in found]
+
+
+def anchors(page):
+    """The anchors that GitHub gives the headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def run_python(examples):
