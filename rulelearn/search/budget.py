@@ -15,3 +15,26 @@ class Run:
     @property
     def is_overdue(self) -> bool:
         return time.monotonic() > self.deadline
+
+
+class OutOfWorkError(Exception):
+    """Unwinds a search. What it had found stays with its caller."""
+
+
+@dataclass
+class Budget:
+    left: float
+    run: Run
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left < 0 or self.run.is_overdue
+
+    def charge(self, work: float) -> None:
+        self.left -= work
+
+    def spend(self, work: float) -> None:
+        """For a search that cannot stop of itself."""
+        self.charge(work)
+        if self.is_spent:
+            raise OutOfWorkError

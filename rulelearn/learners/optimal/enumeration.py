@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rulelearn.language.syntax import Literal, Rule
-from rulelearn.learners.optimal.budget import Budget
 from rulelearn.learners.optimal.selection import Candidate, Selection
 from rulelearn.learners.optimal.skeletons import Filter, Mask, Skeleton, SkeletonMaker, bits_of
+from rulelearn.search.budget import Budget
 from rulelearn.tasks.examples import Examples
 
 

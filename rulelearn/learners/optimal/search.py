@@ -6,12 +6,11 @@ from enum import Enum
 from functools import partial
 
 from rulelearn import progress
-from rulelearn.learners.optimal.budget import Budget, OutOfWorkError
 from rulelearn.learners.optimal.enumeration import Enumeration
 from rulelearn.learners.optimal.selection import Candidate, Selection
 from rulelearn.learners.optimal.skeletons import SkeletonMaker
 from rulelearn.learners.optimal.space import Space
-from rulelearn.search.budget import Run
+from rulelearn.search.budget import Budget, OutOfWorkError, Run
 from rulelearn.tasks.relational import RelationalTask
 
 _FOR_CHOOSING = 0.3

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulelearn.language.syntax import Rule
-from rulelearn.learners.optimal.budget import Budget
+from rulelearn.search.budget import Budget
 
 SMALLEST_RULE = 2
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Term, Variable
-from rulelearn.learners.optimal.budget import Budget
 from rulelearn.learners.optimal.space import Call, Free, Space
+from rulelearn.search.budget import Budget
 from rulelearn.tasks.bias import Slot
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.values import Value

@@ -16,10 +16,9 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.optimal import fit_relation, induction, skeletons
-from rulelearn.learners.optimal.budget import Budget
 from rulelearn.learners.optimal.selection import Candidate, Prices, Selection
 from rulelearn.learners.optimal.settings import OptimalSettings
-from rulelearn.search.budget import Run
+from rulelearn.search.budget import Budget, Run
 from rulelearn.tasks.bias import Bias, Mode, Slot
 from rulelearn.tasks.relational import relational_task
 from tests.learners.optimal.brute_force import coverages, programs
@@ -78,7 +77,7 @@ def size_and_mistakes(task, rules):
 def test_a_proved_program_is_as_good_as_the_best_of_all(seed, monkeypatch):
     task, negation, outcomes = random_task(seed)
     if seed % 7 < 4:
-        monkeypatch.setattr(induction.relational, "fit_relation", lambda *_: Hypothesis(()))
+        monkeypatch.setattr(induction.relations, "fit_relation", lambda *_: Hypothesis(()))
     consistent = [size for size, mistakes in outcomes if not mistakes]
     for noise in (False, True):
         found = fit_relation(task, OptimalSettings(negation=negation, noise=noise), Run())
