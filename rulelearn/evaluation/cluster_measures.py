@@ -1,10 +1,9 @@
 """How good a partition is: by its own distances, and against classes that it was not shown."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.distributions import entropy
 from rulelearn.learners.kmeans.distances import Floats, Places, squared_distances
 
 _PAIRS_AT_ONCE = 1 << 21
@@ -43,14 +42,9 @@ def adjusted_rand(counts: NDArray[np.intp]) -> float:
 
 def mutual_information(counts: NDArray[np.intp]) -> float:
     """What clusters and classes tell of each other, as a share of the mean of their entropies."""
-    apart = _entropy(counts.sum(axis=1)) + _entropy(counts.sum(axis=0))
-    return max(2 * (apart - _entropy(counts)) / apart, 0.0) if apart else 1.0
+    apart = entropy(counts.sum(axis=1)) + entropy(counts.sum(axis=0))
+    return max(2 * (apart - entropy(counts)) / apart, 0.0) if apart else 1.0
 
 
 def _pairs(counts: NDArray[np.intp]) -> int:
     return int((counts * (counts - 1) // 2).sum())
-
-
-def _entropy(counts: NDArray[np.intp]) -> float:
-    shares = counts[counts > 0] / counts.sum()
-    return -math.fsum(shares * np.log(shares))

@@ -8,10 +8,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.distributions import n_log_n
 from rulelearn.language.printer import show
 from rulelearn.models.parameters import FactTable
 from rulelearn.moments import canonical_moment
 from rulelearn.tasks.attributes import MISSING, Numeric
+from rulelearn.tasks.bins import cut_places
 from rulelearn.values import Value, sort_key
 
 Numbers: TypeAlias = NDArray[np.float64]
@@ -23,10 +25,10 @@ def mdl_cuts(attribute: Numeric, classes: NDArray[np.integer]) -> list[Value]:
     known = np.flatnonzero(~np.isnan(numbers))
     order = known[np.argsort(numbers[known])]
     values, labels = numbers[order], classes[order]
-    n_log_n = np.arange(len(values) + 1) * np.log2(np.arange(len(values) + 1).clip(1))
+    logs = n_log_n(np.arange(len(values) + 1))
     places, spans = [], [(0, len(values))]
     for start, stop in spans:
-        if place := _paying_cut(values[start:stop], labels[start:stop], n_log_n):
+        if place := _paying_cut(values[start:stop], labels[start:stop], logs):
             places.append(start + place)
             spans += [(start, start + place), (start + place, stop)]
     return [attribute.threshold(float(values[place - 1]), float(values[place])) for place in sorted(places)]
@@ -35,15 +37,10 @@ def mdl_cuts(attribute: Numeric, classes: NDArray[np.integer]) -> list[Value]:
 def quantile_cuts(attribute: Numeric, bins: int) -> list[Value]:
     """At most `bins` intervals, each with about as many numbers as the next."""
     values, counts = np.unique(attribute.order[~np.isnan(attribute.order)], return_counts=True)
-    if len(values) <= bins:
-        places = np.arange(len(values) - 1)
-    else:
-        shares = np.searchsorted(counts.cumsum(), counts.sum() * np.arange(1, bins) / bins)
-        places = np.unique(shares.clip(max=len(values) - 2))
-    return [attribute.threshold(float(values[place]), float(values[place + 1])) for place in places]
+    return [attribute.threshold(*values[place - 1 : place + 1].tolist()) for place in cut_places(counts, bins)]
 
 
-def binned(attribute: Numeric, cuts: Sequence[Value]) -> NDArray[np.int32]:
+def intervals_of(attribute: Numeric, cuts: Sequence[Value]) -> NDArray[np.int32]:
     """The interval of each row, or MISSING."""
     ends, order = np.array([attribute.position(each) for each in cuts], float), attribute.order
     return np.where(np.isnan(order), MISSING, np.searchsorted(ends, order)).astype(np.int32)
@@ -66,12 +63,12 @@ def interval_names(cuts: Sequence[Value]) -> list[str]:
     return [f"<={cuts[0]}", *(f"{low}..{high}" for low, high in pairwise(cuts)), f">{cuts[-1]}"] if cuts else ["any"]
 
 
-def _paying_cut(values: Numbers, labels: NDArray[np.integer], n_log_n: Numbers) -> int:
+def _paying_cut(values: Numbers, labels: NDArray[np.integer], logs: Numbers) -> int:
     """How many of the sorted values lie below the best cut, or 0 if it saves fewer bits than it takes to state."""
     places = np.flatnonzero(values[1:] != values[:-1]) + 1
     if not len(places):
         return 0
-    below, above = _bits(labels, n_log_n), _bits(labels[::-1], n_log_n)[::-1]
+    below, above = _bits(labels, logs), _bits(labels[::-1], logs)[::-1]
     place, size = int(places[(below[places] + above[places]).argmin()]), len(values)
     parts = ((labels, below[-1]), (labels[:place], below[place]), (labels[place:], above[place]))
     whole, low, high = (np.count_nonzero(np.bincount(part)) * bits / len(part) for part, bits in parts)
@@ -80,12 +77,12 @@ def _paying_cut(values: Numbers, labels: NDArray[np.integer], n_log_n: Numbers) 
     return place if below[size] - below[place] - above[place] > cost else 0
 
 
-def _bits(labels: NDArray[np.integer], n_log_n: Numbers) -> Numbers:
+def _bits(labels: NDArray[np.integer], logs: Numbers) -> Numbers:
     """For each n, n times the entropy of the first n labels, in time that does not grow with the number of classes."""
     sizes = np.bincount(labels)
     order = np.argsort(labels.astype(np.min_scalar_type(len(sizes))), kind="stable")
     earlier = np.empty(len(labels), np.intp)
     earlier[order] = np.arange(len(labels)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    growth = n_log_n[earlier + 1] - n_log_n[earlier]
-    bits: Numbers = n_log_n[: len(labels) + 1] - np.concatenate([[0.0], growth.cumsum()])
+    growth = logs[earlier + 1] - logs[earlier]
+    bits: Numbers = logs[: len(labels) + 1] - np.concatenate([[0.0], growth.cumsum()])
     return bits

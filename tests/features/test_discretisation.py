@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from rulelearn.features.discretisation import binned, mdl_cuts, quantile_cuts
+from rulelearn.features.discretisation import intervals_of, mdl_cuts, quantile_cuts
 from rulelearn.tasks.attributes import Nominal, Numeric
 from rulelearn.tasks.quantities import quantity
 from rulelearn.values import canonical
@@ -47,10 +47,10 @@ def test_the_well_known_cuts_of_iris():
 @pytest.mark.parametrize("pair", [(1.0, np.nextafter(1.0, 2)), (-1.7e308, 1.7e308), (0.0, 5e-324), (1e18, 1e18 + 128)])
 def test_a_cut_parts_any_two_numbers(pair):
     numbers = quantity(Nominal("x", list(map(canonical, pair)), np.int32([0, 1])), 0)
-    assert binned(numbers, quantile_cuts(numbers, 2)).tolist() == [0, 1]
+    assert intervals_of(numbers, quantile_cuts(numbers, 2)).tolist() == [0, 1]
 
 
 def test_quantiles_share_the_numbers_out():
     numbers = Numeric("x", np.append(np.arange(100.0), np.nan))
-    assert Counter(binned(numbers, quantile_cuts(numbers, 4)).tolist()) == {0: 25, 1: 25, 2: 25, 3: 25, -1: 1}
+    assert Counter(intervals_of(numbers, quantile_cuts(numbers, 4)).tolist()) == {0: 25, 1: 25, 2: 25, 3: 25, -1: 1}
     assert quantile_cuts(Numeric("x", np.array([np.nan])), 4) == quantile_cuts(Numeric("x", np.ones(9)), 4) == []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rulelearn.errors import SettingError
-from rulelearn.features.discretisation import binned, interval_names, mdl_cuts, quantile_cuts
+from rulelearn.features.discretisation import interval_names, intervals_of, mdl_cuts, quantile_cuts
 from rulelearn.learners.bayes_net.sample import Codes, Structure, Tables
 from rulelearn.probability.network import Network, Node
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
@@ -36,7 +36,7 @@ class Variable:
     def codes(self, attribute: Attribute) -> Codes:
         """Each row's state. A value that is no state is missing."""
         if self.cuts is not None and isinstance(attribute, Numeric):
-            return binned(attribute, self.cuts)
+            return intervals_of(attribute, self.cuts)
         return as_nominal(attribute).recoded(self.states)
 
 

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.features.discretisation import binned, mdl_cuts, quantile_cuts
+from rulelearn.features.discretisation import intervals_of, mdl_cuts, quantile_cuts
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric
 from rulelearn.values import sort_key
 
@@ -81,7 +81,7 @@ class IntervalsField(Field):
     def __init__(self, numeric: Numeric, classes: Nominal) -> None:
         cuts = {*mdl_cuts(numeric, classes.codes), *quantile_cuts(numeric, _QUANTILES)}
         self.cuts = sorted(cuts, key=sort_key)
-        super().__init__(numeric, binned(numeric, self.cuts), len(self.cuts) + 1)
+        super().__init__(numeric, intervals_of(numeric, self.cuts), len(self.cuts) + 1)
 
     def _around(self, place: int, chance: Random) -> int:
         """Everything above some cut, or everything below."""

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from rulelearn.core.distributions import entropy
-from rulelearn.features.discretisation import binned, quantile_cuts
+from rulelearn.core.distributions import information_gain
+from rulelearn.features.discretisation import intervals_of, quantile_cuts
 from rulelearn.learners.knn.scanning import Integers
 from rulelearn.tasks.attributes import Attribute, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
@@ -34,21 +34,16 @@ def weights(examples: AttributeView, target: Attribute, kind: str) -> list[float
     if kind == "equal":
         return equal
     classes = _groups(target)
-    found = [_gain(_groups(each), classes, kind == "gain_ratio") for each in examples.attributes]
+    gains = [information_gain(_groups(each), classes, kind == "gain_ratio") for each in examples.attributes]
+    found = [_rounded(gain) if gain > 1e-12 else 0.0 for gain in gains]
     return found if any(found) else equal
-
-
-def _gain(groups: Integers, classes: Integers, as_ratio: bool) -> float:
-    split = entropy(groups)
-    gain = split + entropy(classes) - entropy(groups * (classes.max() + 1) + classes)
-    return _rounded(gain / split if as_ratio else gain) if gain > 1e-12 else 0.0
 
 
 def _groups(attribute: Attribute) -> Integers:
     """Numbers fall in intervals of equal frequency. The missing values are group 0."""
     if isinstance(attribute, Numeric):
         bins = min(math.isqrt(len(attribute.numbers)) + 1, _MOST_BINS)
-        return binned(attribute, quantile_cuts(attribute, bins)).astype(np.intp) + 1
+        return intervals_of(attribute, quantile_cuts(attribute, bins)).astype(np.intp) + 1
     return as_nominal(attribute).codes.astype(np.intp) + 1
 
 

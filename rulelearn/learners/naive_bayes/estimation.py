@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from rulelearn.errors import LimitError
-from rulelearn.features.discretisation import Numbers, binned, interval_names, mdl_cuts
+from rulelearn.features.discretisation import Numbers, interval_names, intervals_of, mdl_cuts
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import setting
 from rulelearn.models.parameters import parameter_facts
@@ -81,7 +81,7 @@ def _likelihoods(attribute: Attribute, classes: Nominal, settings: NaiveBayesSet
         yield from _gaussians(attribute.numbers, classes)
     elif cuts := mdl_cuts(attribute, classes.codes):
         yield from (("cut", (cut,)) for cut in cuts)
-        intervals = Nominal(attribute.name, interval_names(cuts), binned(attribute, cuts))
+        intervals = Nominal(attribute.name, interval_names(cuts), intervals_of(attribute, cuts))
         yield from _m_estimates(intervals, classes, settings)
 
 

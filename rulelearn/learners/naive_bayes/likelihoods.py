@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.features.discretisation import Numbers, binned, interval_names, read_cuts
+from rulelearn.features.discretisation import Numbers, interval_names, intervals_of, read_cuts
 from rulelearn.language.printer import show
 from rulelearn.models.parameters import FactTable, Parameters
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Numeric, as_nominal
@@ -31,7 +31,7 @@ class Discrete:
 
     def _codes(self, attribute: Attribute) -> NDArray[np.int32]:
         if isinstance(attribute, Numeric):
-            return binned(attribute, self.cuts)
+            return intervals_of(attribute, self.cuts)
         return as_nominal(attribute).recoded(self.values)
 
 

@@ -1,15 +1,15 @@
 """The rules for one class, after RIPPER (Cohen 1995): cover, optimise, and keep what shortens the description."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import attrgetter
 from typing import NamedTuple, Self
 
+from rulelearn.core.distributions import log_choose
 from rulelearn.learners.rules.covering import cover
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.progress import trace
-from rulelearn.search.table.candidates import Candidate, ClassExamples, log_choose
+from rulelearn.search.table.candidates import Candidate, ClassExamples
 from rulelearn.search.table.one_rule import RuleSearch, trace_rule
 
 _SLACK_BITS = 64
@@ -45,7 +45,7 @@ class RuleSet:
         rest, weight = self.uncovered.rows, self.examples.weight
         sides = map(self.examples.tally, (self.examples.rows & ~rest, rest))
         exceptions = sum(log_choose(weight * (side.positives + side.cost), weight * side.positives) for side in sides)
-        return _REDUNDANCY * self.price + exceptions / math.log(2)
+        return _REDUNDANCY * self.price + exceptions
 
     def is_shorter_than(self, other: Self) -> bool:
         return self.bits < other.bits - _ROUNDING_BITS

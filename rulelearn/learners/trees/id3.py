@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.distributions import entropy
+from rulelearn.core.distributions import entropy, information_gain
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
@@ -56,7 +56,7 @@ def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:
         if not node.wrong or len(path) == _MOST_DEPTH:
             continue
         own = labels[rows]
-        trace.info("%s: %d rows, entropy %.3f", ", ".join(path) or "root", len(rows), entropy(own))
+        trace.info("%s: %d rows, entropy %.3f", ", ".join(path) or "root", len(rows), entropy(np.bincount(own)))
         partitions = [found for each in task.view.attributes if (found := _partition(each, rows, labels))]
         if not partitions:
             continue
@@ -73,10 +73,7 @@ def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:
 
 def _merit(partition: Partition, labels: Labels, criterion: str) -> float:
     """Rounded, so that of equal attributes the first wins."""
-    split_information = entropy(partition.places)
-    jointly = entropy(partition.places * (int(labels.max()) + 1) + labels)
-    gain = max(entropy(labels) + split_information - jointly, 0.0)
-    merit = gain if criterion == "gain" else gain / split_information
+    merit = information_gain(partition.places, labels, as_ratio=criterion == "gain_ratio")
     trace.info("  %s: %s %.3f", partition.attribute.name, criterion.replace("_", " "), merit)
     return round(merit, 12)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rulelearn.core.distributions import n_log_n
 from rulelearn.learners.trees import sweeps
 from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
@@ -56,7 +57,7 @@ class SortedRows:
         for line, attribute in zip(self._lines, attributes, strict=True):
             line[:] = _line(attribute if rows is None else attribute.take(rows))
         self._is_numeric = np.array([isinstance(each, Numeric) for each in attributes], bool)
-        self._bits = np.arange(size + 1) * np.log2(np.arange(size + 1).clip(1))
+        self._bits = n_log_n(np.arange(size + 1))
         self._gains, self._parts = np.empty(len(attributes)), np.empty((len(attributes), 2), np.int64)
         self._is_inside, self._spare = np.empty(size, np.uint8), np.empty(size, np.int64)
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, count, pack
+from rulelearn.core.distributions import log_choose
 from rulelearn.tasks.attributes import Condition, Nominal
 
 
@@ -61,7 +62,7 @@ class Candidate:
         # Each further positive is less likely by at least this ratio, so a geometric series bounds the tail.
         excluded = general.positives - self.positives
         ratio = excluded * self.wrong / ((self.positives + 1) * (general.wrong - self.wrong + 1))
-        return max(-(exactly - math.log(1 - ratio)) / math.log(2), 0.0)
+        return max(math.log2(1 - ratio) - exactly, 0.0)
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,3 @@ class ClassExamples:
         if len(self.costs) == 1:
             return Candidate(steps, rows, covered, positives, covered - positives)
         return Candidate(steps, rows, covered, positives, math.fsum(count(rows & self.rivals) * self.costs))
-
-
-def log_choose(total: float, chosen: float) -> float:
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)

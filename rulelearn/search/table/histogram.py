@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from rulelearn.core.kernel import kernel
 from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.bins import binned
 
 _MOST_RANGES = 255
 _MOST_VALUES = 4096
-_SAMPLE_FOR_RANGES = 100_000
 _CELLS_WORTH_A_KERNEL = 200_000
 
 
@@ -64,14 +64,14 @@ def _tally(
             counts[starts[column] + cells[row, column], side] += 1
 
 
-def _binned(attribute: Attribute) -> tuple[NDArray[np.intp], NDArray[np.float64] | NDArray[np.intp]]:
+def _binned(attribute: Attribute) -> tuple[NDArray[np.integer], NDArray[np.float64] | NDArray[np.intp]]:
     match attribute:
         case Flag():
             return attribute.truths.astype(np.intp), np.zeros(1, np.intp)
         case Nominal():
             return _value_bins(attribute.codes, len(attribute.values))
         case Numeric():
-            cells, lows = _range_bins(attribute.order)
+            cells, lows = binned(attribute.order, _MOST_RANGES)
             if attribute.words:
                 cells[attribute.words.codes != MISSING] = len(lows) + 1
             return cells, lows
@@ -84,18 +84,3 @@ def _value_bins(codes: NDArray[np.int32], value_count: int) -> tuple[NDArray[np.
     bin_of = np.full(value_count + 1, len(kept) + 1)
     bin_of[kept], bin_of[MISSING] = np.arange(1, len(kept) + 1), 0
     return bin_of[codes], kept
-
-
-def _range_bins(numbers: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """A bin for each number or, if they are many, bins of about equal weight."""
-    is_known = ~np.isnan(numbers)
-    known = numbers[is_known]
-    sample = np.sort(known[:: len(known) // _SAMPLE_FOR_RANGES + 1])
-    lows = np.unique(sample)
-    if len(lows) > _MOST_RANGES:
-        # Half the edges go by rows and half by distinct values, lest one frequent value take nearly all.
-        shares = np.linspace(0, 1, _MOST_RANGES // 2, endpoint=False)
-        lows = np.union1d(sample[(shares * len(sample)).astype(int)], lows[(shares * len(lows)).astype(int)])
-    if len(known):
-        lows = np.union1d(lows, [known.min(), known.max()])
-    return np.searchsorted(lows, numbers, side="right") * is_known, lows
