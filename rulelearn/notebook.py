@@ -1,20 +1,23 @@
 """HTML for a notebook's display. Whatever is shown is escaped, and kept from being read as mathematics."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 
-_VERBATIM = "tex2jax_ignore mathjax_ignore"
+_CODE = '<pre class="tex2jax_ignore mathjax_ignore">{{ text }}</pre>'
+_TABLE = """<div class="tex2jax_ignore mathjax_ignore"><table>
+<thead><tr>{% for column in columns %}<th>{{ column }}</th>{% endfor %}</tr></thead>
+<tbody>{% for row in rows %}<tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}</tbody>
+</table><p>{{ footnote }}</p></div>"""
 
 
 def code_html(text: str) -> str:
-    return f'<pre class="{_VERBATIM}">{escape(text)}</pre>'
+    return _render(_CODE, text=text)
 
 
 def table_html(columns: Sequence[str], rows: Iterable[Sequence[str]], footnote: str) -> str:
-    body = "".join(_row("td", row) for row in rows)
-    table = f"<table><thead>{_row('th', columns)}</thead><tbody>{body}</tbody></table>"
-    return f'<div class="{_VERBATIM}">{table}<p>{escape(footnote)}</p></div>'
+    return _render(_TABLE, columns=columns, rows=rows, footnote=footnote)
 
 
-def _row(tag: str, cells: Sequence[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+def _render(template: str, **values: object) -> str:
+    from jinja2 import Environment
+
+    return Environment(autoescape=True).from_string(template).render(values)

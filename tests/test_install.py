@@ -52,5 +52,7 @@ def test_the_main_job_runs(requirement, tmp_path):
     assert rulelearn("query", "kb/family.dl", "ancestor.dl", "-q", "ancestor(X, max)", "--count") == "8\n"
     rulelearn("learn", "kb/tennis.csv", "--target", "play", "-o", "play.dl")
     assert len(rulelearn("predict", "play.dl", "kb/tennis.csv", "--format", "csv").splitlines()) == 15
+    rulelearn("report", "play.dl", "kb/tennis.csv", "-o", "play.html")
+    assert "<svg" in (elsewhere / "play.html").read_text(encoding="utf-8")
     where = call(scripts / "python", "-c", "import rulelearn; print(rulelearn.__file__)", cwd=elsewhere)
     assert where.startswith(str(tmp_path))

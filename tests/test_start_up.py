@@ -18,9 +18,9 @@ print(*sys.modules)
 """
 
 
-def test_a_small_knowledge_base_imports_neither_numba_nor_duckdb():
+def test_a_small_knowledge_base_imports_no_heavy_library():
     done = subprocess.run([sys.executable, "-c", SMALL], cwd=ROOT, capture_output=True, text=True, check=True)
-    assert not {"numba", "llvmlite", "duckdb"} & set(done.stdout.split())
+    assert not {"numba", "llvmlite", "duckdb", "jinja2", "leather", "pygraphviz"} & set(done.stdout.split())
 
 
 @pytest.fixture

@@ -105,7 +105,7 @@ class RowCases:
         keys, truths = self._keys[chosen], view.dictionary.encode_all([self.truths[case] for case in chosen])
         order = np.argsort(keys)
         for rule in view.rules(defines):
-            fired = view.solve(rule.body, rule.head.terms, rule.origin).columns
+            fired = view.solve(rule.body, rule.head.terms).columns
             rows, values = fired[:, np.isin(fired[0], keys)]
             cases = order[np.searchsorted(keys, rows, sorter=order)]
             yield Firing(rule, cases, truths[cases] == values, view.is_ordered(defines))

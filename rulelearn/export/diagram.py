@@ -42,3 +42,13 @@ def diagram(rules: Sequence[tuple[Sequence[Question], Outcome]], fallback: Outco
                 path.append(decision)
         path[-1].yes = outcome
     return top.yes
+
+
+def breadth_first(first: Step) -> list[Step]:
+    steps, seen = [first], {first}
+    for step in steps:
+        for following in (step.yes, step.no) if isinstance(step, Decision) else ():
+            if following not in seen:
+                seen.add(following)
+                steps.append(following)
+    return steps

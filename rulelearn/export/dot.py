@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulelearn.export.diagram import Decision, Outcome, Step, diagram
+from rulelearn.export.diagram import Decision, Outcome, Step, breadth_first, diagram
 from rulelearn.export.questions import questions
 from rulelearn.language.printer import show
 from rulelearn.language.spelling import printable
@@ -52,24 +52,21 @@ def _first_step(model: SavedModel, rules: Sequence[Rule], redefined: set[Predica
     columns = {name for name in names if Predicate(name, 2) not in redefined}
     is_a_row = "" if Predicate("row", 1) in redefined else show(Atom("row", rules[0].head.terms[:1]))
     entries = [
-        ([each for each in questions(rule, columns) if each.text != is_a_row], Outcome(show(rule.head.terms[1])))
-        for rule in rules
+        ([each for each in asked if each.text != is_a_row], Outcome(show(rule.head.terms[1])))
+        for rule, asked in zip(rules, questions(rules, columns), strict=True)
     ]
     return diagram(entries, Outcome("(no prediction)"))
 
 
 def _steps(first: Step) -> Iterator[str]:
-    steps, numbers = [first], {first: 0}
-    for step in steps:
+    numbers = {step: number for number, step in enumerate(breadth_first(first))}
+    for step, number in numbers.items():
         if isinstance(step, Decision):
-            yield f"  n{numbers[step]} [shape=box, label={quoted(step.question.text)}];\n"
-            for answer, following in (("yes", step.yes), ("no", step.no)):
-                if following not in numbers:
-                    numbers[following] = len(steps)
-                    steps.append(following)
-                yield f"  n{numbers[step]} -> n{numbers[following]} [label={answer}];\n"
+            yield f"  n{number} [shape=box, label={quoted(step.question.text)}];\n"
+            yield f"  n{number} -> n{numbers[step.yes]} [label=yes];\n"
+            yield f"  n{number} -> n{numbers[step.no]} [label=no];\n"
         else:
-            yield f"  n{numbers[step]} [style=filled, label={quoted(step.text)}];\n"
+            yield f"  n{number} [style=filled, label={quoted(step.text)}];\n"
 
 
 def quoted(*lines: str, ending: str = "") -> str:

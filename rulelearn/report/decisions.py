@@ -2,30 +2,28 @@
 
 from dataclasses import replace
 
-from rulelearn.export.diagram import Decision, Outcome, Step, diagram
+from rulelearn.export.diagram import Decision, Outcome, Step, breadth_first, diagram
 from rulelearn.export.dot import row_rules
 from rulelearn.export.questions import Question, questions
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Aggregate, Atom, Predicate, Rule, Variable, atoms, outer_variables
-from rulelearn.report.graphs import Arrow, Box, drawing
-from rulelearn.report.markup import Markup, figure, note, section
-from rulelearn.report.rules import scored_rules
+from rulelearn.report.graphs import Box, drawing
+from rulelearn.report.rendering import Picture, figure
 from rulelearn.report.subject import Subject
 from rulelearn.report.wording import Wording
 
 _MOST_QUESTIONS = 24
 
 
-def decisions_section(subject: Subject) -> Markup | None:
+def decision_diagram(subject: Subject) -> Picture | None:
     """None unless the model is an ordered list that asks something of a row."""
-    view, rules = subject.view, row_rules(scored_rules(subject))
-    is_of_rows = rules and (subject.table or rules[0].head.predicate != subject.model.header.defines)
-    if not (is_of_rows and view.is_ordered(rules[0].head.predicate)):
+    view, header, rules = subject.view, subject.model.header, row_rules(subject.rules)
+    if not (rules and subject.is_ordered and (subject.table or rules[0].head.predicate != header.defines)):
         return None
     used = {atom.predicate for rule in rules for atom in atoms(*rule.body)}
-    single = {each.name for each in used if _has_one_value(view, each)}
-    name = subject.model.header.target or subject.model.header.defines.name
-    entries = [(_asked(view, rule, single), _outcome(name, rule)) for rule in rules]
+    asked = questions(rules, {each.name for each in used if _has_one_value(view, each)})
+    name = header.target or header.defines.name
+    entries = [(_worded(view, rule, each), _outcome(name, rule)) for rule, each in zip(rules, asked, strict=True)]
     first = diagram(entries, Outcome("no prediction"))
     return _drawn(first) if isinstance(first, Decision) else None
 
@@ -40,9 +38,9 @@ def _has_one_value(view: Knowledge, predicate: Predicate) -> bool:
     return False
 
 
-def _asked(view: Knowledge, rule: Rule, single: set[str]) -> list[Question]:
+def _worded(view: Knowledge, rule: Rule, asked: list[Question]) -> list[Question]:
     wording = Wording(view, rule.head.terms[0])
-    phrased = ((each, wording.conditions(replace(rule, body=each.literals))) for each in questions(rule, single))
+    phrased = ((each, wording.conditions(replace(rule, body=each.literals))) for each in asked)
     return [replace(each, text=" and ".join(phrases)) for each, phrases in phrased if phrases]
 
 
@@ -52,25 +50,17 @@ def _outcome(name: str, rule: Rule) -> Outcome:
     return Outcome(f"{name}: {text}")
 
 
-def _drawn(first: Decision) -> Markup:
-    """Breadth first, so that of a large diagram the top is shown."""
-    steps: list[Step] = [first]
-    boxes, arrows, asked = {steps[0]: _box(first)}, [], 0
-    for step in steps:
-        if isinstance(step, Outcome):
-            continue
-        if (asked := asked + 1) > _MOST_QUESTIONS:
-            boxes[step].kind = "cut"
-            continue
-        for answer, following in (("yes", step.yes), ("no", step.no)):
-            if following not in boxes:
-                boxes[following] = _box(following)
-                steps.append(following)
-            arrows.append(Arrow(boxes[step], boxes[following], answer))
-    cut = " Only the top is drawn: more follows each dashed box." * (asked > _MOST_QUESTIONS)
-    picture = drawing(list(boxes.values()), arrows, "A decision diagram")
-    return section("How it decides", note(f"Start at the top, and follow the answers.{cut}"), picture)
+def _drawn(first: Decision) -> Picture:
+    decisions = [each for each in breadth_first(first) if isinstance(each, Decision)]
+    top = decisions[:_MOST_QUESTIONS]
+    edges = [edge for each in top for edge in ((each, each.yes, "yes"), (each, each.no, "no"))]
+    boxes = {step: _box(step, top) for step in (first, *(head for _, head, _ in edges))}
+    cut = " Only the top is drawn: more follows each dashed box." if len(top) < len(decisions) else ""
+    guide = f"Start at the top, and follow the answers.{cut}"
+    return Picture("How it decides", guide, drawing(boxes, edges, "A decision diagram"))
 
 
-def _box(step: Step) -> Box:
-    return Box(step.question.text) if isinstance(step, Decision) else Box(step.text, "outcome")
+def _box(step: Step, followed: list[Decision]) -> Box:
+    if isinstance(step, Outcome):
+        return Box(step.text, "outcome")
+    return Box(step.question.text, "" if step in followed else "cut")

@@ -1,73 +1,63 @@
-"""The page: which sections a model gets, and in what order."""
+"""Gathers what the page shows. `templates/page.html` says in what order."""
 
-from collections.abc import Iterator
+from collections import Counter
 from pathlib import PurePath
+from typing import NamedTuple
 
 from rulelearn.errors import TaskError
 from rulelearn.evaluation.dispatch import evaluate
 from rulelearn.evaluation.request import Request
-from rulelearn.evaluation.result import Evaluation
+from rulelearn.evaluation.scores import Score
 from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
-from rulelearn.report import figures
-from rulelearn.report.examples import examples_section, mistakes_section
-from rulelearn.report.markup import Content, Markup, folded, note, section, tag
-from rulelearn.report.pictures import associations_picture, picture
-from rulelearn.report.provenance import provenance
-from rulelearn.report.rules import associations_section, rules_section
-from rulelearn.report.style import STYLE
-from rulelearn.report.subject import Subject, subject_of
-from rulelearn.report.terms import terms_section
+from rulelearn.report.examples import examples, mistakes
+from rulelearn.report.pictures import pictures
+from rulelearn.report.provenance import overlap
+from rulelearn.report.rendering import render
+from rulelearn.report.rules import association_rows, rule_rows
+from rulelearn.report.subject import subject_of
+from rulelearn.report.terms import terms
 from rulelearn.sources.options import TableOptions
+from rulelearn.values import Value
 
-_MOST_LINES = 200
-_MOST_FILES = 8
-_HEAD = Markup(
-    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-)
+_MOST_CLASSES = 12
+
+
+class Confusion(NamedTuple):
+    columns: list[Value]
+    rows: dict[Value, list[int]]
 
 
 def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | None = None) -> str:
     """One HTML page about the model on some data. `training` is the data that it was learned from."""
     with warning_once():
-        subject = subject_of(model, knowledge)
-        if subject.table and not len(subject.table):
+        subject, header = subject_of(model, knowledge), model.header
+        if subject.table is not None and not len(subject.table):
             raise TaskError(f"{subject.table.source} has no rows to report on")
-        title = _title(model)
-        body = tag("body", tag("h1", title), _byline(model, knowledge), _sections(subject, knowledge, training))
-    head = tag("head", _HEAD, tag("title", title), tag("style", STYLE))
-    return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en').source}\n"
-
-
-def _sections(subject: Subject, knowledge: Knowledge, training: Knowledge | None) -> Iterator[Content]:
-    model = subject.model
-    is_scored = subject.labelled or model.header.learner in ("kmeans", "associations")
-    result = evaluate(knowledge, Request(model=model), TableOptions()) if is_scored else None
-    if result:
-        yield provenance(subject, knowledge, training)
-    match result:
-        case Evaluation() if model.header.learner == "associations":
-            yield associations_section(subject, result.rules)
-        case Evaluation() if model.header.learner == "kmeans":
-            yield figures.clustering(result)
-        case Evaluation() if model.header.regresses:
-            yield figures.regression(result, subject)
-            yield rules_section(subject, None)
-        case Evaluation():
-            yield figures.classification(result, subject)
-            yield rules_section(subject, result.scores["model"].rules)
-        case _ if model.is_distribution:
-            yield note("This model has no target, so it makes no predictions to score.")
-        case _:
-            yield figures.unlabelled(subject)
-            yield rules_section(subject, None)
-    yield terms_section(subject)
-    yield associations_picture(result.rules) if result and model.header.learner == "associations" else picture(subject)
-    yield examples_section(subject)
-    yield mistakes_section(subject)
-    yield _text(model)
+        is_unsupervised = header.learner in ("kmeans", "associations")
+        is_scored = subject.labelled or is_unsupervised
+        result = evaluate(knowledge, Request(model=model), TableOptions()) if is_scored else None
+        classified = result.scores["model"] if result and not (is_unsupervised or header.regresses) else None
+        associations = result.rules if result and header.learner == "associations" else ()
+        page = render(
+            "page.html",
+            subject=subject,
+            title=_title(model),
+            source=PurePath(model.source).name,
+            files=list(knowledge.files),
+            result=result,
+            overlap=overlap(subject, knowledge, training) if result and training else None,
+            confusion=classified and _confusion(classified),
+            guesses=Counter(subject.guesses),
+            rules=association_rows(subject, associations) if associations else rule_rows(subject, classified),
+            rule_count=len(associations or subject.rules),
+            terms=terms(subject),
+            pictures=list(pictures(subject, associations)),
+            examples=examples(subject),
+            mistakes=mistakes(subject),
+        )
+    return f"{page}\n"
 
 
 def _title(model: SavedModel) -> str:
@@ -79,15 +69,14 @@ def _title(model: SavedModel) -> str:
     return (not is_unary and unsupervised.get(header.learner)) or f"Deriving {header.defines}"
 
 
-def _byline(model: SavedModel, knowledge: Knowledge) -> Markup:
-    names = [path.name for path in knowledge.files]
-    if len(names) > _MOST_FILES:
-        names[_MOST_FILES:] = [f"and {len(names) - _MOST_FILES:,} more"]
-    learner = f", by the learner {model.header.learner}" if model.header.learner else ""
-    return note(f"Model: {PurePath(model.source).name}{learner}. Data: {', '.join(names)}.")
-
-
-def _text(model: SavedModel) -> Markup:
-    lines = model.text.splitlines()
-    extent = f"The first {_MOST_LINES} of {len(lines):,} lines" if len(lines) > _MOST_LINES else "The whole text"
-    return section("The model file", folded(extent, tag("pre", "\n".join(lines[:_MOST_LINES]))))
+def _confusion(score: Score) -> Confusion:
+    """Of many classes the commonest are shown, and the others share a column."""
+    sizes: Counter[Value] = Counter()
+    for (truth, _), number in score.confusion.items():
+        sizes[truth] += number
+    commonest = set(sorted(score.classes, key=lambda each: -sizes[each])[:_MOST_CLASSES])
+    shown = [each for each in score.classes if each in commonest]
+    rows = {truth: [score.confusion.get((truth, guess), 0) for guess in shown] for truth in shown}
+    if all(guess in commonest for _, guess in score.confusion):
+        return Confusion(shown, rows)
+    return Confusion([*shown, "other or none"], {truth: [*row, sizes[truth] - sum(row)] for truth, row in rows.items()})

@@ -1,93 +1,68 @@
-"""Scatter plots and bars as SVG."""
+"""Plots as SVG, drawn by leather. It writes text as text, and the page's CSS overrides its fonts."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from xml.etree.ElementTree import tostring
 
 import numpy as np
-from numpy.typing import NDArray
+from leather import Axis, Chart, Linear
+from markupsafe import Markup
+from numpy.typing import ArrayLike, NDArray
 
-from rulelearn.report.markup import Content, Markup, clipped, figure, note, tag
+from rulelearn.language.spelling import printable
+from rulelearn.report.rendering import clipped, figure
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#777777")
 """After Okabe and Ito's, which most colour-blind readers can tell apart."""
-_MOST_POINTS = 1500
-_LEFT, _RIGHT, _TOP, _BOTTOM = 80, 690, 12, 350
+_WIDTH = 720
 _LARGEST = 1e300
+_FRAME = Markup('<svg class="plot" viewBox="0 16 {} {}" role="img" aria-label="{}">{}</svg>')
 
 
-@dataclass(frozen=True)
-class Axis:
-    title: str
-    numbers: NDArray[np.float64]
+def plot(x_title: str, y_title: str, series: Mapping[str, ArrayLike], *, lines: bool = False) -> Markup:
+    """Each series is pairs of x and y, drawn as dots or as a line. Several get a legend."""
+    points = {name: np.clip(each, -_LARGEST, _LARGEST) for name, each in series.items() if np.size(each)}
+    xs, ys = np.concatenate(list(points.values())).T
+    (x_scale, x_axis, x_unit), (y_scale, y_axis, y_unit) = _axis(x_title, xs), _axis(y_title, ys)
+    chart = Chart()
+    chart.set_x_scale(x_scale)
+    chart.set_x_axis(x_axis)
+    chart.set_y_scale(y_scale)
+    chart.set_y_axis(y_axis)
+    add_series = chart.add_line if lines else chart.add_dots
+    for (name, pairs), colour in zip(points.items(), cycle(COLOURS)):
+        add_series((pairs / (x_unit, y_unit)).tolist(), None, None, _label(name), colour)
+    return _svg(chart, 450, f"{y_title} against {x_title}")
 
 
-class _Scale:
-    def __init__(self, numbers: NDArray[np.float64], start: float, end: float) -> None:
-        low, high = (float(each) for each in np.clip([numbers.min(), numbers.max()], -_LARGEST, _LARGEST))
-        margin = max((high - low) * 0.05, abs(high) * 1e-9, 1 / _LARGEST) if high > low else abs(high) * 0.1 + 1
-        self._low, self._high, self._start, self._end = low - margin, high + margin, start, end
-
-    def __call__(self, number: float) -> float:
-        return self._start + (number - self._low) / (self._high - self._low) * (self._end - self._start)
-
-    def ticks(self) -> list[float]:
-        rough = (self._high - self._low) / 7
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = next(unit * each for each in (1, 2, 5, 10) if unit * each >= rough)
-        return [step * each for each in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)]
+def right_and_wrong(counts: Sequence[tuple[object, int, int]], description: str) -> Markup:
+    """A bar for each name, of its two counts laid end to end."""
+    # Leather tells bars apart by their labels, so it is given their places, and the labels only for the ticks.
+    labels = [f"{_label(str(name))}: {right:,} + {wrong:,}" for name, right, wrong in counts]
+    chart = Chart()
+    chart.add_bars([(a + b, str(at)) for at, (_, a, b) in enumerate(counts)], name="wrong", fill_color=COLOURS[1])
+    chart.add_bars([(a, str(at)) for at, (_, a, _) in enumerate(counts)], name="right", fill_color=COLOURS[0])
+    chart.add_x_axis(tick_formatter=lambda tick, *_: figure(float(tick)))
+    chart.add_y_axis(tick_formatter=lambda place, *_: labels[int(place)])
+    return _svg(chart, 28 * len(counts) + 110, description)
 
 
-def scatter(across: Axis, up: Axis, groups: Sequence[int] = (), level: float | None = None) -> Content:
-    """`groups` give the points their colours, and a line is drawn across at `level`."""
-    total = len(across.numbers)
-    chosen = np.sort(np.random.default_rng(0).permutation(total)[:_MOST_POINTS]).tolist()
-    x = _Scale(across.numbers, _LEFT, _RIGHT)
-    y = _Scale(up.numbers if level is None else np.append(up.numbers, level), _BOTTOM, _TOP)
-    points = (
-        tag("circle", cx=x(across.numbers[at]), cy=y(up.numbers[at]), r=3.5, fill=_colour(groups[at] if groups else 0))
-        for at in chosen
-    )
-    line = () if level is None else tag("path", d=f"M{_LEFT} {y(level):.1f}H{_RIGHT}", class_="arrow")
-    titles = (
-        tag("text", across.title, x=(_LEFT + _RIGHT) / 2, y=_BOTTOM + 40),
-        tag("text", up.title, transform=f"translate(14 {(_TOP + _BOTTOM) / 2}) rotate(-90)"),
-    )
-    picture = _plot(f"{up.title} against {across.title}", _BOTTOM + 50, _grid(x, y), line, points, titles)
-    return picture, note(f"{len(chosen):,} of {total:,} points, drawn at random.") if len(chosen) < total else ()
+def _axis(title: str, numbers: NDArray[np.float64]) -> tuple[Linear, Axis, float]:
+    """It counts in a power of ten, as leather finds no ticks for a range that is huge, tiny or empty."""
+    low, high = float(numbers.min()), float(numbers.max())
+    if high - low <= max(abs(high) * 1e-6, 1 / _LARGEST):
+        low, high = low - abs(low) / 10 - 1, high + abs(high) / 10 + 1
+    unit = 10.0 ** int(np.floor(np.log10(high - low)))
+    axis = Axis(name=_label(title, 60), tick_formatter=lambda tick, *_: figure(float(tick) * unit))
+    return Linear(low / unit, high / unit), axis, unit
 
 
-def bars(names: Sequence[str], parts: Sequence[Sequence[int]], description: str) -> Markup:
-    """A bar for each name, of parts laid end to end."""
-    unit, shapes = 400 / max(map(sum, parts)), []
-    for place, (name, sizes) in enumerate(zip(names, parts, strict=True)):
-        left, top = 180.0, 28 * place + 4
-        shapes.append(tag("text", clipped(name, 24), x=left - 8, y=top + 15, class_="end"))
-        for part, size in enumerate(sizes):
-            shapes.append(tag("rect", x=left, y=top, width=size * unit, height=20, fill=_colour(part)))
-            left += size * unit
-        shapes.append(tag("text", " + ".join(f"{each:,}" for each in sizes), x=left + 8, y=top + 15, class_="start"))
-    return _plot(description, 28 * len(names) + 4, shapes)
+def _label(text: str, most: int = 24) -> str:
+    return clipped(printable(text), most)
 
 
-def legend(names: Sequence[str]) -> Markup:
-    """What is past the last colour shares it."""
-    names = names if len(names) <= len(COLOURS) else [*names[: len(COLOURS) - 1], "all others"]
-    return note((tag("span", " ● ", style=f"color:{_colour(at)}"), name) for at, name in enumerate(names))
-
-
-def _colour(group: int) -> str:
-    return COLOURS[min(group, len(COLOURS) - 1)]
-
-
-def _grid(x: _Scale, y: _Scale) -> Iterator[Markup]:
-    for tick in x.ticks():
-        yield tag("path", d=f"M{x(tick):.1f} {_TOP}V{_BOTTOM}", class_="grid")
-        yield tag("text", figure(tick), x=x(tick), y=_BOTTOM + 18)
-    for tick in y.ticks():
-        yield tag("path", d=f"M{_LEFT} {y(tick):.1f}H{_RIGHT}", class_="grid")
-        yield tag("text", figure(tick), x=_LEFT - 8, y=y(tick) + 4, class_="end")
-
-
-def _plot(description: str, height: int, *content: Content) -> Markup:
-    return tag("svg", content, viewBox=f"0 0 720 {height}", style="max-width:720px", role="img", aria_label=description)
+def _svg(chart: Chart, height: int, description: str) -> Markup:
+    group = chart.to_svg_group(_WIDTH, height)
+    for dot in group.iter("circle"):
+        dot.attrib.update({name: f"{float(dot.attrib[name]):.1f}" for name in ("cx", "cy")})  # it writes 28 digits
+    return _FRAME.format(_WIDTH, height - 40, printable(description), Markup(tostring(group, encoding="unicode")))

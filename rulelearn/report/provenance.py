@@ -1,36 +1,22 @@
 """Whether the figures are from training data. A model does not record its rows, so only their sources can tell."""
 
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from rulelearn.errors import TaskError
 from rulelearn.knowledge import Knowledge
-from rulelearn.report.markup import Markup, tag
 from rulelearn.report.subject import Subject, column_values, subject_of
 from rulelearn.sources.table import Table
 
-_TOO_GOOD = "Expect the model to do worse on new data."
+
+class Overlap(NamedTuple):
+    shared: int
+    total: int
 
 
-def provenance(subject: Subject, knowledge: Knowledge, training: Knowledge | None) -> Markup:
-    nouns = "examples" if subject.noun == "example" else "rows"
-    if training is None:
-        return _banner(
-            f"It is not known whether these are training {nouns}.",
-            f"If the model was learned from these {nouns}, its figures here are likely too good. "
-            "Making the report with --trained-on settles it.",
-        )
+def overlap(subject: Subject, knowledge: Knowledge, training: Knowledge) -> Overlap:
     own, seen = _both(subject, knowledge, training)
-    shared, total = sum(map(set(seen).__contains__, own)), len(own)
-    if shared == total:
-        return _banner(f"These are training {nouns}.", f"Every one is in the training data. {_TOO_GOOD}")
-    if shared:
-        repeats = f"{shared:,} of {total:,} are the same as one in the training data, and may flatter the model."
-        return _banner(f"Some of these may be training {nouns}.", repeats)
-    return _banner(f"These are not training {nouns}.", "None is the same as one in the training data.", "sound")
-
-
-def _banner(verdict: str, reason: str, kind: str = "doubtful") -> Markup:
-    return tag("p", tag("strong", verdict), " ", reason, class_=f"banner {kind}")
+    return Overlap(sum(map(set(seen).__contains__, own)), len(own))
 
 
 def _both(subject: Subject, knowledge: Knowledge, training: Knowledge) -> tuple[Sequence[Hashable], Sequence[Hashable]]:

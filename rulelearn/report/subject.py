@@ -9,7 +9,7 @@ import numpy as np
 from rulelearn.evaluation.examples import ExampleCases
 from rulelearn.evaluation.trials import hushed
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom
+from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 from rulelearn.tasks.relational import relational_task
@@ -34,6 +34,28 @@ class Subject:
     @cached_property
     def labelled(self) -> list[int]:
         return [case for case, truth in enumerate(self.truths) if truth is not None]
+
+    @cached_property
+    def wrong(self) -> list[int]:
+        return [case for case in self.labelled if self.truths[case] != self.guesses[case]]
+
+    @property
+    def has_clauses(self) -> bool:
+        """Whether the model predicts by rules, and not from facts that hold its parameters."""
+        return not (self.model.header.reading or self.model.is_distribution)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Those of the model's predicate, or of the classifier through which a table learner defines a unary one."""
+        defines = self.model.header.defines
+        rules = self.view.rules(defines) if self.has_clauses else []
+        classifier = Predicate(f"predicted_{defines.name}", 2)
+        calls = [atom.predicate for rule in rules for atom in atoms(*rule.body)]
+        return self.view.rules(classifier) if defines.arity == 1 and calls == [classifier] else rules
+
+    @property
+    def is_ordered(self) -> bool:
+        return bool(self.rules) and self.view.is_ordered(self.rules[0].head.predicate)
 
     def atom(self, case: int) -> Atom:
         """What the model derives of a case or, where it says nothing, fails to."""

@@ -2,54 +2,50 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from rulelearn.language.syntax import Predicate, Rule
-from rulelearn.plurals import counted
-from rulelearn.report.markup import Content, folded, note, percent, plain, section, table, tag
-from rulelearn.report.rules import code, joined, scored_rules
+from rulelearn.report.rendering import percent
+from rulelearn.report.rules import Sentence
 from rulelearn.report.subject import Subject
 from rulelearn.report.wording import Wording
 
 _MOST_HELPERS = 40
-_MOST_UNFOLDED = 6
 _MOST_CLAUSES = 8
 
 
-def terms_section(subject: Subject) -> Content:
-    own = {subject.model.header.defines, *(rule.head.predicate for rule in scored_rules(subject))}
+class Helper(NamedTuple):
+    clauses: list[Sentence]
+    left_out: int
+    figures: list[str]
+    """The number of rows that it holds of, and their commonest class, as far as these mean something."""
+
+
+def terms(subject: Subject) -> tuple[list[Helper], int]:
+    """The first helpers, and how many there are."""
+    own = {subject.model.header.defines, *(rule.head.predicate for rule in subject.rules)}
     helpers: dict[Predicate, list[Rule]] = {}
-    for each in subject.model.statements:
+    for each in () if subject.model.is_distribution else subject.model.statements:
         if isinstance(each, Rule) and each.body and each.head.predicate not in own:
             helpers.setdefault(each.head.predicate, []).append(each)
-    if not helpers or subject.model.is_distribution:
-        return ()
-    rows = [_helper(subject, rules) for rules in list(helpers.values())[:_MOST_HELPERS]]
-    width = max(map(len, rows))
-    listing = table(["Definition", "Rows", "Commonest true class"][:width], rows)
-    extent = f"The first {len(rows)} of {len(helpers):,}" if len(rows) < len(helpers) else f"All {len(rows)}"
-    return section("Terms that the model uses", listing if len(rows) <= _MOST_UNFOLDED else folded(extent, listing))
+    return [_helper(subject, rules) for rules in list(helpers.values())[:_MOST_HELPERS]], len(helpers)
 
 
-def _helper(subject: Subject, rules: Sequence[Rule]) -> list[Content]:
+def _helper(subject: Subject, rules: Sequence[Rule]) -> Helper:
     helper = rules[0].head.predicate
-    fitting, is_ordered = _rows_fitting(subject, helper), subject.view.is_ordered(helper)
-    definitions: list[Content] = []
+    fitting, clauses = _rows_fitting(subject, helper), []
     for place, rule in enumerate(rules[:_MOST_CLAUSES]):
         wording = Wording(subject.view, rule.head.terms[0] if fitting else None)
-        meaning, conditions = tag("strong", wording.statement(rule.head)), wording.conditions(rule)
-        opening = "Otherwise " * (is_ordered and place > 0)
-        definitions.append(tag("p", opening, meaning, (" if ", joined(conditions)) if conditions else "", code(rule)))
-    if len(rules) > _MOST_CLAUSES:
-        definitions.append(note(f"And {counted(len(rules) - _MOST_CLAUSES, 'more clause')}."))
-    if not fitting:
-        return [definitions]
+        opening = "Otherwise " if place and subject.view.is_ordered(helper) else ""
+        meaning = wording.statement(rule.head)
+        clauses.append(Sentence(rule, opening, wording.conditions(rule), " if ", meaning, concludes_first=True))
+    figures = [f"{len(fitting):,}"] if fitting else []
     classes = Counter(truth for row in fitting if (truth := subject.truths[row]) is not None)
-    if helper.arity != 1 or subject.model.header.regresses or not classes:
-        return [definitions, f"{len(fitting):,}"]
-    [(commonest, number)] = classes.most_common(1)
-    return [definitions, f"{len(fitting):,}", f"{plain(commonest)}, {percent(number / classes.total())}"]
+    if helper.arity == 1 and not subject.model.header.regresses:
+        figures += [f"{truth}, {percent(number / classes.total())}" for truth, number in classes.most_common(1)]
+    return Helper(clauses, len(rules) - len(clauses), figures)
 
 
 def _rows_fitting(subject: Subject, helper: Predicate) -> list[int]:

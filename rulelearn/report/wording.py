@@ -1,9 +1,11 @@
 """Rules in plain words. Names are kept as they are written, as nothing says which are verbs."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rulelearn.export.questions import stray_word
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import (
@@ -19,9 +21,17 @@ from rulelearn.language.syntax import (
     Variable,
     variables,
 )
+from rulelearn.moments import canonical_moment
 from rulelearn.values import significant
 
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
+_DATE_OPERATORS = _OPERATORS | {"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
+_FENCES: dict[tuple[str, Expression], str] = {
+    (">", "0000"): "is a date",
+    ("<=", "9999-12-32"): "is a date",
+    ("<=", sys.float_info.max): "is a number",
+}
+"""The bounds with which a learner keeps out stray words that are too many to name."""
 _FUNCTIONS = {"count": "number", "min": "least", "max": "greatest"}
 
 
@@ -37,8 +47,12 @@ class Wording:
         return list(self._phrases(rule.body, uses))
 
     def _phrases(self, body: Sequence[Literal], uses: Counter[Variable]) -> Iterator[str]:
-        """A cell that is only read to be compared is named in its comparisons, and needs no variable."""
+        """A cell that is only read to be compared is named in its comparisons, and needs no variable.
+
+        That a word fails a bound goes without saying, so the guards after one are left out.
+        """
         tests = [each for each in body if isinstance(each, Comparison) and not list(variables(each.right))]
+        words = list(filter(None, map(stray_word, body)))
         told: list[Literal] = []
         for literal in body:
             if isinstance(literal, Atom) and (cell := self._cell(literal)):
@@ -46,7 +60,9 @@ class Wording:
                 own = [each for each in tests if each.left == value]
                 if isinstance(value, Variable) and own and len(own) == uses[value] - 1:
                     told += own
-                    yield f"{cell} " + " and ".join(f"{_OPERATORS[each.operator]} {show(each.right)}" for each in own)
+                    if any(each.operator not in ("=", "!=") for each in own):
+                        told += [Negation(replace(literal, terms=(literal.terms[0], word))) for word in words]
+                    yield f"{cell} " + " and ".join(dict.fromkeys(_test(each.operator, each.right) for each in own))
                     continue
             if literal not in told and (phrase := self._phrase(literal, uses)):
                 yield phrase
@@ -55,8 +71,10 @@ class Wording:
         match literal:
             case Negation(atom):
                 return self.statement(atom, holds=False)
+            case Comparison(Operation("abs", (value,)), ">=", 0):
+                return f"{show(value)} is a number"
             case Comparison(left, operator, right):
-                return f"{show(left)} {_OPERATORS[operator]} {show(right)}"
+                return f"{show(left)} {_test(operator, right)}"
             case Aggregate(left, operator, function, terms, body):
                 counted = ", ".join(map(show, terms if function == "count" else terms[:1])) or "cases"
                 amount = f"the {_FUNCTIONS.get(function, function)} of {counted}"
@@ -88,8 +106,7 @@ class Wording:
         claim = self.view.catalog.find(atom.predicate)
         if claim and claim.role == "cell" and claim.column:
             return claim.column.header + self._of(atom.terms[0], claim.table.name)
-        is_property = len(atom.terms) == 2 and atom.terms[0] == self.row and not claim
-        if not is_property:
+        if claim or len(atom.terms) != 2 or atom.terms[0] != self.row:
             return ""
         owner = next((each.name for each in self.view.models if atom.name.startswith(f"{each.name}_")), None)
         name = f"the term for {atom.name.removeprefix(f'{owner}_')}" if owner else atom.name
@@ -98,8 +115,16 @@ class Wording:
     def _of(self, row: Term, table: str) -> str:
         if row == self.row:
             return ""
-        has_company = len(self.view.catalog.tables) > 1
-        return f" of {_term(row)}" + f" in {table}" * has_company
+        return f" of {_term(row)} in {table}" if len(self.view.catalog.tables) > 1 else f" of {_term(row)}"
+
+
+def _test(operator: str, right: Expression) -> str:
+    match right:
+        case str() if canonical_moment(right):
+            return f"{_DATE_OPERATORS[operator]} {right}"
+        case Operation("days", (date,)):
+            return f"{_OPERATORS[operator]} the day number of {show(date)}"
+    return _FENCES.get((operator, right)) or f"{_OPERATORS[operator]} {show(right)}"
 
 
 def formula(expression: Expression) -> str:

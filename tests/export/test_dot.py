@@ -60,6 +60,22 @@ def test_the_graph_of_any_list_decides_as_the_list_does(tmp_path, seed):
         assert follow(dot, dict(zip("xyc", row, strict=True))) == predicted.get(number, "(no prediction)")
 
 
+def test_a_bound_on_a_date_is_a_threshold_that_words_fail():
+    dot = dot_of(
+        HEADER
+        + """predicted_kind(R, a) :- c(R, D), D > "2024-05-28 12:00", D <= "2024-07-01".
+        predicted_kind(R, b) :- c(R, D), D > "2024-05-28T06:00:00", not c(R, never)."""
+    )
+    asked = [each.replace('\\"', "") for each in labels(dot).values() if each.startswith("c")]
+    assert asked == ["c > 2024-05-28T06:00:00", "c > 2024-05-28 12:00", "c <= 2024-07-01"]
+
+
+def test_a_bound_that_lets_a_word_pass_is_a_question_of_its_own():
+    rule = 'predicted_kind(R, {}) :- c(R, D), D > "2024-05-28"{}.\n'
+    dot = dot_of(HEADER + rule.format("a", ", not c(R, never)") + rule.format("b", ""))
+    assert {r"c > \"2024-05-28\"", r"c(R, D), D > \"2024-05-28\""} <= set(labels(dot).values())
+
+
 def test_the_rules_of_a_tree_give_a_tree(tmp_path):
     knowledge = knowledge_of(tmp_path, things=csv_text(**random_columns(0, 200)))
     model = learn(knowledge, target="kind", learner="tree", settings={"prune": "none"})

@@ -175,3 +175,39 @@ def test_the_command_writes_the_page_but_not_over_an_input(tree, tmp_path, capsy
     assert (tmp_path / "r.html").read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
     assert run(["report", str(model), str(TENNIS), "-o", str(model)]) == 1
     assert "will not overwrite" in capsys.readouterr().err
+
+
+@pytest.fixture
+def orders(tmp_path):
+    days = [f"2024-0{month}-15" for month in range(1, 10)]
+    rows = [[day, "pending" if at % 4 == 0 else at, "yes"] for at, day in enumerate([*days, "never"])]
+    return written(tmp_path / "orders.csv", [["shipped", "amount", "late"], *rows])
+
+
+@pytest.mark.parametrize("is_labelled", [True, False])
+def test_dates_and_stray_words_are_worded_and_drawn(orders, tmp_path, is_labelled):
+    (tmp_path / "m.dl").write_text(
+        """:- model(version=2, learner=tree, defines=predicted_late/2, target=late,
+            columns=[nominal(shipped, date_format("%Y-%m-%d"), values(never)), numeric(amount, values(pending))]).
+        :- ordered(predicted_late/2).
+        predicted_late(R, no) :- shipped(R, S), S > "2024-03-01", not shipped(R, never), amount(R, A), A > 5.
+        predicted_late(R, yes) :- shipped(R, S), S > "2024-03-01", S <= "2024-06-01".
+        predicted_late(R, no) :- row(R)."""
+    )
+    if not is_labelled:
+        written(orders, [line.split(",")[:2] for line in orders.read_text().splitlines()])
+    page = page_of(rulelearn.load_model(tmp_path / "m.dl"), orders)
+    assert page.row("If shipped is after 2024-03-01 and amount is above 5, then")[2] == "2"
+    assert page.row("Else if shipped is after 2024-03-01 and is on or before 2024-06-01, then")[2] == "3"
+    asked = re.findall(r"<title>((?:shipped|amount) .*?)</title>", page.source)
+    assert sorted(asked) == ["amount is above 5", "shipped is after 2024-03-01", "shipped is on or before 2024-06-01"]
+
+
+def test_the_centre_of_dates_is_a_date(orders):
+    page = page_of(rulelearn.learn(rulelearn.load(orders), learner="kmeans", k=1), orders)
+    assert ["shipped", "2024-05-15"] in page.rows
+
+
+def test_the_same_input_gives_the_same_bytes():
+    model = rulelearn.learn(rulelearn.load(TENNIS), target="play", learner="naive_bayes")
+    assert page_of(model, TENNIS).source == page_of(model, TENNIS).source
