@@ -1,8 +1,6 @@
 """What a report in plain text is made of: paragraphs, columns and shares."""
 
-from collections.abc import Iterable, Sequence
-
-from rich.cells import cell_len
+from collections.abc import Container, Iterable, Sequence
 
 
 def paragraphs(parts: Iterable[Sequence[str]]) -> str:
@@ -10,15 +8,27 @@ def paragraphs(parts: Iterable[Sequence[str]]) -> str:
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def aligned(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], left: Container[int] = (0,), widths: Sequence[int] = ()) -> list[str]:
     """The columns at the places in `left` are flush left, and the others flush right."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    widths = widths or column_widths(rows)
 
     def padded(place: int, text: str) -> str:
-        blanks = " " * (widths[place] - cell_len(text))
+        blanks = " " * (widths[place] - _width(text))
         return text + blanks if place in left else blanks + text
 
-    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
+    return ["  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows]
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(_width, column)) for column in zip(*rows, strict=True)]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def percent(share: float | None) -> str:

@@ -4,10 +4,11 @@ import functools
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import TypeAlias
 
+from rulelearn.layout import aligned, column_widths
 from rulelearn.values import Value
 
 Row: TypeAlias = Sequence[Value]
@@ -48,33 +49,21 @@ def _table(columns: Sequence[str], batches: Iterator[list[Row]]) -> Iterator[str
     """Values are spelt as in a program. The first batch sets the widths, which later ones can only widen."""
     from rulelearn.language.printer import show
 
-    spell = _cached(show)
+    spell = functools.lru_cache(_CACHED_CELLS)(show)
     widths: list[int] = []
     for batch in batches:
         lines = [[spell(value) for value in row] for row in batch]
-        needed = [max(map(_width, cells)) for cells in zip(columns, *lines, strict=True)]
+        needed = column_widths([columns, *lines])
         if not widths:
             lines = [list(columns), ["-" * width for width in needed], *lines]
         widths = list(map(max, needed, widths or needed))
-        yield "".join("  ".join(map(_padded, line, widths)).rstrip() + "\n" for line in lines)
+        yield "\n".join(aligned(lines, range(len(columns)), widths)) + "\n"
     if not widths:
         yield "no answers\n"
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
-
-
 def _csv(columns: Sequence[str], batches: Iterator[list[Row]]) -> Iterator[str]:
-    spell = _cached(_csv_cell)
+    spell = functools.lru_cache(_CACHED_CELLS)(_csv_cell)
     yield ",".join(map(spell, columns)) + "\n"
     for batch in batches:
         yield "".join(",".join(map(spell, row)) + "\n" for row in batch)
@@ -95,7 +84,3 @@ def _json(columns: Sequence[str], batches: Iterator[list[Row]]) -> Iterator[str]
         yield opening + ",\n  ".join(encode(dict(zip(columns, row, strict=True))) for row in batch)
         opening = ",\n  "
     yield "[]\n" if opening.startswith("[") else "\n]\n"
-
-
-def _cached(spell: Callable[[Value], str]) -> Callable[[Value], str]:
-    return functools.lru_cache(_CACHED_CELLS)(spell)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Files are checked where they are read, so that a fault in one is bad input and not a wrong call.
 SOURCE = typer.Argument(metavar="SOURCE", readable=False, hidden=True)
 Sources = Annotated[list[Path], SOURCE]
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)]
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 

@@ -1,14 +1,13 @@
 """`rulelearn predict`"""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rulelearn.cli.formats import render
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Engine, Reading, Sources, open_sources
+from rulelearn.cli.options import Bounds, Engine, ModelFile, Reading, Sources, open_sources
 from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.knowledge import Knowledge
 from rulelearn.values import Value
@@ -21,7 +20,7 @@ _DECIMALS = 6
 
 
 def predict(
-    model_file: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)],
+    model_file: ModelFile,
     sources: Sources,
     *,
     probabilities: Annotated[

@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
+from rulelearn.cli.options import Bounds, ModelFile, Reading, Sources, open_sources, option
 from rulelearn.cli.output import check_output, write
 
 
 def report(
-    model_file: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)],
+    model_file: ModelFile,
     sources: Sources,
     *,
     output: Annotated[Path, option("-o", "--output", value="FILE.html", help="The page to write.", readable=False)],

@@ -194,37 +194,28 @@ Statement: TypeAlias = Rule | Choice | Evidence | Facts | Query | Directive
 
 def variables(*parts: Expression | Literal) -> Iterator[Variable]:
     """Each occurrence of a named variable, from left to right, those inside aggregates too."""
-    for part in parts:
-        match part:
-            case Variable() if not part.is_anonymous:
-                yield part
-            case Atom():
-                yield from variables(*part.terms)
-            case Negation():
-                yield from variables(part.atom)
-            case Comparison():
-                yield from variables(part.left, part.right)
-            case Operation():
-                yield from variables(*part.operands)
-            case Aggregate():
-                yield from variables(part.left, *part.terms, *part.body)
+    return (each for each in _terms(parts) if isinstance(each, Variable) and not each.is_anonymous)
 
 
 def constants(*parts: Expression | Literal) -> Iterator[Value]:
     """Each occurrence of a constant, those inside aggregates too."""
+    return (each for each in _terms(parts) if not isinstance(each, Variable))
+
+
+def _terms(parts: Sequence[Expression | Literal]) -> Iterator[Term]:
     for part in parts:
         match part:
             case Atom():
-                yield from constants(*part.terms)
+                yield from part.terms
             case Negation():
-                yield from constants(part.atom)
+                yield from part.atom.terms
             case Comparison():
-                yield from constants(part.left, part.right)
+                yield from _terms((part.left, part.right))
             case Operation():
-                yield from constants(*part.operands)
+                yield from _terms(part.operands)
             case Aggregate():
-                yield from constants(part.left, *part.terms, *part.body)
-            case _ if not isinstance(part, Variable):
+                yield from _terms((part.left, *part.terms, *part.body))
+            case _:
                 yield part
 
 

@@ -4,10 +4,10 @@ from lark import Token
 
 from rulelearn.errors import ParseError, did_you_mean
 from rulelearn.language.limits import MAX_DEPTH
-from rulelearn.language.mistakes import stray_character
 from rulelearn.language.nodes import Node, Shape, Text
 from rulelearn.language.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
 from rulelearn.language.syntax import LABELS, Datum, Expression, Operation, Predicate, Structure, Term, Variable
+from rulelearn.language.syntax_errors import stray_character
 from rulelearn.values import Value
 
 FUNCTIONS = {"abs": 1, "days": 1, "exp": 1, "log": 1, "sqrt": 1, "min": 2, "max": 2, "div": 2, "mod": 2}

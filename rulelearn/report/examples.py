@@ -25,10 +25,10 @@ class Case(NamedTuple):
 
 
 def examples(subject: Subject) -> list[Case]:
-    cases = subject.labelled or range(len(subject.guesses))
+    cases = subject.labelled or range(len(subject.predictions))
     if subject.model.header.regresses:
         return [_case(subject, case) for case in cases[:: max(1, len(cases) // _EXAMPLES)][:_EXAMPLES]]
-    right = (case for case in cases if subject.truths[case] in (None, subject.guesses[case]))
+    right = (case for case in cases if subject.truths[case] in (None, subject.predictions[case]))
     return _varied(subject, right, _EXAMPLES)
 
 
@@ -40,25 +40,25 @@ def mistakes(subject: Subject) -> list[Case]:
 
 
 def _residual(subject: Subject, case: int) -> float:
-    return float(subject.truths[case] or 0) - float(subject.guesses[case] or 0)
+    return float(subject.truths[case] or 0) - float(subject.predictions[case] or 0)
 
 
 def _varied(subject: Subject, cases: Iterable[int], most: int) -> list[Case]:
     """One of each pair of true and predicted value before a second of any."""
     kinds: dict[object, list[int]] = {}
     for case in cases:
-        kinds.setdefault((subject.truths[case], subject.guesses[case]), []).append(case)
+        kinds.setdefault((subject.truths[case], subject.predictions[case]), []).append(case)
     in_turn = chain.from_iterable(zip_longest(*islice(kinds.values(), most)))
     return list(islice((_case(subject, case) for case in in_turn if case is not None), most))
 
 
 def _case(subject: Subject, case: int) -> Case:
-    guess, truth, rows = subject.guesses[case], subject.truths[case], subject.table
+    prediction, truth, rows = subject.predictions[case], subject.truths[case], subject.table
     if rows is None:
         label = {"pos": ", a positive example,", "neg": ", a negative example,"}.get(str(truth), "")
-        verdict = f"{label} is not derived" if guess == "neg" else f"{label} is derived"
+        verdict = f"{label} is not derived" if prediction == "neg" else f"{label} is derived"
         return Case(show(subject.atom(case)), verdict, {}, _proof(subject, case))
-    said = figure(guess) if isinstance(guess, float) else "(none)" if guess is None else guess
+    said = figure(prediction) if isinstance(prediction, float) else "(none)" if prediction is None else prediction
     verdict = f": predicted {said}" if truth is None else f": predicted {said}, in fact {truth}"
     columns = (rows.column(header) for header, _ in subject.model.header.table.columns[:_MOST_CELLS])
     read = {each.header: rows.cells(each) for each in columns if each}

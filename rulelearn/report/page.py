@@ -11,13 +11,13 @@ from rulelearn.evaluation.scores import Score
 from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
+from rulelearn.report.auxiliary_predicates import definitions
 from rulelearn.report.examples import examples, mistakes
 from rulelearn.report.pictures import pictures
 from rulelearn.report.provenance import overlap
 from rulelearn.report.rendering import render
 from rulelearn.report.rules import association_rows, rule_rows
 from rulelearn.report.subject import subject_of
-from rulelearn.report.terms import terms
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
 
@@ -49,10 +49,10 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
             result=result,
             overlap=overlap(subject, knowledge, training) if result and training else None,
             confusion=classified and _confusion(classified),
-            guesses=Counter(subject.guesses),
+            predictions=Counter(subject.predictions),
             rules=association_rows(subject, associations) if associations else rule_rows(subject, classified),
             rule_count=len(associations or subject.rules),
-            terms=terms(subject),
+            definitions=definitions(subject),
             pictures=list(pictures(subject, associations)),
             examples=examples(subject),
             mistakes=mistakes(subject),
@@ -76,7 +76,7 @@ def _confusion(score: Score) -> Confusion:
         sizes[truth] += number
     commonest = set(sorted(score.classes, key=lambda each: -sizes[each])[:_MOST_CLASSES])
     shown = [each for each in score.classes if each in commonest]
-    rows = {truth: [score.confusion.get((truth, guess), 0) for guess in shown] for truth in shown}
-    if all(guess in commonest for _, guess in score.confusion):
+    rows = {truth: [score.confusion.get((truth, prediction), 0) for prediction in shown] for truth in shown}
+    if all(prediction in commonest for _, prediction in score.confusion):
         return Confusion(shown, rows)
     return Confusion([*shown, "other or none"], {truth: [*row, sizes[truth] - sum(row)] for truth, row in rows.items()})

@@ -89,8 +89,9 @@ def _by_class(subject: Subject) -> Picture:
 
 def _residuals(subject: Subject) -> Picture:
     chosen, sampling = _sample(len(subject.labelled))
-    truths, guesses = np.array([(subject.truths[at], subject.guesses[at]) for at in subject.labelled], float)[chosen].T
-    points = np.column_stack([guesses, truths - guesses])
+    pairs = np.array([(subject.truths[at], subject.predictions[at]) for at in subject.labelled], float)
+    truths, predictions = pairs[chosen].T
+    points = np.column_stack([predictions, truths - predictions])
     dots = plot(f"predicted {subject.model.header.target}", "true less predicted", {"rows": points})
     meaning = f"Each point is a row. A curve or a funnel about zero is a pattern that the model misses.{sampling}"
     return Picture("Residuals", meaning, dots)

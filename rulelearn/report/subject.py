@@ -26,7 +26,7 @@ class Subject:
     """The data with the model applied."""
     noun: str
     keys: Sequence[tuple[Value, ...]]
-    guesses: Sequence[Value | None]
+    predictions: Sequence[Value | None]
     truths: Sequence[Value | None]
     table: Table | None = None
     notes: Sequence[str] = ()
@@ -37,7 +37,7 @@ class Subject:
 
     @cached_property
     def wrong(self) -> list[int]:
-        return [case for case in self.labelled if self.truths[case] != self.guesses[case]]
+        return [case for case in self.labelled if self.truths[case] != self.predictions[case]]
 
     @property
     def has_clauses(self) -> bool:
@@ -59,8 +59,8 @@ class Subject:
 
     def atom(self, case: int) -> Atom:
         """What the model derives of a case or, where it says nothing, fails to."""
-        defines, guess = self.model.header.defines, self.guesses[case]
-        value = () if self.table is None else (defines.open_atom.terms[1] if guess is None else guess,)
+        defines, prediction = self.model.header.defines, self.predictions[case]
+        value = () if self.table is None else (defines.open_atom.terms[1] if prediction is None else prediction,)
         return Atom(defines.name, (*self.keys[case], *value))
 
 
@@ -95,10 +95,10 @@ def _rows(model: SavedModel, knowledge: Knowledge) -> Subject:
     table = view.catalog.focus
     assert table
     keys = view.dictionary.decode_all(table.row_codes(view.dictionary))
-    guesses, truths = [predicted.get(key) for key in keys], column_values(table, model.header.target)
+    predictions, truths = [predicted.get(key) for key in keys], column_values(table, model.header.target)
     if model.header.regresses:
         truths = [None if isinstance(each, str) else each for each in truths]
-    return Subject(model, view, "row", [(key,) for key in keys], guesses, truths, table)
+    return Subject(model, view, "row", [(key,) for key in keys], predictions, truths, table)
 
 
 def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
@@ -109,5 +109,5 @@ def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
         columns = relational_task(knowledge, defines, seed=0).examples.columns
     view = model.applied_to(knowledge.view(hide=statements_of(knowledge, defines)))
     keys = list(zip(*map(view.dictionary.decode_all, columns), strict=True))
-    guesses = cases.predict(model, np.arange(len(keys)))
-    return Subject(model, view, "example", keys, guesses, cases.truths, notes=cases.notes)
+    predictions = cases.predict(model, np.arange(len(keys)))
+    return Subject(model, view, "example", keys, predictions, cases.truths, notes=cases.notes)

@@ -69,7 +69,7 @@ class EntryCompleter(Completer):
         name, place = _open_atom(tokens)
         if name in ("", "pos", "neg", "not"):
             for predicate in self._vocabulary.predicates(word):
-                opening = show(predicate._replace(label="")).rpartition("/")[0] + "(" * bool(predicate.arity)
+                opening = show(predicate).rpartition("/")[0] + ("(" if predicate.arity else "")
                 yield Completion(opening, -len(word), display=show(predicate))
         elif not (word[:1].isupper() or word[:1] == "_"):
             for symbol in self._vocabulary.symbols(name, place, word.lstrip("\"'")):

@@ -7,6 +7,7 @@ from rulelearn.errors import ProgramError, did_you_mean
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show, show_program
 from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement
+from rulelearn.plurals import counted
 
 
 def cut(lines: Iterable[str], count: int, limit: int | None, noun: str) -> Iterator[str]:
@@ -63,7 +64,7 @@ def _summary(knowledge: Knowledge, predicate: Predicate) -> str:
         return "ambiguous"
     facts = len(knowledge.facts(predicate)) if knowledge.has_facts(predicate) else 0
     counts = {"rule": len(knowledge.rules(predicate)), "choice": len(knowledge.choices(predicate)), "fact": facts}
-    parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
     parts += [str(claim)] if claim else []
     parts += ["a model"] if predicate in knowledge.models else []
     return ", ".join(parts) or "no facts"

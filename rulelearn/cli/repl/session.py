@@ -15,6 +15,7 @@ from rulelearn.cli.repl.saving import save
 from rulelearn.errors import ParseError, SourceError, did_you_mean
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.syntax import Statement
+from rulelearn.layout import aligned
 from rulelearn.sources import is_table
 from rulelearn.sources.options import TableOptions
 
@@ -131,8 +132,7 @@ class Session:
             ("0.3::rain.", "a choice is added, as is evidence(wet)."),
             *((f"{name} {command.arguments}", command.summary) for name, command in COMMANDS.items()),
         ]
-        width = max(len(usage) for usage, _ in lines)
-        return [f"{usage:{width}}  {summary}\n" for usage, summary in lines]
+        return [f"{line}\n" for line in aligned(lines, left=(0, 1))]
 
     def _quit(self, _: str) -> Reply:
         self.is_over = True

@@ -23,7 +23,7 @@ class Helper(NamedTuple):
     """The number of rows that it holds of, and their commonest class, as far as these mean something."""
 
 
-def terms(subject: Subject) -> tuple[list[Helper], int]:
+def definitions(subject: Subject) -> tuple[list[Helper], int]:
     """The first helpers, and how many there are."""
     own = {subject.model.header.defines, *(rule.head.predicate for rule in subject.rules)}
     helpers: dict[Predicate, list[Rule]] = {}
