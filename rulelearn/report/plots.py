@@ -16,7 +16,8 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6
 """After Okabe and Ito's, which most colour-blind readers can tell apart."""
 _WIDTH = 720
 _LARGEST = 1e300
-_FRAME = Markup('<svg class="plot" viewBox="0 16 {} {}" role="img" aria-label="{}">{}</svg>')
+_FRAME = Markup('<svg class="plot" viewBox="0 16 820 {}" role="img" aria-label="{}">{}</svg>')
+"""Wider than the chart: leather wraps a legend at the chart's width, but starts it at the axis."""
 
 
 def plot(x_title: str, y_title: str, series: Mapping[str, ArrayLike], *, lines: bool = False) -> Markup:
@@ -65,4 +66,4 @@ def _svg(chart: Chart, height: int, description: str) -> Markup:
     group = chart.to_svg_group(_WIDTH, height)
     for dot in group.iter("circle"):
         dot.attrib.update({name: f"{float(dot.attrib[name]):.1f}" for name in ("cx", "cy")})  # it writes 28 digits
-    return _FRAME.format(_WIDTH, height - 40, printable(description), Markup(tostring(group, encoding="unicode")))
+    return _FRAME.format(height - 40, printable(description), Markup(tostring(group, encoding="unicode")))
