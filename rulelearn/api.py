@@ -12,7 +12,7 @@ from rulelearn.errors import Origin, SettingError, SourceError
 from rulelearn.files import PROGRAM_ENDINGS, check_not_named_as_data, read_bytes
 from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.knowledge.draft import LoadedModel
-from rulelearn.language.parser import parse_program
+from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.syntax import Statement
 from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
@@ -114,8 +114,11 @@ class KnowledgeBase:
 
     def probability(self, goal: str, given: str | None = None) -> dict[tuple[Value, ...], float]:
         """The probability of each answer, given the program's evidence and `given`. A ground goal has the key ()."""
-        condition = None if given is None else _expect(given, str, "probability's given")
-        return self._embedded("probability").probability(_expect(goal, str, "probability"), condition)
+        from rulelearn.knowledge.inference import probabilities
+
+        knowledge, query = self._embedded("probability"), parse_goal(_expect(goal, str, "probability"))
+        condition = None if given is None else parse_goal(_expect(given, str, "probability's given"))
+        return probabilities(knowledge, query, condition)
 
     def why(self, goal: str, depth: int | None = None) -> "Explanation":
         """A shortest or most probable proof of the goal, or why there is none. `depth` opens more of a large one."""

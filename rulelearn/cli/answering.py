@@ -45,6 +45,8 @@ def answer(knowledge: Knowledge, goal: Query, given: Query | None = None) -> Res
     if given is None and not knowledge.is_uncertain(goal):
         answers = knowledge.query(goal)
         return Result(answers.columns, answers)
+    from rulelearn.knowledge.inference import probabilities
+
     names = dict.fromkeys(each.name for each in outer_variables(*goal.body))
-    found = knowledge.probability(goal, given)
+    found = probabilities(knowledge, goal, given)
     return Result((*names, _PROBABILITY), [(*row, probability) for row, probability in found.items()])

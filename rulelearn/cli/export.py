@@ -110,8 +110,9 @@ def _program(
 def _bif(source: Path) -> list[str]:
     from rulelearn.api import load_network
     from rulelearn.probability.bif import bif_text
+    from rulelearn.probability.network import nodes_of
 
-    return [bif_text(load_network(source))]
+    return [bif_text(nodes_of(load_network(source)))]
 
 
 def _dot(source: Path) -> list[str]:

@@ -7,6 +7,7 @@ from rulelearn.explanation.proofs import complete
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import bound
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.inference import likeliest_proof, probabilities
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.syntax import Negation, Query, outer_variables
@@ -14,13 +15,13 @@ from rulelearn.language.syntax import Negation, Query, outer_variables
 
 def likeliest(knowledge: Knowledge, query: Query) -> Step | None:
     """The most probable proof of the most probable answer. None if no answer is possible."""
-    answers = {row: probability for row, probability in knowledge.probability(query).items() if probability}
+    answers = {row: probability for row, probability in probabilities(knowledge, query).items() if probability}
     if not answers:
         return None
     row = max(answers, key=answers.__getitem__)
     names = dict.fromkeys(each.name for each in outer_variables(*query.body))
     goal = tuple(bound(query.body, dict(zip(names, row, strict=True))))
-    proof = knowledge.likeliest_proof(goal)
+    proof = likeliest_proof(knowledge, goal)
     chances = {draw.atom: draw.probability for draw in proof.draws if draw.holds}
     body = with_named_blanks(goal)
     steps = list(Diagnosis(proof.world, chances).prover.premises(body, complete(proof.world, body)))
@@ -32,9 +33,9 @@ def likeliest(knowledge: Knowledge, query: Query) -> Step | None:
             for text, draw in zip(literals, hidden, strict=True)
         ]
         steps.append(branch(Kind.DRAWS, "what is absent rests on these draws", listed))
-    remarks = [f"probability {answers[row]:.6g}{' given the evidence' * bool(knowledge.evidence)}"]
-    remarks += [f"the likeliest of {len(answers):,} answers"] * (len(answers) > 1)
-    remarks += [f"this proof has {proof.probability:.6g}{' before it' * bool(knowledge.evidence)}"]
+    remarks = [f"probability {answers[row]:.6g}{' given the evidence' if knowledge.evidence else ''}"]
+    remarks += [f"the likeliest of {len(answers):,} answers"] if len(answers) > 1 else []
+    remarks += [f"this proof has {proof.probability:.6g}{' before it' if knowledge.evidence else ''}"]
     return branch(Kind.GOAL, ", ".join(map(show, goal)), steps, remark="; ".join(remarks))
 
 

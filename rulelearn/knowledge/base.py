@@ -46,7 +46,6 @@ from rulelearn.sources.written_keys import with_written_references
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
-    from rulelearn.knowledge.inference import Likeliest
     from rulelearn.sources.links import Link
 
 
@@ -144,22 +143,11 @@ class Knowledge:
     def is_uncertain(self, goal: Query) -> bool:
         return any(atom.predicate in self.uncertain for atom in atoms(*goal.body))
 
-    def probability(self, goal: str | Query, given: str | Query | None = None) -> dict[tuple[Value, ...], float]:
-        """Of each answer, conditional on the evidence and on what is given."""
-        from rulelearn.knowledge.inference import probabilities
-
-        query = parse_goal(goal) if isinstance(goal, str) else goal
-        condition = parse_goal(given) if isinstance(given, str) else given
-        for each in filter(None, (query, condition)):
-            check_safety(each)
-            refuse_equated_states(each.body, self._program)
-            self._require_all([*atoms(*each.body), *(seen.atom for seen in self.evidence)])
-        return probabilities(self, query, condition)
-
-    def likeliest_proof(self, goal: Sequence[Literal]) -> Likeliest:
-        from rulelearn.knowledge.inference import likeliest_proof
-
-        return likeliest_proof(self, goal)
+    def check_uncertain(self, goal: Query) -> None:
+        """Refuses a goal, or a condition, that can have no probability."""
+        check_safety(goal)
+        refuse_equated_states(goal.body, self._program)
+        self._require_all([*atoms(*goal.body), *(seen.atom for seen in self.evidence)])
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
         if not self.defines(predicate):

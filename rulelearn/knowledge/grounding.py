@@ -7,10 +7,11 @@ uncertain negation failed. `wanted` runs from the goals down through the possibl
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from rulelearn.core.relation import Relation
 from rulelearn.errors import LimitError, ProgramError
+from rulelearn.knowledge.base import Knowledge
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.syntax import (
     Aggregate,
@@ -30,16 +31,13 @@ from rulelearn.language.syntax import (
 from rulelearn.probability.ground import Clause, Fact, GroundProgram, Lottery, chances
 from rulelearn.values import Value
 
-if TYPE_CHECKING:
-    from rulelearn.knowledge.base import Knowledge
-
 MOST_CLAUSES = 500_000
 
 _Source: TypeAlias = Rule | Choice
 _BLANK = Variable("_")
 
 
-def ground(knowledge: "Knowledge", goals: Sequence[Rule]) -> GroundProgram:
+def ground(knowledge: Knowledge, goals: Sequence[Rule]) -> GroundProgram:
     """The clauses of all that the goals' heads may hold of, and of every uncertain fact below those."""
     needed = knowledge.dependencies.needed(atom.predicate for goal in goals for atom in atoms(*goal.body))
     predicates = [each for each in needed if each in knowledge.uncertain]
@@ -63,7 +61,7 @@ def ground(knowledge: "Knowledge", goals: Sequence[Rule]) -> GroundProgram:
 
 
 class _Grounder:
-    def __init__(self, view: "Knowledge", uncertain: Collection[Predicate]) -> None:
+    def __init__(self, view: Knowledge, uncertain: Collection[Predicate]) -> None:
         self.program: defaultdict[Fact, list[Clause]] = defaultdict(list)
         self._view, self._uncertain = view, uncertain
         self._wanted: dict[Predicate, set[tuple[Value, ...]]] = {}
@@ -112,7 +110,7 @@ class _Grounder:
         return list(zip(*columns, strict=True)) if relation.arity else [()] * len(relation)
 
 
-def _refuse_unsupported(knowledge: "Knowledge", predicate: Predicate) -> None:
+def _refuse_unsupported(knowledge: Knowledge, predicate: Predicate) -> None:
     rules = knowledge.rules(predicate)
     if knowledge.is_ordered(predicate) or knowledge.computed(predicate):
         kind = "is ordered" if knowledge.is_ordered(predicate) else "is computed by a model"

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rulelearn.errors import Origin, ProgramError
+from rulelearn.knowledge.base import Knowledge
 from rulelearn.knowledge.grounding import ground
 from rulelearn.knowledge.network_goals import network_answers, network_proof
 from rulelearn.language.renaming import substituted
@@ -14,9 +15,6 @@ from rulelearn.probability.ground import Fact, Lottery
 from rulelearn.probability.implicants import likeliest_implicant
 from rulelearn.probability.nodes import ImpossibleEvidenceError
 from rulelearn.values import Value, sort_key
-
-if TYPE_CHECKING:
-    from rulelearn.knowledge.base import Knowledge
 
 _LABEL = "chance"
 """Of the predicates that stand for the goal and the evidence, so that no program can spell them."""
@@ -32,12 +30,14 @@ class Draw(NamedTuple):
 class Likeliest(NamedTuple):
     probability: float
     draws: tuple[Draw, ...]
-    world: "Knowledge"
+    world: Knowledge
     """A certain view, in which just these outcomes are drawn."""
 
 
-def probabilities(knowledge: "Knowledge", goal: Query, given: Query | None) -> dict[tuple[Value, ...], float]:
+def probabilities(knowledge: Knowledge, goal: Query, given: Query | None = None) -> dict[tuple[Value, ...], float]:
     """Each possible answer, in order. A goal without variables has the answer () even if it is impossible."""
+    for each in filter(None, (goal, given)):
+        knowledge.check_uncertain(each)
     observed = _observed(knowledge, given)
     terms = tuple(dict.fromkeys(each for each in outer_variables(*goal.body) if not each.is_anonymous))
     found = network_answers(knowledge, goal.body, observed)
@@ -57,7 +57,7 @@ def probabilities(knowledge: "Knowledge", goal: Query, given: Query | None) -> d
     return {row: found[row] for row in possible} if terms else {(): found.get((), 0.0)}
 
 
-def likeliest_proof(knowledge: "Knowledge", goal: Sequence[Literal]) -> Likeliest:
+def likeliest_proof(knowledge: Knowledge, goal: Sequence[Literal]) -> Likeliest:
     """Of a ground goal that is possible, and among the proofs that the evidence leaves possible."""
     observed = _observed(knowledge, None)
     drawn = network_proof(knowledge, goal, observed) or _likeliest_draws(knowledge, goal, observed)
@@ -68,7 +68,7 @@ def likeliest_proof(knowledge: "Knowledge", goal: Sequence[Literal]) -> Likelies
 
 
 def _likeliest_draws(
-    knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal]
+    knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal]
 ) -> list[tuple[Lottery, int]]:
     head = Atom("answer", (), _LABEL)
     answer: Fact = (head.predicate, ())
@@ -81,7 +81,7 @@ def _likeliest_draws(
     return with_diagrams(program, [answer, *_evidence_facts(observed)], search)
 
 
-def _observed(knowledge: "Knowledge", given: Query | None) -> list[Literal]:
+def _observed(knowledge: Knowledge, given: Query | None) -> list[Literal]:
     for variable in outer_variables(*given.body) if given else ():
         if not variable.is_anonymous:
             message = f"the variable {variable.name} cannot stand in what is given"

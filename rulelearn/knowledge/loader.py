@@ -169,10 +169,9 @@ class Loader:
 
 
 def _network_statements(text: str, source: str) -> list[Statement]:
-    from rulelearn.probability.bif import parse_bif
-    from rulelearn.probability.conversion import network_program
+    from rulelearn.probability.loading import bif_program
 
-    return network_program(parse_bif(text, source))
+    return bif_program(text, source)
 
 
 def _defined_by(header: Directive) -> Predicate:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rulelearn.errors import LimitError, ProgramError
+from rulelearn.knowledge.base import Knowledge
 from rulelearn.language.syntax import Atom, Choice, Literal, Negation, Predicate, Rule, Variable, atoms
 from rulelearn.probability.elimination import log_probability, marginal, most_probable, posterior
 from rulelearn.probability.ground import Lottery, chances
@@ -14,9 +15,6 @@ from rulelearn.probability.network import Network, nodes_of
 from rulelearn.probability.nodes import Node, Observed, ancestral
 from rulelearn.probability.tabulation import program_nodes
 from rulelearn.values import Value
-
-if TYPE_CHECKING:
-    from rulelearn.knowledge.base import Knowledge
 
 _ROUNDING = 1e-9
 
@@ -31,7 +29,7 @@ class _Question(NamedTuple):
 
 
 def network_answers(
-    knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal]
+    knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal]
 ) -> dict[tuple[Value, ...], float] | None:
     """None, unless the goal is one variable or some states, and the evidence is states."""
     asked = _open_variable(goal)
@@ -48,7 +46,7 @@ def network_answers(
 
 
 def network_proof(
-    knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal]
+    knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal]
 ) -> list[tuple[Lottery, int]] | None:
     """The draws of the most probable proof. Where each clause is one row of a table, they fix every ancestor."""
     if (question := _question(knowledge, goal, observed)) is None:
@@ -78,7 +76,7 @@ def _drawn(row: Choice, true: set[Atom]) -> tuple[Lottery, int]:
 
 
 def _question(
-    knowledge: "Knowledge", goal: Sequence[Literal], observed: Sequence[Literal], asked: Predicate | None = None
+    knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal], asked: Predicate | None = None
 ) -> _Question | None:
     named = [each.predicate for each in atoms(*goal, *observed)]
     predicates = knowledge.dependencies.needed([*named, asked] if asked else named)

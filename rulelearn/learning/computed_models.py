@@ -118,7 +118,7 @@ def probabilities(saved: SavedModel, knowledge: Knowledge) -> dict[Value, dict[V
 
 def network(saved: SavedModel) -> "Network":
     """The Bayesian network that a model is."""
-    from rulelearn.probability.conversion import program_network
+    from rulelearn.probability.loading import program_network
 
     header = saved.header
     method = LEARNERS.get(header.learner)

@@ -1,20 +1,16 @@
 """Networks from and to the Bayesian Interchange Format."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.files import read_text
 from rulelearn.language.spelling import printable, quote
 from rulelearn.probability.bif_syntax import Entry, ProbabilityBlock, VariableBlock, parse_blocks
 from rulelearn.probability.factors import Table
-from rulelearn.probability.network import Network, nodes_of
 from rulelearn.probability.nodes import (
     ROW_TOLERANCE,
     Node,
@@ -31,11 +27,7 @@ _BARE = re.compile(r'(?:[^\s,;(){}|"/]|/(?![/*]))+')
 _SPACES = "a name with a space needs double quotes"
 
 
-def read_bif(path: str | os.PathLike[str]) -> Network:
-    return parse_bif(read_text(Path(path)), str(path))
-
-
-def parse_bif(text: str, source: str) -> Network:
+def parse_bif(text: str, source: str) -> list[Node]:
     blocks = parse_blocks(text, source)
     variables = {name: _declared(block, source) for name, block in _by_name(blocks, VariableBlock, source).items()}
     if not variables:
@@ -49,7 +41,7 @@ def parse_bif(text: str, source: str) -> Network:
         if name not in tables:
             raise SourceError(f"{printable(name)} has no probability block", node.origin)
     check_table_sizes(variables)
-    return Network(replace(node, cpt=_cpt(variables, node, tables[name], source)) for name, node in variables.items())
+    return [replace(node, cpt=_cpt(variables, node, tables[name], source)) for name, node in variables.items()]
 
 
 def _by_name(blocks: Iterable[object], kind: type[_Block], source: str) -> dict[str, _Block]:
@@ -65,7 +57,7 @@ def _declared(block: VariableBlock, source: str) -> Node:
     origin = Origin(source, block.line)
     if block.count != len(block.states):
         message = f"{printable(block.name)} is declared with {block.count} states, but lists {len(block.states)}"
-        raise SourceError(message, origin, _SPACES * (block.count < len(block.states)))
+        raise SourceError(message, origin, _SPACES if block.count < len(block.states) else "")
     check_distinct(block.states, f"the states of {block.name}", origin)
     return Node(block.name, tuple(block.states), (), np.empty(0), origin)
 
@@ -99,20 +91,20 @@ def _cpt(variables: Nodes, node: Node, block: ProbabilityBlock, source: str) -> 
 def _places(parents: Sequence[Node], entry: Entry, origin: Origin) -> tuple[int, ...]:
     if len(entry.labels) != len(parents):
         message = f"a row needs one state for each parent: {len(parents)}, not {len(entry.labels)}"
-        raise SourceError(message, origin, _SPACES * (len(entry.labels) > len(parents)))
+        raise SourceError(message, origin, _SPACES if len(entry.labels) > len(parents) else "")
     return tuple([parent.place(label, origin) for parent, label in zip(parents, entry.labels, strict=True)])
 
 
 def _check_numbers(entry: Entry, needed: int, node: Node, origin: Origin) -> None:
     if len(entry.numbers) != needed:
         message = f"{printable(node.name)} needs {needed} numbers here, not {len(entry.numbers)}"
-        raise SourceError(message, origin, "write a decimal point, not a comma" * (len(entry.numbers) == 2 * needed))
+        hint = "write a decimal point, not a comma" if len(entry.numbers) == 2 * needed else ""
+        raise SourceError(message, origin, hint)
     if entry.kind != "table" and abs(sum(entry.numbers) - 1) > ROW_TOLERANCE:
         raise SourceError(f"this row of {printable(node.name)} sums to {sum(entry.numbers):g}, not 1", origin)
 
 
-def bif_text(network: Network) -> str:
-    nodes = nodes_of(network)
+def bif_text(nodes: Nodes) -> str:
     lines = ["network unknown {", "}"]
     for node in nodes.values():
         kind = f"type discrete [ {len(node.states)} ] {{ {_listed(node.states)} }};"

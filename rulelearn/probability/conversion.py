@@ -1,4 +1,4 @@
-"""A network as a program, with a predicate for each variable and a choice for each row of its table, and back."""
+"""A network as a program, with a predicate for each variable and a choice for each row of its table."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,17 +7,15 @@ from rulelearn.language.names import FreshNames
 from rulelearn.language.spelling import SpellingError, read_number, spell
 from rulelearn.language.syntax import LABELS, Atom, Choice, Outcome, Rule, Statement
 from rulelearn.language.words import snake_case
-from rulelearn.probability.network import Network, nodes_of
-from rulelearn.probability.nodes import rows
-from rulelearn.probability.tabulation import NAMING, program_nodes
+from rulelearn.probability.nodes import Nodes, rows
+from rulelearn.probability.tabulation import NAMING
 from rulelearn.values import Value, canonical
 
 _RESERVED = (*LABELS, "query", "evidence", "not", "row")
 
 
-def network_program(network: Network) -> list[Statement]:
+def network_program(nodes: Nodes) -> list[Statement]:
     """Facts of `network_variable/2` keep the names that differ from their predicates'."""
-    nodes = nodes_of(network)
     predicates = predicate_names(nodes)
     atoms = {
         name: {state: Atom(predicates[name], (state_value(state),)) for state in node.states}
@@ -32,10 +30,6 @@ def network_program(network: Network) -> list[Statement]:
             body = tuple(atoms[parent][label] for parent, label in zip(node.parents, labels, strict=True))
             statements.append(Choice(outcomes, body, node.origin))
     return statements
-
-
-def program_network(statements: Iterable[Statement]) -> Network:
-    return Network(program_nodes(statements))
 
 
 def predicate_names(names: Iterable[str]) -> dict[str, str]:

@@ -14,6 +14,8 @@ from rulelearn.errors import ProgramError, SettingError
 from rulelearn.files import check_not_named_as_data, replacing
 from rulelearn.language.printer import show_program
 from rulelearn.probability import elimination, sampling
+from rulelearn.probability.bif import bif_text
+from rulelearn.probability.conversion import network_program
 from rulelearn.probability.nodes import Node, Nodes, Observed, checked, find
 
 if TYPE_CHECKING:
@@ -84,17 +86,13 @@ class Network:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write BIF if the name ends in `.bif`, and otherwise the program."""
-        from rulelearn.probability.bif import bif_text
-
         check_not_named_as_data(Path(path))
-        text = bif_text(self) if Path(path).suffix.lower() == ".bif" else str(self)
+        text = bif_text(self._nodes) if Path(path).suffix.lower() == ".bif" else str(self)
         with replacing(Path(path)) as file:
             file.write(text)
 
     def __str__(self) -> str:
-        from rulelearn.probability.conversion import network_program
-
-        return show_program(network_program(self))
+        return show_program(network_program(self._nodes))
 
     def __repr__(self) -> str:
         arcs = sum(len(node.parents) for node in self._nodes.values())

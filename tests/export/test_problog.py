@@ -9,6 +9,7 @@ from rulelearn.api import open_knowledge
 from rulelearn.errors import ProgramError, RulelearnWarning
 from rulelearn.export.problog import to_problog
 from rulelearn.export.prolog import compound
+from rulelearn.knowledge.inference import probabilities
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
@@ -35,7 +36,7 @@ def run(pieces):
 def assert_same_answers(knowledge, goal):
     query = parse_goal(goal)
     with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
-        ours = knowledge.probability(query)
+        ours = probabilities(knowledge, query)
         theirs = run(to_problog(knowledge, query))
     name = query.body[0].name
     assert theirs == pytest.approx({compound(name, row).replace(", ", ","): p for row, p in ours.items() if p})

@@ -8,6 +8,7 @@ from problog.errors import InconsistentEvidenceError
 from problog.program import PrologString
 
 import rulelearn as rl
+from rulelearn.knowledge.inference import likeliest_proof
 from rulelearn.language.syntax import Atom
 from rulelearn.probability import compilation
 
@@ -63,14 +64,14 @@ def test_the_likeliest_proof_is_the_likeliest_set_of_roads_that_suffices(seed):
             reached |= {y for x, y in open_roads if x in reached}
         best = max(best, math.prod(map(roads.get, open_roads)) * (3 in reached))
     kb = knowing(" ".join(f"{p}::road{road}." for road, p in roads.items()) + REACH)
-    proof = kb._knowledge.likeliest_proof([Atom("reach", (0, 3))])
+    proof = likeliest_proof(kb._knowledge, [Atom("reach", (0, 3))])
     assert proof.probability == pytest.approx(best)
     assert len(proof.world.query("reach(0, 3)")) == 1
 
 
 def test_a_proof_does_not_contradict_the_evidence():
     kb = knowing("0.9::a. 0.1::b. c :- a. c :- b. evidence(a, false).")
-    assert [draw.atom.name for draw in kb._knowledge.likeliest_proof([Atom("c", ())]).draws] == ["b"]
+    assert [draw.atom.name for draw in likeliest_proof(kb._knowledge, [Atom("c", ())]).draws] == ["b"]
 
 
 def test_a_network_answers_as_its_grounding_does():
@@ -86,7 +87,7 @@ def test_a_network_has_the_proof_of_its_grounding():
     0.5::c(x); 0.5::c(y) :- b(x). 1::c(x); 0::c(y) :- b(y). two(1, 1). """
     for evidence, value in product(["", "evidence(a(x), false).", "evidence(c(x))."], "xy"):
         knowledge, goal = knowing(text + evidence)._knowledge, Atom("b", (value,))
-        network, grounded = (knowledge.likeliest_proof(each) for each in ([goal], [goal, Atom("two", (1, 1))]))
+        network, grounded = (likeliest_proof(knowledge, each) for each in ([goal], [goal, Atom("two", (1, 1))]))
         assert set(network.draws) == set(grounded.draws)
 
 

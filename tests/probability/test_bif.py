@@ -32,6 +32,10 @@ EXPECTED = [
 ]
 
 
+def read_bif(text, source):
+    return Network(parse_bif(text, source))
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -66,7 +70,7 @@ def test_a_packed_file_is_read(tmp_path):
 
 
 def test_a_row_that_just_misses_one_is_scaled():
-    network = parse_bif(CLEAN.replace("0.5, 0.25, 0.25", "0.3333333, 0.3333333, 0.3333333"), "net.bif")
+    network = read_bif(CLEAN.replace("0.5, 0.25, 0.25", "0.3333333, 0.3333333, 0.3333333"), "net.bif")
     assert nodes_of(network)["Age"].cpt == pytest.approx([1 / 3] * 3, abs=1e-15)
 
 
@@ -98,7 +102,7 @@ def test_a_row_that_just_misses_one_is_scaled():
 )
 def test_a_fault_is_named_with_its_line(old, new, message, line):
     with pytest.raises(rl.RulelearnError, match=message) as caught:
-        parse_bif(CLEAN.replace(old, new), "net.bif")
+        read_bif(CLEAN.replace(old, new), "net.bif")
     assert (caught.value.origin.source, caught.value.origin.line) == ("net.bif", line)
 
 
@@ -107,14 +111,14 @@ def test_a_short_file_cannot_ask_for_a_huge_table():
     text = "".join(f"variable {name} {{ type discrete [2] {{a, b}}; }}" for name in ["child", *names])
     text += "".join(f"probability ({name}) {{ table 1, 0; }}" for name in names)
     with pytest.raises(rl.RulelearnError, match="too large"):
-        parse_bif(text + f"probability (child | {', '.join(names)}) {{ default 1, 0; }}", "net.bif")
+        read_bif(text + f"probability (child | {', '.join(names)}) {{ default 1, 0; }}", "net.bif")
 
 
 def test_any_name_is_written_so_that_it_reads_back():
     states = ("a b", "", 'say "no"', "x,y", "//", "a/", "line\nbreak", "table", "property", "(1]", "back\\slash", "é")
     root = Node("variable", states, (), np.full(len(states), 1 / len(states)))
     network = Network([root, Node("blood pressure", states, ("variable",), np.eye(len(states)))])
-    assert described(parse_bif(bif_text(network), "net.bif")) == described(network)
+    assert described(read_bif(bif_text(nodes_of(network)), "net.bif")) == described(network)
 
 
 @pytest.mark.filterwarnings("ignore:builtin type:DeprecationWarning")

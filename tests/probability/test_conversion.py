@@ -5,7 +5,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.language.parser import parse_program
-from rulelearn.probability.conversion import program_network
+from rulelearn.probability.loading import program_network
 from rulelearn.probability.network import Network, Node, nodes_of
 from tests.probability.networks import binary, described, random_evidence, random_network
 

@@ -133,10 +133,9 @@ def is_network_file(path: Path) -> bool:
 def _statements(path: Path) -> list[Statement]:
     if not is_network_file(path):
         return parse_program(read_text(path), str(path))
-    from rulelearn.probability.bif import read_bif
-    from rulelearn.probability.conversion import network_program
+    from rulelearn.probability.loading import bif_program
 
-    return network_program(read_bif(path))
+    return bif_program(read_text(path), str(path))
 
 
 def _defined_by(statements: Sequence[Statement]) -> Predicate | None:

@@ -17,7 +17,7 @@ from rulelearn.learners.bayes_net.variables import Variable, as_network
 from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.models.parameters import Parameters
 from rulelearn.probability.conversion import network_program
-from rulelearn.probability.network import Network
+from rulelearn.probability.network import Network, nodes_of
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute
 from rulelearn.tasks.tabular import RowsTask, TabularTask
@@ -28,7 +28,7 @@ def _fit_rows(task: RowsTask, settings: NetworkSettings, run: Run) -> Hypothesis
     if not columns:
         raise TaskError("the table has no column with values to make a variable of")
     known, induced = _induce(columns, None, settings, run)
-    program = network_program(as_network(known, induced.structure, induced.tables))
+    program = network_program(nodes_of(as_network(known, induced.structure, induced.tables)))
     first = next(each for each in program if isinstance(each, Choice))
     return Hypothesis(tuple(program), induced.notes, defines=first.outcomes[0].atom.predicate)
 
