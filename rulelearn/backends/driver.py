@@ -8,12 +8,10 @@ from sqlglot import exp
 from rulelearn.backends import answers
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.fixpoint import Fixpoint, Tables, located
-from rulelearn.backends.strata import Plan, exact_kinds
+from rulelearn.backends.strata import Plan
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, Variable, atoms
-from rulelearn.sql.operands import RowOf
-from rulelearn.sql.rules import blamed_on, compile_rule
+from rulelearn.language.syntax import Atom, Literal, Predicate, Term, Variable, atoms
 from rulelearn.sql.tables import Stored
 from rulelearn.values import Value
 
@@ -55,15 +53,10 @@ class Driver:
         self._drop_all_but(set())
 
     def _compiled(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None) -> exp.Select:
-        self.check(atoms(*body))
-        rule = Rule(Atom("answer", tuple(terms)), tuple(body), origin)
-        branch = compile_rule(rule, self._plan.place, self.connection.dialect)
-        kinds = exact_kinds([branch], [], len(terms))
-        with blamed_on(origin):
-            if rows := next((kind for kind in kinds if isinstance(kind, RowOf)), None):
-                raise rows.refusal()
-        select = branch.select(Stored("answer", _column_names(terms), kinds), is_typed=True)
-        return answers.marked(select if branch.is_distinct else select.distinct(copy=False), kinds)
+        branch, kinds = self._plan.goal(body, terms, origin)
+        return answers.marked(
+            branch.select_distinct(Stored("answer", _column_names(terms), kinds), is_typed=True), kinds
+        )
 
     def _evaluate(self, wanted: set[Predicate]) -> None:
         self._asked_for |= wanted

@@ -9,12 +9,13 @@ from sqlglot import exp
 
 from rulelearn import progress
 from rulelearn.backends.connection import Connection
-from rulelearn.backends.strata import Derivation, Step, Stratum, recent, stand_in
+from rulelearn.backends.strata import Derivation, Step, Stratum, stand_in
 from rulelearn.engine.budget import Budget
 from rulelearn.engine.invention import Keys
 from rulelearn.engine.limits import Limits
 from rulelearn.language.syntax import Predicate
 from rulelearn.sql.operands import labelled, name
+from rulelearn.sql.planner import delta
 from rulelearn.sql.rules import NO_ARGUMENTS, stated, union
 from rulelearn.sql.tables import aliased, field
 
@@ -127,7 +128,7 @@ class Fixpoint:
 
     def _unknown(self, predicate: Predicate, steps: list[Step], news: Tables) -> exp.Query:
         """The distinct rows that the steps derive, less those that are known."""
-        tables = {**self._lower, **self._known, **{recent(each): table for each, table in news.items()}}
+        tables = {**self._lower, **self._known, **{delta(each): table for each, table in news.items()}}
         derived = reduce(_followed_by, [located(step.query, tables) for step in steps])
         return _without(_all_of(derived), _all_of(self._known[predicate]))
 

@@ -19,8 +19,8 @@ from rulelearn.sql.operands import (
     labelled,
     shown_kind,
 )
-from rulelearn.sql.rules import blamed_on, compile_rule, kinds_of
-from rulelearn.sql.statement import Statement, refuse_unless_rules
+from rulelearn.sql.planner import refuse_unless_rules
+from rulelearn.sql.statement import Statement
 from rulelearn.sql.tables import Stored
 from rulelearn.sql.views import Target
 
@@ -29,16 +29,10 @@ def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case:
     """A column for each variable. With none, there is one row if the goal holds."""
     check_safety(goal)
     statement = Statement(knowledge, Target(dialect, keeps_case))
-    statement.need(atoms(*goal.body))
     terms = tuple(dict.fromkeys(outer_variables(*goal.body)))
-    branch = compile_rule(Rule(Atom("answer", terms), goal.body, goal.origin), statement.place, dialect)
-    kinds = tuple(map(shown_kind, kinds_of([branch], [], len(terms))))
-    for kind in kinds:
-        if isinstance(kind, RowOf):
-            with blamed_on(goal.origin):
-                raise kind.refusal()
-    select = branch.select(Stored("answer", tuple(each.name for each in terms), kinds))
-    return statement.text(select if branch.is_distinct else select.distinct(copy=False))
+    branch, kinds = statement.goal(goal.body, terms, goal.origin)
+    answer = Stored("answer", tuple(each.name for each in terms), tuple(map(shown_kind, kinds)))
+    return statement.text(branch.select_distinct(answer))
 
 
 def model_sql(model: SavedModel, knowledge: Knowledge, dialect: Dialect, *, keeps_case: bool = False) -> str:

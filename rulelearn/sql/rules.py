@@ -14,15 +14,12 @@ from rulelearn.sql import tables
 from rulelearn.sql.bodies import Body
 from rulelearn.sql.operands import (
     Dialect,
-    Holds,
     InexpressibleError,
     Operand,
     Sql,
-    common_kind,
     constant,
     converted,
     fill,
-    kind_of,
     labelled,
     name,
     typed,
@@ -47,6 +44,10 @@ class Branch:
         values = [converted(each, kind, self.body.dialect) for each, kind in zip(self.head, target.kinds, strict=True)]
         return self.body.select(_labelled(values, target, is_typed=is_typed))
 
+    def select_distinct(self, target: Stored, *, is_typed: bool = False) -> exp.Select:
+        select = self.select(target, is_typed=is_typed)
+        return select if self.is_distinct else select.distinct(copy=False)
+
 
 def compile_rule(rule: Rule, places: Places, dialect: Dialect) -> Branch:
     with blamed_on(rule.origin):
@@ -68,13 +69,6 @@ def blamed_on(origin: Origin | None) -> Iterator[None]:
         yield
     except InexpressibleError as refusal:
         raise InexpressibleError(refusal.message, refusal.origin or origin, refusal.hint) from None
-
-
-def kinds_of(branches: Sequence[Branch], facts: Sequence[Sequence[Value]], arity: int) -> tuple[Holds, ...]:
-    return tuple(
-        common_kind([kind_of(fact[place] for fact in facts), *(each.head[place].kind for each in branches)])
-        for place in range(arity)
-    )
 
 
 def stated(facts: Sequence[Sequence[Value]], target: Stored, dialect: Dialect, *, is_typed: bool = False) -> exp.Select:
@@ -103,7 +97,15 @@ def union(selects: Sequence[exp.Query]) -> exp.Query:
     return reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=True), selects)
 
 
-def first_match(branches: Sequence[Branch], target: Stored, *, is_typed: bool = False) -> exp.Query:
+def distinct_rows(branches: Sequence[Branch], target: Stored, is_ordered: bool, *, is_typed: bool) -> exp.Query:
+    if len(branches) == 1:
+        return branches[0].select_distinct(target, is_typed=is_typed)
+    if is_ordered:
+        return _first_match(branches, target, is_typed=is_typed)
+    return union([each.select(target, is_typed=is_typed) for each in branches])
+
+
+def _first_match(branches: Sequence[Branch], target: Stored, *, is_typed: bool = False) -> exp.Query:
     """Of an ordered predicate: for each key, the values of the first rule that gives any."""
     selects = [each.select(target, is_typed=is_typed) for each in branches]
     for number, select in enumerate(selects, 1):

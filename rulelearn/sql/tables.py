@@ -36,11 +36,12 @@ class Stored:
     moments: frozenset[str] = frozenset()
     """Those that it may hold in a spelling of the program's own."""
     wholes: frozenset[int] = frozenset()
-    """The tagged columns whose numbers are all whole."""
+    """The columns whose numbers are all whole, which a tag would hide."""
 
     def operands(self, alias: str) -> list[Operand]:
         plain = [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
-        return [with_whole_numbers(each) if place in self.wholes else each for place, each in enumerate(plain)]
+        wholes = {place for place in self.wholes if self.kinds[place] is Kind.TAGGED}
+        return [with_whole_numbers(each) if place in wholes else each for place, each in enumerate(plain)]
 
 
 @dataclass(frozen=True)
