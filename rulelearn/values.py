@@ -10,6 +10,7 @@ Value: TypeAlias = str | int | float
 
 SMALLEST_INTEGER = -(2**63)
 LARGEST_INTEGER = 2**63 - 1
+EXACT_IN_A_FLOAT = 2**53
 
 
 def canonical(number: Number) -> Number:

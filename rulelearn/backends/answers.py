@@ -10,7 +10,7 @@ from sqlglot import exp
 from rulelearn.backends.connection import EngineError
 from rulelearn.errors import EvaluationError
 from rulelearn.sources.catalog import NULL
-from rulelearn.sql.operands import TAG, Holds, Kind
+from rulelearn.sql.operands import TAG, Holds, Kind, Operand, Sql, number_part
 from rulelearn.values import Value, canonical
 
 _OVERFLOW = re.compile(r"Overflow (in|on) |_OVERFLOW\]|INT128 .* out of range")
@@ -31,6 +31,14 @@ def decoded(query: exp.Query, rows: Iterable[Sequence[Any]]) -> Iterator[tuple[V
 
 def value(cell: Any, kind: Holds) -> Value:
     return _tagged_value(cell) if kind is Kind.TAGGED else _plain_value(cell)
+
+
+def in_order(operands: Iterable[Operand]) -> list[Sql]:
+    """The terms of an ORDER BY that sorts as the embedded engine does: numbers first, then symbols."""
+    terms: list[Sql] = []
+    for each in operands:
+        terms += [number_part(each).sql, each.sql] if each.kind is Kind.TAGGED else [each.sql]
+    return [exp.Ordered(this=each.copy(), nulls_first=False) for each in terms]
 
 
 @contextmanager

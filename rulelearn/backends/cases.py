@@ -11,17 +11,16 @@ from rulelearn.backends.connection import Connection
 from rulelearn.backends.driver import Driver
 from rulelearn.backends.predicting import GUESS, ROW, row_values
 from rulelearn.backends.results import kept
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.tables import make_views
 from rulelearn.errors import TaskError
-from rulelearn.evaluation.examples import class_rules
-from rulelearn.evaluation.rows import named_column, warn_of_peeking
+from rulelearn.evaluation.examples import class_rules, scored_predicate
+from rulelearn.evaluation.rows import scored_column, warn_of_peeking
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.models.model import SavedModel
 from rulelearn.sql.operands import Kind, Operand, Sql, all_of, common_kind, converted
 from rulelearn.sql.tables import Stored, aliased
-from rulelearn.tasks.declarations import declared_target
-from rulelearn.tasks.targets import ColumnTarget, statements_of
+from rulelearn.tasks.targets import statements_of
 from rulelearn.values import Value
 
 _CASE, _FIRED = "case to score", "rule that fired"
@@ -38,8 +37,8 @@ class StoredCases:
     """What a baseline learns from."""
     no_guess: Value | None
 
-    def __init__(self, connection: Connection, warehouse: Warehouse) -> None:
-        self.connection, self.warehouse = connection, warehouse
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
         self._made: list[Stored] = []
 
     def close(self) -> None:
@@ -75,7 +74,7 @@ class StoredCases:
         """The facts of rules that have one predicate."""
         predicate, view = rules[0].head.predicate, view.view()
         view.add([Directive("ordered", (predicate,)), *rules] if is_ordered else rules)
-        self.warehouse.bind(view.catalog)
+        make_views(view.catalog)
         with Driver(self.connection, view) as driver:
             return self._keep(kept(self.connection, driver.select([predicate.open_atom], predicate.open_atom.terms)))
 
@@ -92,11 +91,9 @@ class StoredRows(StoredCases):
     noun, no_guess = "row", None
 
     def find(self, knowledge: Knowledge, model: SavedModel, target: str | None) -> None:
-        view = model.applied_to(knowledge)
-        assert view.catalog.focus
-        self.table, self.knowledge = view.catalog.focus, knowledge.view(catalog=view.catalog)
-        self.column = named_column(self.table, target or model.header.target or "", "to score the predictions against")
-        self.name, self.target = self.column.header, str(ColumnTarget(self.table, self.column))
+        self.knowledge, goal = scored_column(knowledge, model, target)
+        (self.table, self.column), view = goal, model.applied_to(knowledge)
+        self.name, self.target = self.column.header, str(goal)
         Driver(self.connection, view).check([model.header.defines.open_atom])
         view.check_names([model.header.defines.open_atom])
         warn_of_peeking(view, model, self.name)
@@ -106,7 +103,7 @@ class StoredRows(StoredCases):
     def guesses(self, model: SavedModel) -> Stored:
         view = model.applied_to(self.knowledge)
         assert view.catalog.focus
-        self.warehouse.bind(view.catalog)
+        make_views(view.catalog)
         with Driver(self.connection, view) as driver:
             return self._keep(row_values(driver, model.header.defines, view.catalog.focus))
 
@@ -120,7 +117,7 @@ class StoredRows(StoredCases):
         fired = self._derived(view, numbered, view.is_ordered(defines))
         for (truth, guess, number), cases in self.tally(guesses, fired).items():
             covered[number] += cases
-            right[number] += cases * (truth == guess)
+            right[number] += cases if truth == guess else 0
         return [(rule, covered[number], right[number]) for number, rule in enumerate(rules)]
 
 
@@ -128,9 +125,7 @@ class StoredExamples(StoredCases):
     noun, no_guess = "example", "neg"
 
     def find(self, knowledge: Knowledge, model: SavedModel, target: str | None) -> None:
-        if target is not None and (goal := declared_target(knowledge, target, None)) != model.header.defines:
-            raise TaskError(f"the model defines {model.header.defines}, not {goal}")
-        self.goal, self.knowledge = model.header.defines.open_atom, knowledge
+        self.goal, self.knowledge = scored_predicate(knowledge, model, target).open_atom, knowledge
         self.name = self.target = str(model.header.defines)
         self._background = knowledge.view(hide=statements_of(knowledge, model.header.defines))
         labelled = [replace(self.goal, label=label) for label in ("pos", "neg")]

@@ -10,6 +10,7 @@ from sqlglot import exp
 
 from rulelearn.errors import RulelearnError
 from rulelearn.sql.operands import Dialect
+from rulelearn.sql.tables import aliased
 
 NUMBER = "rulelearn row"
 """The column in which a scan numbers its rows, from 1, in the order of the file."""
@@ -83,8 +84,8 @@ class Connection(ABC):
     @abstractmethod
     def columns(self, name: str) -> list[tuple[str, exp.DataType]]: ...
 
-    def count(self, name: str) -> int:
-        [(size,)] = self.rows(exp.select("COUNT(*)").from_(exp.table_(name, quoted=True)))
+    def count(self, rows: str | exp.Query) -> int:
+        [(size,)] = self.rows(exp.select("COUNT(*)").from_(aliased(rows, "counted")))
         return int(size)
 
     def _new_name(self) -> str:

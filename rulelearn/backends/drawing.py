@@ -99,10 +99,6 @@ class Drawing:
         self._stored.append(name := self._connection.store(query))
         return name
 
-    def count(self, query: exp.Query) -> int:
-        [(size,)] = self._connection.rows(exp.select("COUNT(*)").from_(aliased(query, "counted")))
-        return int(size)
-
     def is_key(self, value: Operand, table: Table, stored: str) -> Sql:
         """Whether the value is among some stored keys of the table."""
         wanted, key = self._comparable(value, Operand(column_of("k", KEY), row(table, "t").kind))
@@ -151,7 +147,7 @@ class Drawing:
         if table in self:
             query = query.select(*(labelled(each, f"c{place}") for place, each in enumerate(selected)))
             query = query.where(_is_among(selected[0], self._reached[table]))
-            self._reserve(table, self.count(query))
+            self._reserve(table, self._connection.count(query))
             rows += self._connection.rows(query)
         kinds = enumerate(each.kind for each in operands)
         values = [[None if each[at] is None else decoded(each[at], kind) for each in rows] for at, kind in kinds]

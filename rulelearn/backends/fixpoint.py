@@ -17,7 +17,7 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.sql.operands import labelled, name
 from rulelearn.sql.planner import delta
 from rulelearn.sql.rules import NO_ARGUMENTS, stated, union
-from rulelearn.sql.tables import aliased, field
+from rulelearn.sql.tables import all_rows, field
 
 Tables = dict[Predicate, str]
 """The name of each predicate's temporary table."""
@@ -59,14 +59,14 @@ class Fixpoint:
     def mark(self) -> None:
         self._forget_mark()
         for predicate, table in self._news.items():
-            self._marked[predicate] = self._store(_all_of(table)), self._store(_all_of(self._known[predicate]))
+            self._marked[predicate] = self._store(all_rows(table)), self._store(all_rows(self._known[predicate]))
 
     def has_come_round(self, keys: Keys) -> bool:
         for predicate, (marked, known_then) in self._marked.items():
             columns = [self._stratum[predicate].target.columns[place] for place in keys[predicate]]
-            since = _without(_all_of(self._known[predicate]), _all_of(known_then))
+            since = _without(all_rows(self._known[predicate]), all_rows(known_then))
             waiting = _without(_some_of(marked, columns), _some_of(since, columns))
-            if list(self._connection.rows(_all_of(waiting).limit(1))):
+            if list(self._connection.rows(all_rows(waiting).limit(1))):
                 return False
         return True
 
@@ -109,7 +109,7 @@ class Fixpoint:
         facts = self._store_facts(derivation)
         if not base:
             return facts
-        both = self._store(union([_all_of(facts), _all_of(base)]))
+        both = self._store(union([all_rows(facts), all_rows(base)]))
         self._drop([facts])
         return both
 
@@ -130,7 +130,7 @@ class Fixpoint:
         """The distinct rows that the steps derive, less those that are known."""
         tables = {**self._lower, **self._known, **{delta(each): table for each, table in news.items()}}
         derived = reduce(_followed_by, [located(step.query, tables) for step in steps])
-        return _without(_all_of(derived), _all_of(self._known[predicate]))
+        return _without(all_rows(derived), all_rows(self._known[predicate]))
 
     def _store(self, query: exp.Query) -> str:
         self._made.add(table := self._connection.store(query))
@@ -152,8 +152,4 @@ def _without(rows: exp.Query, others: exp.Query) -> exp.Query:
 
 def _some_of(source: str | exp.Query, columns: Sequence[str]) -> exp.Select:
     kept = [field("part", each) for each in columns] or [labelled(exp.true(), NO_ARGUMENTS)]
-    return _all_of(source).select(*kept, append=False)
-
-
-def _all_of(source: str | exp.Query) -> exp.Select:
-    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=aliased(source, "part")))
+    return all_rows(source).select(*kept, append=False)

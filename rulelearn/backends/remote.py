@@ -11,7 +11,7 @@ from rulelearn.backends.driver import Driver
 from rulelearn.backends.narrowing import narrowed
 from rulelearn.backends.predicting import in_file_order, row_values
 from rulelearn.backends.results import StoredAnswers, kept
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.tables import TableOpener, make_views, positions
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SettingError
 from rulelearn.knowledge.draft import Resolver
@@ -38,8 +38,7 @@ class Remote:
         self._closing = weakref.finalize(self, self._connection.close)
         self._unread: list[str] = []
         try:
-            self._warehouse = Warehouse(self._connection)
-            self.knowledge = self._warehouse.open(list(sources), options, resolver)
+            self.knowledge = TableOpener(self._connection).open(list(sources), options, resolver)
         except BaseException:
             self.close()
             raise
@@ -63,7 +62,7 @@ class Remote:
         """None of the goals runs unless all can."""
         view = narrowed(self.knowledge, [literal for goal in goals for literal in goal.body])
         with Driver(self._ready(), view) as driver:
-            self._warehouse.bind(self.knowledge.catalog)
+            make_views(self.knowledge.catalog)
             for goal in goals:
                 check_safety(goal)
                 driver.check_goal(goal.body, _asked(goal), goal.origin)
@@ -75,13 +74,13 @@ class Remote:
         connection, defines = self._ready(), model.header.defines
         view = model.applied_to(self.knowledge)
         with Driver(connection, view) as driver:
-            self._warehouse.bind(view.catalog)
+            make_views(view.catalog)
             view.check_names([defines.open_atom])
             if (table := view.catalog.focus) is None:
                 return self._answer(driver, Query((defines.open_atom,)), columns)
             found = row_values(driver, defines, table)
-        positions = self._warehouse.positions(table)
-        return self._handed_out(in_file_order(connection, found, positions) if positions else found, columns)
+        places = positions(table)
+        return self._handed_out(in_file_order(connection, found, places) if places else found, columns)
 
     def predict(self, model: SavedModel) -> Predictions:
         found = self.predictions(model, model.header.arguments)
@@ -92,15 +91,15 @@ class Remote:
     def evaluate(self, request: "Request") -> "Evaluation":
         from rulelearn.backends.scoring import evaluate
 
-        return evaluate(self._ready(), self._warehouse, self.knowledge, request)
+        return evaluate(self._ready(), self.knowledge, request)
 
     def learn(self, sample: int | None, **choices: Any) -> SavedModel:
         from rulelearn.backends import sampling
 
         connection = self._ready()
-        self._warehouse.bind(self.knowledge.catalog)
+        make_views(self.knowledge.catalog)
         size = sampling.SIZE if sample is None else sample
-        return sampling.learn(connection, self._warehouse, self.knowledge, size, **choices)
+        return sampling.learn(connection, self.knowledge, size, **choices)
 
     def _answer(self, driver: Driver, goal: Query, columns: Sequence[str]) -> StoredAnswers:
         return self._handed_out(kept(driver.connection, driver.select(goal.body, _asked(goal), goal.origin)), columns)

@@ -9,11 +9,11 @@ from typing import Any
 from numpy.typing import NDArray
 from sqlglot import exp
 
-from rulelearn.backends.answers import decoded, marked, overflow_in
+from rulelearn.backends.answers import decoded, in_order, marked, overflow_in
 from rulelearn.backends.connection import Connection
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.knowledge.answers import Answers, as_array
-from rulelearn.sql.operands import Holds, Kind, Operand, Sql, labelled, number_part, symbol_part
+from rulelearn.sql.operands import Holds, Kind, Operand, Sql, labelled, symbol_part
 from rulelearn.sql.rules import NO_ARGUMENTS
 from rulelearn.sql.tables import Stored, aliased
 from rulelearn.values import Value
@@ -31,14 +31,6 @@ def selected(operands: list[Operand], labels: tuple[str, ...]) -> exp.Select:
     columns = [labelled(each.sql, label) for each, label in zip(operands, labels, strict=True)]
     query = exp.Select(expressions=columns or [labelled(exp.true(), NO_ARGUMENTS)])
     return marked(query, [each.kind for each in operands])
-
-
-def _in_order(operands: list[Operand]) -> list[Sql]:
-    """The terms of an ORDER BY that sorts as the embedded engine does: numbers first, then symbols."""
-    terms: list[Sql] = []
-    for each in operands:
-        terms += [number_part(each).sql, each.sql] if each.kind is Kind.TAGGED else [each.sql]
-    return [exp.Ordered(this=each.copy(), nulls_first=False) for each in terms]
 
 
 @dataclass(repr=False, eq=False)
@@ -76,7 +68,7 @@ class StoredAnswers(Answers):
     def _sorted_query(self, labels: tuple[str, ...]) -> exp.Select:
         operands = self.table.operands("kept")
         query = selected(operands[self._hidden :], labels).from_(aliased(self.table.name, "kept"), copy=False)
-        return query.order_by(*_in_order(operands), copy=False) if operands else query
+        return query.order_by(*in_order(operands), copy=False) if operands else query
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
         dictionary, rows = Dictionary(), list(self)

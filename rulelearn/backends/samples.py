@@ -49,7 +49,7 @@ class Sampler:
         Driver(self.connection, self.knowledge).check(each.open_atom for each in derived)
         target = cell(table, column, "t").sql
         known = keys_of(table).select(labelled(target, _CLASS)).where(target.is_(exp.null()).not_())
-        if not (total := self.drawing.count(known)):
+        if not (total := self.connection.count(known)):
             raise TaskError(
                 f"no row has a value in {column.header}, so there is nothing to learn", Origin(table.source)
             )
@@ -68,7 +68,7 @@ class Sampler:
         labelled_goals = [goal._replace(label=label) for label in ("pos", "neg")]
         with Driver(self.connection, self.knowledge) as driver:
             queries = {each: _all_of(driver, each) for each in labelled_goals if self.knowledge.defines(each)}
-            counts = {each: self.drawing.count(query) for each, query in queries.items()}
+            counts = {each: self.connection.count(query) for each, query in queries.items()}
             if len(counts) < len(labelled_goals) or not all(counts.values()):
                 message = f"a sample needs both pos and neg examples of {goal}: else all that it omits would be false"
                 raise TaskError(message, hint=WITHOUT_ENGINE)
@@ -92,7 +92,7 @@ class Sampler:
             for name, kind in zip(examples.named_selects, examples.meta["kinds"], strict=True):
                 values = exp.select().from_(aliased(stored, "x"))
                 keys = self.drawing.keys_among(table, values, Operand(field("x", name), kind))
-                if self.drawing.count(keys):
+                if self.connection.count(keys):
                     self.drawing.follow(table, keys, paths)
 
     def _take_the_rest(self, tables: Iterable[Table]) -> None:

@@ -8,7 +8,7 @@ from rulelearn.backends.connection import Connection
 from rulelearn.backends.drawing import Drawing
 from rulelearn.backends.driver import Driver
 from rulelearn.backends.samples import WITHOUT_ENGINE, Sampler
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.tables import make_views
 from rulelearn.errors import TaskError, warn
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
@@ -24,9 +24,7 @@ SIZE = 20_000
 _SIZE = Setting(SIZE, "about how many examples are drawn", least=1)
 
 
-def learn(
-    connection: Connection, warehouse: Warehouse, knowledge: Knowledge, size: int = SIZE, **choices: Any
-) -> SavedModel:
+def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choices: Any) -> SavedModel:
     """`choices` are the keywords of `driver.learn`."""
     size, seed = _SIZE.read("sample", size), driver.SEED.read("seed", choices.get("seed", 0))
     method = find_learner(choices.get("learner", "rules"))
@@ -43,18 +41,16 @@ def learn(
         else:
             sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
     model = driver.learn(sample, **choices)
-    counts = _counts(connection, warehouse, knowledge, model, goal)
+    counts = _counts(connection, knowledge, model, goal)
     notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
     whose = f"The counts beside the rules of {model.header.defines} are of all the data. Other" * bool(counts.comments)
     return recounting.annotated(model, [*notes, f"{whose or 'The other'} figures are of the sample."], counts.comments)
 
 
-def _counts(
-    connection: Connection, warehouse: Warehouse, knowledge: Knowledge, model: SavedModel, goal: Target
-) -> recounting.Counts:
+def _counts(connection: Connection, knowledge: Knowledge, model: SavedModel, goal: Target) -> recounting.Counts:
     """A model that the engine cannot run is still the model that was asked for."""
     view = model.applied_to(knowledge)
-    warehouse.bind(view.catalog)
+    make_views(view.catalog)
     try:
         Driver(connection, view).check([model.header.defines.open_atom])
     except InexpressibleError as refusal:

@@ -11,10 +11,9 @@ from sqlglot import exp
 from rulelearn.backends import sampling
 from rulelearn.backends.cases import StoredExamples, StoredRows
 from rulelearn.backends.connection import Connection
-from rulelearn.backends.tables import Warehouse
 from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.experiment import model_notes, require_predictions
-from rulelearn.evaluation.regression import BASELINE, RegressionScore, regression_evaluation
+from rulelearn.evaluation.regression import BASELINE, RegressionScore, regression_evaluation, require_numbers
 from rulelearn.evaluation.report import BASELINES, classification_evaluation
 from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.result import Evaluation
@@ -35,9 +34,9 @@ _Joint: TypeAlias = Mapping[tuple[Value | None, ...], int]
 """The number of cases by the true class, then the guesses of the model and of each baseline."""
 
 
-def evaluate(connection: Connection, warehouse: Warehouse, knowledge: Knowledge, request: Request) -> Evaluation:
+def evaluate(connection: Connection, knowledge: Knowledge, request: Request) -> Evaluation:
     model, seed = _model(request), SEED.read("seed", request.seed)
-    cases = (StoredRows if model.header.target else StoredExamples)(connection, warehouse)
+    cases = (StoredRows if model.header.target else StoredExamples)(connection)
     with closing(cases):
         cases.find(knowledge, model, request.target)
         if not (total := connection.count(cases.truths.name)):
@@ -55,8 +54,7 @@ def evaluate(connection: Connection, warehouse: Warehouse, knowledge: Knowledge,
 
 def _model(request: Request) -> SavedModel:
     hint = "the embedded engine does the rest"
-    if conflict := request.conflict():
-        raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+    request.check()
     if request.model is None or request.against or request.test:
         raise SettingError("an engine scores one saved model on its sources: no folds, test or against", hint=hint)
     if request.involves("associations") or request.involves("kmeans"):
@@ -67,9 +65,7 @@ def _model(request: Request) -> SavedModel:
 
 def _classes(cases: _Cases, model: SavedModel, seed: int) -> tuple[dict[str, Score], list[Comparison]]:
     with hushed():
-        chance = sampling.learn(
-            cases.connection, cases.warehouse, cases.knowledge, target=cases.target, learner="chance", seed=seed
-        )
+        chance = sampling.learn(cases.connection, cases.knowledge, target=cases.target, learner="chance", seed=seed)
         drawn, guessed = cases.guesses(chance), cases.guesses(model)
         counts = cases.tally(guessed, drawn)
         commonest, majority = _majority(cases, counts)
@@ -121,9 +117,7 @@ def _errors(cases: StoredRows, model: SavedModel, total: int) -> tuple[dict[str,
     true, guessed = cast(truth.sql, "DOUBLE"), cast(guess.sql if guess.kind in NUMBERS else exp.Null(), "DOUBLE")
     totals = ("AVG(:t)", "COUNT(:g)", "MAX(:t) > MIN(:t)")
     [(mean, given, varies)] = cases.connection.rows(query.select(*(fill(each, t=true, g=guessed) for each in totals)))
-    if given < total:
-        message = f"the model gives no number for {total - given} of {total} rows, so it has no mean error"
-        raise TaskError(message, Origin(model.source), "`rulelearn predict` shows which")
+    require_numbers(model, total - given, total)
     misses = {"a": guessed - true, "b": cast(exp.Literal.string(repr(mean)), "DOUBLE") - true}
     means = ("SQRT(AVG(:a * :a))", "AVG(ABS(:a))", "SQRT(AVG(:b * :b))", "AVG(ABS(:b))", "VAR_SAMP(:a * :a - :b * :b)")
     [row] = cases.connection.rows(query.select(*(fill(each, None, **misses) for each in means)))

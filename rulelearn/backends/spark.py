@@ -71,8 +71,10 @@ class SparkConnection(Connection):
                 shutil.copyfile(part, self.scratch / name / f"{self._new_name()}.parquet")
             self._read_stored(name)
 
-    def count(self, name: str) -> int:
-        return sum(map(_size, _parts(self.scratch / name))) if name in self._schemas else super().count(name)
+    def count(self, rows: str | exp.Query) -> int:
+        if isinstance(rows, str) and rows in self._schemas:
+            return sum(map(_size, _parts(self.scratch / rows)))
+        return super().count(rows)
 
     def drop(self, name: str) -> None:
         with _failures():

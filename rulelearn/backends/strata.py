@@ -14,6 +14,7 @@ from rulelearn.sql.operands import (
     Kind,
     Operand,
     check_text,
+    failure,
     fill,
 )
 from rulelearn.sql.planner import Definition, Planner, delta
@@ -25,7 +26,6 @@ from rulelearn.values import Value
 Fact = tuple[Value, ...]
 
 _FRACTIONS = (Kind.REAL, Kind.GAPPED)
-_RAISE = {"duckdb": "ERROR", "spark": "RAISE_ERROR"}
 
 
 @dataclass(frozen=True)
@@ -99,11 +99,13 @@ def _others(rule: Rule, driving: Predicate, members: Sequence[Predicate]) -> lis
 
 def _unrounded(branch: Branch, predicate: Predicate, target: Stored) -> Branch:
     """The rule fails in the engine rather than put into a column of floats an integer that no float holds."""
-    message = exp.Literal.string(f"{predicate} has an integer past 2^53 among fractions, where SQL would round it")
-    failure = exp.Anonymous(this=_RAISE[branch.body.dialect], expressions=[message])
+    message = f"{predicate} has an integer past 2^53 among fractions, where SQL would round it"
     template = "CASE WHEN :is_large THEN :failure ELSE :x END"
     head = [
-        Operand(fill(template, x=each.sql, is_large=is_large(each.sql), failure=failure), Kind.INTEGER)
+        Operand(
+            fill(template, x=each.sql, is_large=is_large(each.sql), failure=failure(message, branch.body.dialect)),
+            Kind.INTEGER,
+        )
         if each.kind is Kind.INTEGER and kind in _FRACTIONS
         else each
         for each, kind in zip(branch.head, target.kinds, strict=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from rulelearn.backends.table_census import Census
+from rulelearn.backends.table_profiles import ColumnProfile
 from rulelearn.backends.table_scans import Field, Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.clues import Clues
@@ -71,16 +71,16 @@ class ScannedColumn:
         return Operand(cast(real, "BIGINT"), Kind.INTEGER)
 
     def _of_texts(self, text: Sql, clues: Clues) -> TypedColumn:
-        census = Census(self.scan, text)
-        reading = self._reading(census.counts, clues, census.is_complete)
-        if reading.exceptions and not census.is_complete:  # the witnesses may not be the only ones of their shapes
-            if (others := census.shaped_like(reading.exceptions)) is None:
+        profile = ColumnProfile(self.scan, text)
+        reading = self._reading(profile.counts, clues, profile.is_complete)
+        if reading.exceptions and not profile.is_complete:  # the witnesses may not be the only ones of their shapes
+            if (others := profile.shaped_like(reading.exceptions)) is None:
                 raise reading.too_irregular()
             with warnings.catch_warnings(action="ignore"):
-                reading = self._reading(census.counts | others, clues, is_complete=False)
+                reading = self._reading(profile.counts | others, clues, is_complete=False)
         value = reading.sql(text, self.scan.connection.dialect, named=lambda _, step: step)
-        if census.is_complete:
-            filled = sum(count for each, count in census.counts.items() if reading.meanings[each] is not None)
+        if profile.is_complete:
+            filled = sum(count for each, count in profile.counts.items() if reading.meanings[each] is not None)
         else:
             filled = self._count(value.sql if None in reading.meanings.values() else text)
         return TypedColumn(value, reading.notation, filled)

@@ -21,14 +21,15 @@ from rulelearn.backends.table_columns import unreadable_here
 from rulelearn.backends.table_scans import Field, Scan, any_of, matches
 from rulelearn.errors import Origin, SourceError
 from rulelearn.files import unreadable
+from rulelearn.sources.arrays import BLANKS
 from rulelearn.sources.content import Content, format_of, table_name
-from rulelearn.sources.delimited import open_csv, read_utf8
+from rulelearn.sources.delimited import ENCODING_HINT, open_csv, read_utf8
 from rulelearn.sources.folders import is_incidental
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.table import Table
 from rulelearn.sql.operands import Dialect, Sql, name
-from rulelearn.sql.reading import BLANKS, text_of
+from rulelearn.sql.reading import text_of
 
 _HEAD_SIZE = 1 << 18
 _ROWS_COMPARED = 50
@@ -180,8 +181,7 @@ def _text_of(path: Path, encoding: str) -> Iterator[IO[str]]:
 
 
 def _not_text(path: Path, encoding: str) -> SourceError:
-    hint = "name its encoding, for example --encoding cp1252 or --encoding utf-16"
-    return SourceError(f"this file is not {encoding.upper()} text", Origin(str(path)), hint)
+    return SourceError(f"this file is not {encoding.upper()} text", Origin(str(path)), ENCODING_HINT)
 
 
 def _whole_lines(start: str) -> str:

@@ -8,10 +8,12 @@ from typing import Any
 from sqlglot import exp
 
 from rulelearn.backends.connection import NUMBER, Connection
-from rulelearn.errors import Origin, SourceError
+from rulelearn.errors import Origin
+from rulelearn.sources.arrays import BLANKS
 from rulelearn.sources.clues import Form
+from rulelearn.sources.typed import unsupported_type
 from rulelearn.sql.operands import Sql, cast, fill, labelled, name
-from rulelearn.sql.reading import BLANKS, text_of
+from rulelearn.sql.reading import text_of
 
 Type = exp.DataType.Type
 
@@ -128,10 +130,7 @@ def typed_field(connection: Connection, header: str, kind: exp.DataType, origin:
         return Field(cast(fill(_IN_UTC[connection.dialect], connection.dialect, x=cell), "TEXT"), "written")
     if kind.this in _MOMENTS:
         return Field(cast(cell, "TEXT"), "written")
-    message = (
-        f"column {header} holds {kind.sql(connection.dialect)}, but a cell is one number, text, date or truth value"
-    )
-    raise SourceError(message, origin, "drop the column or convert it")
+    raise unsupported_type(header, kind.sql(connection.dialect), origin)
 
 
 def any_of(conditions: list[Sql]) -> Sql:

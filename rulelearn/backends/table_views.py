@@ -10,20 +10,20 @@ from typing import Any, overload
 import numpy as np
 from sqlglot import exp
 
-from rulelearn.backends.table_census import Census
+from rulelearn.backends import answers
 from rulelearn.backends.table_columns import ScannedColumn, TypedColumn
+from rulelearn.backends.table_profiles import ColumnProfile
 from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.cells import NUMERIC, Cells
 from rulelearn.sources.clues import settled_notations
-from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Column
 from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
 from rulelearn.sql import operands
-from rulelearn.sql.operands import NUMBERS, TAG, Holds, Kind, Operand, Sql, fill, labelled
+from rulelearn.sql.operands import NUMBERS, Holds, Kind, Operand, fill, labelled
 from rulelearn.sql.tables import ViewedTable, row_label, view_columns
 from rulelearn.sql.whole_numbers import is_large
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import Number, Value
 
 _SERIALS = count(1)
 _TYPES: dict[Holds, tuple[type, ...]] = {
@@ -98,7 +98,9 @@ class EngineTable(ViewedTable):
     @cached_property
     def _settled_notations(self) -> set[str]:
         fields = (self.scan.fields[each.position] for each in self.columns if each.declared_kind != "nominal")
-        return settled_notations((Census(self.scan, each.sql).counts for each in fields if each.form), self.missing)
+        return settled_notations(
+            (ColumnProfile(self.scan, each.sql).counts for each in fields if each.form), self.missing
+        )
 
     def _typed_column(self, column: Column) -> TypedColumn:
         field = self.scan.fields[column.position]
@@ -145,7 +147,7 @@ class EngineCells(Cells):
         self.typed, self._scan, self._size = typed, scan, size
         self.notation = typed.notation
         self.is_integral = typed.value.kind is Kind.INTEGER
-        self.filled = np.array([True] * (typed.filled > 0) + [False] * (typed.filled < size), bool)
+        self.filled = np.array([True, False])[[typed.filled > 0, typed.filled < size]]
 
     def __len__(self) -> int:
         return self._size
@@ -181,7 +183,9 @@ class DistinctValues(Sequence[Value]):
         return int(self._scan.ask(exp.select("COUNT(*)").from_(self._distinct().subquery("each_once")))[0][0])
 
     def __iter__(self) -> Iterator[Value]:
-        return (self._decoded(each) for (each,) in self._scan.connection.rows(self._sorted(self._distinct())))
+        return (
+            answers.value(each, self._x.kind) for (each,) in self._scan.connection.rows(self._sorted(self._distinct()))
+        )
 
     def __contains__(self, value: Any) -> bool:
         return self.count_among([value]) > 0
@@ -195,14 +199,16 @@ class DistinctValues(Sequence[Value]):
             index = range(len(self))[index]
             return self[index : index + 1][0]
         first, end, step = index.indices(len(self))
-        place = exp.Window(this=exp.RowNumber(), order=exp.Order(expressions=self._order()), over="OVER") - 1
+        place = (
+            exp.Window(this=exp.RowNumber(), order=exp.Order(expressions=answers.in_order([self._x])), over="OVER") - 1
+        )
         placed = exp.select("x", place.as_("place")).from_(self._distinct().subquery("each_once")).subquery("placed")
         chosen = (
             exp.select("x")
             .from_(placed)
             .where(f"place >= {first} AND place < {end} AND place % {step} = {first % step}")
         )
-        return [self._decoded(each) for (each,) in self._scan.ask(chosen.order_by("place"))]
+        return [answers.value(each, self._x.kind) for (each,) in self._scan.ask(chosen.order_by("place"))]
 
     def count_among(self, values: Sequence[Value]) -> int:
         kind, dialect = self._x.kind, self._scan.connection.dialect
@@ -213,21 +219,11 @@ class DistinctValues(Sequence[Value]):
         return int(self._scan.ask(exp.select("COUNT(DISTINCT x)").from_(self._cells).where(is_wanted))[0][0])
 
     def first_repeated(self) -> Value:
-        return self._decoded(self._scan.ask(self._sorted(self._distinct().having("COUNT(*) > 1")).limit(1))[0][0])
+        [(first,)] = self._scan.ask(self._sorted(self._distinct().having("COUNT(*) > 1")).limit(1))
+        return answers.value(first, self._x.kind)
 
     def _distinct(self) -> exp.Select:
         return exp.select("x").from_(self._cells).where("x IS NOT NULL").group_by("x")
 
     def _sorted(self, values: exp.Select) -> exp.Select:
-        return values.order_by(*self._order())
-
-    def _order(self) -> list[Sql]:
-        keys = [operands.number_part(self._x).sql] if self._x.kind is Kind.TAGGED else []
-        return [exp.Ordered(this=each.copy(), nulls_first=False) for each in (*keys, self._x.sql)]
-
-    def _decoded(self, cell: Value) -> Value:
-        if not isinstance(cell, str):
-            return canonical(cell)
-        if self._x.kind is not Kind.TAGGED:
-            return cell
-        return cell.removeprefix(TAG) if (found := number(cell)) is None else found
+        return values.order_by(*answers.in_order([self._x]))

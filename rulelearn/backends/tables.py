@@ -30,8 +30,8 @@ from rulelearn.sql.operands import Kind, labelled, name
 _CONVERT = "save it as Parquet or CSV"
 
 
-class Warehouse:
-    """The tables of one connection."""
+class TableOpener:
+    """Opens sources as tables of one connection."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -43,22 +43,6 @@ class Warehouse:
         knowledge = Knowledge(resolver, self._tables)
         knowledge.load(*sources, options=options)
         return knowledge
-
-    def bind(self, catalog: Catalog) -> None:
-        """Makes each table's view now, so that a column which cannot be read is refused before any work."""
-        for table in catalog.tables:
-            assert isinstance(table, EngineTable)
-            _ = table.view
-
-    def positions(self, table: Table) -> exp.Query | None:
-        """Each key as read and as written, with its row's NUMBER. None if the keys themselves give the order."""
-        assert isinstance(table, EngineTable)
-        if table.key is None or table.title:
-            return None
-        key, field = table.cells(table.key).typed, table.scan.fields[table.key.position]
-        is_respelt = key.value.kind is Kind.DATE and (table.layout or field.form == "text")
-        columns = [labelled(key.value.sql, "key"), labelled(field.sql if is_respelt else key.value.sql, "written")]
-        return table.scan.numbered_rows(columns, NUMBER, keeps_empty=False)
 
     def _tables(self, source: object, options: TableOptions) -> list[Table] | None:
         if not isinstance(source, str | os.PathLike):
@@ -138,6 +122,24 @@ class Warehouse:
             date_format=head.date_format,
             scan=rows,
         )
+
+
+def make_views(catalog: Catalog) -> None:
+    """Now, so that a column which cannot be read is refused before any work."""
+    for table in catalog.tables:
+        assert isinstance(table, EngineTable)
+        _ = table.view
+
+
+def positions(table: Table) -> exp.Query | None:
+    """Each key as read and as written, with its row's NUMBER. None if the keys themselves give the order."""
+    assert isinstance(table, EngineTable)
+    if table.key is None or table.title:
+        return None
+    key, field = table.cells(table.key).typed, table.scan.fields[table.key.position]
+    is_respelt = key.value.kind is Kind.DATE and (table.layout or field.form == "text")
+    columns = [labelled(key.value.sql, "key"), labelled(field.sql if is_respelt else key.value.sql, "written")]
+    return table.scan.numbered_rows(columns, NUMBER, keeps_empty=False)
 
 
 def _ready(table: Table, options: TableOptions, has_short_names: bool) -> Table:

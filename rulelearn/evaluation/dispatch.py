@@ -1,6 +1,5 @@
 """Which experiment a request calls for."""
 
-from rulelearn.errors import SettingError
 from rulelearn.evaluation.experiment import evaluate_predictions
 from rulelearn.evaluation.request import Request
 from rulelearn.evaluation.result import Evaluation
@@ -10,8 +9,7 @@ from rulelearn.sources.options import TableOptions
 
 def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
     """`options` say how the test sources are read."""
-    if conflict := request.conflict():
-        raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+    request.check()
     if request.against:
         from rulelearn.evaluation.revision import evaluate_revision
 

@@ -15,6 +15,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
+from rulelearn.tasks.declarations import declared_target
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import relational_task
 from rulelearn.tasks.targets import statements_of
@@ -108,6 +109,12 @@ class ExampleCases:
         self, view: Knowledge, terms: tuple[Term, ...], body: Sequence[Literal], chosen: Numbers
     ) -> NDArray[np.bool_]:
         return _are_among(self._examples.columns[:, chosen], view.solve((Atom(_ASKED, terms), *body), terms))
+
+
+def scored_predicate(knowledge: Knowledge, model: SavedModel, target: str | None) -> Predicate:
+    if target is not None and (goal := declared_target(knowledge, target, None)) != model.header.defines:
+        raise TaskError(f"the model defines {model.header.defines}, not {goal}")
+    return model.header.defines
 
 
 def class_rules(view: Knowledge, target: Predicate) -> list[Rule]:

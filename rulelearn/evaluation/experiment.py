@@ -5,13 +5,13 @@ from itertools import combinations
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
-from rulelearn.evaluation.examples import ExampleCases
+from rulelearn.evaluation.examples import ExampleCases, scored_predicate
 from rulelearn.evaluation.plan import Plan, separate, split, unsplit
 from rulelearn.evaluation.regression import REGRESSION
 from rulelearn.evaluation.report import BASELINES
 from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.result import Evaluation
-from rulelearn.evaluation.rows import RowCases
+from rulelearn.evaluation.rows import RowCases, scored_column
 from rulelearn.evaluation.trials import CLASSIFICATION, Trial, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
@@ -102,16 +102,12 @@ def require_predictions(model: SavedModel) -> None:
 
 def _cases(knowledge: Knowledge, request: Request, seed: int, regresses: bool) -> Cases:
     model = request.model
-    if model and (column := model.header.target):
-        return RowCases.for_model(knowledge, model, request.target or column, regresses)
+    if model and model.header.target:
+        return RowCases(*scored_column(knowledge, model, request.target), regresses)
     if model:
         require_predictions(model)
-    declared = None if model else declarations_for(knowledge, request.bias)
-    if model and request.target is None:
-        return ExampleCases(knowledge, model.header.defines, seed)
-    goal = declared_target(knowledge, request.target, declared)
-    if model and goal != model.header.defines:
-        raise TaskError(f"the model defines {model.header.defines}, not {goal}")
+        return ExampleCases(knowledge, scored_predicate(knowledge, model, request.target), seed)
+    goal = declared_target(knowledge, request.target, declarations_for(knowledge, request.bias))
     return ExampleCases(knowledge, goal, seed) if isinstance(goal, Predicate) else RowCases(knowledge, goal, regresses)
 
 

@@ -91,11 +91,15 @@ def _truths(cases: Cases, chosen: Numbers) -> NDArray[np.float64]:
     return np.array(cases.truths, float)[chosen]
 
 
-def _numbers(model: SavedModel, guesses: Sequence[Value | None]) -> NDArray[np.float64]:
+def require_numbers(model: SavedModel, lacking: int, total: int) -> None:
     """To leave out the rows that a model gives no number would flatter it."""
-    if lacking := sum(each is None or isinstance(each, str) for each in guesses):
-        message = f"the model gives no number for {lacking} of {len(guesses)} rows, so it has no mean error"
+    if lacking:
+        message = f"the model gives no number for {lacking} of {total} rows, so it has no mean error"
         raise TaskError(message, Origin(model.source), "`rulelearn predict` shows which")
+
+
+def _numbers(model: SavedModel, guesses: Sequence[Value | None]) -> NDArray[np.float64]:
+    require_numbers(model, sum(each is None or isinstance(each, str) for each in guesses), len(guesses))
     return np.array(guesses, float)
 
 

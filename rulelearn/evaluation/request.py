@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rulelearn.errors import SettingError
 from rulelearn.learners.settings import Setting
 from rulelearn.models.model import SavedModel
 
@@ -52,6 +53,10 @@ class Request:
         """Two fields that are both given, and cannot be."""
         given = {name for name, value in vars(self).items() if value not in (None, (), [], {})}
         return next(((a, b) for a, others in _EXCLUDES.items() for b in others if {a, b} <= given), None)
+
+    def check(self) -> None:
+        if conflict := self.conflict():
+            raise SettingError(f"{' and '.join(conflict)} cannot be given together")
 
     def involves(self, learner: str) -> bool:
         return learner in (*self.learners, *(each.header.learner for each in (self.model, self.against) if each))

@@ -41,14 +41,6 @@ class RowCases:
         lacking = self.name if len(self._rows) == cells.filled.sum() else f"number in {self.name}"
         self.notes: Sequence[str] = [f"Rows with no {lacking} are not scored: {unknown}."] if unknown else []
 
-    @classmethod
-    def for_model(cls, knowledge: Knowledge, model: SavedModel, header: str, regresses: bool = False) -> "RowCases":
-        """The rows of the table that `predict` would take, read as it would read them."""
-        catalog = model.applied_to(knowledge).catalog
-        assert catalog.focus
-        target = ColumnTarget(catalog.focus, named_column(catalog.focus, header, "to score the predictions against"))
-        return cls(knowledge.view(catalog=catalog), target, regresses)
-
     def dealing_order(self, ignore: Sequence[str]) -> Numbers:
         return np.argsort(row_ranks(self._table, [self._table.column(name) for name in ignore])[self._rows])
 
@@ -77,7 +69,7 @@ class RowCases:
         others = [each for each in self._knowledge.catalog.tables if each is not self._table]
         kept = [each for each in others if all(each.name != new.name for new in brought)]
         view = view.view(catalog=Catalog((table, *brought, *kept)))
-        target = ColumnTarget(table, named_column(table, self.name, "to score the predictions against"))
+        target = ColumnTarget(table, named_column(table, self.name))
         test = RowCases(view, target, self._regresses)
         test.lacks = [each.header for each in self._table.columns if not table.column(each.header)]
         if brought and kept:
@@ -122,7 +114,7 @@ class RowCases:
     def _read_alike(self, table: Table) -> Table:
         """The test table under the training table's name, with its marks for empty cells and its kind of target."""
         own = self._table
-        target = named_column(table, self.name, "to score the predictions against")
+        target = named_column(table, self.name)
         fixed = own.fixed(self._column)
         typed = replace(target, habit=fixed.habit)
         return replace(
@@ -135,6 +127,14 @@ class RowCases:
         )
 
 
+def scored_column(knowledge: Knowledge, model: SavedModel, header: str | None) -> tuple[Knowledge, ColumnTarget]:
+    """In the table that `predict` would take, read as it would read it."""
+    catalog = model.applied_to(knowledge).catalog
+    assert catalog.focus
+    column = named_column(catalog.focus, header or model.header.target or "")
+    return knowledge.view(catalog=catalog), ColumnTarget(catalog.focus, column)
+
+
 def warn_of_peeking(view: Knowledge, model: SavedModel, target: str) -> None:
     for claim in map(view.catalog.find, view.dependencies.needed([model.header.defines])):
         is_own = claim and claim.table is view.catalog.focus
@@ -142,7 +142,7 @@ def warn_of_peeking(view: Knowledge, model: SavedModel, target: str) -> None:
             warn(f"the model reads {target}, which it is to predict, so its error may be too low")
 
 
-def named_column(table: Table, name: str, purpose: str) -> Column:
+def named_column(table: Table, name: str, purpose: str = "to score the predictions against") -> Column:
     if (column := table.column(name)) is None:
         hint = did_you_mean(name, [each.header for each in table.columns])
         raise TaskError(f"there is no column {name} {purpose}", Origin(table.source), hint)

@@ -9,7 +9,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.engine.selections import is_selection
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import Binding, bound, holds, matching, quietly, solutions, values_of, witness
-from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted, with_named_blanks
 from rulelearn.language.solutions import takes_every_solution
@@ -109,7 +109,7 @@ class Prover:
         else:
             weight = Comparison(_TIMES, "=", 1)
         found = solutions(self._knowledge, [*body, weight], [*terms, _TIMES])
-        members = Answers(("",) * found.arity, found, self._knowledge.dictionary)
+        members = self._knowledge.tuples(found)
         total = counted(int(found.columns[-1].sum()), "solution" if is_over_solutions else "tuple")
 
         def member(row: Sequence[Value]) -> Step:

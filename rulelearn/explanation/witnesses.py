@@ -1,8 +1,8 @@
 """Small questions to the engine: whether a body holds, and one way in which it does."""
 
 import warnings
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 
 from rulelearn.core.relation import Relation
 from rulelearn.errors import EvaluationError, RulelearnWarning
@@ -14,12 +14,9 @@ from rulelearn.values import Value
 Binding = dict[str, Value]
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def quietly() -> AbstractContextManager[object]:
     """Parts of rules are tried without their guards. What the whole rules warn of has been said by then."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", RulelearnWarning)
-        yield
+    return warnings.catch_warnings(action="ignore", category=RulelearnWarning)
 
 
 def solutions(knowledge: Knowledge, body: Sequence[Literal], terms: Sequence[Term] = ()) -> Relation:

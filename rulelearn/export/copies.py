@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.solutions import COPY, original, over_tuples
 from rulelearn.language.syntax import Aggregate, Atom, Predicate, Rule, Variable, atoms
 
@@ -22,5 +22,5 @@ class Copies:
         for predicate in sorted(self._counted):
             fact, repeats = predicate.open_atom, self._knowledge.repeats(predicate)
             yield Rule(Atom(fact.name, (*fact.terms, 0), COPY), (fact,))
-            for row in Answers(("",) * repeats.arity, repeats, self._knowledge.dictionary):
+            for row in self._knowledge.tuples(repeats):
                 yield Rule(Atom(fact.name, row, COPY))

@@ -10,7 +10,7 @@ from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.problog_goals import Goals
 from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
-from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.solutions import COPY
@@ -78,7 +78,7 @@ class _Export:
         rules, choices = self._knowledge.rules(predicate), self._knowledge.choices(predicate)
         if rules and self._knowledge.is_ordered(predicate):
             rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
-        facts = Answers(("",) * predicate.arity, self._knowledge.facts(predicate), self._knowledge.dictionary)
+        facts = self._knowledge.tuples(self._knowledge.facts(predicate))
         yield from (clause(self._atom(Atom(predicate.name, row, predicate.label))) for row in facts)
         yield from map(self._rule, rules)
         for choice in choices:

@@ -66,4 +66,4 @@ def _predictions(outer: Body, table: Table, rules: list[Rule], label: str) -> ex
     if prediction.is_total:
         return select
     is_predicted = is_not(tables.field("predictions", label), exp.Null())
-    return exp.select("*").from_(tables.aliased(select, "predictions"), copy=False).where(is_predicted, copy=False)
+    return tables.all_rows(select, "predictions").where(is_predicted, copy=False)

@@ -11,7 +11,7 @@ from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.prolog import PREFIX, clause, compound, term
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.export.swi_goals import Goals
-from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, constants, outer_variables
 from rulelearn.values import Value
 
@@ -84,7 +84,7 @@ class _Export:
         by_head: defaultdict[Predicate, list[Rule]] = defaultdict(list)
         for rule in rules:
             by_head[rule.head.predicate].append(rule)
-        facts = Answers(("",) * predicate.arity, self._knowledge.facts(predicate), self._knowledge.dictionary)
+        facts = self._knowledge.tuples(self._knowledge.facts(predicate))
         if own := by_head.pop(predicate, None):
             yield from self._tabled(own)
         else:

@@ -140,6 +140,10 @@ class Knowledge:
         self._require_certain([predicate.open_atom])
         return self._evaluator.relation(predicate)
 
+    def tuples(self, relation: Relation) -> Answers:
+        """Sorted and decoded."""
+        return Answers(("",) * relation.arity, relation, self.dictionary)
+
     def is_uncertain(self, goal: Query) -> bool:
         return any(atom.predicate in self.uncertain for atom in atoms(*goal.body))
 

@@ -24,7 +24,7 @@ from rulelearn.sources.typer import type_column
 from rulelearn.sources.written import Written
 from rulelearn.values import LARGEST_INTEGER
 
-_BLANKS = " \t\r\N{NO-BREAK SPACE}"
+BLANKS = " \t\r\N{NO-BREAK SPACE}"
 
 
 class UnsupportedTypeError(Exception):
@@ -50,7 +50,7 @@ class Labels:
     @classmethod
     def trimmed(cls, choices: Positions, spellings: list[str], form: Form | None) -> "Labels":
         """Without the blanks around each spelling, of which no two are then the same."""
-        bare = [each.strip(_BLANKS) for each in spellings]
+        bare = [each.strip(BLANKS) for each in spellings]
         if bare == spellings:
             return cls(choices, bare, form)
         places: dict[str, int] = defaultdict(count().__next__)

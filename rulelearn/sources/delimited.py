@@ -13,7 +13,7 @@ from rulelearn.sources.table import Column, Layout, Table
 from rulelearn.sources.text import Grid
 
 _OTHER_SEPARATORS = {";": "';'", "\t": "tab", "|": "'|'", ",": "','"}
-_ENCODING_HINT = "name its encoding, for example --encoding cp1252 or --encoding utf-16"
+ENCODING_HINT = "name its encoding, for example --encoding cp1252 or --encoding utf-16"
 
 
 class EmptyFileError(SourceError):
@@ -62,10 +62,10 @@ def read_utf8(file: Content, encoding: str) -> bytes:
         except UnicodeError as error:
             before = data[: error.start].decode(encoding, "replace") if isinstance(error, UnicodeDecodeError) else ""
             origin = Origin(file.source, (before.count("\n") or before.count("\r")) + 1)
-            raise SourceError(f"this file is not {encoding.upper()} text", origin, _ENCODING_HINT) from None
+            raise SourceError(f"this file is not {encoding.upper()} text", origin, ENCODING_HINT) from None
     if (place := data.find(b"\0")) >= 0:
         origin = Origin(file.source, data.count(b"\n", 0, place) + 1)
-        raise SourceError(f"this file is not {encoding.upper()} text: it has a NUL byte", origin, _ENCODING_HINT)
+        raise SourceError(f"this file is not {encoding.upper()} text: it has a NUL byte", origin, ENCODING_HINT)
     return data if data.endswith(b"\n") else data + b"\n"
 
 

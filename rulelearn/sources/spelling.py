@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.sources.text import WIDEST, Mask, Texts
-from rulelearn.values import Number, canonical
+from rulelearn.values import EXACT_IN_A_FLOAT, Number, canonical
 
 Numbers: TypeAlias = NDArray[np.int64] | NDArray[np.float64]
 
@@ -21,7 +21,6 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 _INTEGER_DIGITS = 18
 """So many digits always fit 64 bits."""
-_EXACT_IN_FLOAT = 2**53
 _EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
@@ -114,7 +113,7 @@ def _parse_characters(characters: NDArray[np.uint8], filled: Mask) -> Numbers | 
     mantissas: NDArray[np.int64] = _mantissas(digits, is_digit) * (1 - 2 * negative.astype(np.int64))
     if is_short.all() and not point_count.any():
         return mantissas
-    if (is_decimal & (point_count == 0) & (~is_short | (np.abs(mantissas) > _EXACT_IN_FLOAT))).any():
+    if (is_decimal & (point_count == 0) & (~is_short | (np.abs(mantissas) > EXACT_IN_A_FLOAT))).any():
         return None
     numbers, is_certain = _quotients(mantissas, _count(is_digit & _from_first(is_point)))
     if (others := ~(is_short & is_certain)).any():
@@ -174,4 +173,4 @@ def _count(marks: Mask) -> NDArray[np.uint8]:
 
 
 def _fits_float(integers: Numbers) -> bool:
-    return bool(np.abs(integers).max() <= _EXACT_IN_FLOAT)
+    return bool(np.abs(integers).max() <= EXACT_IN_A_FLOAT)

@@ -19,6 +19,7 @@ from rulelearn.sources.content import Content
 from rulelearn.sources.delimited import EmptyFileError
 from rulelearn.sources.table import Reference, Table
 from rulelearn.sources.typed import typed_table
+from rulelearn.values import EXACT_IN_A_FLOAT
 
 SPELT_BLOB = re.compile(r"x'(sha256:)?[0-9a-f]*'")
 
@@ -26,7 +27,6 @@ _SIGNATURE = b"SQLite format 3\0"
 _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
 """Views and virtual tables are left out: reading one would run code from the file."""
 _FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
-_EXACT_IN_A_FLOAT = 2**53
 _LONGEST_SPELT_BLOB = 32
 
 
@@ -122,6 +122,6 @@ def _array(values: Any) -> Array:
         values = np.array([_spelt(each) if isinstance(each, bytes) else each for each in values], object)
     if types <= {int, float}:
         numbers = np.where(filled, values, 0).astype(np.float64 if float in types else np.int64)
-        if len(types) < 2 or np.abs(numbers).max() < _EXACT_IN_A_FLOAT:
+        if len(types) < 2 or np.abs(numbers).max() < EXACT_IN_A_FLOAT:
             return from_numpy(numbers, filled)
     return from_numpy(values, filled, text_form=None)

@@ -53,10 +53,14 @@ def typed_table(name: str, source: str, columns: Sequence[tuple[str, Callable[[]
         try:
             arrays.append(read())
         except UnsupportedTypeError as error:
-            message = f"column {header} holds {error}, but a cell is one number, text, date or truth value"
-            raise SourceError(message, Origin(source), "drop the column or convert it") from None
+            raise unsupported_type(header, str(error), Origin(source)) from None
     lines = np.arange(1, len(arrays[0].filled) + 1 if arrays else 1)
     return TypedTable.of(name, Origin(source), [header for header, _ in columns], lines, arrays.__getitem__)
+
+
+def unsupported_type(header: str, kind: str, origin: Origin) -> SourceError:
+    message = f"column {header} holds {kind}, but a cell is one number, text, date or truth value"
+    return SourceError(message, origin, "drop the column or convert it")
 
 
 def _outline(lines: Positions, width: int, read_array: Callable[[int], Array]) -> Grid:

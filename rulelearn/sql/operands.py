@@ -18,6 +18,7 @@ Sql: TypeAlias = exp.Expr
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 _NUMERAL = "^-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?$"
 TAG = "'"
+CAN_FAIL = {"duckdb": "ERROR", "spark": "RAISE_ERROR"}
 
 
 class InexpressibleError(RulelearnError):
@@ -189,14 +190,14 @@ def number_or_symbol(number: Operand, symbol: Operand, dialect: Dialect) -> Oper
     return Operand(either, Kind.TAGGED, parts=(number, symbol))
 
 
-def number_part(operand: Operand) -> Operand:
+def number_part(operand: Operand, kind: Kind = Kind.REAL) -> Operand:
     """With no result where a tagged operand is a symbol."""
     if operand.kind is not Kind.TAGGED:
         return operand
     if operand.parts:
         return operand.parts[0]
-    template = "CASE WHEN SUBSTRING(:x, 1, 1) <> :tag THEN CAST(:x AS DOUBLE) END"
-    return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG)), Kind.REAL)
+    template = "CASE WHEN SUBSTRING(:x, 1, 1) <> :tag THEN :number END"
+    return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG), number=typed(operand.sql, kind)), kind)
 
 
 def symbol_part(operand: Operand) -> Operand:
@@ -207,6 +208,11 @@ def symbol_part(operand: Operand) -> Operand:
         return operand.parts[1]
     template = "CASE WHEN SUBSTRING(:x, 1, 1) = :tag THEN SUBSTRING(:x, 2) END"
     return Operand(fill(template, x=operand.sql, tag=exp.Literal.string(TAG)), Kind.SYMBOL)
+
+
+def failure(message: str, dialect: Dialect) -> Sql:
+    """Ends the query with an error, in one of the dialects that `CAN_FAIL`."""
+    return exp.Anonymous(this=CAN_FAIL[dialect], expressions=[constant(message).sql])
 
 
 def cast(sql: Sql, to: str) -> Sql:

@@ -30,13 +30,11 @@ from rulelearn.sql.operands import (
     fill,
     number_or_symbol,
 )
-from rulelearn.values import Number, Value
+from rulelearn.values import EXACT_IN_A_FLOAT, Number, Value
 
 Meanings: TypeAlias = Mapping[str, Value | None]
 
 MOST_LISTED = 2000
-EXACT_IN_A_FLOAT = 2**53
-BLANKS = " \t\r\N{NO-BREAK SPACE}"
 _BLANKS_IN_SQL = {
     "duckdb": r"E' \t\r' || CHR(160)",
     "postgres": r"E' \t\r\u00A0'",

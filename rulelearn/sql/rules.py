@@ -93,7 +93,7 @@ def stated(facts: Sequence[Sequence[Value]], target: Stored, dialect: Dialect, *
 def union(selects: Sequence[exp.Query]) -> exp.Query:
     if len(selects) > _WIDEST_UNION:
         parts = (selects[start : start + _WIDEST_UNION] for start in range(0, len(selects), _WIDEST_UNION))
-        return union([exp.select("*").from_(tables.aliased(union(part), "part"), copy=False) for part in parts])
+        return union([tables.all_rows(union(part)) for part in parts])
     return reduce(lambda left, right: exp.Union(this=left, expression=right, distinct=True), selects)
 
 

@@ -2,10 +2,10 @@
 
 import re
 
+from rulelearn.sources.arrays import BLANKS
 from rulelearn.sources.cells import EMPTY
 from rulelearn.sources.spelling import number
 from rulelearn.sources.table import Column, Table
-from rulelearn.sql.reading import BLANKS
 from rulelearn.values import Value, sort_key
 
 _MOST_CODES = 100

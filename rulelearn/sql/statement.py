@@ -47,7 +47,7 @@ class Statement(Planner):
             # It takes each CTE that is a UNION for recursive, and so rounds it to the types of its first part.
             for cte in self._ctes:
                 if isinstance(cte.this, exp.Union) and cte.alias not in self._recursive:
-                    cte.set("this", exp.select("*").from_(tables.aliased(cte.this, "part"), copy=False))
+                    cte.set("this", tables.all_rows(cte.this))
         if ctes := [*self._readings([*self._ctes, query]), *self._ctes]:
             query.set("with_", exp.With(expressions=ctes, recursive=bool(self._recursive)))
         return query.sql(self.dialect, pretty=True, copy=False) + ";\n"

@@ -104,6 +104,10 @@ def aliased(source: str | exp.Query, alias: str) -> Sql:
     )
 
 
+def all_rows(source: str | exp.Query, alias: str = "part") -> exp.Select:
+    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=aliased(source, alias)))
+
+
 def cell(table: Table, column: Column, alias: str) -> Operand:
     """NULL where it is empty."""
     assert isinstance(table, ViewedTable)

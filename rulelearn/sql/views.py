@@ -14,6 +14,7 @@ from rulelearn.sources.totals import is_labelled_total
 from rulelearn.sql import tables
 from rulelearn.sql.names import folded
 from rulelearn.sql.operands import (
+    CAN_FAIL,
     Dialect,
     Holds,
     InexpressibleError,
@@ -23,6 +24,7 @@ from rulelearn.sql.operands import (
     Sql,
     all_of,
     constant,
+    failure,
     fill,
     labelled,
     name,
@@ -31,8 +33,6 @@ from rulelearn.sql.reading import Reading, text_of
 from rulelearn.sql.rules import blamed_on
 from rulelearn.sql.spellings import known_meanings
 from rulelearn.sql.tables import ViewedTable
-
-_FAILURES = {"duckdb": "ERROR(:message)", "spark": "RAISE_ERROR(:message)"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class ExportedTable(ViewedTable):
                 known_meanings(self.given, column),
                 [*(habit.values if habit else ()), *column.mentioned],
             )
-            may_grow = self.target.is_model or (all(reading.kinds) and self.target.dialect in _FAILURES)
+            may_grow = self.target.is_model or (all(reading.kinds) and self.target.dialect in CAN_FAIL)
             self._readings[column] = replace(reading, may_have_fractions=may_grow and column != self.key)
         return self._readings[column].kinds
 
@@ -125,18 +125,16 @@ class ExportedTable(ViewedTable):
         def read(reading: Reading) -> Operand:
             return reading.sql(self._text(column), dialect, partial(layers.named, column), self._cell(column))
 
-        if reading.kinds != (Kind.INTEGER, None) or dialect not in _FAILURES or column == self.key:
+        if reading.kinds != (Kind.INTEGER, None) or dialect not in CAN_FAIL or column == self.key:
             return read(reading)
         # These two have no type for both 64 bits and fractions, and would round a fraction in a later row.
         if (real := replace(reading, may_have_fractions=True)).kinds == reading.kinds:
             return read(reading)
         if is_only_compared:
             return read(real)
-        message = constant(f"{column.header} has a fraction, but had none when this query was exported").sql
-        checked = f"CASE WHEN :real % 1 <> 0 THEN {_FAILURES[dialect]} ELSE :whole END"
-        return Operand(
-            fill(checked, dialect, real=read(real).sql, message=message, whole=read(reading).sql), Kind.INTEGER
-        )
+        error = failure(f"{column.header} has a fraction, but had none when this query was exported", dialect)
+        checked = "CASE WHEN :real % 1 <> 0 THEN :error ELSE :whole END"
+        return Operand(fill(checked, dialect, real=read(real).sql, error=error, whole=read(reading).sql), Kind.INTEGER)
 
     def _row_number(self) -> Sql:
         """Sorted by all columns, rows get the same numbers each time, but for those that nothing tells apart."""

@@ -2,14 +2,14 @@
 
 from sqlglot import exp
 
-from rulelearn.sql.operands import TAG, Dialect, Kind, Operand, Sql, cast, fill, number_part, symbol_part
+from rulelearn.sql.operands import Dialect, Kind, Operand, Sql, cast, fill, number_part, symbol_part
+from rulelearn.values import EXACT_IN_A_FLOAT
 
-_EXACT_UP_TO = 2**53
 _LARGEST_FLOAT_THAT_FITS = 2**63 - 1024
 
 
 def is_large(whole: Sql) -> Sql:
-    return fill(f":x NOT BETWEEN {-_EXACT_UP_TO} AND {_EXACT_UP_TO}", x=whole)
+    return fill(f":x NOT BETWEEN {-EXACT_IN_A_FLOAT} AND {EXACT_IN_A_FLOAT}", x=whole)
 
 
 def has_only_whole_numbers(operand: Operand) -> bool:
@@ -18,15 +18,13 @@ def has_only_whole_numbers(operand: Operand) -> bool:
 
 def with_whole_numbers(tagged: Operand) -> Operand:
     """A tagged operand that has no fractions, with its numbers read as integers."""
-    template = "CASE WHEN SUBSTRING(:x, 1, 1) <> :tag THEN CAST(:x AS BIGINT) END"
-    whole = Operand(fill(template, x=tagged.sql, tag=exp.Literal.string(TAG)), Kind.INTEGER)
-    return Operand(tagged.sql, Kind.TAGGED, parts=(whole, symbol_part(tagged)))
+    return Operand(tagged.sql, Kind.TAGGED, parts=(number_part(tagged, Kind.INTEGER), symbol_part(tagged)))
 
 
 def may_be_rounded(left: Operand, right: Operand, dialect: Dialect) -> bool:
     """When they are compared. SQLite never rounds, and no rounding takes an integer past a small or float constant."""
     known = [each.value for each in (left, right) if each.value is not None]
-    is_clear = any(not isinstance(each, int) or abs(each) < _EXACT_UP_TO for each in known)
+    is_clear = any(not isinstance(each, int) or abs(each) < EXACT_IN_A_FLOAT for each in known)
     return {left.kind, right.kind} == {Kind.INTEGER, Kind.REAL} and dialect != "sqlite" and not is_clear
 
 
@@ -35,7 +33,7 @@ def unrounded(test: exp.Binary, is_float_first: bool) -> Sql:
     side = "this" if is_float_first else "expression"
     whole = test.copy()
     whole.set(side, cast(test.args[side], "BIGINT"))
-    template = f"CASE WHEN ABS(:x) BETWEEN {_EXACT_UP_TO} AND {_LARGEST_FLOAT_THAT_FITS} THEN :whole ELSE :test END"
+    template = f"CASE WHEN ABS(:x) BETWEEN {EXACT_IN_A_FLOAT} AND {_LARGEST_FLOAT_THAT_FITS} THEN :whole ELSE :test END"
     exactly = fill(template, x=test.args[side], whole=whole, test=test)
     if isinstance(test, exp.NEQ):
         return exactly

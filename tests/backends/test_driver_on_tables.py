@@ -6,7 +6,7 @@ import pytest
 
 from rulelearn.backends.connecting import connect
 from rulelearn.backends.driver import Driver
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.tables import TableOpener
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge import Knowledge
 from tests.backends.answers import select
@@ -17,7 +17,7 @@ from tests.sql.databases import CORNERS
 
 def assert_same_answers(url, source, text, goals):
     with connect(url) as connection, warnings.catch_warnings(action="ignore", category=RulelearnWarning):
-        local, remote = Knowledge(), Warehouse(connection).open([source])
+        local, remote = Knowledge(), TableOpener(connection).open([source])
         local.load(source)
         for knowledge in (local, remote):
             knowledge.add_text(text)
@@ -61,7 +61,7 @@ def test_large_integers_beside_gaps_and_words_are_exact(engine_url, tmp_path):
     rows = "".join(f"{place},{each},{each}\n" for place, each in enumerate(orders.WHOLE))
     (source := tmp_path / "t.csv").write_text(f"id,gapped,worded\n{rows}99,,pending\n")
     with connect(engine_url) as connection, warnings.catch_warnings(action="ignore", category=RulelearnWarning):
-        knowledge = Warehouse(connection).open([source])
+        knowledge = TableOpener(connection).open([source])
         knowledge.add_text("g(X) :- t(_, X, _). w(X) :- worded(_, X).")
         driver = Driver(connection, knowledge)
         for body in ("t(_, X, _)", "t(_, _, X)", "g(X)", "w(X)"):

@@ -10,7 +10,7 @@ import rulelearn as rl
 from rulelearn.api import resolve_model
 from rulelearn.backends import drawing, sampling
 from rulelearn.backends.connecting import connect
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.tables import TableOpener
 from rulelearn.errors import RulelearnWarning, SettingError, TaskError
 from rulelearn.learning import driver
 from rulelearn.sources.options import TableOptions
@@ -22,9 +22,8 @@ DUCKDB = "duckdb::memory:"
 
 def learned(url, sources, size, **choices):
     with connect(url) as connection:
-        warehouse = Warehouse(connection)
-        knowledge = warehouse.open(sources, TableOptions(), resolve_model)
-        return sampling.learn(connection, warehouse, knowledge, size, **choices)
+        knowledge = TableOpener(connection).open(sources, TableOptions(), resolve_model)
+        return sampling.learn(connection, knowledge, size, **choices)
 
 
 def drawn(monkeypatch, *arguments, **choices):

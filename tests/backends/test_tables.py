@@ -13,8 +13,8 @@ from sqlglot import exp
 
 import rulelearn
 from rulelearn.backends.connecting import connect
-from rulelearn.backends.table_census import MOST_TEXTS
-from rulelearn.backends.tables import Warehouse
+from rulelearn.backends.table_profiles import MOST_TEXTS
+from rulelearn.backends.tables import TableOpener
 from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.sources.options import TableOptions
@@ -45,7 +45,7 @@ def in_engine(connection, path, options):
             return cell
         return cell[1:] if cell.startswith(TAG) else number(cell)
 
-    [table] = Warehouse(connection).open([path], options).catalog.tables
+    [table] = TableOpener(connection).open([path], options).catalog.tables
     headers = [column.header for column in table.columns] + ([] if table.key else [row_label(table)])
     found = connection.rows(exp.select(*(exp.column(each, quoted=True) for each in headers)).from_(table.view))
     rows = [(*map(decoded, row, table.columns), *row[len(table.columns) :]) for row in found]
@@ -211,7 +211,7 @@ def test_predict_gives_keys_as_they_are_written(engine_url, tmp_path, keys):
 
 def test_a_frame_is_refused(connection):
     with pytest.raises(SourceError, match="cannot read a DataFrame"):
-        Warehouse(connection).open([pd.DataFrame({"a": [1]})])
+        TableOpener(connection).open([pd.DataFrame({"a": [1]})])
 
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.slow) for each in (0, 2, 3))])
@@ -253,7 +253,7 @@ def test_links_are_found_alike(connection, tmp_path):
     local = Knowledge()
     local.load(tmp_path)
     assert len(local.links) >= 2
-    assert list(map(str, Warehouse(connection).open([tmp_path]).links)) == list(map(str, local.links))
+    assert list(map(str, TableOpener(connection).open([tmp_path]).links)) == list(map(str, local.links))
 
 
 def test_a_program_loads_from_the_catalog(tmp_path):
@@ -296,7 +296,7 @@ def test_pythons_memory_does_not_grow_with_the_table(tmp_path):
         with connect("duckdb::memory:") as connection:
             tracemalloc.start()
             try:
-                assert len(Warehouse(connection).open([folder]).links) == 1
+                assert len(TableOpener(connection).open([folder]).links) == 1
                 return tracemalloc.get_traced_memory()[1]
             finally:
                 tracemalloc.stop()

@@ -22,7 +22,7 @@ def _shape(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Census:
+class ColumnProfile:
     scan: Scan
     text: Sql
 
