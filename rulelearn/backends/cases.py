@@ -84,7 +84,7 @@ class StoredCases:
             converted(each, Kind.TAGGED if kind is Kind.MIXED else kind, self.connection.dialect)
             for each in (one, other)
         )
-        return exp.NullSafeEQ(this=left, expression=right) if kind is Kind.GAPPED else left.eq(right)
+        return exp.NullSafeEQ(this=left, expression=right) if kind is Kind.NULLABLE else left.eq(right)
 
 
 class StoredRows(StoredCases):

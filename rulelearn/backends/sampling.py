@@ -43,8 +43,12 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
     model = driver.learn(sample, **choices)
     counts = _counts(connection, knowledge, model, goal)
     notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
-    whose = f"The counts beside the rules of {model.header.defines} are of all the data. Other" * bool(counts.comments)
-    return recounting.annotated(model, [*notes, f"{whose or 'The other'} figures are of the sample."], counts.comments)
+    if counts.comments:
+        recounted = f"The counts beside the rules of {model.header.defines} are of all the data."
+        notes.append(f"{recounted} Other figures are of the sample.")
+    else:
+        notes.append("The other figures are of the sample.")
+    return recounting.annotated(model, notes, counts.comments)
 
 
 def _counts(connection: Connection, knowledge: Knowledge, model: SavedModel, goal: Target) -> recounting.Counts:

@@ -25,7 +25,7 @@ from rulelearn.values import Value
 
 Fact = tuple[Value, ...]
 
-_FRACTIONS = (Kind.REAL, Kind.GAPPED)
+_FRACTIONS = (Kind.REAL, Kind.NULLABLE)
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class ScannedColumn:
             self.header,
             typing.notation,
             meanings,
-            [*(clues.habit.values if clues.habit else ()), *clues.mentioned],
+            [*(clues.trained.values if clues.trained else ()), *clues.mentioned],
             is_complete,
             may_have_fractions=not is_complete and any(mark in each or "e-" in each.lower() for each in numerals),
         )

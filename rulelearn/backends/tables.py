@@ -79,7 +79,9 @@ class TableOpener:
         if form in (".csv", ".tsv"):
             return self._text_file(path, options)
         if path.suffix.lower() != ".parquet":
-            raise unreadable_here(f"{'packed ' * (form == '.parquet')}{form} files", str(path), _CONVERT)
+            raise unreadable_here(
+                "packed .parquet files" if form == ".parquet" else f"{form} files", str(path), _CONVERT
+            )
         for part in parts_of(path):
             with unpacked(part) as file:
                 signature = file.read(4)

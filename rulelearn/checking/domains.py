@@ -77,8 +77,10 @@ def domain_of(expression: Expression, bindings: Bindings) -> Domain:
 
 
 class Domains:
-    def __init__(self, program: Program, wanted: Iterable[Predicate], is_doubtful: Callable[[Predicate], bool]) -> None:
-        self._program, self._is_doubtful = program, is_doubtful
+    def __init__(
+        self, program: Program, wanted: Iterable[Predicate], may_be_unread: Callable[[Predicate], bool]
+    ) -> None:
+        self._program, self._may_be_unread = program, may_be_unread
         self._known: dict[Predicate, Sequence[Domain]] = {}
         for predicate in program.dependencies.needed(wanted):
             if predicate not in self._known:
@@ -137,7 +139,7 @@ class Domains:
         parts = [part for part, _ in definition.entries] if definition else []
         return (
             any(isinstance(part, Directive) and part.name == "dynamic" for part in parts)
-            or self._is_doubtful(predicate)
+            or self._may_be_unread(predicate)
             or predicate in self._program.functions
             or not self._program.defines(predicate)
         )

@@ -145,4 +145,4 @@ def _described(domain: Domain) -> str:
         return "numbers" if domain == NUMBERS else "many values"
     kind = "text" if not domain.has_numbers else "numbers" if not domain.has_text else "values"
     first = nsmallest(_VALUES_LISTED, domain.values, key=sort_key)
-    return f"{kind} ({', '.join(map(show, first))}{', ...' * (len(domain.values) > len(first))})"
+    return f"{kind} ({', '.join(map(show, first))}{', ...' if len(domain.values) > len(first) else ''})"

@@ -30,7 +30,7 @@ class Reading(Draft):
         """Whether every file could be read. If not, any predicate may have facts that are out of sight."""
         self._lost_names: set[str] = set()
 
-    def is_doubtful(self, predicate: Predicate) -> bool:
+    def may_be_unread(self, predicate: Predicate) -> bool:
         """Whether something that could not be read may define the predicate."""
         return not self.is_whole or {*re.findall(r"\w+", predicate.name.casefold())} <= self._lost_names
 

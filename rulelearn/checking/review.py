@@ -43,12 +43,12 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
         tables = [describe(table, program.catalog, reading.refuse) for table in program.catalog.tables]
         tables.append(_links(program))
         errors = [*reading.errors, *_undefined(program, reading)]
-        slips = list(_slips(program, reading))
-    slips += [each.message for each in caught if isinstance(each.message, RulelearnWarning)]
+        warned = list(_warnings(program, reading))
+    warned += [each.message for each in caught if isinstance(each.message, RulelearnWarning)]
     if not reading.is_whole:
         progress.notice.info("names and values are checked only once every file can be read")
     files = [str(path) for path in program.files]
-    return Review(_in_order(errors, files), _in_order(slips, files), [each for each in tables if each])
+    return Review(_in_order(errors, files), _in_order(warned, files), [each for each in tables if each])
 
 
 def _links(program: Program) -> str:
@@ -83,7 +83,7 @@ def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
     hints = _HINTED
     for predicate, origin in used.items():
         try:
-            if not program.defines(predicate) and not reading.is_doubtful(predicate):
+            if not program.defines(predicate) and not reading.may_be_unread(predicate):
                 hints -= 1
                 yield (
                     program.undefined(predicate, origin)
@@ -94,11 +94,11 @@ def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
             yield type(error)(error.message, error.origin or origin, error.hint)
 
 
-def _slips(program: Program, reading: Reading) -> Iterator[RulelearnWarning]:
+def _warnings(program: Program, reading: Reading) -> Iterator[RulelearnWarning]:
     unsafe, absent_values = set(reading.unsafe), AbsentValues()
     clauses = [clause for clause in _clauses(program) if clause.body and clause not in unsafe]
     used = {atom.predicate for clause in clauses if not _is_learned(clause, program) for atom in atoms(*clause.body)}
-    domains = Domains(program, used, reading.is_doubtful)
+    domains = Domains(program, used, reading.may_be_unread)
     for clause in clauses:
         yield from contradictions(clause.body)
         try:

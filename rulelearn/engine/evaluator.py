@@ -20,9 +20,9 @@ from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored, names_in
 from rulelearn.engine.limits import Limits
-from rulelearn.engine.linear_recursion import rewrite_as_walk
+from rulelearn.engine.linear_recursion import rewrite_linear
 from rulelearn.engine.magic_sets import Call, rewrite
-from rulelearn.engine.proof_depth import heights
+from rulelearn.engine.proof_depth import proof_depths
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.solutions import COPY, original
@@ -112,13 +112,15 @@ class Evaluator:
             head = goal.head.predicate
             return Fixpoint([head], [Clause(goal.head, goal.body, goal)], self).finish()[head]
 
-    def heights(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
-        """For some true facts of a predicate with rules: see `heights.heights`."""
+    def proof_depths(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
+        """For some true facts of a predicate with rules: see `proof_depth`."""
         with self._guarded():
             if not (selections := self._selections(predicate)):
-                return heights(predicate, facts, self._clauses, self)
+                return proof_depths(predicate, facts, self._clauses, self)
             giving = [Clause(rule.head, rule.body, rule) for rule in selections.giving(facts)]
-            return heights(predicate, facts, lambda each: giving if each == predicate else self._clauses(each), self)
+            return proof_depths(
+                predicate, facts, lambda each: giving if each == predicate else self._clauses(each), self
+            )
 
     def source(self, predicate: Predicate) -> Source:
         if predicate.label.startswith(_FACTS):
@@ -194,31 +196,35 @@ class Evaluator:
         is_worth_it = key_columns and self._known(predicate) is None and self._depth < _DEEPEST_ASKING
         is_worth_it = is_worth_it and ((call, False) in self._partial or not self._selections(predicate))
         keys = keys[: len(key_columns)]
-        fixpoint = (self._walk_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
+        fixpoint = (self._factored_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
         if fixpoint is None:
             return [self._evaluate(predicate)]
-        fixpoint.relations[call.wanted_keys].add(keys)
+        fixpoint.relations[call.magic_predicate].add(keys)
         with self._deeper():
             fixpoint.run()
         return fixpoint.relations[predicate].known()
 
-    def _walk_for(self, call: Call, keys: Rows) -> Fixpoint | None:
-        """Walks share no work between keys, so they serve only while there are few."""
-        walk = self._fixpoint_for(call, True)
-        return walk if walk and len(walk.relations[call.wanted_keys]) + number_rows(keys)[1] <= _FEW_KEYS else None
+    def _factored_for(self, call: Call, keys: Rows) -> Fixpoint | None:
+        """A factored recursion shares no work between keys, so it serves only while there are few."""
+        factored = self._fixpoint_for(call, True)
+        return (
+            factored
+            if factored and len(factored.relations[call.magic_predicate]) + number_rows(keys)[1] <= _FEW_KEYS
+            else None
+        )
 
-    def _fixpoint_for(self, call: Call, as_walk: bool) -> Fixpoint | None:
-        if (call, as_walk) not in self._partial:
+    def _fixpoint_for(self, call: Call, is_factored: bool) -> Fixpoint | None:
+        if (call, is_factored) not in self._partial:
             stratum = self._definitions.dependencies.stratum(call.predicate)
-            if self._definitions.computed(call.predicate) or (as_walk and len(stratum) > 1):
+            if self._definitions.computed(call.predicate) or (is_factored and len(stratum) > 1):
                 rewriting = None
-            elif as_walk:
-                rewriting = rewrite_as_walk(call, self._clauses(call.predicate))
+            elif is_factored:
+                rewriting = rewrite_linear(call, self._clauses(call.predicate))
             else:
                 rewriting = rewrite(call, stratum, self._clauses, self.source)
             fixpoint = rewriting and self._fixpoint([*stratum, *rewriting.predicates], rewriting.clauses)
-            self._partial[call, as_walk] = fixpoint
-        return self._partial[call, as_walk]
+            self._partial[call, is_factored] = fixpoint
+        return self._partial[call, is_factored]
 
     def _fixpoint(self, predicates: Sequence[Predicate], clauses: Sequence[Clause]) -> Fixpoint:
         uses = Counter(each.predicate for clause in clauses for each in clause.body if isinstance(each, Atom))

@@ -31,7 +31,7 @@ class Clause(NamedTuple):
     written: Rule
 
 
-class Surroundings(Protocol):
+class Environment(Protocol):
     @property
     def limits(self) -> Limits: ...
 
@@ -76,9 +76,9 @@ class _Variant:
 class Fixpoint:
     """The least relations that satisfy some clauses. Rows added from outside are taken up by the next `run`."""
 
-    def __init__(self, predicates: Iterable[Predicate], clauses: Sequence[Clause], surroundings: Surroundings) -> None:
+    def __init__(self, predicates: Iterable[Predicate], clauses: Sequence[Clause], environment: Environment) -> None:
         self.relations = {predicate: GrowingRelation(predicate.arity) for predicate in predicates}
-        self._surroundings = surroundings
+        self._environment = environment
         self._once: list[_Variant] = []
         self._recursive: list[_Variant] = []
         self._written: dict[Rule, Rule] = {}
@@ -97,7 +97,7 @@ class Fixpoint:
             self._apply(self._once)
             self._once = []
             trail = _Trail(self.relations)
-            budget = Budget(self._surroundings.limits, self._written, list(self.relations), trail)
+            budget = Budget(self._environment.limits, self._written, list(self.relations), trail)
             while any([relation.advance() for relation in self.relations.values()]):  # noqa: C419 - all must advance
                 yield
                 trail.extend()
@@ -142,8 +142,8 @@ class Fixpoint:
             raise (self._latest.out_of_memory() if self._latest else error) from None
 
     def _prepare(self, clause: Clause) -> None:
-        reporter = self._latest = self._surroundings.reporter(clause.written)
-        goals = goals_of(clause.body, self._source, self._surroundings.has_repeats, reporter)
+        reporter = self._latest = self._environment.reporter(clause.written)
+        goals = goals_of(clause.body, self._source, self._environment.has_repeats, reporter)
         recursive = {
             place: self.relations[literal.predicate]
             for place, literal in enumerate(clause.body)
@@ -167,7 +167,7 @@ class Fixpoint:
 
     def _source(self, predicate: Predicate) -> Source:
         own = self.relations.get(predicate)
-        return self._surroundings.source(predicate) if own is None else Stored(own.known)
+        return self._environment.source(predicate) if own is None else Stored(own.known)
 
 
 class FirstMatch(Fixpoint):

@@ -1,7 +1,7 @@
-"""Demand for a recursion that hands its answers back unchanged, such as `path(X, Y) :- edge(X, Z), path(Z, Y).`
+"""Factoring of a linear recursion whose answers pass unchanged, as in `path(X, Y) :- edge(X, Z), path(Z, Y).`
 
-Magic sets would find the answers of every node on the way, which is most of the closure. It is enough to walk
-from each key, and to apply the other rules wherever the walk comes.
+Magic sets would find the answers of every node on the way, which is most of the closure. It is enough to find the
+nodes that each key reaches, and to apply the other rules there.
 """
 
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from rulelearn.engine.magic_sets import Call, Rewriting
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Operation, Term, Variable, variables
 
 
-def rewrite_as_walk(call: Call, clauses: Sequence[Clause]) -> Rewriting | None:
+def rewrite_linear(call: Call, clauses: Sequence[Clause]) -> Rewriting | None:
     """The clauses that answer a call to a predicate that is recursive only through itself, if it has this form."""
     starts = tuple(Variable(f"start #{column}") for column in call.key_columns)
     at_start = dict(zip(call.key_columns, starts, strict=True))
 
     def reached(terms: Sequence[Term]) -> Atom:
-        return Atom(call.predicate.name, (*starts, *call.wanted(terms).terms), f"reached {call}")
+        return Atom(call.predicate.name, (*starts, *call.magic_atom(terms).terms), f"reached {call}")
 
     rewritten, is_recursive = [], False
     for clause in clauses:
@@ -33,8 +33,8 @@ def rewrite_as_walk(call: Call, clauses: Sequence[Clause]) -> Rewriting | None:
             is_recursive = True
         else:
             return None
-    first = Clause(reached(answer), (call.wanted(answer),), clause.written)
-    return Rewriting([call.wanted_keys, first.head.predicate], [first, *rewritten]) if is_recursive else None
+    first = Clause(reached(answer), (call.magic_atom(answer),), clause.written)
+    return Rewriting([call.magic_predicate, first.head.predicate], [first, *rewritten]) if is_recursive else None
 
 
 def _is_a_step(call: Call, head: Atom, inner: Atom, rest: Sequence[Literal]) -> bool:
@@ -43,7 +43,7 @@ def _is_a_step(call: Call, head: Atom, inner: Atom, rest: Sequence[Literal]) -> 
     passed = names_in(*(head.terms[column] for column in free))
     if not free or len(passed) < len(free) or any(head.terms[column] != inner.terms[column] for column in free):
         return False
-    here, there = call.wanted(head.terms), call.wanted(inner.terms)
+    here, there = call.magic_atom(head.terms), call.magic_atom(inner.terms)
     bound = {each.name for each in variables(here, *(literal for literal in rest if isinstance(literal, Atom)))}
     used = {each.name for each in variables(there, *rest)}
     return used <= bound and passed.isdisjoint(bound) and Variable("_") not in there.terms and all(map(_is_plain, rest))

@@ -22,14 +22,14 @@ class Call(NamedTuple):
     predicate: Predicate
     key_columns: tuple[int, ...]
 
-    def wanted(self, terms: Sequence[Term]) -> Atom:
+    def magic_atom(self, terms: Sequence[Term]) -> Atom:
         """The atom which says that the call was made with these arguments."""
-        name, _, label = self.wanted_keys
+        name, _, label = self.magic_predicate
         return Atom(name, tuple(terms[column] for column in self.key_columns), label)
 
     @property
-    def wanted_keys(self) -> Predicate:
-        return Predicate(self.predicate.name, len(self.key_columns), f"wanted {self}")
+    def magic_predicate(self) -> Predicate:
+        return Predicate(self.predicate.name, len(self.key_columns), f"magic {self}")
 
 
 class Rewriting(NamedTuple):
@@ -48,7 +48,7 @@ def rewrite(
     calls, clauses = [first], []
     for call in calls:
         for clause in clauses_of(call.predicate):
-            guard = call.wanted(clause.head.terms)
+            guard = call.magic_atom(clause.head.terms)
             clauses.append(clause._replace(body=(guard, *clause.body)))
             for atom, before in _inner_calls(clause.body, guard, stratum, source_of):
                 inner = Call(atom.predicate, bound_columns(atom.terms, _names(before)))
@@ -56,9 +56,9 @@ def rewrite(
                     return None
                 if inner not in calls:
                     calls.append(inner)
-                if inner.wanted(atom.terms) != guard:
-                    clauses.append(clause._replace(head=inner.wanted(atom.terms), body=before))
-    return Rewriting([call.wanted_keys for call in calls], clauses)
+                if inner.magic_atom(atom.terms) != guard:
+                    clauses.append(clause._replace(head=inner.magic_atom(atom.terms), body=before))
+    return Rewriting([call.magic_predicate for call in calls], clauses)
 
 
 def _inner_calls(

@@ -1,7 +1,7 @@
-"""How tall the shortest proof of a fact is. Worked out only when someone asks why, so queries record nothing.
+"""How deep the shortest proof of a fact is. Worked out only when someone asks why, so queries record nothing.
 
 A first fixpoint goes backward from the fact to all that takes part in some proof of it. A second derives just those
-facts again, all strata together, so that the round in which one appears is its height.
+facts again, all strata together, so that the round in which one appears is its depth.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ import numpy as np
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate
 from rulelearn.engine.faults import Reporter
-from rulelearn.engine.fixpoint import Clause, Fixpoint, Surroundings
+from rulelearn.engine.fixpoint import Clause, Environment, Fixpoint
 from rulelearn.engine.goals import Source, Stored
 from rulelearn.engine.limits import Limits
 from rulelearn.language.renaming import with_named_blanks
@@ -20,32 +20,32 @@ from rulelearn.language.syntax import Atom, Literal, Predicate, Rule
 
 _NEEDED, _PROVED = "needed ", "proved "
 _RULES_MAY_FIRE = Atom("rules may fire", label=_PROVED)
-"""Holds from the second round, so that stated facts are lower than any derived one."""
+"""Holds from the second round, so that stated facts are shallower than any derived one."""
 
 
-def heights(
-    predicate: Predicate, facts: Rows, clauses_of: Callable[[Predicate], Sequence[Clause]], surroundings: Surroundings
+def proof_depths(
+    predicate: Predicate, facts: Rows, clauses_of: Callable[[Predicate], Sequence[Clause]], environment: Environment
 ) -> dict[Predicate, Relation]:
-    """For each derived predicate in a proof of these facts, its facts there with their heights in one more column."""
+    """For each derived predicate in a proof of these facts, its facts there with their depths in one more column."""
     clauses = _reachable(predicate, clauses_of)
     everything = [clause for some in clauses.values() for clause in some]
     backward = Fixpoint(
         [_marked(each.open_atom, _NEEDED).predicate for each in clauses],
         [each for clause in everything for each in _backward(clause, clauses)],
-        surroundings,
+        environment,
     )
     backward.relations[_marked(predicate.open_atom, _NEEDED).predicate].add(facts)
     proved = {_marked(each.open_atom, _PROVED).predicate: each for each in clauses}
     forward = Fixpoint(
         [*proved, _RULES_MAY_FIRE.predicate],
         [Clause(_RULES_MAY_FIRE, (), everything[0].written), *(_forward(clause, clauses) for clause in everything)],
-        _Extended(surroundings, backward.finish()),
+        _Extended(environment, backward.finish()),
     )
     found: dict[Predicate, list[Rows]] = {each: [] for each in clauses}
-    for height, _ in enumerate(forward.rounds()):
+    for depth, _ in enumerate(forward.rounds()):
         for marked, each in proved.items():
             if len(recent := forward.relations[marked].recent):
-                found[each].append(np.concatenate([recent.columns, np.full((1, len(recent)), height, np.int32)]))
+                found[each].append(np.concatenate([recent.columns, np.full((1, len(recent)), depth, np.int32)]))
     return {each: Relation(concatenate(parts, each.arity + 1)) for each, parts in found.items()}
 
 
@@ -81,9 +81,9 @@ def _marked(atom: Atom, mark: str) -> Atom:
 
 @dataclass(frozen=True)
 class _Extended:
-    """Surroundings with some more relations."""
+    """An environment with some more relations."""
 
-    inner: Surroundings
+    inner: Environment
     relations: Mapping[Predicate, Relation]
 
     @property

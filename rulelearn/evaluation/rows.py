@@ -116,7 +116,7 @@ class RowCases:
         own = self._table
         target = named_column(table, self.name)
         fixed = own.fixed(self._column)
-        typed = replace(target, habit=fixed.habit)
+        typed = replace(target, trained=fixed.trained)
         return replace(
             table,
             name=own.name,

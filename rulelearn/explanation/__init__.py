@@ -51,7 +51,7 @@ def _impossible(knowledge: Knowledge, query: Query) -> Step:
     world = at_best(knowledge)
     if holds(world, query.body):
         reason = "the draws that it needs are impossible together"
-        return Step(Kind.GOAL, verdict, remark=reason + ", or against the evidence" * bool(knowledge.evidence))
+        return Step(Kind.GOAL, verdict, remark=f"{reason}, or against the evidence" if knowledge.evidence else reason)
     return replace(_failure(world, Diagnosis(world), query), text=verdict, remark="shown with every outcome drawn")
 
 

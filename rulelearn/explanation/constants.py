@@ -44,7 +44,7 @@ def _is_stated(knowledge: Knowledge, value: Value, needed: Sequence[Predicate]) 
 
 
 def _has_cell(table: Table, value: Value) -> bool:
-    columns = [table.cells(column) for column in table.columns] + [table.keys] * table.has_header
+    columns = [table.cells(column) for column in table.columns] + ([table.keys] if table.has_header else [])
     if isinstance(value, str):
         return any(value in cells.values for cells in columns if cells.kind == "nominal")
     return any((cells.numbers == value).any() for cells in columns)

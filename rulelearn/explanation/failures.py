@@ -107,7 +107,7 @@ class Diagnosis:
         found = solutions(self._knowledge, [replace(atom, terms=(*subject, value))], [value])
         rows = islice(Answers((value.name,), found, self._knowledge.dictionary), _ALTERNATIVES)
         shown = [show(replace(atom, terms=(*subject, *row))) for row in rows]
-        return ", ".join(shown + ["..."] * (len(found) > _ALTERNATIVES))
+        return ", ".join([*shown, "..."] if len(found) > _ALTERNATIVES else shown)
 
 
 def _fault(comparison: Comparison) -> str:

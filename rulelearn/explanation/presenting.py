@@ -55,8 +55,10 @@ class Explanation:
         lines = ["digraph why {", "  node [shape=box];"]
         for number, (step, below) in enumerate(self._graph(self._depth, self._width)):
             folded = step.count - len(below)
-            label = quoted(*filter(None, (step.text, step.aside, f"({folded:,} folded)" * (folded > 0))), ending="n")
-            lines.append(f"  n{number} [label={label}{', color=red' * (step.kind is Kind.NEEDS)}];")
+            label = quoted(
+                *filter(None, (step.text, step.aside, f"({folded:,} folded)" if folded > 0 else "")), ending="n"
+            )
+            lines.append(f"  n{number} [label={label}{', color=red' if step.kind is Kind.NEEDS else ''}];")
             lines += [f"  n{number} -> n{each};" for each in below]
         return "\n".join([*lines, "}"])
 
@@ -86,7 +88,7 @@ class Explanation:
                 below = [*below, Step(Kind.NOTE, f"... {folded:,} more", remark="a larger depth opens this")]
             for place, each in reversed(list(enumerate(below, 1))):
                 fork, stem = ("└─ ", "   ") if place == len(below) else ("├─ ", "│  ")
-                pending.append((each, indent + fork, indent + stem * (depth < _DEEPEST_INDENT), depth + 1))
+                pending.append((each, indent + fork, indent + stem if depth < _DEEPEST_INDENT else indent, depth + 1))
 
     def _graph(self, deepest: int, width: int) -> Iterator[tuple[Step, list[int]]]:
         queue, numbers = [(self._root, 0)], {self._root: 0}

@@ -1,4 +1,4 @@
-"""Why a fact holds: a proof of least height."""
+"""Why a fact holds: a proof of least depth."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -32,32 +32,32 @@ _MANY_RULES = 32
 _TIMES = Variable("how many times")
 
 
-class _Heights:
-    """The height of each derived fact in the proofs of one fact, as relations that a body can look up."""
+class _Depths:
+    """The depth of each derived fact in the proofs of one fact, as relations that a body can look up."""
 
     def __init__(self, knowledge: Knowledge, fact: Atom) -> None:
         with quietly():
-            relations: Mapping[Predicate, Relation] = knowledge.heights(fact.predicate, values_of(fact))
+            relations: Mapping[Predicate, Relation] = knowledge.proof_depths(fact.predicate, values_of(fact))
         self._derived = set(relations)
         self.view = knowledge.view(
             facts={self._atom(each.open_atom, 0).predicate: relations[each] for each in relations}
         )
 
     def of(self, fact: Atom) -> int:
-        return int(solutions(self.view, [self._atom(fact, 0)], [Variable("height 0")]).columns[0, 0])
+        return int(solutions(self.view, [self._atom(fact, 0)], [Variable("depth 0")]).columns[0, 0])
 
-    def lower_than(self, height: int, body: Sequence[Literal]) -> Iterator[Literal]:
-        """The body, where it holds by facts whose proofs are lower."""
+    def shallower_than(self, depth: int, body: Sequence[Literal]) -> Iterator[Literal]:
+        """The body, where it holds by facts whose proofs are shallower."""
         for place, literal in enumerate(body):
             if isinstance(literal, Atom) and literal.predicate in self._derived:
                 yield (atom := self._atom(literal, place))
-                yield Comparison(atom.terms[-1], "<", height)
+                yield Comparison(atom.terms[-1], "<", depth)
             else:
                 yield literal
 
     @staticmethod
     def _atom(atom: Atom, place: int) -> Atom:
-        return Atom(atom.name, (*atom.terms, Variable(f"height {place}")), f"height {atom.label}")
+        return Atom(atom.name, (*atom.terms, Variable(f"depth {place}")), f"depth {atom.label}")
 
 
 class Prover:
@@ -76,20 +76,20 @@ class Prover:
             return None
         return [self._holds(each) for each in bound(rule.body, given)]
 
-    def proof(self, fact: Atom, heights: _Heights | None = None) -> Step:
+    def proof(self, fact: Atom, depths: _Depths | None = None) -> Step:
         if fact not in self._proofs:
-            step = self._stated(fact) or self._derived(fact, heights or _Heights(self._knowledge, fact))
+            step = self._stated(fact) or self._derived(fact, depths or _Depths(self._knowledge, fact))
             if fact in self._chances:
                 step = replace(step, kind=Kind.CHOICE, remark=f"probability {self._chances[fact]:.6g}")
             self._proofs[fact] = step
         return self._proofs[fact]
 
-    def premise(self, literal: Literal, binding: Binding, heights: _Heights | None = None) -> Step:
+    def premise(self, literal: Literal, binding: Binding, depths: _Depths | None = None) -> Step:
         """The step for a literal that holds under the binding."""
         ground = substituted(literal, binding)
         match ground:
             case Atom():
-                return self.proof(ground, heights)
+                return self.proof(ground, depths)
             case Negation():
                 return Step(Kind.ABSENT, show(ground), remark="there is no such fact")
             case Comparison():
@@ -97,8 +97,8 @@ class Prover:
             case Aggregate():
                 return self.aggregate(Kind.AGGREGATE, show(ground), ground)
 
-    def premises(self, body: Sequence[Literal], binding: Binding, heights: _Heights | None = None) -> Iterator[Step]:
-        return (self.premise(literal, binding, heights) for literal in body)
+    def premises(self, body: Sequence[Literal], binding: Binding, depths: _Depths | None = None) -> Iterator[Step]:
+        return (self.premise(literal, binding, depths) for literal in body)
 
     def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, remark: str = "") -> Step:
         """With the tuples or solutions that it ranges over below it."""
@@ -128,22 +128,22 @@ class Prover:
         origin = self._knowledge.origin(fact.predicate, values)
         return Step(Kind.FACT, show(fact), origin) if origin else None
 
-    def _derived(self, fact: Atom, heights: _Heights) -> Step:
+    def _derived(self, fact: Atom, depths: _Depths) -> Step:
         rules, is_ordered = self._knowledge.rules(fact.predicate), self._knowledge.is_ordered(fact.predicate)
         for place, rule in enumerate(rules):
             if (given := matching(rule.head, fact)) is None or not all(self.truths(rule, given) or ()):
                 continue
             body = with_named_blanks(rule.body)
             wanted = bound(body, given)
-            lower = list(heights.lower_than(heights.of(fact), wanted))
-            if holds(heights.view, lower):
-                binding = given | witness(heights.view, lower, _names(wanted))
-            elif is_ordered and holds(self._knowledge, wanted):  # it fires first, though a later rule is lower
+            shallower = list(depths.shallower_than(depths.of(fact), wanted))
+            if holds(depths.view, shallower):
+                binding = given | witness(depths.view, shallower, _names(wanted))
+            elif is_ordered and holds(self._knowledge, wanted):  # it fires first, though a later rule is shallower
                 binding = given | complete(self._knowledge, wanted)
             else:
                 continue
             first = self._first(fact, rules[:place]) if is_ordered else []
-            find = partial(chain, self.premises(body, binding, heights), first)
+            find = partial(chain, self.premises(body, binding, depths), first)
             return Step(Kind.RULE, show(fact), rule.origin, count=len(body) + len(first), find=find)
         raise AssertionError(f"no rule derives {show(fact)}")
 

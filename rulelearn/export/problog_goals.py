@@ -101,7 +101,7 @@ class Goals:
     def _numeric(self, part: Expression, goals: list[str]) -> Expression:
         """The part in ProbLog's arithmetic. The goals gain the guards that give it a result."""
         if not isinstance(part, Operation):
-            goals += [f"number({term(part)})"] * isinstance(part, Variable | str)
+            goals += [f"number({term(part)})"] if isinstance(part, Variable | str) else []
             return part
         if part.operator == "days":
             goals.append(self._call("days", self._value(part.operands[0], goals), days := self._new()))

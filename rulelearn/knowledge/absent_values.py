@@ -8,7 +8,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Comparison, Literal, Predicate, Variable
 from rulelearn.moments import canonical_moment
 from rulelearn.sources.catalog import TablePredicate
-from rulelearn.sources.categories import FEW_CATEGORIES, likeness
+from rulelearn.sources.categories import FEW_CATEGORIES, normal_form
 from rulelearn.values import Value
 
 _VALUES_COMPARED = 5000
@@ -51,7 +51,7 @@ def refuse_equated_states(body: Sequence[Literal], program: Program) -> None:
         match literal:
             case Comparison(str() as name, "=" | "!=" as operator, str() | int() | float() as state):
                 if program.choices(Predicate(name, 1)):
-                    hint = f"write {'not ' * (operator == '!=')}{show(Atom(name, (state,)))}"
+                    hint = f"write {'not ' if operator == '!=' else ''}{show(Atom(name, (state,)))}"
                 elif program.defines(Predicate(name, 0)) and state in ("true", "false", "yes", "no"):
                     hint = f"write {show(name)}, or not {show(name)}"
                 else:
@@ -71,14 +71,14 @@ def _states(predicate: Predicate, program: Program) -> list[Value]:
 
 
 def _listed(values: Sequence[Value]) -> str:
-    return ", ".join(map(show, values[:_VALUES_LISTED])) + ", ..." * (len(values) > _VALUES_LISTED)
+    return ", ".join(map(show, values[:_VALUES_LISTED])) + (", ..." if len(values) > _VALUES_LISTED else "")
 
 
 def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     """What to say, or nothing where the value occurs or its absence is no surprise."""
     assert claim.column
     cells = claim.table.cells(claim.column)
-    trained = claim.column.habit.values if claim.column.habit else ()
+    trained = claim.column.trained.values if claim.column.trained else ()
     if value in trained:
         return ""
     if cells.kind == "numeric":
@@ -89,7 +89,7 @@ def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     if in_model and not trained and len(cells) < _ROWS_A_VALUE * max(len(cells.values), FEW_CATEGORIES):
         return ""  # new rows need not have every value that the training rows had
     known = list(dict.fromkeys([*cells.values[:_VALUES_COMPARED], *trained]))
-    alike = [each for each in known if likeness(each) == likeness(canonical_moment(str(value)) or value)]
+    alike = [each for each in known if normal_form(each) == normal_form(canonical_moment(str(value)) or value)]
     if alike:
         return f"did you mean {show(alike[0])}?"
     return did_you_mean(show(value), map(show, known)) or (known and f"its values are {_listed(known)}") or ""

@@ -209,9 +209,9 @@ class Knowledge:
     def is_ordered(self, predicate: Predicate) -> bool:
         return self._program.is_ordered(predicate)
 
-    def heights(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
-        """The derived facts in the proofs of a true fact, each with the height of its shortest in one more column."""
-        return self._evaluator.heights(predicate, one_row(*map(self.dictionary.encode, values)))
+    def proof_depths(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
+        """The derived facts in the proofs of a true fact, each with the depth of its shortest in one more column."""
+        return self._evaluator.proof_depths(predicate, one_row(*map(self.dictionary.encode, values)))
 
     def computed(self, predicate: Predicate) -> Computed | None:
         return self._program.computed(predicate)

@@ -28,7 +28,7 @@ from rulelearn.language.syntax import (
     atoms,
     outer_variables,
 )
-from rulelearn.probability.ground import Clause, Fact, GroundProgram, Lottery, chances
+from rulelearn.probability.ground import Clause, Fact, GroundChoice, GroundProgram, chances
 from rulelearn.values import Value
 
 MOST_CLAUSES = 500_000
@@ -73,19 +73,19 @@ class _Grounder:
                 self.program[predicate, values].append(Clause())
 
     def add(self, clause: _Source, written: _Source) -> None:
-        lotteries: dict[tuple[Value, ...], Lottery] = {}
+        ground_choices: dict[tuple[Value, ...], GroundChoice] = {}
         present = [each for each in clause.body if isinstance(each, Atom) and each.predicate in self._uncertain]
         absent = list(atoms(*(each for each in clause.body if _is_uncertain_negation(each, self._uncertain))))
         for place, head in enumerate(_heads(clause)):
             for binding in self._bindings(head, clause) if head.predicate in self._uncertain else ():
-                lottery = None
+                ground_choice = None
                 if isinstance(clause, Choice) and isinstance(written, Choice):
-                    if (key := tuple(binding.values())) not in lotteries:
+                    if (key := tuple(binding.values())) not in ground_choices:
                         given = [_value(each.probability, binding) for each in clause.outcomes]
-                        lotteries[key] = Lottery(written, binding, chances(given, clause.origin))
-                    lottery = lotteries[key]
+                        ground_choices[key] = GroundChoice(written, binding, chances(given, clause.origin))
+                    ground_choice = ground_choices[key]
                 needs = (tuple(_fact(atom, binding) for atom in each) for each in (present, absent))
-                self.program[_fact(head, binding)].append(Clause(next(needs), next(needs), lottery, place))
+                self.program[_fact(head, binding)].append(Clause(next(needs), next(needs), ground_choice, place))
 
     def _bindings(self, head: Atom, clause: _Source) -> list[dict[str, Value]]:
         names = list(dict.fromkeys(each.name for each in outer_variables(*clause.body) if not each.is_anonymous))

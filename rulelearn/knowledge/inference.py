@@ -11,7 +11,7 @@ from rulelearn.knowledge.network_goals import network_answers, network_proof
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Literal, Query, Rule, atoms, outer_variables
 from rulelearn.probability.compilation import Compiled, with_diagrams
-from rulelearn.probability.ground import Fact, Lottery
+from rulelearn.probability.ground import Fact, GroundChoice
 from rulelearn.probability.implicants import likeliest_implicant
 from rulelearn.probability.nodes import ImpossibleEvidenceError
 from rulelearn.values import Value, sort_key
@@ -61,21 +61,21 @@ def likeliest_proof(knowledge: Knowledge, goal: Sequence[Literal]) -> Likeliest:
     """Of a ground goal that is possible, and among the proofs that the evidence leaves possible."""
     observed = _observed(knowledge, None)
     drawn = network_proof(knowledge, goal, observed) or _likeliest_draws(knowledge, goal, observed)
-    draws = tuple(draw for lottery, value in drawn for draw in _draws(lottery, value))
-    rules = [rule for lottery, value in drawn for rule in _instances(lottery)[value : value + 1]]
-    probability = math.prod(lottery.chances[value] for lottery, value in drawn)
+    draws = tuple(draw for ground_choice, value in drawn for draw in _draws(ground_choice, value))
+    rules = [rule for ground_choice, value in drawn for rule in _instances(ground_choice)[value : value + 1]]
+    probability = math.prod(ground_choice.chances[value] for ground_choice, value in drawn)
     return Likeliest(float(probability), draws, knowledge.settled(rules))
 
 
 def _likeliest_draws(
     knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal]
-) -> list[tuple[Lottery, int]]:
+) -> list[tuple[GroundChoice, int]]:
     head = Atom("answer", (), _LABEL)
     answer: Fact = (head.predicate, ())
 
-    def search(compiled: Compiled) -> list[tuple[Lottery, int]]:
+    def search(compiled: Compiled) -> list[tuple[GroundChoice, int]]:
         values = likeliest_implicant(compiled.diagrams, compiled.formula(answer), _evidence(compiled, observed))
-        return [(compiled.lotteries[variable], value) for variable, value in values.items()]
+        return [(compiled.ground_choices[variable], value) for variable, value in values.items()]
 
     program = ground(knowledge, [Rule(head, tuple(goal)), *_evidence_rules(observed)])
     return with_diagrams(program, [answer, *_evidence_facts(observed)], search)
@@ -104,21 +104,24 @@ def _evidence(compiled: Compiled, observed: Sequence[Literal]) -> int:
     return formula
 
 
-def _instances(lottery: Lottery) -> list[Rule]:
+def _instances(ground_choice: GroundChoice) -> list[Rule]:
     """For each outcome, the ground rule that holds if it is drawn."""
-    choice, binding = lottery.choice, lottery.binding
+    choice, binding = ground_choice.choice, ground_choice.binding
     heads = atoms(*(substituted(each.atom, binding) for each in choice.outcomes))
     body = tuple(substituted(each, binding) for each in choice.body)
     return [Rule(head, body, choice.origin) for head in heads]
 
 
-def _draws(lottery: Lottery, value: int) -> Iterator[Draw]:
+def _draws(ground_choice: GroundChoice, value: int) -> Iterator[Draw]:
     """If no outcome is drawn, each is passed over in turn, with the probability of that given the earlier ones."""
-    instances, origin = _instances(lottery), lottery.choice.origin
+    instances, origin = _instances(ground_choice), ground_choice.choice.origin
     if value < len(instances):
-        yield Draw(instances[value].head, float(lottery.chances[value]), True, origin)
+        yield Draw(instances[value].head, float(ground_choice.chances[value]), True, origin)
         return
     for place, instance in enumerate(instances):
         yield Draw(
-            instance.head, float(sum(lottery.chances[place + 1 :]) / sum(lottery.chances[place:])), False, origin
+            instance.head,
+            float(sum(ground_choice.chances[place + 1 :]) / sum(ground_choice.chances[place:])),
+            False,
+            origin,
         )

@@ -10,7 +10,7 @@ from rulelearn.errors import LimitError, ProgramError
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.language.syntax import Atom, Choice, Literal, Negation, Predicate, Rule, Variable, atoms
 from rulelearn.probability.elimination import log_probability, marginal, most_probable, posterior
-from rulelearn.probability.ground import Lottery, chances
+from rulelearn.probability.ground import GroundChoice, chances
 from rulelearn.probability.network import Network, nodes_of
 from rulelearn.probability.nodes import Node, Observed, ancestral
 from rulelearn.probability.tabulation import program_nodes
@@ -47,7 +47,7 @@ def network_answers(
 
 def network_proof(
     knowledge: Knowledge, goal: Sequence[Literal], observed: Sequence[Literal]
-) -> list[tuple[Lottery, int]] | None:
+) -> list[tuple[GroundChoice, int]] | None:
     """The draws of the most probable proof. Where each clause is one row of a table, they fix every ancestor."""
     if (question := _question(knowledge, goal, observed)) is None:
         return None
@@ -70,9 +70,9 @@ def _is_a_table(rows: Sequence[Choice], node: Node) -> bool:
     )
 
 
-def _drawn(row: Choice, true: set[Atom]) -> tuple[Lottery, int]:
+def _drawn(row: Choice, true: set[Atom]) -> tuple[GroundChoice, int]:
     given = [each.probability for each in row.outcomes if isinstance(each.probability, int | float)]
-    return Lottery(row, {}, chances(given, row.origin)), [each.atom in true for each in row.outcomes].index(True)
+    return GroundChoice(row, {}, chances(given, row.origin)), [each.atom in true for each in row.outcomes].index(True)
 
 
 def _question(

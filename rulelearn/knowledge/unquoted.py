@@ -34,7 +34,7 @@ def unquoted_values(clause: Rule | Choice | Query, program: Program) -> dict[Var
 
 
 def _spellings(name: str, clause: Rule | Choice | Query) -> list[str]:
-    """The best comes last. A goal's variable names a column of its answers, so there the likeness must be striking."""
+    """The best comes last. A goal's variable names a column of its answers, so there it must match exactly."""
     if len(name) == 1:
         return [name] if not isinstance(clause, Query) else []
     return [name.upper(), name.lower(), name] if not isinstance(clause, Query) else [name]

@@ -6,7 +6,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Rule, Statement
-from rulelearn.models.columns import habit_of
+from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs
 from rulelearn.models.model import ModelOfFacts, SavedModel
@@ -110,6 +110,10 @@ def _record(table: Table, claims: Iterable[TablePredicate], named: bool) -> Tabl
     return TableRecord(
         table.name if named else None,
         table.key.header if table.key else None,
-        tuple((each.header, habit_of(table.cells(each), each == table.key)) for each in table.columns if each in used),
+        tuple(
+            (each.header, recorded_notation(table.cells(each), each == table.key))
+            for each in table.columns
+            if each in used
+        ),
         table.missing,
     )

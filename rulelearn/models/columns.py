@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Datum, Structure
-from rulelearn.sources.categories import FEW_CATEGORIES, MOST_CATEGORIES, likeness
+from rulelearn.sources.categories import FEW_CATEGORIES, MOST_CATEGORIES, normal_form
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.dates import is_date_format, is_date_like
 from rulelearn.sources.decimal_marks import DECIMAL_MARKS
@@ -13,7 +13,7 @@ from rulelearn.sources.notation import Notation
 _FLAGS = {"shares": "takes_shares", "looks_ahead": "looks_ahead", "verbatim": "is_verbatim"}
 
 
-def habit_of(cells: Cells, is_key: bool) -> Notation:
+def recorded_notation(cells: Cells, is_key: bool) -> Notation:
     """What a model must remember of a column. Of many categories, the rules' own constants are enough."""
     notation = replace(cells.notation, is_verbatim=False)
     if notation.is_ordered:
@@ -22,7 +22,7 @@ def habit_of(cells: Cells, is_key: bool) -> Notation:
         return replace(notation, values=tuple(cells.values[:MOST_CATEGORIES]))
     values = cells.values[: 1 if is_key else 100 * MOST_CATEGORIES]
     are_dates = cells.notation.is_verbatim and any(is_date_like(str(each)) for each in values[:1])
-    return replace(notation, is_verbatim=are_dates or len(set(map(likeness, values))) < len(values))
+    return replace(notation, is_verbatim=are_dates or len(set(map(normal_form, values))) < len(values))
 
 
 def parse_column(column: Structure) -> tuple[str, Notation] | None:

@@ -52,7 +52,7 @@ def conform_beside(header: Header, statements: Sequence[Statement], catalog: Cat
     lacking = set(used).difference(catalog.predicates())
     for table, record in records.items():
         if not _absent(table, record, used):
-            _refuse_other_habits(table, record)
+            _refuse_other_notations(table, record)
             tables[table] = read = _read_as(table, record, mentions, None)
             if not lacking.isdisjoint(Catalog((named := _named_as(read, record, used),)).predicates()):
                 tables[table] = named
@@ -101,10 +101,10 @@ def _require_columns(table: Table, record: TableRecord, used: Collection[Predica
         raise TaskError(message, Origin(table.source), did_you_mean(absent[0], headers))
 
 
-def _refuse_other_habits(table: Table, record: TableRecord) -> None:
-    for header, habit in record.columns:
+def _refuse_other_notations(table: Table, record: TableRecord) -> None:
+    for header, notation in record.columns:
         column = table.column(header)
-        if column and column.habit and (column.habit.kind, column.habit.unit) != (habit.kind, habit.unit):
+        if column and column.trained and (column.trained.kind, column.trained.unit) != (notation.kind, notation.unit):
             message = f"two models read the column {header} in different ways"
             raise TaskError(message, Origin(table.source), "load them separately, or learn the older one again")
 
@@ -116,26 +116,26 @@ def _read_as(table: Table, record: TableRecord, mentions: Mentions, target: str 
         columns[other.position] = replace(other, mentioned=other.mentioned | mentions.of(record, other.header))
     if target and (column := table.column(target)):
         columns[column.position] = replace(column, mentioned=mentions.classes)
-    for header, habit in record.columns:
+    for header, notation in record.columns:
         if column := table.column(header):
-            columns[column.position] = _with_habit(column, habit, mentions.of(record, header))
+            columns[column.position] = _with_notation(column, notation, mentions.of(record, header))
     key, missing = _key(table, record), tuple(sorted({*table.missing, *record.missing}))
     if (tuple(columns), missing) == (table.columns, table.missing) and key == table.key:
         return table
     return replace(table, columns=tuple(columns), missing=missing, declared_key=columns[key.position] if key else None)
 
 
-def _with_habit(column: Column, habit: Notation, mentioned: frozenset[Value]) -> Column:
+def _with_notation(column: Column, notation: Notation, mentioned: frozenset[Value]) -> Column:
     """What the column already has, from the table that it is part of or from another model, fills the gaps."""
-    if (earlier := column.habit) and earlier.kind == habit.kind:
-        habit = replace(
-            habit,
-            decimal=habit.decimal or earlier.decimal,
-            date_formats=habit.date_formats or earlier.date_formats,
-            values=tuple(dict.fromkeys(habit.values + earlier.values)),
-            is_verbatim=habit.is_verbatim or earlier.is_verbatim,
+    if (earlier := column.trained) and earlier.kind == notation.kind:
+        notation = replace(
+            notation,
+            decimal=notation.decimal or earlier.decimal,
+            date_formats=notation.date_formats or earlier.date_formats,
+            values=tuple(dict.fromkeys(notation.values + earlier.values)),
+            is_verbatim=notation.is_verbatim or earlier.is_verbatim,
         )
-    return replace(column, habit=habit, mentioned=mentioned | column.mentioned)
+    return replace(column, trained=notation, mentioned=mentioned | column.mentioned)
 
 
 def _key(table: Table, record: TableRecord) -> Column | None:

@@ -35,13 +35,13 @@ class Mentions:
 
     def of(self, record: TableRecord, header: str) -> frozenset[Value]:
         """Those that are tested as `plan(R, gold)`, `plan_gold(R)` or by position."""
-        habits, names = dict(record.columns), column_names(record, header)
+        notations, names = dict(record.columns), column_names(record, header)
         found = {each for name in names for each in (*self._at(Predicate(name, 2), 1), *self._tested(name))}
-        if header in habits:
-            found |= self._at(Predicate(record.name or "", len(habits)), list(habits).index(header))
+        if header in notations:
+            found |= self._at(Predicate(record.name or "", len(notations)), list(notations).index(header))
         reads = self._header.reading.inputs if self._header.reading else ()
         is_read = any(each.kind == "nominal" and each.name in names for each in reads)
-        is_listed = header in habits and habits[header].values
+        is_listed = header in notations and notations[header].values
         return frozenset(found | self._parameters if is_read and not is_listed else found)
 
     @property

@@ -48,11 +48,11 @@ def migrated(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def _record(record: TableRecord, mentions: Mentions) -> TableRecord:
-    columns = ((name, _habit(old, mentions.of(record, name))) for name, old in record.columns)
+    columns = ((name, _migrated_notation(old, mentions.of(record, name))) for name, old in record.columns)
     return replace(record, columns=tuple(columns))
 
 
-def _habit(old: Notation, mentioned: frozenset[Value]) -> Notation:
+def _migrated_notation(old: Notation, mentioned: frozenset[Value]) -> Notation:
     """Format 1 read a workbook's 12% as 0.12, and does not say whether `Aa` stood beside `AA`."""
     if old.is_ordered:
         return replace(old, takes_shares=old.kind == "numeric")

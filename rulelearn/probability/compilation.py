@@ -8,7 +8,7 @@ import networkx as nx
 
 from rulelearn.errors import LimitError
 from rulelearn.probability.decisions import FALSE, Diagrams, OutOfStepsError
-from rulelearn.probability.ground import Clause, Fact, GroundProgram, Lottery
+from rulelearn.probability.ground import Clause, Fact, GroundChoice, GroundProgram
 
 Result = TypeVar("Result")
 
@@ -18,7 +18,7 @@ _FEWEST_STEPS = 10_000
 
 class Compiled(NamedTuple):
     diagrams: Diagrams
-    lotteries: Sequence[Lottery]
+    ground_choices: Sequence[GroundChoice]
     """The one that each variable of the diagrams stands for."""
     formulas: Mapping[Fact, int]
 
@@ -46,15 +46,17 @@ def with_diagrams(program: GroundProgram, roots: Sequence[Fact], question: Calla
     raise LimitError(message, hint="ask a narrower goal, or make some of the choices certain")
 
 
-def _compile(program: GroundProgram, components: Iterable[list[Fact]], order: list[Lottery], steps: int) -> Compiled:
+def _compile(
+    program: GroundProgram, components: Iterable[list[Fact]], order: list[GroundChoice], steps: int
+) -> Compiled:
     """Facts that depend on one another start as false, and grow to their least fixpoint."""
     diagrams = Diagrams([each.chances for each in order], steps)
-    variables = {lottery: place for place, lottery in enumerate(order)}
+    variables = {ground_choice: place for place, ground_choice in enumerate(order)}
     formulas: dict[Fact, int] = {}
 
     def conditions(clause: Clause) -> Iterator[int]:
-        if clause.lottery:
-            yield diagrams.equals(variables[clause.lottery], clause.outcome)
+        if clause.ground_choice:
+            yield diagrams.equals(variables[clause.ground_choice], clause.outcome)
         yield from (formulas.get(each, FALSE) for each in clause.present)
         yield from (diagrams.negation(formulas.get(each, FALSE)) for each in clause.absent)
 
@@ -84,7 +86,7 @@ def _layers(program: GroundProgram) -> list[list[list[Fact]]]:
     ]
 
 
-def _orders(program: GroundProgram, roots: Sequence[Fact], layers: list[list[list[Fact]]]) -> list[list[Lottery]]:
+def _orders(program: GroundProgram, roots: Sequence[Fact], layers: list[list[list[Fact]]]) -> list[list[GroundChoice]]:
     """Depth first suits separate causes. By layer suits processes in time, and paths through a graph."""
     nearness = {fact: place for place, fact in enumerate(_breadth_first(program, roots))}
     by_layer = [
@@ -98,13 +100,13 @@ def _orders(program: GroundProgram, roots: Sequence[Fact], layers: list[list[lis
     return [_lotteries(program, _clauses_depth_first(program, roots)), downward, downward[::-1]]
 
 
-def _lotteries(program: GroundProgram, clauses: Iterable[Clause]) -> list[Lottery]:
+def _lotteries(program: GroundProgram, clauses: Iterable[Clause]) -> list[GroundChoice]:
     """In order of first use. A probabilistic fact counts as used by the clause that needs it."""
-    found: dict[Lottery | None, None] = {}
+    found: dict[GroundChoice | None, None] = {}
     for clause in clauses:
         leaves = (each for fact in clause.facts for each in program.get(fact, ())[:1] if not each.facts)
-        found.update(dict.fromkeys(each.lottery for each in (clause, *leaves)))
-    found.update(dict.fromkeys(clause.lottery for own in program.values() for clause in own))
+        found.update(dict.fromkeys(each.ground_choice for each in (clause, *leaves)))
+    found.update(dict.fromkeys(clause.ground_choice for own in program.values() for clause in own))
     return [each for each in found if each]
 
 

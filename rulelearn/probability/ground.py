@@ -19,7 +19,7 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Lottery:
+class GroundChoice:
     """A choice under one binding of its variables. It is drawn independently of every other."""
 
     choice: Choice
@@ -33,7 +33,7 @@ class Clause(NamedTuple):
 
     present: tuple[Fact, ...] = ()
     absent: tuple[Fact, ...] = ()
-    lottery: Lottery | None = None
+    ground_choice: GroundChoice | None = None
     outcome: int = 0
 
     @property

@@ -46,8 +46,8 @@ class Node:
     def place(self, state: str, origin: Origin | None = None) -> int:
         if isinstance(state, str) and state in self._places:
             return self._places[state]
-        listed = ", ".join(self.states[:_LISTED_STATES]) + ", ..." * (len(self.states) > _LISTED_STATES)
-        hint = f"its states are {printable(listed)}" + "\na state is a string" * (not isinstance(state, str))
+        listed = ", ".join(self.states[:_LISTED_STATES]) + (", ..." if len(self.states) > _LISTED_STATES else "")
+        hint = f"its states are {printable(listed)}" + ("" if isinstance(state, str) else "\na state is a string")
         raise ProgramError(f"{printable(self.name)} has no state {state!r}", origin, hint)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rulelearn.sources.decimal_marks import GAPS, MINUS
+from rulelearn.sources.decimal_marks import GROUP_MARKS, MINUS
 
 _CODES = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 _OTHER_CURRENCIES = "₽ ₺ ₪ ₫ ₴ ₦ ₱ ฿ R$ A$ C$ HK$ NZ$ AUD BRL CAD CHF CNY CZK DKK HUF MXN NOK NZD PLN SEK ZAR kr zł Kč"
@@ -27,7 +27,7 @@ UNITS = {
 
 _AMOUNT = re.compile(
     rf"""(?P<sign>[-+{MINUS}]?) (?P<before>[^-+{MINUS}0-9.,\s]*) \s? (?P<inner>[-+{MINUS}]?)
-    (?P<digits>[.,]?[0-9]+ (?:[.,{GAPS}][0-9]+)* \.? (?:[eE][-+]?[0-9]+)?)
+    (?P<digits>[.,]?[0-9]+ (?:[.,{GROUP_MARKS}][0-9]+)* \.? (?:[eE][-+]?[0-9]+)?)
     (?P<trailing>-?) (?P<gap>\s?) (?P<after>[^-+0-9.,\s]\S{{0,4}})?""",
     re.VERBOSE,
 )
@@ -54,8 +54,8 @@ def amount(text: str) -> Amount | None:
         return None
     sign, before, inner, digits, trailing, gap, after = parts.groups("")
     signs = sign + inner + trailing + ("-" if is_bracketed else "")
-    is_doubtful = (trailing and not _CENTS.search(digits)) or (after == "s" and not gap)  # a grade; a decade
-    if len(signs) > 1 or (before and after) or is_doubtful:
+    is_ambiguous = (trailing and not _CENTS.search(digits)) or (after == "s" and not gap)  # a grade; a decade
+    if len(signs) > 1 or (before and after) or is_ambiguous:
         return None
     unit = CURRENCIES.get(before or after) or UNITS.get(after)
     return None if (before or after) and not unit else Amount(signs.replace(MINUS, "-") + digits, unit)

@@ -23,11 +23,11 @@ def tidied(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", narrowed(text)).translate(_INVISIBLE).split())
 
 
-def likeness(value: Value) -> str | Number:
+def normal_form(value: Value) -> str | Number:
     """What all spellings of a value have in common. `1.10` is not 1.1, as in a version.
 
-    >>> likeness("New\u00a0York") == likeness("new york"), likeness("02134") == likeness(2134) == likeness("2134.0")
-    (True, True)
+    >>> [normal_form(each) for each in ("New\u00a0York", "new york", "02134", 2134, "2134.0")]
+    ['new york', 'new york', 2134, 2134, 2134]
     """
     if not isinstance(value, str):
         return value
@@ -64,9 +64,9 @@ def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
 def trained_spellings(texts: Iterable[str], trained: Collection[Value]) -> dict[str, Value]:
     """For each text that spells just one of the trained values, that value."""
     exact = {str(each): each for each in trained}
-    rivals = Counter(map(likeness, set(trained)))
-    alike = {key: each for each in trained if rivals[key := likeness(each)] == 1}
-    found = ((text, exact[text] if text in exact else alike.get(likeness(text))) for text in texts)
+    rivals = Counter(map(normal_form, set(trained)))
+    alike = {key: each for each in trained if rivals[key := normal_form(each)] == 1}
+    found = ((text, exact[text] if text in exact else alike.get(normal_form(text))) for text in texts)
     return {text: value for text, value in found if value is not None}
 
 

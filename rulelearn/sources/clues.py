@@ -20,7 +20,7 @@ spelling. A `fact` is of a `.facts` file."""
 
 @dataclass(frozen=True)
 class Clues:
-    """Cells that can be read in two ways are settled by an option, else by habit, else by the other columns."""
+    """Cells that can be read in two ways are settled by an option, else as in training, else by other columns."""
 
     form: Form = "written"
     separator: str | None = None
@@ -29,32 +29,32 @@ class Clues:
     missing: Collection[str] = ()
     decimal: str | None = None
     date_format: str | None = None
-    habit: Notation | None = None
+    trained: Notation | None = None
     """How the column was written where it was seen before."""
     mentioned: Collection[Value] = ()
     """The values that a model names."""
     takes_new_values: bool = False
-    """Whether the column may have none of its habit's values."""
+    """Whether the column may have none of the values seen in training."""
     settled_elsewhere: Callable[[], set[str]] = field(default=set, repr=False)
     """The decimal marks and date formats that the table's other columns have."""
 
     @property
     def kind(self) -> Kind | None:
         """The kind that the column must have. A key is as it is written, whatever a model's keys were."""
-        return self.habit.kind if self.habit and not self.is_key else self.declared_kind
+        return self.trained.kind if self.trained and not self.is_key else self.declared_kind
 
     @property
     def is_verbatim(self) -> bool:
-        return self.form in ("label", "fact") or self.declared_kind == "nominal" or self._habit.is_verbatim
+        return self.form in ("label", "fact") or self.declared_kind == "nominal" or self._trained_or_plain.is_verbatim
 
     @property
     def trained_unit(self) -> str | None:
-        return self._habit.unit
+        return self._trained_or_plain.unit
 
     @property
     def date_formats(self) -> list[str]:
-        """Those of the option and the habit."""
-        return [each for each in dict.fromkeys((self.date_format, *self._habit.date_formats)) if each]
+        """Those of the option, and of training."""
+        return [each for each in dict.fromkeys((self.date_format, *self._trained_or_plain.date_formats)) if each]
 
     @property
     def may_hold_plain_numbers(self) -> bool:
@@ -66,21 +66,21 @@ class Clues:
         """Not if a model knows its cells as they are written."""
         if self.kind == "numeric" or self.form == "fact":
             return False
-        if self.is_key or not self.habit or self.habit.date_formats or self.date_format:
+        if self.is_key or not self.trained or self.trained.date_formats or self.date_format:
             return True
         symbols = (each for each in self.mentioned if isinstance(each, str))
-        return not (self.habit.values or any(is_marker(each) or _is_unread_date(each) for each in symbols))
+        return not (self.trained.values or any(is_marker(each) or _is_unread_date(each) for each in symbols))
 
     @property
     def takes_words(self) -> bool:
         """Whether words may stand among the numbers or dates."""
-        if self.habit and self.habit.is_ordered:
-            return bool(self.habit.values)
+        if self.trained and self.trained.is_ordered:
+            return bool(self.trained.values)
         return self.declared_kind != "numeric"
 
     @property
-    def _habit(self) -> Notation:
-        return self.habit or Notation("nominal")
+    def _trained_or_plain(self) -> Notation:
+        return self.trained or Notation("nominal")
 
 
 def _is_unread_date(text: str) -> bool:

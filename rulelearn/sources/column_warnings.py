@@ -1,4 +1,4 @@
-"""A spreadsheet saves a date that has lost its format as the days since 1900."""
+"""Warnings about how a column was read."""
 
 import re
 import shlex
@@ -14,6 +14,7 @@ _DATE_NAME = re.compile(r"(?:^|_)(?:date|day|since|until|timestamp)(?:_|$)|datum
 
 
 def warn_of_day_counts(header: str, cells: Cells, origin_of_row: Callable[[int], Origin]) -> None:
+    """A spreadsheet saves a date that has lost its format as the days since 1900."""
     if (
         _DATE_NAME.search(snake_case(header))
         and np.nanmin(cells.numbers) > 20_000

@@ -36,11 +36,11 @@ class _Dates(NamedTuple):
 def read_dates(column: Written, clues: Clues) -> tuple[Notation, dict[str, str]] | None:
     """The moment that each text spells, but for the words. None if the column holds no dates."""
     sample = [each for each in column.sample if not is_marker(each)]
-    is_forced = bool(clues.habit and clues.habit.date_formats)
+    is_forced = bool(clues.trained and clues.trained.date_formats)
     if not (is_forced or clues.date_format or 4 * sum(map(is_date_like, sample)) >= max(len(sample), 1)):
         return None
     texts = [each for each in column.texts if each and not is_marker(each)]
-    looks_ahead = bool(clues.habit and clues.habit.looks_ahead)
+    looks_ahead = bool(clues.trained and clues.trained.looks_ahead)
     dates = _read(column, texts, clues, last_day(looks_ahead))
     if not is_forced and (not dates.moments or 2 * len(dates.moments) < len(texts)):
         return None
@@ -48,7 +48,7 @@ def read_dates(column: Written, clues: Clues) -> tuple[Notation, dict[str, str]]
         ahead = _read(column, texts, clues, last_day(looks_ahead=True))
         if looks_ahead := _are_near(ahead.moments.values()) and not _BIRTH.search(column.header):
             dates = ahead
-    formats = dates.formats or (clues.habit.date_formats if clues.habit else ())
+    formats = dates.formats or (clues.trained.date_formats if clues.trained else ())
     return Notation("nominal", date_formats=tuple(sorted(formats)), looks_ahead=looks_ahead), dates.moments
 
 
@@ -66,11 +66,11 @@ def _are_near(moments: Iterable[str]) -> bool:
 def _read(column: Written, texts: list[str], clues: Clues, last: date) -> _Dates:
     if clues.date_format and (declared := _declared(column, texts, clues.date_format, last)):
         return declared
-    if clues.is_verbatim and not (clues.habit and clues.habit.date_formats):
+    if clues.is_verbatim and not (clues.trained and clues.trained.date_formats):
         return _Dates([], {})
     in_order = {form for order in ORDERS for form in order}
     own = _fitting(
-        texts, [each for each in clues.habit.date_formats if each not in in_order] if clues.habit else [], last
+        texts, [each for each in clues.trained.date_formats if each not in in_order] if clues.trained else [], last
     )
     rest = [each for each in texts if each not in own.moments and is_date_like(each)]
     plain = _fitting(rest, UNAMBIGUOUS, last)
@@ -119,12 +119,12 @@ def _in_one_order(column: Written, texts: list[str], clues: Clues, last: date) -
         message = f"column {column.header} has the day and the month in either order: it has {cells}"
         raise SourceError(message, origin, "write the dates in one format")
     pairs = combinations((each.moments for each in whole.values()), 2)
-    if not (doubtful := [text for one, other in pairs for text in dated if one[text] != other[text]]):
+    if not (ambiguous := [text for one, other in pairs for text in dated if one[text] != other[text]]):
         return next(iter(whole.values()))
-    for known in (lambda: clues.habit.date_formats if clues.habit else (), clues.settled_elsewhere):
+    for known in (lambda: clues.trained.date_formats if clues.trained else (), clues.settled_elsewhere):
         if len(settled := [each for order, each in whole.items() if set(order) & set(known())]) == 1:
             return settled[0]
-    text, origin = column.first(doubtful)
+    text, origin = column.first(ambiguous)
     choices = " or ".join(f"--date-format {shlex.quote(each.formats[0])}" for each in whole.values())
     rival = "year" if ORDERS[-1] in whole else "month"
     message = f"column {column.header} has {text}, in which either the day or the {rival} could come first"

@@ -9,10 +9,10 @@ from rulelearn.values import Number
 
 DECIMAL_MARKS = (".", ",")
 MINUS = "\N{MINUS SIGN}"
-GAPS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
+GROUP_MARKS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
 _WRITTEN = r"""
     (?P<sign>[-+{minus}]?)
-    (?P<whole>0 | [1-9][0-9]* | [1-9][0-9]{{0,2}} (?P<gap>[{gaps}]) [0-9]{{3}} (?:(?P=gap)[0-9]{{3}})*)
+    (?P<whole>0 | [1-9][0-9]* | [1-9][0-9]{{0,2}} (?P<group>[{group_marks}]) [0-9]{{3}} (?:(?P=group)[0-9]{{3}})*)
     (?:[{decimal}] (?P<fraction>[0-9]+))?
     (?P<exponent>[eE][-+]?[0-9]+)?
 """
@@ -27,7 +27,7 @@ def marked_number(text: str, decimal: str) -> Number | None:
     parts = _pattern(decimal).fullmatch(text)
     if not parts:
         return None
-    whole = parts["whole"].replace(parts["gap"], "") if parts["gap"] else parts["whole"]
+    whole = parts["whole"].replace(parts["group"], "") if parts["group"] else parts["whole"]
     fraction = f".{parts['fraction']}" if parts["fraction"] else ""
     return number(parts["sign"].replace(MINUS, "-") + whole + fraction + (parts["exponent"] or ""))
 
@@ -47,5 +47,5 @@ def fitting_marks(texts: Iterable[str]) -> list[str]:
 
 @cache
 def _pattern(decimal: str) -> re.Pattern[str]:
-    gaps = GAPS + ("," if decimal == "." else ".")
-    return re.compile(_WRITTEN.format(minus=MINUS, gaps=gaps, decimal=decimal), re.VERBOSE)
+    group_marks = GROUP_MARKS + ("," if decimal == "." else ".")
+    return re.compile(_WRITTEN.format(minus=MINUS, group_marks=group_marks, decimal=decimal), re.VERBOSE)

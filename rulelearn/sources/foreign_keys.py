@@ -1,4 +1,4 @@
-"""The evidence, in its name and its values, that a column holds the keys of a table."""
+"""Finding foreign keys by a column's name, and by the inclusion of its values in a table's keys."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Parent:
         self._key = table.key.name if table.key else ""
         self._nouns = [table.name, *singulars(table.name)]
 
-    def naming(self, table: Table, column: Column) -> tuple[int, float]:
+    def name_match(self, table: Table, column: Column) -> tuple[int, float]:
         """How plainly the column's name points here, 0 for not at all, and the share of its values that must agree."""
         name, is_own = column.name, table is self.table
         stem = found[1] if (found := _REFERENCE.fullmatch(name)) else None
@@ -48,7 +48,7 @@ class Parent:
         return found > 0 and found >= share * len(sample)
 
     @cached_property
-    def fewest_telling(self) -> int | None:
+    def fewest_matches(self) -> int | None:
         """How many of its keys a column must hold for that alone to show a link. Counting numbers never do."""
         keys = self._whole.keys.values
         if not keys or isinstance(keys[0], str):
@@ -62,8 +62,8 @@ def likeliest_parent(table: Table, column: Column, parents: Sequence[Parent]) ->
     parents = [each for each in parents if each.table is not table or column != table.key]
     fits: dict[int, list[Table]] = {}
     for parent in parents:
-        rank, share = parent.naming(table, column)
-        if rank or (column != table.key and parent.fewest_telling):
+        rank, share = parent.name_match(table, column)
+        if rank or (column != table.key and parent.fewest_matches):
             values = _values(table, column)
             if _fits(parent, values, rank, share) and not (parent.table is table and _repeats_key(table, column)):
                 fits.setdefault(rank, []).append(parent.table)
@@ -73,7 +73,7 @@ def likeliest_parent(table: Table, column: Column, parents: Sequence[Parent]) ->
 
 def _fits(parent: Parent, values: Sequence[Value], rank: int, share: float) -> bool:
     if not rank:
-        return len(values) >= (parent.fewest_telling or 0) and parent.holds(values, _NEARLY_ALL)
+        return len(values) >= (parent.fewest_matches or 0) and parent.holds(values, _NEARLY_ALL)
     return parent.holds(values, share) or not (share or values)
 
 

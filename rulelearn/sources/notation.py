@@ -22,7 +22,7 @@ class Notation:
     looks_ahead: bool = False
     """Whether a year of two digits may lie in the future: see `dates.last_day`."""
     values: tuple[Value, ...] = ()
-    """All its categories, or the words among its numbers or dates. Only a habit lists them."""
+    """All its categories, or the words among its numbers or dates. Only a trained notation lists them."""
     is_verbatim: bool = False
     """Whether each spelling is a value of its own."""
 

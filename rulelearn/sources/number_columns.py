@@ -89,7 +89,7 @@ def _unit(column: Written, amounts: Mapping[str, Amount], clues: Clues) -> tuple
         cells, origin = column.contrast(texts[currencies[0]], texts[currencies[1]])
         hint = f"convert them to one currency; {_keep(column)}"
         raise SourceError(f"column {column.header} mixes currencies: it has {cells}", origin, hint)
-    if clues.habit and clues.kind == "numeric":
+    if clues.trained and clues.kind == "numeric":
         return _trained_unit(column, texts, clues), set()
     if len(units) == 1 and (currencies or None not in texts or clues.kind == "numeric"):
         return units[0], set()
@@ -97,13 +97,13 @@ def _unit(column: Written, amounts: Mapping[str, Amount], clues: Clues) -> tuple
 
 
 def _trained_unit(column: Written, texts: Mapping[str | None, list[str]], clues: Clues) -> str | None:
-    assert clues.habit
-    trained = clues.habit.unit
+    assert clues.trained
+    trained = clues.trained.unit
     for unit, spelt in texts.items():
         is_money = trained is None and unit in CURRENCIES
         if unit == "%" and _takes_shares(clues):
             return unit
-        if unit not in (None, trained) and not is_money and not set(spelt) <= set(clues.habit.values):
+        if unit not in (None, trained) and not is_money and not set(spelt) <= set(clues.trained.values):
             text, origin = column.first(spelt)
             learned = f"in {trained}" if trained else "with no unit"
             message = f"column {column.header} has {text}, but the model learned it {learned}"
@@ -112,7 +112,7 @@ def _trained_unit(column: Written, texts: Mapping[str | None, list[str]], clues:
 
 
 def _takes_shares(clues: Clues) -> bool:
-    return bool(clues.habit and clues.habit.takes_shares and clues.form == "sheet")
+    return bool(clues.trained and clues.trained.takes_shares and clues.form == "sheet")
 
 
 def _hundredth(percent: Number) -> Number:
@@ -142,23 +142,23 @@ def _with_decimal_mark(
         raise SourceError(f"column {column.header} has two decimal marks: it has {cells}", origin, hint)
     if len(marks) == 1:
         return (None if is_plain and clues.decimal != "." else marks[0]), readings[marks[0]]
-    doubtful = [text for text in amounts if point[text] != comma[text]]
+    ambiguous = [text for text in amounts if point[text] != comma[text]]
     is_typed = clues.form == "numeral" or (is_plain and not (clues.separator or clues.decimal))
-    if not doubtful or is_typed:
+    if not ambiguous or is_typed:
         return ("." if clues.decimal == "." else None), point
-    mark = clues.decimal or (clues.habit and clues.habit.decimal) or _evident_mark(column, doubtful, clues)
+    mark = clues.decimal or (clues.trained and clues.trained.decimal) or _evident_mark(column, ambiguous, clues)
     return mark, readings[mark]
 
 
-def _evident_mark(column: Written, doubtful: list[str], clues: Clues) -> str:
+def _evident_mark(column: Written, ambiguous: list[str], clues: Clues) -> str:
     """For texts such as `1,234`. Where the currency comes first, as in English, that comma parts thousands."""
     others = [mark for mark in DECIMAL_MARKS if mark in clues.settled_elsewhere()]
     if others == ["."] or (others == [","] and clues.separator != ","):
         return others[0]
-    has_comma = any("," in each for each in doubtful)
-    if all(re.search(r"[$£¥₹]|^\W*€.*,", each) and "R$" not in each for each in doubtful):
+    has_comma = any("," in each for each in ambiguous)
+    if all(re.search(r"[$£¥₹]|^\W*€.*,", each) and "R$" not in each for each in ambiguous):
         return "."
-    text, origin = column.first([each for each in doubtful if "," in each] or doubtful)
+    text, origin = column.first([each for each in ambiguous if "," in each] or ambiguous)
     message = f"column {column.header} has {text}, whose mark could stand before decimals or between thousands"
     hint = "name the decimal mark, with --decimal . or --decimal ,"
     if has_comma or others or clues.separator == ";":

@@ -30,7 +30,7 @@ class Column:
     position: int
     declared_kind: Kind | None = None
     """With none, the cells decide: see `Table.cells(column).kind`."""
-    habit: Notation | None = None
+    trained: Notation | None = None
     """How the column was written where it was seen before."""
     mentioned: frozenset[Value] = frozenset()
     """The values that a model names. A cell that spells one of them is that value."""
@@ -112,7 +112,7 @@ class Table:
         values = tuple(
             cells.words if notation.is_ordered else cells.values if len(cells.values) <= MOST_CATEGORIES else ()
         )
-        return replace(column, habit=replace(notation, decimal=notation.decimal or ".", values=values))
+        return replace(column, trained=replace(notation, decimal=notation.decimal or ".", values=values))
 
     def column(self, name: str) -> Column | None:
         """The column with this header or name, also if `table.` stands before it."""
@@ -147,7 +147,7 @@ class Table:
             missing=self.missing,
             decimal=self.decimal,
             date_format=self.date_format,
-            habit=column.habit,
+            trained=column.trained,
             mentioned=column.mentioned,
             takes_new_values=column.takes_new_values or self.taken is not None,
             settled_elsewhere=lambda: self._settled_notations,
@@ -197,7 +197,7 @@ class Table:
         """As the file spells them. Only dates, and whole numbers such as `2.0`, are spelt otherwise in its facts."""
         if not self.key or self.keys.is_integral or not self.keys.notation.is_ordered:
             return keys
-        plain = replace(self.clues(self.key), habit=None, date_format=None, declared_kind="nominal")
+        plain = replace(self.clues(self.key), trained=None, date_format=None, declared_kind="nominal")
         typed, written = self.keys, self._read(self.key, self._grid, plain)
         spellings = {
             typed.values[code]: written.values[text] for code, text in zip(typed.codes, written.codes, strict=True)
@@ -269,7 +269,9 @@ class Table:
         """The last row's number and the sum of those above it, whatever an option or a model makes of the column."""
         try:
             with warnings.catch_warnings(action="ignore"):
-                numbers = self._read(column, grid, replace(self.clues(column), habit=None, declared_kind=None)).numbers
+                numbers = self._read(
+                    column, grid, replace(self.clues(column), trained=None, declared_kind=None)
+                ).numbers
         except SourceError:
             return None
         return None if np.isnan(numbers[-1]) else (float(numbers[-1]), float(np.nansum(numbers[:-1])))

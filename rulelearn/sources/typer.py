@@ -64,7 +64,7 @@ def _with_words(column: Written, clues: Clues, notation: Notation, read: Mapping
 
 def _as_symbols(column: Written, clues: Clues) -> Typing:
     """A number that is written plainly is that number in any column, so that keys join."""
-    is_verbatim = clues.is_key or bool(clues.habit.is_verbatim if clues.habit else clues.is_verbatim)
+    is_verbatim = clues.is_key or bool(clues.trained.is_verbatim if clues.trained else clues.is_verbatim)
     counts: Counter[str] = Counter()
     if not is_verbatim and (len(column.texts) <= _MOST_RESPELT or _trained(clues)):
         counts.update({text: count for text, count in zip(column.texts, column.counts, strict=True) if text})
@@ -82,19 +82,19 @@ def _symbol(text: str) -> Value | None:
 
 
 def _trained(clues: Clues) -> list[Value]:
-    return [*(clues.habit.values if clues.habit else ()), *clues.mentioned]
+    return [*(clues.trained.values if clues.trained else ()), *clues.mentioned]
 
 
 def _respellings(counts: Mapping[str, int], clues: Clues) -> dict[str, Value]:
     """What a model knows settles a spelling, so that a row's value does not depend on the other new rows."""
-    spellings: dict[str, Value] = {} if clues.habit else {**usual_spellings(counts)}
+    spellings: dict[str, Value] = {} if clues.trained else {**usual_spellings(counts)}
     if trained := _trained(clues):
         spellings |= trained_spellings(counts, trained)
     return {text: value for text, value in spellings.items() if value != _symbol(text)}
 
 
 def _check_code(column: Written, typing: Typing, clues: Clues) -> None:
-    trained = clues.habit.values if clues.habit and not (clues.takes_new_values or clues.is_key) else ()
+    trained = clues.trained.values if clues.trained and not (clues.takes_new_values or clues.is_key) else ()
     if not 0 < len(trained) <= FEW_CATEGORIES or not {*trained, *clues.mentioned}.isdisjoint(typing.meanings):
         return
     filled = {text: count for text, count in zip(column.texts, column.counts, strict=True) if text}

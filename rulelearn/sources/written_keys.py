@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rulelearn.errors import SourceError
-from rulelearn.sources.categories import likeness
+from rulelearn.sources.categories import normal_form
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.spelling import has_leading_zero, number
 from rulelearn.sources.table import Column, Table
@@ -29,7 +29,7 @@ def _would_be_respelt(keys: Cells) -> bool:
     are_numerals = (
         isinstance(each, str) and number(each) is not None and not has_leading_zero(each) for each in values
     )
-    return any(are_numerals) or len(set(map(likeness, values))) < len(values)
+    return any(are_numerals) or len(set(map(normal_form, values))) < len(values)
 
 
 def _with_references(table: Table, keys: Sequence[Cells]) -> Table:

@@ -38,7 +38,7 @@ def result_kind(function: str, value: Operand) -> Holds:
         raise mixture(f"take the {function} of")
     if kind is Kind.NOTHING or (kind in SYMBOLS and function in ("sum", "mean")):
         return Kind.NOTHING
-    if kind is Kind.GAPPED or function == "mean":
+    if kind is Kind.NULLABLE or function == "mean":
         return Kind.REAL
     return number_part(value).kind if function == "sum" else kind
 

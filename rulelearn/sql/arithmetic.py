@@ -65,14 +65,14 @@ def compared(left: Operand, operator: str, right: Operand, dialect: Dialect) -> 
         return exp.Boolean(this=operator == "!=")
     if left.value is not None and right.value is not None:
         return exp.Boolean(this=COMPARE[operator](left.value, right.value))
-    if Kind.GAPPED in kinds:
+    if Kind.NULLABLE in kinds:
         if kinds & SYMBOLS:
-            null = Operand(fill("CASE WHEN :a IS NULL THEN 'null' END", a=_gapped(left, right).sql), Kind.SYMBOL)
-            sides = [null if each.kind is Kind.GAPPED else each for each in (left, right)]
+            null = Operand(fill("CASE WHEN :a IS NULL THEN 'null' END", a=_nullable(left, right).sql), Kind.SYMBOL)
+            sides = [null if each.kind is Kind.NULLABLE else each for each in (left, right)]
             test = compared(sides[0], operator, sides[1], dialect)
             return fill("COALESCE(:a, TRUE)", a=test) if operator == "!=" else test
-        if kind is Kind.GAPPED:
-            return _compared_with_gaps(left, operator, right, dialect)
+        if kind is Kind.NULLABLE:
+            return _compared_with_nulls(left, operator, right, dialect)
     if kind in (Kind.MIXED, Kind.SYMBOL):
         first, second = as_text(left), as_text(right)
     else:
@@ -96,18 +96,18 @@ def _compared_with_tags(left: Operand, operator: str, right: Operand, dialect: D
     return fill("COALESCE(:a, :b)", a=a, b=b)
 
 
-def _gapped(left: Operand, right: Operand) -> Operand:
-    return left if left.kind is Kind.GAPPED else right
+def _nullable(left: Operand, right: Operand) -> Operand:
+    return left if left.kind is Kind.NULLABLE else right
 
 
-def _compared_with_gaps(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:
+def _compared_with_nulls(left: Operand, operator: str, right: Operand, dialect: Dialect) -> Sql:
     """The symbol null equals itself, and differs from every number."""
     test = _COMPARISONS[operator](this=exact(left, dialect).copy(), expression=exact(right, dialect).copy())
     if left.kind is right.kind and operator not in ("<", ">"):
         otherwise = ":a IS NULL AND :b IS NULL" if operator != "!=" else "NOT COALESCE(:a, :b) IS NULL"
     elif operator == "!=":
         otherwise = "NOT COALESCE(:a, :b) IS NULL" if left.kind is right.kind else "NOT :b IS NULL"
-        left, right = (left, right) if left.kind is Kind.GAPPED else (right, left)
+        left, right = (left, right) if left.kind is Kind.NULLABLE else (right, left)
     else:
         return test
     return fill(f"COALESCE(:test, {otherwise})", test=test, a=left.sql, b=right.sql)
@@ -136,7 +136,7 @@ def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Oper
         return _folded(Operation(operator, values))
     if operator == "days":
         return _days(operands[0], dialect)
-    if not kinds <= NUMBERS | {Kind.GAPPED}:
+    if not kinds <= NUMBERS | {Kind.NULLABLE}:
         return NO_RESULT
     kind = Kind.INTEGER if kinds == {Kind.INTEGER} else Kind.REAL
     a, b = exact(operands[0], dialect), exact(operands[-1], dialect)

@@ -197,7 +197,7 @@ class Body:
         if isinstance(test, exp.Binary) or test == exp.false():
             self._checked(right, *also)
         else:
-            sides = (each for each in (left, other) if each.value is None and each.kind is not Kind.GAPPED)
+            sides = (each for each in (left, other) if each.value is None and each.kind is not Kind.NULLABLE)
             self.joins.conditions += [is_not(each.sql, exp.Null()) for each in sides]
         self.joins.conditions.append(test)
 

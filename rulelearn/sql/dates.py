@@ -70,7 +70,7 @@ class DateFormat:
     """Three fields, with one kind of separator or with none."""
 
     fields: tuple[str, str, str]
-    gaps: tuple[str, str]
+    separators: tuple[str, str]
 
     @classmethod
     def parse(cls, form: str) -> "DateFormat | None":
@@ -78,7 +78,7 @@ class DateFormat:
             return None
         found = cls((parts[1], parts[3], parts[5]), (parts[2], parts[4]))
         is_of_digits = all(each in _FIELDS for each in found.fields)
-        is_even = found.gaps[1].lstrip(",") == found._separator and (found._separator or is_of_digits)
+        is_even = found.separators[1].lstrip(",") == found._separator and (found._separator or is_of_digits)
         return found if is_even else None
 
     @cached_property
@@ -117,16 +117,16 @@ class DateFormat:
 
     @property
     def _separator(self) -> str:
-        return self.gaps[0].lstrip(",")
+        return self.separators[0].lstrip(",")
 
     def _joined(self, fields: Sequence[str]) -> str:
-        return f"{fields[0]}{self.gaps[0]}{fields[1]}{self.gaps[1]}{fields[2]}"
+        return f"{fields[0]}{self.separators[0]}{fields[1]}{self.separators[1]}{fields[2]}"
 
     def _cut(self, text: Sql, dialect: Dialect, named: Naming) -> list[Sql]:
         widths = [4 if each == "%Y" else 2 for each in self.fields]
         if not self._separator:
             return [fill(f"SUBSTRING(:x, {1 + sum(widths[:at])}, {widths[at]})", x=text) for at in range(3)]
-        text = fill("REPLACE(:x, ',', '')", x=text) if "," in "".join(self.gaps) else text
+        text = fill("REPLACE(:x, ',', '')", x=text) if "," in "".join(self.separators) else text
         if dialect == "sqlite":
             before = f"SUBSTRING(:x, 1, INSTR(:x, '{self._separator}') - 1)"
             after = f"SUBSTRING(:x, INSTR(:x, '{self._separator}') + 1)"

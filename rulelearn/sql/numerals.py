@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from rulelearn.sources.amounts import CURRENCIES, UNITS, amount
-from rulelearn.sources.decimal_marks import GAPS, MINUS
+from rulelearn.sources.decimal_marks import GROUP_MARKS, MINUS
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import number
 from rulelearn.sql.operands import Dialect, Kind, Sql, fill
@@ -56,7 +56,7 @@ class Numerals:
             each for each, unit in (CURRENCIES | UNITS).items() if unit in units and each in (written + "\n" + unit)
         ]
         marks = [(".", ""), (",", ".")] if notation.decimal == "," else [(",", "")]
-        others = [("(", "-"), (")", ""), (MINUS, "-"), *((gap, "") for gap in GAPS)]
+        others = [("(", "-"), (")", ""), (MINUS, "-"), *((mark, "") for mark in GROUP_MARKS)]
         steps = [(each, "") for each in sorted(spelt, key=len, reverse=True)]
         steps += marks if texts or notation.unit or notation.decimal == "," else []
         return cls((*steps, *(step for step in others if step[0] in written)))

@@ -29,7 +29,7 @@ class Kind(Enum):
     NOTHING = "no value at all"
     INTEGER = "whole numbers"
     REAL = "numbers"
-    GAPPED = "numbers, with NULL for the symbol null"
+    NULLABLE = "numbers, with NULL for the symbol null"
     DATE = "dates, as ISO text"
     SYMBOL = "symbols"
     MIXED = "numbers and symbols, all as text"
@@ -56,7 +56,7 @@ Holds: TypeAlias = Kind | RowOf
 
 @dataclass(frozen=True)
 class Operand:
-    """NULL stands for no result, except in the kind GAPPED."""
+    """NULL stands for no result, except in the kind NULLABLE."""
 
     sql: Sql
     kind: Holds
@@ -103,7 +103,7 @@ def common_kind(kinds: Iterable[Holds]) -> Holds:
     if rows := sorted((each for each in found if isinstance(each, RowOf)), key=str):
         raise rows[0].refusal()
     mixed = Kind.TAGGED if Kind.TAGGED in found else Kind.MIXED
-    widest = ((NUMBERS, Kind.REAL), (NUMBERS | {Kind.GAPPED}, Kind.GAPPED), (SYMBOLS, Kind.SYMBOL))
+    widest = ((NUMBERS, Kind.REAL), (NUMBERS | {Kind.NULLABLE}, Kind.NULLABLE), (SYMBOLS, Kind.SYMBOL))
     return next((kind for members, kind in widest if found <= members), mixed)
 
 
@@ -119,7 +119,7 @@ def converted(operand: Operand, kind: Holds, dialect: Dialect) -> Sql:
 
 
 def typed(sql: Sql, kind: Holds) -> Sql:
-    if kind in (Kind.REAL, Kind.GAPPED):
+    if kind in (Kind.REAL, Kind.NULLABLE):
         return cast(sql, "DOUBLE")
     return cast(sql, "TEXT" if kind in (*SYMBOLS, Kind.MIXED, Kind.TAGGED) else "BIGINT")
 
@@ -143,10 +143,10 @@ def as_text(operand: Operand) -> Sql:
     if operand.kind is Kind.TAGGED:
         return fill("COALESCE(:symbol, :x)", symbol=symbol_part(operand).sql, x=operand.sql)
     text = cast(operand.sql, "TEXT")
-    if operand.kind in (Kind.REAL, Kind.GAPPED):  # 2.0 is the constant 2
+    if operand.kind in (Kind.REAL, Kind.NULLABLE):  # 2.0 is the constant 2
         whole = cast(cast(operand.sql, "BIGINT"), "TEXT")
         text = fill("CASE WHEN :x = ROUND(:x) AND ABS(:x) < 9e18 THEN :a ELSE :b END", x=operand.sql, a=whole, b=text)
-    return fill("COALESCE(:x, 'null')", x=text) if operand.kind is Kind.GAPPED else text
+    return fill("COALESCE(:x, 'null')", x=text) if operand.kind is Kind.NULLABLE else text
 
 
 def tagged(operand: Operand, dialect: Dialect) -> Sql:
@@ -159,7 +159,7 @@ def tagged(operand: Operand, dialect: Dialect) -> Sql:
         return exp.Paren(this=exp.DPipe(this=exp.Literal.string(TAG), expression=cast(operand.sql, "TEXT")))
     if operand.kind is Kind.MIXED:
         return _tagged_mixture(operand.sql, dialect)
-    if operand.kind is Kind.GAPPED:
+    if operand.kind is Kind.NULLABLE:
         number = tagged(Operand(operand.sql, Kind.REAL), dialect)
         return fill("COALESCE(:number, :blank)", number=number, blank=exp.Literal.string(TAG + "null"))
     text = as_text(Operand(exact(operand, dialect), operand.kind))

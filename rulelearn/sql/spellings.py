@@ -21,7 +21,10 @@ def known_meanings(table: Table, column: Column) -> dict[str, Value | None]:
     meanings = {text.strip(BLANKS): None if code == EMPTY else values[code] for text, code in written.items()}
     meanings.pop("", None)
     meanings = (meanings or {str(each): each for each in values}) | dict(cells.respellings)  # numbers have no texts
-    named = [*(column.habit.values if column.habit else ()), *(() if cells.notation.is_ordered else column.mentioned)]
+    named = [
+        *(column.trained.values if column.trained else ()),
+        *(() if cells.notation.is_ordered else column.mentioned),
+    ]
     trained = {str(each): each for each in sorted(named, key=sort_key)}
     meanings = trained | meanings | dict.fromkeys(filter(None, table.missing))
     respelt = _as_truths(meanings) | _as_times(meanings)

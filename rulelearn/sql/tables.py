@@ -133,7 +133,7 @@ def argument(table: Table, column: Column, alias: str) -> Operand:
         text = fill("COALESCE(CAST(:x AS TEXT), :blank)", x=plain.sql, blank=exp.Literal.string(TAG + NULL))
         return with_whole_numbers(Operand(text, Kind.TAGGED))
     if plain.kind in NUMBERS:
-        return Operand(plain.sql, Kind.GAPPED)
+        return Operand(plain.sql, Kind.NULLABLE)
     if plain.kind is Kind.TAGGED:
         return Operand(
             fill("COALESCE(:text, :blank)", text=plain.sql, blank=exp.Literal.string(TAG + NULL)), plain.kind

@@ -77,12 +77,12 @@ class ExportedTable(ViewedTable):
 
     def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
         if column not in self._readings:
-            habit, notation = column.habit, self.cells(column).notation
+            trained, notation = column.trained, self.cells(column).notation
             reading = Reading(
                 column.header,
                 notation,
                 known_meanings(self.given, column),
-                [*(habit.values if habit else ()), *column.mentioned],
+                [*(trained.values if trained else ()), *column.mentioned],
             )
             may_grow = self.target.is_model or (all(reading.kinds) and self.target.dialect in CAN_FAIL)
             self._readings[column] = replace(reading, may_have_fractions=may_grow and column != self.key)

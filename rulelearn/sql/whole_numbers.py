@@ -13,7 +13,7 @@ def is_large(whole: Sql) -> Sql:
 
 
 def has_only_whole_numbers(operand: Operand) -> bool:
-    return number_part(operand).kind not in (Kind.REAL, Kind.GAPPED, Kind.MIXED)
+    return number_part(operand).kind not in (Kind.REAL, Kind.NULLABLE, Kind.MIXED)
 
 
 def with_whole_numbers(tagged: Operand) -> Operand:
