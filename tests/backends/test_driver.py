@@ -205,6 +205,7 @@ def test_a_recursion_that_nothing_bounds_is_stopped_at_its_rule(duckdb, case):
     assert tables_in(duckdb) == 0
 
 
+@pytest.mark.slow
 def test_counting_without_end_is_stopped_by_default(connection):
     with driver_of(connection, RUNAWAY["counting"]) as driver, pytest.raises(LimitError, match="nothing bounds them"):
         select(driver, "n(X)")

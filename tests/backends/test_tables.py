@@ -21,6 +21,7 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sources.spelling import number
 from rulelearn.sql.operands import TAG
 from rulelearn.sql.tables import row_label
+from tests.effort import quick_then_slow
 from tests.sql import messy
 
 
@@ -92,9 +93,7 @@ ALIKE = {
 }
 
 
-@pytest.mark.parametrize(
-    "case", [*list(ALIKE)[:4], *(pytest.param(each, marks=pytest.mark.slow) for each in list(ALIKE)[4:])]
-)
+@pytest.mark.parametrize("case", quick_then_slow(ALIKE, 4))
 def test_text_is_read_alike(connection, tmp_path, case):
     path, options = saved(tmp_path, ALIKE[case][0]), TableOptions.parse(ALIKE[case][1])
     with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
@@ -214,7 +213,7 @@ def test_a_frame_is_refused(connection):
         TableOpener(connection).open([pd.DataFrame({"a": [1]})])
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.slow) for each in (0, 2, 3))])
+@pytest.mark.parametrize("seed", quick_then_slow([1, 0, 2, 3], 1))
 @pytest.mark.parametrize("name", messy.SPELLERS)
 def test_a_messy_column_is_read_alike(tmp_path, name, seed):
     path = messy.saved(tmp_path / "t.csv", messy.column(name, seed))

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelearn.core import bitset
@@ -10,6 +9,7 @@ from rulelearn.core.relation import GrowingRelation, Relation
 from rulelearn.core.rows import BATCH
 from rulelearn.core.tuple_set import TupleSet, number_rows
 from rulelearn.values import sort_key
+from tests.effort import given_examples
 
 dense = st.integers(-3, 4)
 codes = st.sampled_from([dense, dense | st.integers(-300, 300), dense | st.integers(-(2**31) + 1, 2**31 - 1)])
@@ -27,7 +27,7 @@ def as_tuples(rows):
     return [tuple(row) for row in rows.T.tolist()]
 
 
-@given(st.data(), st.integers(0, 4))
+@given_examples(30, 100, st.data(), st.integers(0, 4))
 def test_a_tuple_set_keeps_first_appearances_in_order(data, arity):
     found, expected = TupleSet(arity), {}
     for _ in range(4):
@@ -37,7 +37,7 @@ def test_a_tuple_set_keeps_first_appearances_in_order(data, arity):
     assert as_tuples(found.finish()) == list(expected)
 
 
-@given(st.data(), st.integers(0, 3))
+@given_examples(30, 100, st.data(), st.integers(0, 3))
 def test_equal_rows_get_equal_numbers(data, arity):
     some = tuples(data, arity)
     firsts = list(dict.fromkeys(some))
@@ -45,7 +45,7 @@ def test_equal_rows_get_equal_numbers(data, arity):
     assert (numbers.tolist(), count) == ([firsts.index(row) for row in some], len(firsts))
 
 
-@given(st.data(), st.lists(st.integers(0, 2), unique=True))
+@given_examples(30, 100, st.data(), st.lists(st.integers(0, 2), unique=True))
 def test_an_index_agrees_with_nested_loops(data, key_columns):
     rows, keys = set(tuples(data, 3)), tuples(data, len(key_columns))
     index = Relation(as_rows(sorted(rows), 3)).index(tuple(key_columns))
@@ -80,7 +80,7 @@ def test_a_growing_relation_keeps_few_runs():
 values = st.text(max_size=2) | st.integers(-(2**63), 2**63 - 1) | st.floats(allow_nan=False, allow_infinity=False)
 
 
-@given(st.lists(values))
+@given_examples(30, 100, st.lists(values))
 def test_codes_give_back_their_values_and_their_order(some):
     dictionary = Dictionary()
     encoded = dictionary.encode_all(some)
@@ -103,7 +103,7 @@ def ones_in(words):
     return total
 
 
-@given(st.lists(st.booleans(), max_size=200))
+@given_examples(30, 100, st.lists(st.booleans(), max_size=200))
 def test_bitsets_hold_what_was_packed(members):
     bits = bitset.pack(np.array(members, bool))
     assert bitset.unpack(bits, len(members)).tolist() == members

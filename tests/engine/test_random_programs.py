@@ -5,6 +5,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.language.syntax import Predicate
+from tests.effort import quick_then_slow
 from tests.engine import naive
 from tests.engine.programs import RandomProgram
 
@@ -23,14 +24,14 @@ def assert_agrees(program, facts_of):
             assert list(kb.query(goal)) == expected, f"{goal} in\n{program.text}"
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", quick_then_slow(range(80), 16))
 def test_the_engine_agrees_with_naive_evaluation(seed):
     program = RandomProgram(seed)
     facts = naive.evaluate(program.text)
     assert_agrees(program, lambda name, arity: facts[Predicate(name, arity)])
 
 
-@pytest.mark.parametrize("seed", range(100, 140))
+@pytest.mark.parametrize("seed", quick_then_slow(range(100, 140), 8))
 def test_the_engine_agrees_with_clingo(seed):
     program = RandomProgram(seed, portable=True)
     control = clingo.Control(["--warn=none"])

@@ -6,6 +6,7 @@ import rulelearn as rl
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate
 from tests.cli.running import output_of
+from tests.effort import quick_then_slow
 from tests.engine.programs import RandomProgram
 from tests.explanation.checker import Checker
 
@@ -20,7 +21,7 @@ def lines(explanation):
     return [" ".join(line.lstrip("│├└─ ").split()) for line in str(explanation).splitlines()]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 8))
 def test_proofs_of_random_programs_are_valid_and_shortest(seed):
     program, kb = RandomProgram(seed), rl.load()
     kb.add(program.text)

@@ -13,6 +13,7 @@ from rulelearn.knowledge.inference import probabilities
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
+from tests.effort import quick_then_slow
 from tests.engine import orders
 
 with warnings.catch_warnings(action="ignore"):
@@ -77,7 +78,7 @@ def test_same_answers(rules):
     assert assert_same_answers(knowledge, f"q({', '.join('ABCD'[:arity])})")
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", quick_then_slow(range(10), 3))
 def test_random_graphs(seed):
     draw = random.Random(seed)
     edges = "".join(f"0.{draw.randint(1, 9)}::e({draw.randrange(4)}, {draw.randrange(4)}). " for _ in range(7))

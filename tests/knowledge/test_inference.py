@@ -11,6 +11,7 @@ import rulelearn as rl
 from rulelearn.knowledge.inference import likeliest_proof
 from rulelearn.language.syntax import Atom
 from rulelearn.probability import compilation
+from tests.effort import quick_then_slow
 
 THINGS = "abc"
 REACH = "reach(X, Y) :- road(X, Y). reach(X, Y) :- road(X, Z), reach(Z, Y)."
@@ -39,7 +40,7 @@ def random_program(seed):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", quick_then_slow(range(25), 6))
 def test_random_programs_agree_with_problog(seed):
     text = random_program(seed)
     try:

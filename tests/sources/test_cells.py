@@ -4,7 +4,6 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulelearn.core.dictionary import Dictionary
@@ -14,6 +13,7 @@ from rulelearn.sources.cells import NumberCells
 from rulelearn.sources.clues import Clues
 from rulelearn.sources.splitting import Delimited
 from rulelearn.sources.text_columns import text_cells
+from tests.effort import given_examples
 
 
 def typed(spellings, kind=None, missing=()):
@@ -65,8 +65,9 @@ FLOATS = st.one_of(
 NOISE = st.text("0019.-+e _:/", max_size=5)
 
 
-@settings(max_examples=600)
-@given(
+@given_examples(
+    100,
+    600,
     st.one_of(*(st.lists(each, min_size=1, max_size=5) for each in (INTEGERS, FLOATS, INTEGERS | FLOATS | NOISE))),
     st.sampled_from([(), ("NA", "-1"), ("0",)]),
     st.sampled_from([1, 2, 100]),

@@ -2,12 +2,13 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelearn.errors import SourceError
 from rulelearn.sources import splitting
 from rulelearn.sources.splitting import Delimited
+from tests.effort import given_examples
 
 
 def rows_of(grid):
@@ -22,8 +23,9 @@ def outcome(split, width):
         return str(error)
 
 
-@settings(max_examples=300)
-@given(st.data(), st.integers(1, 3), st.sampled_from(",\t; "), st.sampled_from([1, 7, 1 << 18]), st.integers(0, 2))
+@given_examples(
+    60, 300, st.data(), st.integers(1, 3), st.sampled_from(",\t; "), st.sampled_from([1, 7, 1 << 18]), st.integers(0, 2)
+)
 def test_the_two_splitters_agree_on_text_without_quotes(data, width, separator, block, skip):
     cells = st.text("aé1# \t".replace(separator, ""), max_size=3)
     line = st.one_of(st.lists(cells, min_size=width, max_size=width), st.just([]), st.lists(cells, max_size=4))

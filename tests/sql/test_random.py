@@ -6,11 +6,8 @@ from contextlib import closing
 import duckdb
 import pytest
 
+from tests.effort import quick_then_slow
 from tests.sql import databases
-
-
-def seeds(quick, total):
-    return [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= quick)) for seed in range(total)]
 
 
 @pytest.fixture(scope="module", params=["duckdb", "sqlite"])
@@ -29,17 +26,17 @@ def test_a_union_beside_a_recursion_keeps_its_fractions(database):
     databases.assert_same_answers(*database, [], text, ["u(X), t(1, 2)"])
 
 
-@pytest.mark.parametrize("seed", seeds(2, 30))
+@pytest.mark.parametrize("seed", quick_then_slow(range(30), 1))
 def test_random_rules_over_random_tables(database, tmp_path, seed):
     databases.check_random_rules(*database, tmp_path, seed)
 
 
-@pytest.mark.parametrize("seed", seeds(0, 15))
+@pytest.mark.parametrize("seed", quick_then_slow(range(15), 0))
 def test_random_programs(database, seed):
     databases.check_random_program(*database, seed)
 
 
-@pytest.mark.parametrize("seed", seeds(0, 2))
+@pytest.mark.parametrize("seed", quick_then_slow(range(2), 0))
 @pytest.mark.parametrize("learner", ["rules", "tree"])
 def test_learned_models(database, tmp_path, learner, seed):
     databases.check_model(*database, tmp_path, learner, seed)

@@ -13,6 +13,7 @@ from rulelearn.language.parser import parse_goal
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.sql.operands import InexpressibleError
+from tests.effort import quick_then_slow
 from tests.sql import databases, messy
 
 
@@ -27,9 +28,11 @@ def exported(path, goal, dialect, **options):
     return goal_sql(open_knowledge([path], TableOptions.parse(options)), parse_goal(goal), dialect)
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.slow) for each in (0, 2, 3))])
+@pytest.mark.parametrize("database", quick_then_slow(["sqlite", "duckdb"], 1), indirect=True)
+@pytest.mark.parametrize("seed", quick_then_slow([1, 0, 2, 3], 1))
 @pytest.mark.parametrize("name", messy.SPELLERS)
 def test_a_column_of_text(database, tmp_path, name, seed):
+    """The quick tests of the backends read the same columns in DuckDB."""
     databases.check_messy_column(*database, tmp_path, name, seed)
 
 
@@ -42,7 +45,9 @@ def test_a_column_that_duckdb_has_typed(tmp_path, name):
         databases.assert_reads_alike(connection, "duckdb", path)
 
 
-@pytest.mark.parametrize("declared", ["", "INTEGER", "REAL", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"])
+@pytest.mark.parametrize(
+    "declared", quick_then_slow(["INTEGER", "TEXT COLLATE NOCASE", "", "REAL", "TEXT COLLATE RTRIM"], 2)
+)
 @pytest.mark.parametrize("name", ["whole", "fractions", "codes", "days"])
 def test_sqlite_however_a_column_is_declared(tmp_path, name, declared):
     with closing(sqlite3.connect(":memory:")) as connection:
