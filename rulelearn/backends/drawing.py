@@ -13,7 +13,7 @@ from sqlglot import exp
 from rulelearn.backends.answers import value as decoded
 from rulelearn.backends.connection import Connection
 from rulelearn.errors import TaskError
-from rulelearn.features.database.feature import Path, Step
+from rulelearn.features.database.schema import Path, Step
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Cells, CodedCells
 from rulelearn.sources.links import Link

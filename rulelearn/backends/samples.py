@@ -14,7 +14,7 @@ from rulelearn.backends.drawing import KEY, Drawing, keys_of, share
 from rulelearn.backends.driver import Driver
 from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin, TaskError
-from rulelearn.features.database.choice import chosen_schema
+from rulelearn.features.database.schema import Schema
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Query
 from rulelearn.sources.table import Table
@@ -55,7 +55,7 @@ class Sampler:
             )
         strata, order = ([], [_CLASS]) if regresses else ([_CLASS], [])
         chosen = aliased(share(known, strata, order, self.size, total, self.seed), "d")
-        paths = chosen_schema(self.knowledge, goal, use, ignore, None).paths()
+        paths = Schema(self.knowledge, goal, use, ignore, None).paths()
         examples = self.drawing.follow(table, exp.select(field("d", KEY)).from_(chosen), paths)
         self._take_the_rest(self._tables_read(derived))
         sample = self.knowledge.view(catalog=self.drawing.fetch(self.knowledge.catalog, (table, column, examples)))
@@ -88,7 +88,7 @@ class Sampler:
         for table in self.knowledge.catalog.tables:
             if table.key is None:
                 continue
-            paths = chosen_schema(self.knowledge, ColumnTarget(table, table.key), (), (), None).paths()
+            paths = Schema(self.knowledge, ColumnTarget(table, table.key), (), (), None).paths()
             for name, kind in zip(examples.named_selects, examples.meta["kinds"], strict=True):
                 values = exp.select().from_(aliased(stored, "x"))
                 keys = self.drawing.keys_among(table, values, Operand(field("x", name), kind))

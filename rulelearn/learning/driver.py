@@ -130,8 +130,8 @@ class _Job:
 
     def learn_predicate(self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None) -> SavedModel:
         """By a learner that knows only tables."""
-        from rulelearn.features.flattening.table import table_of_examples
-        from rulelearn.features.flattening.widening import widened
+        from rulelearn.features.propositionalisation.table import table_of_examples
+        from rulelearn.features.propositionalisation.widening import widened
 
         assert self.method.fit_table
         unary = table_of_examples(knowledge, goal, self.use, self.ignore, declared, learn_program, self.run)
@@ -154,14 +154,11 @@ class _Job:
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
 
     def _with_features(self, task: TabularTask, goal: ColumnTarget) -> TabularTask:
-        from rulelearn.features.database.choice import chosen_schema, warn_of_own_rules
         from rulelearn.features.database.generation import with_features
+        from rulelearn.features.database.schema import Schema
 
-        schema = chosen_schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
-        warn_of_own_rules(schema, task.view)
-        return with_features(
-            task, schema, self.method.regresses(self.chosen), self.run.seed, lambda: self.run.is_overdue
-        )
+        schema = Schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
+        return with_features(task, schema, self.method.regresses(self.chosen), self.run)
 
     def _model(
         self,

@@ -44,13 +44,9 @@ def learn_around(
     rest = Examples(
         np.ascontiguousarray(examples.columns[:, is_open]), int(is_open[: examples.positives].sum()), examples.source
     )
-    tasks = (
-        []
-        if not rest.positives
-        else [task]
-        if is_open.all() or not rest.negatives
-        else [replace(task, examples=rest), task]
-    )
+    tasks = [task] if rest.positives else []
+    if rest.positives and rest.negatives and not is_open.all():
+        tasks.insert(0, replace(task, examples=rest))
 
     def cost(learned: Sequence[Rule]) -> tuple[int, int]:
         covered = derived(task.knowledge.view(rules=[*pinned, *learned]), task.target, examples)
@@ -70,5 +66,6 @@ def _described(pinned: Sequence[Rule], learned: Sequence[Rule], task: Relational
     rules = []
     for rule in (*pinned, *learned):
         right, wrong = examples.count(derived_by(rule, knowledge, examples))
-        rules.append(replace(rule, comment=f"{'pinned; ' * (rule in pinned)}{right} positive, {wrong} wrong"))
+        mark = "pinned; " if rule in pinned else ""
+        rules.append(replace(rule, comment=f"{mark}{right} positive, {wrong} wrong"))
     return Hypothesis(tuple(rules), (examples.coverage(*examples.count(derived(knowledge, task.target, examples))),))

@@ -22,6 +22,16 @@ def entities(knowledge: Knowledge, predicates: Collection[Predicate]) -> Entitie
     return known
 
 
+def defined_of(knowledge: Knowledge, table: Table) -> list[Predicate]:
+    """The predicates that rules define, and whose first argument names the table's rows."""
+    defined = [each for each in knowledge.predicates() if knowledge.rules(each) and not each.label]
+    known = entities(knowledge, [rows := knowledge.catalog.name_of(table)]) if defined else {}
+    if not (known and (own := known.get(Place(rows, 0)))):
+        return []
+    columns = set(knowledge.catalog.predicates())
+    return [each for each in defined if each not in columns and known.get(Place(each, 0)) == own]
+
+
 def _of_table(knowledge: Knowledge, predicate: Predicate) -> Iterator[tuple[Place, str | None]]:
     if (claim := knowledge.catalog.find(predicate)) is None or not claim.table.has_header:
         return

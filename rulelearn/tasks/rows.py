@@ -34,7 +34,7 @@ class Rows:
     def __init__(self, keys: Codes, dictionary: Dictionary) -> None:
         self.keys, self._dictionary = keys, dictionary
 
-    def attributes(self, name: str, relation: Relation) -> Iterator[Attribute]:
+    def attributes(self, name: str, relation: Relation, is_ordered: bool = True) -> Iterator[Attribute]:
         """Of whatever kinds suit the facts. Of many numbers, the least and greatest say if any, or all, pass a test."""
         cells = self._cells(relation)
         if not len(cells.rows):
@@ -43,11 +43,11 @@ class Rows:
             yield self._flag(name, cells.rows)
             return
         summaries = ("min", "max") if cells.has_repeats else ("",)
-        if self._are_plain_numbers(cells):
+        if is_ordered and self._are_plain_numbers(cells):
             yield from (self._numeric(name, cells, each, 0) for each in summaries)
             return
         values, places = self._sorted(cells.codes)
-        if are_numbers(values) or are_dates(values):
+        if is_ordered and (are_numbers(values) or are_dates(values)):
             found = [self._numeric(name, cells, each, origin_of(values)) for each in summaries]
             yield from found
             for word in found[0].words.values if found[0].words else ():

@@ -7,6 +7,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.table import Table
+from rulelearn.tasks.entities import defined_of
 from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
 
@@ -20,7 +21,7 @@ def attribute_predicates(
         named = {name: _of_own_rows(knowledge, target, called(knowledge, table, name)) for name in use}
         chosen = [each for name in use if named[name] for each in _usable(knowledge, target, name, named[name])]
     else:
-        chosen = _columns(knowledge, table) + _written(knowledge)
+        chosen = _columns(knowledge, table) + _of_own_rows(knowledge, target, _written(knowledge))
     columns = {each: place for place, each in enumerate(_columns(knowledge, table))}
     ordered = sorted(set(chosen) - ignored, key=lambda each: (columns.get(each, len(columns)), each))
     barred = barred_predicates(knowledge, target, ordered)
@@ -38,6 +39,8 @@ def _of_own_rows(knowledge: Knowledge, target: Target | Table, predicates: list[
     if not (isinstance(target, ColumnTarget) and is_linked(knowledge, target.table)):
         return predicates
     linked = {table for link in knowledge.links for table in (link.table, link.parent)} - {target.table}
+    other = {each for table in linked for each in defined_of(knowledge, table)} - {*defined_of(knowledge, target.table)}
+    predicates = [each for each in predicates if each not in other]
     return [each for each in predicates if not ((claim := knowledge.catalog.find(each)) and claim.table in linked)]
 
 

@@ -22,7 +22,7 @@ def type_listing(task: RelationalTask) -> Iterator[str]:
                 is_inferred = "/" in slot.type  # such a type is called after the first argument that has it
                 names[slot.type] = f"t{len(names) + 1}" if is_inferred else slot.type
                 values = list(dict.fromkeys(task.dictionary.decode_all(codes[:1000])))
-                more = ", ..." * (slot.size > _SAMPLES)
+                more = ", ..." if slot.size > _SAMPLES else ""
                 samples.append(f"{names[slot.type]}: {', '.join(map(show, values[:_SAMPLES]))}{more}")
     yield _LEGEND
     yield f"{_declaration(task.bias.head, names)}   % the target"
@@ -35,4 +35,5 @@ def _declaration(mode: Mode, names: dict[str, str]) -> str:
 
 
 def _marks(slot: Slot) -> str:
-    return ("-" if slot.takes_new_variable else "+") + "#" * slot.takes_constant + "~" * slot.is_quantity
+    marks = {"#": slot.takes_constant, "~": slot.is_quantity}
+    return ("-" if slot.takes_new_variable else "+") + "".join(mark for mark, applies in marks.items() if applies)

@@ -1,42 +1,70 @@
-"""The part of a database that features may read: its paths from the target's table, and the columns along them."""
+"""The part of a database that features may read: its paths from the target's table, and the attributes along them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.errors import ProgramError
-from rulelearn.features.database.dates import Cutoff, time_column
-from rulelearn.features.database.feature import Field, Path, Step
+from rulelearn.errors import ProgramError, SettingError, warn
+from rulelearn.features.database.dates import Cutoff, read_as_of, time_column
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.syntax import Predicate
 from rulelearn.sources.links import Link
+from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import Nominal, RowNumbers, as_nominal
-from rulelearn.tasks.quantities import column_quantity, holds_dates
+from rulelearn.tasks.attributes import Attribute, Nominal, RowNumbers, as_nominal
+from rulelearn.tasks.entities import defined_of, entities
+from rulelearn.tasks.quantities import column_quantity, holds_dates, word_flags
 from rulelearn.tasks.row_order import row_ranks
+from rulelearn.tasks.selection import barred_predicates, called
 from rulelearn.tasks.targets import ColumnTarget
+from rulelearn.tasks.types import Place
+from rulelearn.tasks.view import rows_of
 
 _MOST_STEPS = 4
 _MOST_PATHS = 60
 
 
+class Step(NamedTuple):
+    link: Link
+    is_down: bool
+    """From a row to the many that refer to it. A step up leads to the one that it refers to."""
+
+    @property
+    def start(self) -> Table:
+        return self.link.parent if self.is_down else self.link.table
+
+    @property
+    def end(self) -> Table:
+        return self.link.table if self.is_down else self.link.parent
+
+
+Path: TypeAlias = tuple[Step, ...]
+_Part: TypeAlias = Table | tuple[Table, Column | None] | Predicate
+
+
 class Schema:
+    """What `use` and `ignore` leave. A table's name stands for all its attributes. None is passed if it is ignored."""
+
     def __init__(
-        self,
-        knowledge: Knowledge,
-        target: ColumnTarget,
-        links: Sequence[Link],
-        as_of: Column | Cutoff | None,
-        allows: Callable[[Table, Column | None], bool],
+        self, knowledge: Knowledge, target: ColumnTarget, use: Sequence[str], ignore: Sequence[str], as_of: str | None
     ) -> None:
-        self.knowledge, self.target, self.table, self.as_of = knowledge, target, target.table, as_of
-        self.allows = allows
-        self.links = [each for each in links if self._is_readable(each.table, each.column)]
-        self.parents = cache(self._parents)
-        self.ranks = cache(row_ranks)
-        self.quantity = cache(lambda table, column: column_quantity(column.name, table.cells(column)))
-        self.clock = cache(lambda table: time_column(table) if as_of else None)
+        self.knowledge, self.target, self.table = knowledge, target, target.table
+        self._used, self._ignored = self._named(use), self._named(ignore)
+        self.links = [
+            link
+            for link in knowledge.links
+            if self._ignored.isdisjoint([link.table, (link.table, link.column), link.parent])
+            and self._is_readable(link.table, link.column)
+        ]
+        self.parents, self.attributes, self.ranks = cache(self._parents), cache(self._attributes), cache(row_ranks)
+        self.quantity = cache(lambda table, column: column_quantity(self.name(table, column), table.cells(column)))
+        self.clock = cache(lambda table: None if as_of is None else time_column(table))
+        moment = None if as_of is None else read_as_of(as_of, *target)
+        self.as_of = self.quantity(self.table, moment) if isinstance(moment, Column) else moment
+        if as_of is not None:
+            self._check_dates(as_of)
 
     def name(self, table: Table, column: Column | None = None) -> str:
         return self.knowledge.catalog.name_of(table, column).name
@@ -49,51 +77,53 @@ class Schema:
                 found.extend((*path, step) for step in self._steps_after(path))
         return [path for path in found[1:] if self._is_wanted(path[-1].end)][:_MOST_PATHS]
 
-    def fields(self, path: Path) -> Iterator[Field]:
-        """Keys only name rows, so they are left out."""
-        references = {(each.table, each.column) for each in self.knowledge.links}
-        for place, table in enumerate(step.end for step in path):
-            for column in table.columns:
-                is_key = column == table.key or (table, column) in references
-                if not is_key and self.allows(table, column) and self._is_readable(table, column):
-                    is_date = holds_dates(table.cells(column))
-                    if not is_date or self._dates(table, column).values:
-                        yield Field(place, column, is_date)
+    def allows(self, table: Table, column: Column | None) -> bool:
+        if column and numbers_the_rows(table, column):
+            return (table, column) in self._used
+        return self._is_chosen(table, (table, column))
 
-    def now(self, table: Table, column: Column) -> Column | str:
-        """From when the age of a date is counted. With no as-of, that is the column's last date."""
-        if isinstance(self.as_of, Cutoff):
-            return self.as_of.moment
-        return self.as_of or str(self._dates(table, column).values[-1])
+    def _is_chosen(self, *parts: _Part) -> bool:
+        return self._ignored.isdisjoint(parts) and not (self._used and self._used.isdisjoint(parts))
 
-    def limit(self, table: Table, column: Column) -> tuple[str, Column | str]:
-        """The comparison that a column's dates must pass to be known at the as-of."""
-        if (
-            isinstance(self.as_of, Cutoff)
-            and self.as_of.next_day
-            and (self.quantity(table, column).numbers % 1 > 0).any()
-        ):
-            return "<", self.as_of.next_day
-        return "<=", self.now(table, column)
+    def _named(self, names: Sequence[str]) -> set[_Part]:
+        predicates = (each for name in names for each in called(self.knowledge, self.table, name))
+        claims = {each: self.knowledge.catalog.find(each) for each in predicates}
+        return {((at.table, at.column) if at.column else at.table) if at else each for each, at in claims.items()}
 
-    def is_known(self, table: Table, column: Column, rows: RowNumbers, roots: RowNumbers) -> NDArray[np.bool_]:
-        """Whether each row has a date that is not after the as-of of its root. Dates compare as text does."""
-        own, (operator, limit) = self._dates(table, column), self.limit(table, column)
-        dates, codes = np.array(own.values, str), own.codes[rows]
-        if isinstance(limit, Column):
-            moments = self._dates(self.table, limit)
-            ends = np.append(np.searchsorted(dates, np.array(moments.values, str), "right"), 0)[moments.codes[roots]]
-        else:
-            ends = np.searchsorted(dates, [limit], "left" if operator == "<" else "right")
-        return (codes >= 0) & (codes < ends)
+    def _attributes(self, table: Table) -> list[tuple[str, Attribute]]:
+        """With their short names: the columns, then the user's rules. Keys only name rows, so they are left out."""
+        references = {table.key, *(each.column for each in self.knowledge.links if each.table is table)}
+        columns = (each for each in table.columns if each not in references and self.allows(table, each))
+        found = [(column.name, each) for column in columns for each in self._of_column(table, column)]
+        for predicate in self._rules(table):
+            defined = rows_of(self.knowledge, table).attributes(predicate.name, self.knowledge.relation(predicate))
+            found += [(each.name, each) for each in defined]
+        return found
 
-    def has_moment(self, roots: RowNumbers) -> NDArray[np.bool_]:
-        if isinstance(self.as_of, Column):
-            return self._dates(self.table, self.as_of).codes[roots] >= 0
-        return np.ones(len(roots), bool)
+    def _of_column(self, table: Table, column: Column) -> list[Attribute]:
+        if not self._is_readable(table, column):
+            return []
+        if (cells := table.cells(column)).kind == "nominal" and not holds_dates(cells):
+            return [Nominal(self.name(table, column), cells.values, cells.codes)]
+        quantity = self.quantity(table, column)
+        tells_future = self.as_of and cells.kind == "nominal"  # a word for a date says that it never came
+        return [quantity] if tells_future else [quantity, *word_flags(quantity)]
 
-    def _dates(self, table: Table, column: Column) -> Nominal:
-        return as_nominal(self.quantity(table, column))
+    def _rules(self, table: Table) -> list[Predicate]:
+        """What rules define of the table's rows, unless it depends on the target or its values name rows."""
+        defined = [each for each in defined_of(self.knowledge, table) if self._is_chosen(table, each)]
+        barred, types = barred_predicates(self.knowledge, self.target, defined), entities(self.knowledge, defined)
+        return [each for each in defined if each not in barred and not types.get(Place(each, 1))]
+
+    def _check_dates(self, as_of: str) -> None:
+        tables = {step.end for path in self.paths() for step in path}
+        if not (clocks := [self.quantity(table, clock) for table in tables if (clock := self.clock(table))]):
+            message = f"--as-of has nothing to hide: no table with a column of dates is linked to {self.table.name}"
+            raise SettingError(message, hint="`rulelearn check` shows the links, and how each column was read")
+        if isinstance(cutoff := self.as_of, Cutoff):
+            first = min((str(date) for each in clocks for date in as_nominal(each).values[:1]), default="")
+            if first >= cutoff.next_day if cutoff.next_day else first > cutoff.moment:
+                warn(f"--as-of {as_of} hides every linked row that has a date: the first is of {first}")
 
     def _steps_after(self, path: Path) -> Iterator[Step]:
         """To go down a link and up again leads nowhere. Up and down again leads to a row's siblings."""
@@ -104,7 +134,7 @@ class Schema:
                 yield step
 
     def _is_wanted(self, table: Table) -> bool:
-        return any(self.allows(table, column) for column in (None, *table.columns))
+        return any(self.allows(table, column) for column in (None, *table.columns)) or bool(self._rules(table))
 
     def _is_readable(self, table: Table, column: Column) -> bool:
         """The target is not, in any row. Nor is a column whose predicate means more than its cells."""

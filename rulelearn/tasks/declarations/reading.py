@@ -67,6 +67,6 @@ def _only_head(knowledge: Knowledge, heads: dict[Predicate, Origin]) -> Predicat
 def _report_skipped(declared: Declarations) -> None:
     if skipped := declared.skipped:
         shown = [f"{each.origin}: {each.origin.text[:60]}" for each in skipped[:_MOST_LISTED]]
-        shown += [f"and {len(skipped) - _MOST_LISTED} more"] * (len(skipped) > _MOST_LISTED)
+        shown += [f"and {len(skipped) - _MOST_LISTED} more"] if len(skipped) > _MOST_LISTED else []
         subject = "1 clause of the bias does" if len(skipped) == 1 else f"{len(skipped)} clauses of the bias do"
         warn(f"{subject} not apply here, and so had no effect", hint="\n".join(shown))

@@ -1,7 +1,7 @@
-"""How much a candidate says of the target beyond what is known already.
+"""The objective of feature selection: how much a candidate explains of what the known attributes leave unexplained.
 
-A small tree over the known attributes divides the rows into groups. A candidate is worth the evidence, as twice a
-log-likelihood ratio, of its best cut in each group. So one that matters only on a certain plan is still seen.
+A small tree over the known attributes divides the examples into groups. A candidate gains the evidence, as twice a
+log-likelihood ratio, of its best cut in each group. So one that matters only together with another is still seen.
 """
 
 import math
@@ -18,9 +18,9 @@ Bins: TypeAlias = NDArray[np.uint16]
 
 COARSE, FINE = 32, 1024
 """Numbers of bins."""
-_MOST_CLASSES = 10
+MOST_CLASSES = 10
 _MOST_GROUPS = 24
-_GLANCE = 32
+_SAMPLED = 32
 """Numbers a bin that are looked at to place the edges."""
 _LEAST_EVIDENCE = 10
 
@@ -32,22 +32,22 @@ def binned(numbers: Floats, most: int) -> Bins:
     if not len(known) or (known.max() - least < most and (known == np.rint(known)).all()):
         return np.where(is_missing, 0, numbers - least + 1).astype(np.uint16)
     above = known[known > least]
-    glance = np.sort(above[:: len(above) // (_GLANCE * most) + 1])
+    sample = np.sort(above[:: len(above) // (_SAMPLED * most) + 1])
     edges = np.unique(
-        np.append(glance[np.arange(1, most - 1) * len(glance) // (most - 1)] if len(above) else [], least)
+        np.append(sample[np.arange(1, most - 1) * len(sample) // (most - 1)] if len(above) else [], least)
     )
     return np.where(is_missing, 0, np.searchsorted(edges, numbers) + 1).astype(np.uint16)
 
 
 class _Cuts(NamedTuple):
-    """For each group, its best cut: what it is worth, and the last bin below it. Missing values may go above."""
+    """For each group, its best cut: its gain, and the last bin below it. Missing values may go above."""
 
-    worth: Floats
+    gain: Floats
     last: NDArray[np.intp]
     is_missing_above: NDArray[np.bool_]
 
 
-class Guide:
+class Residuals:
     def __init__(self, targets: Floats, is_quantity: bool) -> None:
         self._is_quantity, self._variance = is_quantity, 1.0
         self._groups, self._count = np.zeros(len(targets), np.intp), 1
@@ -56,22 +56,22 @@ class Guide:
             self._targets, self._width = (scaled - scaled.mean()) / (scaled.std() or 1), 2
         else:
             _, classes, sizes = np.unique(targets, return_inverse=True, return_counts=True)
-            self._classes = np.argsort(np.argsort(-sizes, kind="stable")).clip(max=_MOST_CLASSES - 1)[classes]
-            self._width = min(len(sizes), _MOST_CLASSES)
+            self._classes = np.argsort(np.argsort(-sizes, kind="stable")).clip(max=MOST_CLASSES - 1)[classes]
+            self._width = min(len(sizes), MOST_CLASSES)
             counts = np.arange(len(targets) + 1)
             self._count_logs = 2 * counts * np.log(counts.clip(min=1))
 
-    def worth(self, bins: Bins) -> float:
-        return float(self._cuts(bins).worth.clip(min=0).sum())
+    def gain(self, bins: Bins) -> float:
+        return float(self._cuts(bins).gain.clip(min=0).sum())
 
-    def regroup(self, attributes: Sequence[Bins]) -> set[int]:
+    def refit(self, attributes: Sequence[Bins]) -> set[int]:
         """Grows the tree anew, and says which attributes it tests."""
         self._groups[:], self._count, self._variance = 0, 1, 1.0
         tested: set[int] = set()
         while attributes and self._count < _MOST_GROUPS:
             cuts = [self._cuts(each) for each in attributes]
-            best, group = divmod(int(np.argmax([each.worth for each in cuts])), self._count)
-            if cuts[best].worth[group] < _LEAST_EVIDENCE:
+            best, group = divmod(int(np.argmax([each.gain for each in cuts])), self._count)
+            if cuts[best].gain[group] < _LEAST_EVIDENCE:
                 break
             bins, cut = attributes[best], cuts[best]
             is_above = np.where(bins == 0, cut.is_missing_above[group], bins > cut.last[group])

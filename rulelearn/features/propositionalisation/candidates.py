@@ -1,22 +1,22 @@
 """The rules that list all that could be an example, whether or not it is one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from rulelearn.features.flattening.features import Writer
-from rulelearn.language.syntax import Atom, Rule, Variable
+from rulelearn.language.names import FreshNames
+from rulelearn.language.syntax import Atom, Rule
 from rulelearn.tasks.attributes import ANY
 from rulelearn.tasks.relational import RelationalTask
 
 
-def listing(task: RelationalTask, writer: Writer, head: Sequence[Variable]) -> list[Rule]:
+def listing(task: RelationalTask, domain: Atom, names: FreshNames) -> list[Rule]:
     """Each argument ranges over its type."""
-    if len(head) == 1:
-        return list(_of_type(task, 0, Atom(writer.rows, tuple(head))))
-    ranges = [Atom(writer.name(f"arg{place + 1}"), (each,)) for place, each in enumerate(head)]
+    if len(domain.terms) == 1:
+        return list(_of_type(task, 0, domain))
+    ranges = [Atom(names.fresh(f"{task.target.name}_arg{at}"), (each,)) for at, each in enumerate(domain.terms, 1)]
     rules = (rule for place, atom in enumerate(ranges) for rule in _of_type(task, place, atom))
-    return [Rule(Atom(writer.rows, tuple(head)), tuple(ranges)), *rules]
+    return [Rule(domain, tuple(ranges)), *rules]
 
 
 def _of_type(task: RelationalTask, argument: int, head: Atom) -> Iterator[Rule]:

@@ -1,0 +1,37 @@
+"""The aggregates that best explain what the known attributes leave unexplained, on a sample of the examples."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from rulelearn.features.aggregates.feature import Feature
+from rulelearn.features.aggregates.join import Join
+from rulelearn.features.aggregates.refinement import Refinements
+from rulelearn.search.budget import Run
+from rulelearn.search.forward_selection import ForwardSelection
+from rulelearn.search.residuals import Residuals
+from rulelearn.tasks.attributes import Attribute, Floats, Nominal, Numeric, RowNumbers
+
+SAMPLE_BINDINGS = 400_000
+_MOST_EXAMPLES, _FEWEST_EXAMPLES = 20_000, 2000
+_MOST_FLAGS = 16
+
+
+def sample_of(examples: int, linked: int, run: Run) -> RowNumbers:
+    """Fewer of the examples, if many things are linked to them."""
+    size = min(_MOST_EXAMPLES, max(_FEWEST_EXAMPLES, SAMPLE_BINDINGS * examples // max(linked, 1)))
+    return np.sort(np.random.default_rng(run.seed).permutation(examples)[:size])
+
+
+def best_aggregates(joins: Iterable[Join], residuals: Residuals, known: Iterable[Attribute], run: Run) -> list[Feature]:
+    if not (spaces := [Refinements(each) for each in joins]):
+        return []
+    return ForwardSelection(spaces, residuals, run).select([each for one in known for each in _as_numbers(one)])
+
+
+def _as_numbers(attribute: Attribute) -> Iterator[Floats]:
+    if isinstance(attribute, Nominal):
+        commonest = np.argsort(-np.bincount(attribute.codes + 1), kind="stable")[:_MOST_FLAGS]
+        yield from ((attribute.codes + 1 == code).astype(np.float64) for code in commonest)
+    else:
+        yield attribute.order if isinstance(attribute, Numeric) else attribute.truths.astype(np.float64)
