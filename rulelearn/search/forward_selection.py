@@ -2,14 +2,20 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from typing import Generic, Protocol, TypeVar
 
-from rulelearn.search.budget import Run
-from rulelearn.search.residuals import COARSE, FINE, Bins, Residuals, binned
+import numpy as np
+
+from rulelearn.search.budget import Budget, Run
+from rulelearn.search.residuals import Bins, Residuals
 from rulelearn.tasks.attributes import Floats
+from rulelearn.tasks.bins import binned
 
 Feature = TypeVar("Feature", bound=Hashable)
 
+_COARSE, _FINE = 32, 1024
+"""Numbers of bins."""
 _MOST_ROUNDS = 16
 _BEAM = 6
 _MOST_CHANGES = 6
@@ -37,31 +43,31 @@ class Space(Protocol[Feature]):
 
 class ForwardSelection(Generic[Feature]):
     def __init__(self, spaces: Sequence[Space[Feature]], residuals: Residuals, run: Run) -> None:
-        self._residuals, self._run = residuals, run
+        self._residuals, self._budget = residuals, Budget(_WORK, run)
         self._spaces = {feature: space for space in spaces for feature in space.starts()}
         self._bins, self._cost = lru_cache(_REMEMBERED)(self._binned), lru_cache(_REMEMBERED)(self._priced)
         self._scores: dict[Feature, float] = {}
-        self._work = 0
 
     def select(self, attributes: Sequence[Floats]) -> list[Feature]:
         """The features that add to the known attributes. One that a later one makes needless is dropped."""
-        known = [binned(each, FINE) for each in attributes]
+        known = [binned(each, _FINE).cells for each in attributes]
         chosen: dict[Feature, Bins] = {}
         starts, tested = self._starts(), self._residuals.refit(known)
         for _ in range(_MOST_ROUNDS):
             if (best := self._best(starts, chosen)) is None:
                 break
-            chosen[best] = self._binned(best, FINE)
+            chosen[best] = self._binned(best, _FINE)
             chosen = {each: chosen[each] for each in sorted(chosen, key=self._cost)}  # ties go to the simpler
             tested = self._residuals.refit([*known, *chosen.values()])
             self._scores.clear()
-            if self._is_spent:
+            if self._budget.is_spent:
                 break
         return [each for place, each in enumerate(chosen, len(known)) if place in tested or self._score(each) > 0]
 
-    @property
-    def _is_spent(self) -> bool:
-        return self._work > _WORK or self._run.is_overdue
+    def best_start(self) -> list[Feature]:
+        """The one that explains most, whatever its cost, unless all are constant."""
+        varying = (each for each in self._starts() if np.ptp(self._bins(each)))
+        return nlargest(1, varying, key=lambda each: self._residuals.gain(self._bins(each)))
 
     def _starts(self) -> list[Feature]:
         """As many as a sixth of the work pays for, the simplest first."""
@@ -84,7 +90,7 @@ class ForwardSelection(Generic[Feature]):
     def _climb(self, feature: Feature) -> Feature:
         for _ in range(_MOST_CHANGES):
             best = max(self._beside(feature, self._spaces[feature].neighbours(feature)), key=self._score)
-            if best == feature or self._is_spent:
+            if best == feature or self._budget.is_spent:
                 return best
             feature = best
         return feature
@@ -93,7 +99,7 @@ class ForwardSelection(Generic[Feature]):
         """Without the filters whose only merit is to shift the values towards an edge of the coarse bins."""
         if len(rivals := self._beside(feature, self._spaces[feature].simplifications(feature))) == 1:
             return feature
-        best = max(rivals, key=lambda each: self._residuals.gain(self._binned(each, FINE)) - self._cost(each))
+        best = max(rivals, key=lambda each: self._residuals.gain(self._binned(each, _FINE)) - self._cost(each))
         return feature if best == feature else self._simplified(best)
 
     def _beside(self, feature: Feature, others: Iterable[Feature]) -> list[Feature]:
@@ -102,12 +108,12 @@ class ForwardSelection(Generic[Feature]):
 
     def _score(self, feature: Feature) -> float:
         if (score := self._scores.get(feature)) is None:
-            self._work += _OVERHEAD + self._spaces[feature].effort
+            self._budget.charge(_OVERHEAD + self._spaces[feature].effort)
             score = self._scores[feature] = self._residuals.gain(self._bins(feature)) - self._cost(feature)
         return score
 
-    def _binned(self, feature: Feature, most: int = COARSE) -> Bins:
-        return binned(self._spaces[feature].values(feature), most)
+    def _binned(self, feature: Feature, most: int = _COARSE) -> Bins:
+        return binned(self._spaces[feature].values(feature), most).cells
 
     def _priced(self, feature: Feature) -> float:
         return self._spaces[feature].cost(feature)

@@ -6,37 +6,20 @@ log-likelihood ratio, of its best cut in each group. So one that matters only to
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.distributions import n_log_n
 from rulelearn.tasks.attributes import Floats
 
 Bins: TypeAlias = NDArray[np.uint16]
-"""Each row's rank among a few intervals, from 1. A missing value is 0."""
+"""Each example's rank among a few intervals, from 1. A missing value is 0."""
 
-COARSE, FINE = 32, 1024
-"""Numbers of bins."""
 MOST_CLASSES = 10
 _MOST_GROUPS = 24
-_SAMPLED = 32
-"""Numbers a bin that are looked at to place the edges."""
 _LEAST_EVIDENCE = 10
-
-
-def binned(numbers: Floats, most: int) -> Bins:
-    is_missing = np.isnan(numbers)
-    known = numbers[~is_missing]
-    least = known.min(initial=np.inf)
-    if not len(known) or (known.max() - least < most and (known == np.rint(known)).all()):
-        return np.where(is_missing, 0, numbers - least + 1).astype(np.uint16)
-    above = known[known > least]
-    sample = np.sort(above[:: len(above) // (_SAMPLED * most) + 1])
-    edges = np.unique(
-        np.append(sample[np.arange(1, most - 1) * len(sample) // (most - 1)] if len(above) else [], least)
-    )
-    return np.where(is_missing, 0, np.searchsorted(edges, numbers) + 1).astype(np.uint16)
 
 
 class _Cuts(NamedTuple):
@@ -48,18 +31,21 @@ class _Cuts(NamedTuple):
 
 
 class Residuals:
-    def __init__(self, targets: Floats, is_quantity: bool) -> None:
-        self._is_quantity, self._variance = is_quantity, 1.0
+    def __init__(self, targets: Floats, is_quantity: bool, weights: Floats | None = None) -> None:
+        """An example of weight 2 counts as two."""
+        self._is_quantity, self._weights, self._variance = is_quantity, weights, 1.0
         self._groups, self._count = np.zeros(len(targets), np.intp), 1
         if is_quantity:
             scaled = targets / (np.abs(targets).max() or 1)
-            self._targets, self._width = (scaled - scaled.mean()) / (scaled.std() or 1), 2
+            centred = scaled - np.average(scaled, weights=weights)
+            standard = centred / (math.sqrt(np.average(centred**2, weights=weights)) or 1)
+            self._weighted_targets, self._width = standard if weights is None else standard * weights, 2
         else:
-            _, classes, sizes = np.unique(targets, return_inverse=True, return_counts=True)
+            classes = np.unique(targets, return_inverse=True)[1]
+            sizes = np.bincount(classes, weights)
             self._classes = np.argsort(np.argsort(-sizes, kind="stable")).clip(max=MOST_CLASSES - 1)[classes]
             self._width = min(len(sizes), MOST_CLASSES)
-            counts = np.arange(len(targets) + 1)
-            self._count_logs = 2 * counts * np.log(counts.clip(min=1))
+            self._n_log_n = n_log_n(np.arange(len(targets) + 1)).take if weights is None else n_log_n  # for speed
 
     def gain(self, bins: Bins) -> float:
         return float(self._cuts(bins).gain.clip(min=0).sum())
@@ -79,8 +65,8 @@ class Residuals:
             self._count += 1
             tested.add(best)
             if self._is_quantity:
-                explained = self._fit(self._totals(self._groups, self._count)).sum() * self._variance
-                self._variance = max(1 - explained / len(self._groups), 1e-9)
+                totals = self._totals(self._groups, self._count)
+                self._variance = max(1 - self._fit(totals).sum() * self._variance / totals[0].sum(), 1e-9)
         return tested
 
     def _cuts(self, bins: Bins) -> _Cuts:
@@ -90,20 +76,20 @@ class Residuals:
         whole = below[:, :, -1:]
         if totals[:, :, 0].any():
             below = np.concatenate([below, below - totals[:, :, :1]], axis=2)
-        gains = self._fit(below) + self._fit(whole - below) - self._fit(whole)
+        fits = self._fit(np.concatenate([below, whole - below], axis=2)).reshape(self._count, 2, -1).sum(axis=1)
+        gains = fits - fits[:, size - 1 : size]  # a cut after the last bin divides nothing
         charge = 2 * math.log(max(below.shape[2] - 2, 1) * self._count) + 2 * (self._width - 1)
         best = gains.argmax(axis=1)
         return _Cuts(gains.max(axis=1) - charge, best % size, best >= size)
 
-    def _totals(self, cells: NDArray[np.intp], size: int) -> NDArray[np.int64] | Floats:
-        """For each cell, the count of each class; of a quantity, the count and the sum."""
+    def _totals(self, cells: NDArray[np.intp], size: int) -> NDArray[Any]:
+        """For each cell, the weight of each class; of a quantity, the weight and the weighted sum."""
         if self._is_quantity:
-            return np.stack([np.bincount(cells, minlength=size), np.bincount(cells, self._targets, size)])
-        return np.bincount(self._classes * size + cells, minlength=self._width * size).reshape(self._width, size)
+            return np.stack([np.bincount(cells, each, size) for each in (self._weights, self._weighted_targets)])
+        return np.bincount(self._classes * size + cells, self._weights, self._width * size).reshape(self._width, size)
 
-    def _fit(self, totals: NDArray[np.int64] | Floats) -> Floats:
+    def _fit(self, totals: NDArray[Any]) -> Floats:
         """Twice the log-likelihood of each cell under its own frequencies or mean, up to a constant."""
         if self._is_quantity:
-            return np.asarray(totals[1] ** 2 / np.maximum(totals[0], 1) / self._variance)
-        counts = totals.astype(np.intp, copy=False)
-        return np.asarray(self._count_logs[counts].sum(axis=0) - self._count_logs[counts.sum(axis=0)])
+            return np.asarray(totals[1] ** 2 / np.where(totals[0] > 0, totals[0], 1) / self._variance)
+        return np.asarray(2 * math.log(2) * (self._n_log_n(totals).sum(axis=0) - self._n_log_n(totals.sum(axis=0))))

@@ -50,6 +50,24 @@ def test_the_saved_text_classifies_trains_never_seen(learner, concept, tmp_path)
     assert len(predicted ^ true) <= (0 if learner == "tree" else 4)
 
 
+def test_a_handful_of_examples_still_gets_a_helper():
+    facts, examples, true = trains(0, lambda cars: len(cars) >= 3, size=6)
+    assert set(rulelearn.learn(base(facts, examples), learner="tree").predict(base(facts))) == true
+
+
+def test_a_total_over_a_link_of_three_arguments_is_found():
+    def school(seed):
+        chance = random.Random(seed)
+        marks = {f"s{seed}_{n}": [chance.randint(1, 9) for _ in range(chance.randint(1, 5))] for n in range(80)}
+        facts = [f"mark({who}, c{course}, {mark})." for who in marks for course, mark in enumerate(marks[who])]
+        return " ".join(facts), {who: sum(each) > 15 for who, each in marks.items()}
+
+    (facts, passed), (unseen, truth) = school(1), school(2)
+    examples = [f"{'pos' if each else 'neg'}(passes({who}))." for who, each in passed.items()]
+    model = rulelearn.learn(base(facts, *examples), learner="tree")
+    assert len(set(model.predict(base(unseen))) ^ {(who,) for who in truth if truth[who]}) <= 4
+
+
 def test_only_the_helpers_in_use_are_kept():
     text = str(rulelearn.learn(base(*trains(1, has_short_closed)[:2]), learner="tree"))
     row, clause = re.findall(r"(?m)^east_\w+", text)

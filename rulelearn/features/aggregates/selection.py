@@ -23,10 +23,15 @@ def sample_of(examples: int, linked: int, run: Run) -> RowNumbers:
     return np.sort(np.random.default_rng(run.seed).permutation(examples)[:size])
 
 
-def best_aggregates(joins: Iterable[Join], residuals: Residuals, known: Iterable[Attribute], run: Run) -> list[Feature]:
+def best_aggregates(
+    joins: Iterable[Join], residuals: Residuals, known: Iterable[Attribute], run: Run, at_least_one: bool = False
+) -> list[Feature]:
+    """Those with more evidence than chance would give, which among a handful of examples none has."""
     if not (spaces := [Refinements(each) for each in joins]):
         return []
-    return ForwardSelection(spaces, residuals, run).select([each for one in known for each in _as_numbers(one)])
+    selection = ForwardSelection(spaces, residuals, run)
+    chosen = selection.select([each for attribute in known for each in _as_numbers(attribute)])
+    return selection.best_start() if at_least_one and not chosen else chosen
 
 
 def _as_numbers(attribute: Attribute) -> Iterator[Floats]:

@@ -89,7 +89,8 @@ def _aggregates(
     rows = Rows(sample.astype(np.int32), task.dictionary)
     known = (each for predicate, facts in own.items() for each in rows.attributes(predicate.name, facts))
     in_time = takewhile(lambda _: not run.is_overdue, joins(replace(task, examples=sampled), head, domain))
-    found = best_aggregates(in_time, Residuals(sampled.is_positive.astype(np.float64), False), known, run)
+    residuals = Residuals(sampled.is_positive.astype(np.float64), is_quantity=False)
+    found = best_aggregates(in_time, residuals, known, run, at_least_one=True)
     return [helper_rules(each, f"{task.target.name}_{feature_name(each)}", names) for each in found]
 
 

@@ -53,6 +53,30 @@ def test_each_learner_gets_the_helpers(callers, learner):
     assert agreement(model, shop, truth) >= 0.95
 
 
+def test_a_rule_about_linked_rows_serves_as_a_column_does(tmp_path):
+    def label(customer):
+        return any((each.total or 0) > 200 and each.category == "toys" for each in customer.orders)
+
+    truth, shop = write_shop(tmp_path, 150, label), rl.load(tmp_path)
+    shop.add("treat(O) :- orders_total(O, T), T > 200, orders_category(O, toys).")
+    shop.add("doomed(O) :- orders_customer_id(O, C), customers_label(C, yes).")
+    model = rl.learn(shop, target="label", use=["treat", "orders.category"])
+    assert "has_treat_order(R) :- orders_customer_id(Order, R), treat(Order)." in str(model)
+    assert agreement(model, tmp_path, truth) == 1
+    unaided = str(rl.learn(shop, target="label", learner="naive_bayes", ignore=["treat", "items", "returns"]))
+    assert "doomed" not in unaided
+    assert "treat" not in unaided
+    with pytest.warns(rl.RulelearnWarning, match="treat/1 reads orders"):
+        rl.learn(shop, target="label", use=["treat"], as_of="2025-12-31")
+
+
+def test_a_rule_about_orders_says_nothing_of_the_customer_with_the_same_number():
+    people = pd.DataFrame({"id": range(40), "left": ["yes", "no"] * 20})
+    kb = rl.load({"people": people, "orders": pd.DataFrame({"id": range(40), "people_id": 7, "total": [9, 1] * 20})})
+    kb.add("dear(O) :- orders_total(O, 9).")
+    assert "dear" not in str(rl.learn(kb, target="left"))
+
+
 def test_an_unused_helper_is_dropped(callers):
     assert "tickets" not in str(rl.learn(callers[0], learner="tree", max_depth=0, **QUICK))
 
