@@ -9,6 +9,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.learners.contract import Biases, Hypothesis, Learner, task_setting
+from rulelearn.learners.decision_list import Decision, as_statements
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal
 from rulelearn.tasks.regression import RegressionTask
@@ -38,9 +39,8 @@ def mean_of_table(task: RegressionTask, settings: MajoritySettings, run: Run) ->
 
 
 def majority_of_table(task: TabularTask, settings: MajoritySettings, run: Run) -> Hypothesis:
-    commonest = task.classes.values[int(np.bincount(task.classes.codes).argmax())]
-    rule = Rule(Atom(task.defines.name, (ROW, commonest)), task.body([]))
-    return Hypothesis((Directive("ordered", (task.defines,)), rule), ("Every row gets the commonest class.",))
+    commonest = Decision(int(np.bincount(task.classes.codes).argmax()))
+    return Hypothesis(as_statements(task, task.defines, [commonest]), ("Every row gets the commonest class.",))
 
 
 def majority_of_relation(task: RelationalTask, settings: MajoritySettings, run: Run) -> Hypothesis:

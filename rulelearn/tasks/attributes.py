@@ -51,6 +51,16 @@ class Nominal:
         places = {value: place for place, value in enumerate(values)}
         return np.array([*(places.get(value, MISSING) for value in self.values), MISSING], np.int32)[self.codes]
 
+    def commonest(self, most: int | None = None) -> NDArray[np.intp]:
+        """In order, the codes that some row has, or the `most` commonest of them."""
+        counts = np.bincount(self.codes[self.codes != MISSING])
+        return np.sort(np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][:most])
+
+    def narrowed(self, most: int | None = None) -> "Nominal":
+        """With just the `commonest` values. Some rows of a table, such as a fold, may lack some of its values."""
+        values = [self.values[code] for code in self.commonest(most).tolist()]
+        return Nominal(self.name, values, self.recoded(values))
+
     def select(self, operator: str, value: Value) -> Bitset:
         if operator in ("known", "missing"):
             return pack((self.codes == MISSING) == (operator == "missing"))

@@ -6,20 +6,17 @@ from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.core.bitset import unpack
-from rulelearn.language.syntax import Atom, Directive, Rule, Statement
 from rulelearn.learners.bayes_optimal.contenders import Contender, ballot
+from rulelearn.learners.decision_list import Decision, as_statements, first_passed
 from rulelearn.learners.rules.rule_list import learn_list
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.progress import trace
 from rulelearn.search.budget import Run
-from rulelearn.tasks.attributes import ROW, Condition, Nominal, RowNumbers
+from rulelearn.tasks.attributes import Nominal, RowNumbers
 from rulelearn.tasks.tabular import TabularTask
 
-RuleList = tuple[tuple[int, tuple[Condition, ...]], ...]
-"""Each rule's class and conditions. The last has no conditions."""
+RuleList = list[Decision]
 
 _PRUNINGS = (1.0, 0.5, 2.0)
 """Taken in turn, so that the pool has both bolder and plainer lists than the search would choose."""
@@ -49,10 +46,10 @@ def _search(task: TabularTask, rows: RowNumbers, pruning: float, run: Run) -> Ru
     """A list learned from some rows, with its conditions turned to all of them."""
     sample = task.take(rows)
     whole = dict(zip(sample.view.attributes, task.view.attributes, strict=True))
-    return tuple(
-        (label, tuple(each._replace(attribute=whole[each.attribute]) for each in rule.conditions))
-        for label, rule in learn_list(sample, RuleSettings(pruning=pruning), run)
-    )
+    return [
+        Decision(label, tuple(each._replace(attribute=whole[each.attribute]) for each in conditions))
+        for label, conditions in learn_list(sample, np.ones(len(rows)), RuleSettings(pruning=pruning), run)
+    ]
 
 
 def _unordered(rules: RuleList) -> Hashable:
@@ -63,22 +60,11 @@ def _unordered(rules: RuleList) -> Hashable:
 
 def _contender(task: TabularTask, name: str, rules: RuleList) -> Contender:
     predicate = ballot(task.defines, name)
-    clauses = (Rule(Atom(predicate.name, (ROW, task.classes.values[c])), task.body(tests)) for c, tests in rules)
-    statements: tuple[Statement, ...] = (Directive("ordered", (predicate,)), *clauses)
-    votes = Nominal(predicate.name, task.classes.values, _labels(len(task.view), rules))
-    return Contender(name, statements, _log_prior(task, rules), votes)
+    labels = np.array([each.label for each in rules], np.int32)[first_passed(rules, len(task.view))]
+    votes = Nominal(predicate.name, task.classes.values, labels)
+    return Contender(name, as_statements(task, predicate, rules), _log_prior(task, rules), votes)
 
 
 def _log_prior(task: TabularTask, rules: RuleList) -> float:
     """Occam's razor: a condition is one choice of an attribute, and one of two ways to test it."""
     return -sum(len(conditions) for _, conditions in rules) * math.log(2 * max(len(task.view.attributes), 1))
-
-
-def _labels(size: int, rules: RuleList) -> NDArray[np.int32]:
-    labels = np.empty(size, np.int32)
-    for label, conditions in reversed(rules):
-        fires = np.ones(size, bool)
-        for condition in conditions:
-            fires &= unpack(condition.rows(), size)
-        labels[fires] = label
-    return labels

@@ -1,42 +1,28 @@
 """From a table to the fittest rule list, as a model."""
 
-from rulelearn.core.bitset import count
-from rulelearn.errors import LimitError
-from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.learners.contract import Biases, Hypothesis, Learner
+from rulelearn.learners.decision_list import Decision, as_hypothesis, check_classes, tallied
 from rulelearn.learners.genetic.evolution import Evolution
-from rulelearn.learners.genetic.fitness import Entry, Judge
+from rulelearn.learners.genetic.fitness import Judge
 from rulelearn.learners.genetic.genome import Genome
 from rulelearn.learners.genetic.settings import GeneticSettings
 from rulelearn.plurals import counted
 from rulelearn.search.budget import Run
-from rulelearn.tasks.attributes import ROW
 from rulelearn.tasks.tabular import TabularTask
 
 _MOST_CLASSES = 100
 
 
 def fit_table(task: TabularTask, settings: GeneticSettings, run: Run) -> Hypothesis:
-    if (number := len(task.classes.values)) > _MOST_CLASSES:
-        message = f"{task.classes.name} has {number} values, and genetic takes at most {_MOST_CLASSES} classes"
-        raise LimitError(message, hint="group the values into a few classes")
+    check_classes(task.classes, "genetic", _MOST_CLASSES)
     genome = Genome(task.view, task.classes)
     judge = Judge(genome, settings.penalty)
     best, generations, reason = Evolution(genome, judge, settings, run).evolve()
-    entries = judge.entries(best.string)
-    wrong = sum(int(count(entry.wrong)) for entry in entries)
-    notes = (
-        f"Learned from {counted(len(task.view), 'row')}, of which it gets {wrong} wrong.",
-        f"Its fitness is {best.fitness:.4f}. Evolution stopped after {counted(generations, 'generation')}: {reason}.",
-    )
-    rules = (_as_rule(task, genome, entry) for entry in entries)
-    return Hypothesis((Directive("ordered", (task.defines,)), *rules), notes)
-
-
-def _as_rule(task: TabularTask, genome: Genome, entry: Entry) -> Rule:
-    head = Atom(task.defines.name, (ROW, task.classes.values[genome.label(entry.rule)]))
-    comment = f"{counted(int(count(entry.rows)), 'row')}, {count(entry.wrong)} wrong"
-    return Rule(head, task.body(genome.conditions(entry.rule)), comment=comment)
+    note = f"Its fitness is {best.fitness:.4f}. Evolution stopped after {counted(generations, 'generation')}: {reason}."
+    decisions = [
+        Decision(genome.label(rule), tuple(genome.conditions(rule))) for rule, _, _ in judge.entries(best.string)
+    ]
+    return as_hypothesis(task, tallied(decisions, task.classes), note)
 
 
 GENETIC = Learner(

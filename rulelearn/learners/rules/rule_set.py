@@ -1,13 +1,13 @@
 """The rules for one class, after RIPPER (Cohen 1995): cover, optimise, and keep what shortens the description."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import Self
 
 from rulelearn.core.distributions import log_choose
 from rulelearn.learners.rules.covering import cover
-from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.progress import trace
 from rulelearn.search.table.candidates import Candidate, ClassExamples
 from rulelearn.search.table.one_rule import RuleSearch, trace_rule
@@ -29,42 +29,55 @@ class RuleSet:
     examples: ClassExamples
     uncovered: ClassExamples
     rules: tuple[Candidate, ...] = ()
-    price: float = 0.0
+    fewest_bits: float = math.inf
+    """Of the sets that this one has grown from."""
+
+    def has_positives(self) -> bool:
+        return self.uncovered.has_positives()
+
+    def learn_one_rule(self) -> Candidate | None:
+        if self.bits > self.fewest_bits + _SLACK_BITS:
+            trace.info("  the description is over %d bits longer than it has been", _SLACK_BITS)
+            return None
+        return self.search.learn_one_rule(self.uncovered)
 
     def plus(self, rule: Candidate) -> Self:
-        rules, price = (*self.rules, self.examples.candidate(rule.steps)), self.price + self.search.price(rule)
-        return replace(self, uncovered=self.uncovered.without(rule), rules=rules, price=price)
+        rules, fewest = (*self.rules, self.examples.candidate(rule.steps)), min(self.fewest_bits, self.bits)
+        return replace(self, uncovered=self.uncovered.without(rule), rules=rules, fewest_bits=fewest)
+
+    without = plus
+    """To `cover` this is the examples, and to keep a rule is to go on without those that it covers."""
 
     def minus(self, rule: Candidate) -> Self:
-        rules, price = tuple(each for each in self.rules if each is not rule), self.price - self.search.price(rule)
-        return replace(self, uncovered=self.examples.without(*rules), rules=rules, price=price)
+        rules = tuple(each for each in self.rules if each is not rule)
+        return replace(self, uncovered=self.examples.without(*rules), rules=rules)
 
     @cached_property
     def bits(self) -> float:
         """The description length: the rules, then which rows are positive of those they cover and of the rest."""
-        rest, weight = self.uncovered.rows, self.examples.weight
-        sides = map(self.examples.tally, (self.examples.rows & ~rest, rest))
-        exceptions = sum(log_choose(weight * (side.positives + side.cost), weight * side.positives) for side in sides)
-        return _REDUNDANCY * self.price + exceptions
+        sides = map(self.examples.tally, (self.examples.rows & ~self.uncovered.rows, self.uncovered.rows))
+        price = self.search.pruner.price(step for rule in self.rules for step in rule.steps)
+        return _REDUNDANCY * price + sum(log_choose(side.covered, side.right) for side in sides)
 
     def is_shorter_than(self, other: Self) -> bool:
         return self.bits < other.bits - _ROUNDING_BITS
 
 
-def learn_class(examples: ClassExamples, search: RuleSearch, settings: RuleSettings) -> list[Candidate]:
+def learn_class(examples: ClassExamples, search: RuleSearch, passes: int) -> list[Candidate]:
     """The best rule comes first. The rules of a class stand together, so their order changes no prediction."""
-    found = shorten(extend(RuleSet(search, examples, examples), settings.threshold))
-    for _ in range(settings.passes):
+    found = shorten(extend(RuleSet(search, examples, examples)))
+    for _ in range(passes):
         optimised = optimise(found)
         if optimised is found:
             break
-        found = shorten(extend(optimised, settings.threshold))
+        found = shorten(extend(optimised))
     return sorted(found.rules, key=attrgetter("performance"), reverse=True)
 
 
-def extend(found: RuleSet, threshold: float) -> RuleSet:
+def extend(found: RuleSet) -> RuleSet:
     """Cover the positives that are left."""
-    return reduce(RuleSet.plus, cover(_Covering(found, found.bits), _Covering.learn_one_rule, threshold), found)
+    rules = cover(replace(found, fewest_bits=math.inf), RuleSet.learn_one_rule, found.search.settings.threshold)
+    return reduce(RuleSet.plus, rules, found)
 
 
 def optimise(found: RuleSet) -> RuleSet:
@@ -83,27 +96,7 @@ def shorten(found: RuleSet) -> RuleSet:
     for rule in reversed(found.rules):
         others = found.minus(rule)
         alone = others.uncovered.candidate(rule.steps)
-        if alone.positives <= alone.cost or others.is_shorter_than(found):
+        if alone.right <= alone.wrong or others.is_shorter_than(found):
             trace_rule("  drop", alone, others.uncovered)
             found = others
     return found
-
-
-class _Covering(NamedTuple):
-    """What `cover` sees of a growing rule set. It adds the description-length stop."""
-
-    found: RuleSet
-    fewest_bits: float
-
-    def has_positives(self) -> bool:
-        return self.found.uncovered.has_positives()
-
-    def without(self, rule: Candidate, /) -> "_Covering":
-        longer = self.found.plus(rule)
-        return _Covering(longer, min(self.fewest_bits, longer.bits))
-
-    def learn_one_rule(self) -> Candidate | None:
-        if self.found.bits > self.fewest_bits + _SLACK_BITS:
-            trace.info("  the description is over %d bits longer than it has been", _SLACK_BITS)
-            return None
-        return self.found.search.learn_one_rule(self.found.uncovered)

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from rulelearn.core.distributions import entropy, information_gain
 from rulelearn.learners.contract import Hypothesis
-from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
-from rulelearn.learners.trees.hypothesis import as_hypothesis
+from rulelearn.learners.trees.hypothesis import tree_hypothesis
 from rulelearn.learners.trees.nodes import Branch, Node, leaf_for, passes
 from rulelearn.learners.trees.settings import Id3Settings
-from rulelearn.learners.trees.splits import Demands, SortedRows
+from rulelearn.learners.trees.splits import Demands, SortedRows, class_labels
 from rulelearn.learners.trees.sweeps import Labels
 from rulelearn.progress import trace
 from rulelearn.search.budget import Run
@@ -40,7 +39,7 @@ class Partition(NamedTuple):
 
 
 def fit_id3(task: TabularTask, settings: Id3Settings, run: Run) -> Hypothesis:
-    return as_hypothesis(task, id3(task, settings, run), settings.prune_rules, _CONFIDENCE, run)
+    return tree_hypothesis(task, id3(task, settings, run), settings.prune_rules, _CONFIDENCE, run)
 
 
 def id3(task: TabularTask, settings: Id3Settings, run: Run) -> Node:

@@ -1,8 +1,9 @@
 """A tree as an ordered list of rules."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from rulelearn.learners.decision_list import Entry
 from rulelearn.learners.trees.nodes import Node
 from rulelearn.tasks.attributes import Condition
 from rulelearn.values import sort_key
@@ -10,15 +11,6 @@ from rulelearn.values import sort_key
 Conditions: TypeAlias = tuple[Condition, ...]
 
 _OPPOSITES = {"=": "!=", "<=": ">", ">": "<=", "missing": "known", "known": "missing", "holds": "fails"}
-
-
-class Entry(NamedTuple):
-    """A rule of a list, with the training rows that reach it there."""
-
-    conditions: Conditions
-    label: int
-    size: int
-    wrong: int
 
 
 def ordered_rules(root: Node) -> list[Entry]:
@@ -32,7 +24,7 @@ def ordered_rules(root: Node) -> list[Entry]:
     while waiting:
         node, path = waiting.pop()
         if (rest := node.otherwise) is None:
-            entries.append(Entry(path, node.label, node.size, node.wrong))
+            entries.append(Entry(node.label, path, node.size, node.wrong))
             continue
         tested = []
         for condition, child in node.branches:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.core.bitset import Bitset, count, pack, unpack
+from rulelearn.learners.decision_list import Decision, Entry, tallied, with_default
 from rulelearn.learners.trees.nodes import Node, leaf_for
-from rulelearn.learners.trees.paths import Conditions, Entry, whole_paths
+from rulelearn.learners.trees.paths import Conditions, whole_paths
 from rulelearn.learners.trees.pruning import pessimistic_error
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import Condition
@@ -27,19 +28,16 @@ def pruned_rules(task: TabularTask, root: Node, confidence: float, run: Run) -> 
     """The pruned rules, the most reliable first, and a default for the rows that they leave."""
     rows = _Rows(task, confidence)
     rules = [_generalised(rows, conditions, label, run) for conditions, label in whole_paths(root)]
-    entries, left = [], rows.all
+    decisions, left = [], rows.all
     for conditions, label, _ in sorted(rules, key=lambda rule: rule.error):
         taken = left & rows.passing(conditions)
         size, wrong = rows.tally(taken, label)
         if conditions and 2 * wrong < size:
-            entries.append(Entry(conditions, label, size, wrong))
+            decisions.append(Decision(label, conditions))
             left = left & ~taken
     labels = task.classes.codes[unpack(left, len(task.view))]
     rest = leaf_for(np.bincount(labels, minlength=len(task.classes.values)), root.label)
-    while entries and entries[-1].label == rest.label:
-        last = entries.pop()
-        rest = Node(rest.label, rest.size + last.size, rest.wrong + last.wrong)
-    return [*entries, Entry((), rest.label, rest.size, rest.wrong)]
+    return tallied(with_default(decisions, rest.label), task.classes)
 
 
 class _Rows:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.core.distributions import n_log_n
+from rulelearn.learners.decision_list import check_classes
 from rulelearn.learners.trees import sweeps
 from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
@@ -39,6 +40,11 @@ class Demands(NamedTuple):
     min_gain: float = 0.0
     charge: float = 0.0
     by_ratio: bool = False
+
+
+def class_labels(classes: Nominal) -> sweeps.Labels:
+    check_classes(classes, "a tree")
+    return classes.codes.astype(np.int16)
 
 
 class SortedRows:

@@ -6,13 +6,12 @@ from collections import deque
 import numpy as np
 
 from rulelearn.learners.contract import Hypothesis
-from rulelearn.learners.trees.classes import class_labels
 from rulelearn.learners.trees.drawing import show_condition
-from rulelearn.learners.trees.hypothesis import as_hypothesis
+from rulelearn.learners.trees.hypothesis import tree_hypothesis
 from rulelearn.learners.trees.nodes import Branch, Node, leaf_for
 from rulelearn.learners.trees.pruning import hold_out, prune_on_rows, prune_pessimistically
 from rulelearn.learners.trees.settings import TreeSettings
-from rulelearn.learners.trees.splits import Demands, SortedRows
+from rulelearn.learners.trees.splits import Demands, SortedRows, class_labels
 from rulelearn.progress import trace
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import RowNumbers
@@ -23,7 +22,7 @@ _ENOUGH_BY_THRESHOLD = 25
 
 
 def fit_tree(task: TabularTask, settings: TreeSettings, run: Run) -> Hypothesis:
-    return as_hypothesis(task, learn_tree(task, settings, run), settings.prune_rules, settings.confidence, run)
+    return tree_hypothesis(task, learn_tree(task, settings, run), settings.prune_rules, settings.confidence, run)
 
 
 def learn_tree(task: TabularTask, settings: TreeSettings, run: Run) -> Node:

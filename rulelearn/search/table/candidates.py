@@ -1,4 +1,4 @@
-"""The examples of one class, and rules as the sets of them that they cover."""
+"""The weighted examples of one class, and rules as the sets of them that they cover."""
 
 import math
 from collections.abc import Iterable
@@ -9,9 +9,27 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset, count, pack
+from rulelearn.core.bitset import Bitset, count, pack, unpack
 from rulelearn.core.distributions import log_choose
-from rulelearn.tasks.attributes import Condition, Nominal
+from rulelearn.search.objective import laplace
+from rulelearn.tasks.attributes import Condition, Floats
+
+_WEIGHT_UNIT = 2.0**-20
+
+
+class Weights:
+    """What each row weighs. A row of weight 2 is two rows, to every count that the search makes."""
+
+    def __init__(self, of_rows: Floats) -> None:
+        # Multiples of a power of two add up exactly, in any order, so that ties are ties on every machine.
+        self.of_rows = np.ceil(of_rows / _WEIGHT_UNIT) * _WEIGHT_UNIT
+        self.total = float(self.of_rows.sum())
+        self._are_ones = bool((self.of_rows == 1).all())
+
+    def of(self, rows: Bitset) -> float:
+        if self._are_ones:
+            return float(count(rows))
+        return float(np.einsum("i,i", self.of_rows, unpack(rows, len(self.of_rows))))
 
 
 class Step(NamedTuple):
@@ -26,42 +44,39 @@ class Candidate:
 
     steps: tuple[Step, ...]
     rows: Bitset
-    covered: int
-    positives: int
-    cost: float
-    """The weight of the negatives that it covers, if a positive weighs 1."""
+    right: float
+    """The weight of the positives among those rows."""
+    wrong: float
 
     @property
     def conditions(self) -> list[Condition]:
         return [step.condition for step in self.steps]
 
     @property
-    def wrong(self) -> int:
-        return self.covered - self.positives
+    def covered(self) -> float:
+        return self.right + self.wrong
 
     @property
     def performance(self) -> float:
-        """Laplace's estimate of the rule's precision, by weight."""
-        return (self.positives + 1) / (self.positives + self.cost + 2)
+        return laplace(self.right, self.wrong)
 
     def steps_but(self, dropped: Step) -> list[Step]:
         return [step for step in self.steps if step is not dropped]
 
     def gain_over(self, general: Self) -> float:
         """FOIL's information gain, in bits."""
-        if not self.positives:
+        if not self.right:
             return 0.0
-        return self.positives * math.log2(self.positives * general.covered / (self.covered * general.positives))
+        return self.right * math.log2(self.right * general.covered / (self.covered * general.right))
 
     def evidence_over(self, general: Self) -> float:
         """How unlikely it is, in bits, that as many random rows of the general rule hold so many positives."""
-        if self.positives * general.covered <= general.positives * self.covered:
+        if self.right * general.covered <= general.right * self.covered:
             return 0.0
-        ways = log_choose(general.positives, self.positives) + log_choose(general.wrong, self.wrong)
+        ways = log_choose(general.right, self.right) + log_choose(general.wrong, self.wrong)
         exactly = ways - log_choose(general.covered, self.covered)
         # Each further positive is less likely by at least this ratio, so a geometric series bounds the tail.
-        excluded = general.positives - self.positives
-        ratio = excluded * self.wrong / ((self.positives + 1) * (general.wrong - self.wrong + 1))
+        ratio = (general.right - self.right) * self.wrong / ((self.right + 1) * (general.wrong - self.wrong + 1))
         return max(math.log2(1 - ratio) - exactly, 0.0)
 
 
@@ -73,19 +88,15 @@ class ClassExamples:
     positives: Bitset
     is_positive: NDArray[np.bool_]
     """`positives`, row by row. Both include rows that are already taken."""
-    weight: float
-    """Of a positive, if the mean row weighs 1."""
-    rivals: Bitset
-    """The negatives: one set for each of the `costs`."""
-    costs: NDArray[np.float64]
+    weights: Weights
+    min_right: float
+    """The least weight of positives that a rule must cover."""
 
     @classmethod
-    def of(cls, label: int, classes: Nominal, weights: NDArray[np.float64], rows: Bitset) -> Self:
-        """`weights` has one for each class."""
-        is_positive, relative = classes.codes == label, weights / weights[label]
-        costs = np.unique(relative)
-        rivals = np.array([pack((relative == cost)[classes.codes] & ~is_positive) for cost in costs])
-        return cls(rows, pack(is_positive), is_positive, float(weights[label]), rivals, costs)
+    def of(cls, is_positive: NDArray[np.bool_], weights: Weights, rows: Bitset, min_coverage: int = 1) -> Self:
+        """`min_coverage` is in rows, each taken to be as light as the lightest positive."""
+        lightest = weights.of_rows[is_positive].min(initial=weights.total)
+        return cls(rows, pack(is_positive), is_positive, weights, min_coverage * float(lightest))
 
     def has_positives(self) -> bool:
         return bool((self.rows & self.positives).any())
@@ -98,7 +109,5 @@ class ClassExamples:
         return self.tally(reduce(np.bitwise_and, (step.rows for step in steps), self.rows), steps)
 
     def tally(self, rows: Bitset, steps: tuple[Step, ...] = ()) -> Candidate:
-        covered, positives = int(count(rows)), int(count(rows & self.positives))
-        if len(self.costs) == 1:
-            return Candidate(steps, rows, covered, positives, covered - positives)
-        return Candidate(steps, rows, covered, positives, math.fsum(count(rows & self.rivals) * self.costs))
+        right = self.weights.of(rows & self.positives)
+        return Candidate(steps, rows, right, self.weights.of(rows) - right)

@@ -1,4 +1,4 @@
-"""Counts of positive and negative rows for every value of every attribute, in one pass over the rows."""
+"""The weight of positive and negative rows for every value of every attribute, in one pass over the rows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.kernel import kernel
-from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.bins import binned
 
 _MOST_RANGES = 255
@@ -29,9 +29,10 @@ class Bins(NamedTuple):
 class Histogram:
     """All attributes' bins are numbered in one sequence, in which `starts` gives each attribute's bin 0."""
 
-    def __init__(self, attributes: Sequence[Attribute], size: int) -> None:
+    def __init__(self, attributes: Sequence[Attribute], weights: Floats) -> None:
+        self._weights = weights
         self.bins: list[Bins] = []
-        self._cells = np.empty((size, len(attributes)), np.uint16)
+        self._cells = np.empty((len(weights), len(attributes)), np.uint16)
         for column, attribute in enumerate(attributes):
             cells, labels = _binned(attribute)
             self._cells[:, column] = cells
@@ -39,14 +40,15 @@ class Histogram:
             self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), is_coarse, labels))
         self.starts = np.cumsum([0, *(bins.size for bins in self.bins)])
 
-    def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """For each bin, how many of the rows are negative and how many positive."""
+    def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> Floats:
+        """The weight of the rows in each bin: first of the negatives, then of the positives."""
         total = int(self.starts[-1])
         if self._cells.size < _CELLS_WORTH_A_KERNEL:
-            places = (self._cells[rows] + self.starts[:-1]) * 2 + is_positive[rows, None]
-            return np.bincount(places.ravel(), minlength=2 * total).reshape(total, 2)
-        counts = np.zeros((total, 2), np.int64)
-        _tally.sized(len(rows) * len(self.bins))(self._cells, self.starts, rows, is_positive, counts)
+            places = self._cells[rows] + self.starts[:-1] + total * is_positive[rows, None]
+            weights = self._weights[rows].repeat(len(self.bins))
+            return np.asarray(np.bincount(places.ravel(), weights, 2 * total), np.float64).reshape(2, total)
+        counts, tally = np.zeros((2, total)), _tally.sized(len(rows) * len(self.bins))
+        tally(self._cells, self.starts, rows, is_positive, self._weights, counts)
         return counts
 
 
@@ -56,12 +58,13 @@ def _tally(
     starts: NDArray[np.int64],
     rows: RowNumbers,
     is_positive: NDArray[np.bool_],
-    counts: NDArray[np.int64],
+    weights: Floats,
+    counts: Floats,
 ) -> None:
     for row in rows:
-        side = 1 if is_positive[row] else 0
+        side, weight = counts[1 if is_positive[row] else 0], weights[row]
         for column in range(cells.shape[1]):
-            counts[starts[column] + cells[row, column], side] += 1
+            side[starts[column] + cells[row, column]] += weight
 
 
 def _binned(attribute: Attribute) -> tuple[NDArray[np.integer], NDArray[np.float64] | NDArray[np.intp]]:
@@ -69,18 +72,12 @@ def _binned(attribute: Attribute) -> tuple[NDArray[np.integer], NDArray[np.float
         case Flag():
             return attribute.truths.astype(np.intp), np.zeros(1, np.intp)
         case Nominal():
-            return _value_bins(attribute.codes, len(attribute.values))
+            kept = attribute.commonest(_MOST_VALUES)
+            bin_of = np.full(len(attribute.values) + 1, len(kept) + 1)
+            bin_of[kept], bin_of[MISSING] = np.arange(1, len(kept) + 1), 0
+            return bin_of[attribute.codes], kept
         case Numeric():
             cells, lows = binned(attribute.order, _MOST_RANGES)
             if attribute.words:
                 cells[attribute.words.codes != MISSING] = len(lows) + 1
             return cells, lows
-
-
-def _value_bins(codes: NDArray[np.int32], value_count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    frequency = np.bincount(codes[codes != MISSING], minlength=value_count)
-    commonest = np.argsort(-frequency, kind="stable")[:_MOST_VALUES]
-    kept = np.sort(commonest[frequency[commonest] > 0])
-    bin_of = np.full(value_count + 1, len(kept) + 1)
-    bin_of[kept], bin_of[MISSING] = np.arange(1, len(kept) + 1), 0
-    return bin_of[codes], kept

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rulelearn.core.bitset import unpack
+from rulelearn.search.table.candidates import Candidate, ClassExamples, Step, Weights
 from rulelearn.search.table.histogram import Bins, Histogram
-from rulelearn.tasks.attributes import Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import Attribute, Condition, Flag, Floats, Nominal, Numeric, RowNumbers
 
-Counts = NDArray[np.int64]
+_REMEMBERED_CONDITIONS = 256
 
 
 class _Span(NamedTuple):
@@ -23,9 +25,9 @@ class _Span(NamedTuple):
 
 
 class Refinements:
-    def __init__(self, attributes: Sequence[Attribute], size: int, negation: bool, min_coverage: int) -> None:
-        self._attributes, self._min_coverage = attributes, min_coverage
-        self._histogram = Histogram(attributes, size)
+    def __init__(self, attributes: Sequence[Attribute], weights: Weights, negation: bool) -> None:
+        self._attributes, self._histogram = attributes, Histogram(attributes, weights.of_rows)
+        self._rows_of = lru_cache(_REMEMBERED_CONDITIONS)(Condition.rows)
         self._spans = [
             [span for span in _spans(attribute, bins) if negation or not span.is_negated]
             for attribute, bins in zip(attributes, self._histogram.bins, strict=True)
@@ -35,20 +37,31 @@ class Refinements:
         self._testable = np.flatnonzero(lengths)
         table = np.array([span[1:] for spans in self._spans for span in spans], np.intp).reshape(-1, 3)
         starts = np.repeat(self._histogram.starts[:-1], lengths)
-        self._firsts, self._ends, self._negated = table[:, 0] + starts, table[:, 1] + starts, table[:, 2] > 0
+        self._firsts, self._ends, self._negated = (
+            table[:, 0] + starts,
+            table[:, 1] + starts,
+            np.flatnonzero(table[:, 2]),
+        )
         self.choices = {each: len(attributes) * count for each, count in zip(attributes, lengths, strict=True)}
         """From how many a condition on each attribute is picked: first the attribute, then the test."""
 
-    def best(self, rows: RowNumbers, is_positive: NDArray[np.bool_], count: int) -> Iterator[Condition]:
+    def specialise(self, rule: Candidate, examples: ClassExamples, count: int) -> Iterator[Candidate]:
+        """The rule with each of its `count` best next conditions."""
+        for condition in self._best(rule, examples, count):
+            step = Step(condition, self._rows_of(condition))
+            yield examples.tally(rule.rows & step.rows, (*rule.steps, step))
+
+    def _best(self, rule: Candidate, examples: ClassExamples, count: int) -> Iterator[Condition]:
         """The best condition on each of the `count` attributes that gain most. Ties go to the earlier attribute."""
         if not len(self._testable):
             return
-        counts = self._histogram.count(rows, is_positive)
-        whole = counts[: self._histogram.starts[1]].sum(axis=0)
-        running = np.zeros((2, len(counts) + 1), np.int64)
-        np.cumsum(counts.T, axis=1, out=running[:, 1:])
-        inside = running.take(self._ends, axis=1) - running.take(self._firsts, axis=1)
-        gains = self._gains(np.where(self._negated, whole[:, None] - inside, inside), whole)
+        rows = np.flatnonzero(unpack(rule.rows, len(examples.is_positive)))
+        counts = self._histogram.count(rows, examples.is_positive)
+        running = np.zeros((2, counts.shape[1] + 1))
+        np.cumsum(counts, axis=1, out=running[:, 1:])
+        kept = running.take(self._ends, axis=1) - running.take(self._firsts, axis=1)
+        kept[:, self._negated] = [[rule.wrong], [rule.right]] - kept[:, self._negated]
+        gains = _gains(kept, rule, examples)
         peaks = np.maximum.reduceat(gains, self._offsets[self._testable])
         for place in np.argsort(-peaks, kind="stable")[:count]:
             if peaks[place] < 0:
@@ -57,50 +70,52 @@ class Refinements:
             attribute, bins = self._attributes[column], self._histogram.bins[column]
             span = self._spans[column][gains[self._offsets[column] : self._offsets[column + 1]].argmax()]
             if isinstance(attribute, Numeric) and span.operator in ("<=", ">"):
-                own = counts[self._histogram.starts[column] : self._histogram.starts[column + 1]]
-                yield self._comparison(attribute, bins, span, own, rows, is_positive)
+                own = counts[:, self._histogram.starts[column] : self._histogram.starts[column + 1]]
+                yield _comparison(attribute, bins, span, own, rows, rule, examples)
             elif isinstance(attribute, Nominal) and span.operator in ("=", "!="):
                 yield Condition(attribute, span.operator, attribute.values[int(bins.labels[span.first - 1])])
             else:
                 yield Condition(attribute, span.operator)
 
-    def _gains(self, kept: Counts, whole: Counts) -> NDArray[np.float64]:
-        """FOIL's gain of keeping so many negatives and positives; -1 if that is too few rows, or all of them."""
-        positives, covered = kept[1], kept[0] + kept[1]
-        precision = np.maximum(positives, 1) / np.maximum(covered, 1)
-        gains = positives * np.log2(precision / (whole[1] / whole.sum()))
-        return np.where((positives >= self._min_coverage) & (covered < whole.sum()), gains, -1.0)
 
-    def _comparison(
-        self,
-        attribute: Numeric,
-        bins: Bins,
-        span: _Span,
-        counts: Counts,
-        rows: RowNumbers,
-        is_positive: NDArray[np.bool_],
-    ) -> Condition:
-        """Bins only find the neighbourhood of a threshold. The numbers in the two nearest bins settle it."""
-        cut = span.end if span.operator == "<=" else span.first
-        known = counts[1 : len(bins.labels) + 1]
-        filled = np.flatnonzero(known.any(axis=1)) + 1
-        place = int(np.searchsorted(filled, cut))
-        if place in (0, len(filled)):
-            return Condition(attribute, "known")
-        left, right = filled[place - 1], filled[place]
-        if not bins.is_coarse:
-            return Condition(
-                attribute, span.operator, attribute.threshold(*bins.labels[[left - 1, right - 1]].tolist())
-            )
-        numbers = attribute.order[rows]
-        end = bins.labels[right] if right < len(bins.labels) else math.inf
-        near = np.flatnonzero((numbers >= bins.labels[left - 1]) & (numbers < end))
-        values, ranks = np.unique(numbers[near], return_inverse=True)
-        tally = np.bincount(ranks * 2 + is_positive[rows[near]], minlength=2 * len(values)).reshape(-1, 2)
-        below = counts[1:left].sum(axis=0) + tally.cumsum(axis=0)[:-1]
-        kept = below if span.operator == "<=" else known.sum(axis=0) - below
-        best = self._gains(kept.T, counts.sum(axis=0)).argmax()
-        return Condition(attribute, span.operator, attribute.threshold(*values[best : best + 2].tolist()))
+def _gains(kept: Floats, rule: Candidate, examples: ClassExamples) -> Floats:
+    """`gain_over` the rule, of keeping so much of its negatives and positives; -1 if that is too little, or all."""
+    right, covered = kept[1], kept[0] + kept[1]
+    is_allowed = (right >= examples.min_right) & (covered < rule.covered)
+    right, gains = right[is_allowed], np.full(len(covered), -1.0)
+    gains[is_allowed] = right * np.log2(right / covered[is_allowed] / (rule.right / rule.covered))
+    return gains
+
+
+def _comparison(
+    attribute: Numeric,
+    bins: Bins,
+    span: _Span,
+    counts: Floats,
+    rows: RowNumbers,
+    rule: Candidate,
+    examples: ClassExamples,
+) -> Condition:
+    """Bins only find the neighbourhood of a threshold. The numbers in the two nearest bins settle it."""
+    cut = span.end if span.operator == "<=" else span.first
+    known = counts[:, 1 : len(bins.labels) + 1]
+    filled = np.flatnonzero(known.any(axis=0)) + 1
+    place = int(np.searchsorted(filled, cut))
+    if place in (0, len(filled)):
+        return Condition(attribute, "known")
+    left, right = filled[place - 1], filled[place]
+    if not bins.is_coarse:
+        return Condition(attribute, span.operator, attribute.threshold(*bins.labels[[left - 1, right - 1]].tolist()))
+    numbers = attribute.order[rows]
+    end = bins.labels[right] if right < len(bins.labels) else math.inf
+    near = rows[(numbers >= bins.labels[left - 1]) & (numbers < end)]
+    values, ranks = np.unique(attribute.order[near], return_inverse=True)
+    places = ranks + len(values) * examples.is_positive[near]
+    tally = np.bincount(places, examples.weights.of_rows[near], 2 * len(values)).reshape(2, -1)
+    below = counts[:, 1:left].sum(axis=1, keepdims=True) + tally.cumsum(axis=1)[:, :-1]
+    kept = below if span.operator == "<=" else known.sum(axis=1, keepdims=True) - below
+    best = _gains(kept, rule, examples).argmax()
+    return Condition(attribute, span.operator, attribute.threshold(*values[best : best + 2].tolist()))
 
 
 def _spans(attribute: Attribute, bins: Bins) -> Iterator[_Span]:
