@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from rulelearn.errors import LimitError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Facts, Predicate
-from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
-from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Nominal, Numeric, as_nominal
+from rulelearn.models.parameters import FactTable, Parameters, facts_by_name
+from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Number, Value, canonical, significant
 
@@ -48,7 +48,7 @@ class Inputs:
     @property
     def labels(self) -> list[str]:
         own = [self.label] if self.mean is not None else [f"{self.label} = {show(each)}" for each in self.values]
-        return own + [f"{self.label} is missing"] * self.marks_missing
+        return [*own, f"{self.label} is missing"] if self.marks_missing else own
 
     @property
     def width(self) -> int:
@@ -127,8 +127,7 @@ class Encoding:
 
     def facts(self, defines: Predicate) -> list[Facts]:
         found = [fact for each in self.attributes for fact in each.facts()]
-        named = {name: [arguments for kind, arguments in found if kind == name] for name in _LEGEND}
-        return [parameter_facts(defines, name, *zip(*rows, strict=True)) for name, rows in named.items() if rows]
+        return facts_by_name(defines, {name: [row for kind, row in found if kind == name] for name in _LEGEND})
 
     def reads(self, view: AttributeView) -> AttributeView:
         """The attributes that give an input, in order."""
@@ -165,27 +164,26 @@ def _fit(label: str, attribute: Attribute, standardise: bool, mark_missing: bool
         numbers = attribute.numbers[~np.isnan(attribute.numbers)]
         if not len(numbers) or numbers.min() == numbers.max():
             return Inputs(label, marks_missing=marks)
-        mean, deviation = _moments(numbers)
+        mean, deviation = _rounded(*moments(numbers))
         return Inputs(label, (), mean, deviation if standardise else None, marks)
-    values = _commonest(as_nominal(attribute))
+    values = as_nominal(attribute).narrowed(MOST_VALUES).values
     if len(values) < 2:
         return Inputs(label, marks_missing=marks)
     return Inputs(label, ("yes",) if isinstance(attribute, Flag) else tuple(values), marks_missing=marks)
 
 
-def _moments(numbers: Matrix) -> tuple[Number, Number]:
-    """The mean and the standard deviation, both to six digits of the latter."""
-    size = np.abs(numbers).max()  # so that no square overflows
+def moments(numbers: Matrix) -> tuple[float, float]:
+    """The mean and the standard deviation, found so that no square overflows."""
+    size = float(np.abs(numbers).max()) or 1.0
     shares = numbers / size
-    mean, deviation = float(shares.mean() * size), max(float(shares.std() * size), math.ulp(0))
+    return float(shares.mean() * size), float(shares.std() * size)
+
+
+def _rounded(mean: float, deviation: float) -> tuple[Number, Number]:
+    """Both to six digits of the deviation."""
+    deviation = max(deviation, math.ulp(0))
     decimals = _DIGITS - math.ceil(math.log10(deviation))
     return canonical(round(mean, decimals)), canonical(significant(deviation, _DIGITS))
-
-
-def _commonest(attribute: Nominal) -> list[Value]:
-    counts = np.bincount(attribute.codes[attribute.codes != MISSING])
-    kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES])
-    return [attribute.values[place] for place in kept[counts[kept] > 0].tolist()]
 
 
 def _read(
@@ -202,8 +200,8 @@ def _read(
         raise number.fault(0, f"{label} is not read as a number")
     if scaled and unscaled:
         raise unscaled.fault(0, f"{label} is also scaled", "keep one or the other")
-    number.require_once(np.zeros(len(number), np.intp))
+    mean = float(number.single().numbers(1)[0])
     deviation = float(scaled.numbers(2)[0]) if scaled else None
     if deviation is not None and deviation <= 0:
         raise scaled.fault(0, "the standard deviation must be above 0")
-    return Inputs(label, (), float(number.numbers(1)[0]), deviation, bool(missing))
+    return Inputs(label, (), mean, deviation, bool(missing))

@@ -1,6 +1,6 @@
 """A model's parameters as facts under its own prefix: writing them, and reading them back after people edited them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 
@@ -17,6 +17,11 @@ from rulelearn.values import Value
 def parameter_facts(defines: Predicate, name: str, *columns: Sequence[Value]) -> Facts:
     """The facts `<defines>_<name>(...)`, from a list for each argument."""
     return Facts(Predicate(f"{defines.name}_{name}", len(columns)), columns, "<model>", range(len(columns[0])))
+
+
+def facts_by_name(defines: Predicate, rows: Mapping[str, Sequence[tuple[Value, ...]]]) -> list[Facts]:
+    """The same from each fact's arguments, for the names that have any."""
+    return [parameter_facts(defines, name, *zip(*each, strict=True)) for name, each in rows.items() if each]
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,16 @@ class FactTable:
         if len(repeats):
             first, second = order[repeats[0] : repeats[0] + 2].tolist()
             raise self.fault(second, f"this parameter is already given on line {self.lines[first]}")
+
+    def keys(self, place: int) -> list[Value]:
+        """The values of an argument in which no two facts may agree."""
+        self.require_once(self.codes(place, self.distinct(place), "key"))
+        return self.distinct(place)
+
+    def single(self) -> "FactTable":
+        """Itself, if it is at most one fact."""
+        self.require_once(np.zeros(len(self), np.intp))
+        return self
 
     def fault(self, row: int, message: str, hint: str = "") -> TaskError:
         fact = Atom(self.predicate.name, tuple(column[row] for column in self.columns))

@@ -194,6 +194,12 @@ def as_nominal(attribute: Attribute) -> Nominal:
     return Nominal(attribute.name, [canonical(number) for number in numbers.tolist()], codes)
 
 
+def value_at(attribute: Attribute, row: int) -> Value | None:
+    """As `as_nominal` has it. None if the row has no value."""
+    cell = as_nominal(attribute.take(np.array([row])))
+    return None if cell.codes[0] == MISSING else cell.values[cell.codes[0]]
+
+
 class Condition(NamedTuple):
     """A test of one attribute. Only `=`, `!=`, `<=` and `>` have a value."""
 

@@ -87,7 +87,7 @@ def _ticked(label: str, attribute: Attribute) -> Iterator[_Item]:
 
 def _items(label: str, attribute: Attribute, bins: int, least: int) -> Iterator[_Item]:
     if isinstance(attribute, Flag):
-        yield _Item(label, [Condition(attribute, "holds")])
+        yield from _ticked(label, attribute)
         return
     nominal = as_nominal(attribute)
     if isinstance(attribute, Numeric) and (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulelearn.learners.bayes_net.missing_data import Gaps
+from rulelearn.learners.bayes_net.missing_data import IncompleteSample
 from rulelearn.learners.bayes_net.sample import Codes, Floats, Sample, Structure, Tables
 from rulelearn.learners.bayes_net.variables import Variable
 from rulelearn.models.predictor import Classifier
@@ -73,7 +73,7 @@ class NetworkClassifier(Classifier):
         places = {variable: place for place, variable in enumerate(kept)}
         structure = tuple(tuple(places[parent] for parent in self.structure[each]) for each in kept)
         sample = Sample(tuple(len(self.variables[each].states) for each in kept), codes[kept], np.ones(codes.shape[1]))
-        return Gaps(sample, structure).posteriors([self.tables[each] for each in kept], TARGET)
+        return IncompleteSample(sample, structure).posteriors([self.tables[each] for each in kept], TARGET)
 
 
 def _odds_ratios(posteriors: Floats, best: int) -> Floats:

@@ -5,65 +5,36 @@ under a Dirichlet prior, and what EM never lowers is the likelihood times that p
 """
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from rulelearn.core.distributions import normalised
-from rulelearn.learners.bayes_net.missing_data import Gaps
+from rulelearn.learners.bayes_net.missing_data import IncompleteSample
 from rulelearn.learners.bayes_net.sample import Sample, Structure, Tables, families
 from rulelearn.search.budget import Run
+from rulelearn.search.em import Fit, best_of, iterate
 
-_TOLERANCE = 1e-7
-"""EM has converged when a step gains less than this for each row."""
 _STARTS, _TRIAL_STEPS = 8, 15
 """With hidden variables, EM goes on from the best of several short runs."""
 
 
-class Estimate(NamedTuple):
-    tables: Tables
-    log_likelihood: float
-    objective: float
-    """The log-likelihood plus the log of the prior."""
-    steps: int = 0
-    has_converged: bool = False
-
-
-def estimate(sample: Sample, structure: Structure, prior: float, most_steps: int, run: Run) -> Estimate:
-    gaps, counts = Gaps(sample, structure), [sample.counts(family) for family in families(structure)]
+def estimate(sample: Sample, structure: Structure, prior: float, most_steps: int, run: Run) -> Fit[Tables]:
+    counts, random = [sample.counts(family) for family in families(structure)], np.random.default_rng(run.seed % 2**64)
+    incomplete, rows = IncompleteSample(sample, structure), sample.weights.sum()
     if sample.is_complete:
-        return next(climb(gaps, [normalised(count + prior) for count in counts], prior))._replace(has_converged=True)
-    tolerance = _TOLERANCE * sample.weights.sum()
-
-    def converge(start: Tables, limit: int) -> Estimate:
-        steps = climb(gaps, start, prior)
-        last = next(steps)
-        for step in islice(steps, limit):
-            if step.objective - last.objective < tolerance:
-                return step._replace(has_converged=True)
-            last = step
-            if run.is_overdue:
-                break
-        return last
-
-    if all(count.any() for count in counts):
-        return converge([normalised(count + 1) for count in counts], most_steps)
-    random = np.random.default_rng(run.seed % 2**64)
-    trials = (converge(_guess(counts, random), min(_TRIAL_STEPS, most_steps)) for _ in range(_STARTS))
-    best = max(trials, key=lambda trial: trial.objective)
-    final = converge(best.tables, most_steps - best.steps)
-    return final._replace(steps=best.steps + final.steps)
+        tables = [normalised(count + prior) for count in counts]
+        return next(improvements(incomplete, tables, prior, rows))._replace(has_converged=True)
+    starts = (_guess(counts, random) for _ in range(1 if all(count.any() for count in counts) else _STARTS))
+    return best_of((improvements(incomplete, each, prior, rows) for each in starts), _TRIAL_STEPS, most_steps, run)
 
 
-def climb(gaps: Gaps, tables: Tables, prior: float) -> Iterator[Estimate]:
-    """The given tables, and then those of each step of EM, without end."""
-    steps = 0
-    while True:
-        counts, log_likelihood = gaps.expect(tables)
+def improvements(incomplete: IncompleteSample, start: Tables, prior: float, rows: float) -> Iterator[Fit[Tables]]:
+    def step(tables: Tables) -> tuple[float, float, Tables]:
+        counts, log_likelihood = incomplete.expect(tables)
         log_prior = prior * sum(float(np.log(table).sum()) for table in tables) if prior else 0
-        yield Estimate(tables, log_likelihood, log_likelihood + log_prior, steps)
-        tables, steps = [normalised(count + prior) for count in counts], steps + 1
+        return log_likelihood, log_prior, [normalised(count + prior) for count in counts]
+
+    return iterate(start, step, rows)
 
 
 def _guess(counts: Tables, random: np.random.Generator) -> Tables:

@@ -7,8 +7,7 @@
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -20,13 +19,13 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.bayes_net.classifier import TARGET, NetworkClassifier
 from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Structure, families
 from rulelearn.learners.bayes_net.variables import Variable, as_network, intervals
-from rulelearn.models.parameters import FactTable, Parameters, parameter_facts
+from rulelearn.models.parameters import FactTable, Parameters, facts_by_name
 from rulelearn.probability.nodes import ROW_TOLERANCE
 from rulelearn.tasks.attributes import Numeric
 from rulelearn.values import Value, canonical
 
 
-def classifier_facts(defines: Predicate, classifier: NetworkClassifier) -> Iterator[Facts]:
+def classifier_facts(defines: Predicate, classifier: NetworkClassifier) -> list[Facts]:
     variables = classifier.variables
     rows: dict[str, list[tuple[Value, ...]]] = {"target": [(variables[TARGET].label,)]}
     rows["variable"] = [(each.label, each.name) for each in variables]
@@ -38,7 +37,7 @@ def classifier_facts(defines: Predicate, classifier: NetworkClassifier) -> Itera
         rows["arc"] += [(variables[parent].label, label) for parent in family[:-1]]
         cells = zip(product(*(variables[each].states for each in family)), table.ravel().tolist(), strict=True)
         rows.setdefault(f"cpt{len(family) - 1}", []).extend((label, *states, canonical(p)) for states, p in cells)
-    return (parameter_facts(defines, name, *map(list, zip(*each, strict=True))) for name, each in rows.items() if each)
+    return facts_by_name(defines, rows)
 
 
 def read_classifier(parameters: Parameters) -> NetworkClassifier:
@@ -47,7 +46,7 @@ def read_classifier(parameters: Parameters) -> NetworkClassifier:
     tables: dict[int, Floats] = {}
     for count in sorted(set(map(len, structure))):
         facts = parameters.facts(f"cpt{count}", count + 3)
-        own = _by_variable(facts, [variable.label for variable in variables])
+        own = facts.split(0, [variable.label for variable in variables], "variable")
         for child, family in enumerate(families(structure)):
             if len(family) == count + 1:
                 tables[child] = _table(own[child], [variables[each] for each in family], parameters)
@@ -61,13 +60,11 @@ def read_classifier(parameters: Parameters) -> NetworkClassifier:
 def _variables(parameters: Parameters) -> list[Variable]:
     """The target comes first. A variable that the model does not read is hidden."""
     listed, target = parameters.facts("variable", 2), parameters.facts("target", 1)
-    listed.require_once(listed.codes(0, listed.distinct(0), "variable"))
-    target.codes(0, listed.distinct(0), "variable")
-    target.require_once(np.zeros(len(target), np.intp))
+    target.codes(0, listed.keys(0), "variable")
     names = dict(zip(*listed.columns, strict=True))
-    labels = list(dict.fromkeys([*target.columns[0], *names]))
-    states = _by_variable(parameters.facts("state", 2), labels)
-    cuts = _by_variable(parameters.facts("cut", 2, required=False), labels)
+    labels = list(dict.fromkeys([*target.single().columns[0], *names]))
+    states = parameters.facts("state", 2).split(0, labels, "variable")
+    cuts = parameters.facts("cut", 2, required=False).split(0, labels, "variable")
     read = dict(zip(parameters.reads.labels, parameters.reads.attributes, strict=True))
     found = []
     for place, label in enumerate(labels):
@@ -87,22 +84,6 @@ def _structure(arcs: FactTable, variables: Sequence[Variable]) -> Structure:
     parents, children = arcs.codes(0, labels, "variable"), arcs.codes(1, labels, "variable")
     arcs.require_once(parents, children)
     return tuple(tuple(parents[children == child].tolist()) for child in range(len(variables)))
-
-
-def _by_variable(facts: FactTable, labels: Sequence[Value]) -> list[FactTable]:
-    """The facts split by their first argument."""
-    rows = defaultdict(list)
-    for row, code in enumerate(facts.codes(0, labels, "variable").tolist()):
-        rows[code].append(row)
-    return [
-        FactTable(
-            facts.predicate,
-            tuple([column[row] for row in rows[code]] for column in facts.columns),
-            facts.source,
-            [facts.lines[row] for row in rows[code]],
-        )
-        for code in range(len(labels))
-    ]
 
 
 def _table(facts: FactTable, family: Sequence[Variable], parameters: Parameters) -> Floats:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.learners.bayes_net.estimation import Estimate, estimate
-from rulelearn.learners.bayes_net.missing_data import Gaps
+from rulelearn.learners.bayes_net.estimation import estimate
+from rulelearn.learners.bayes_net.missing_data import IncompleteSample
 from rulelearn.learners.bayes_net.sample import Sample, Structure, Tables, tally
 from rulelearn.learners.bayes_net.scores import Scores, members
 from rulelearn.learners.bayes_net.search import Constraints, Found, search
 from rulelearn.learners.bayes_net.settings import NetworkSettings
 from rulelearn.search.budget import Run
+from rulelearn.search.em import Fit
 
 _ROUNDS, _STEPS_A_ROUND = 5, 3
 _FILLING_PRIOR = 0.5
@@ -34,7 +35,7 @@ def induce(sample: Sample, constraints: Constraints, settings: NetworkSettings, 
         structure, how = found.structure, _searched(found, sample, settings)
     fitted = estimate(sample, structure, settings.prior, settings.iterations, run)
     shape = f"variables: {len(structure)}; arcs: {sum(map(len, structure))}, {how}"
-    return Induced(structure, fitted.tables, (shape, _estimated(fitted, sample, settings)))
+    return Induced(structure, fitted.model, (shape, _estimated(fitted, sample, settings)))
 
 
 def _structural_em(
@@ -47,8 +48,8 @@ def _structural_em(
     steps = settings.iterations if settings.hidden else min(_STEPS_A_ROUND, settings.iterations)
     order: Sequence[int] = ()
     for _ in range(_ROUNDS):
-        tables = estimate(sample, structure, _FILLING_PRIOR, steps, run).tables
-        scores = _scores(tally(sample.sizes, Gaps(each_row, structure).draw(tables, random)), settings)
+        tables = estimate(sample, structure, _FILLING_PRIOR, steps, run).model
+        scores = _scores(tally(sample.sizes, IncompleteSample(each_row, structure).draw(tables, random)), settings)
         found = search(scores, constraints, settings.restarts // _ROUNDS, run, order)
         if run.is_overdue or (order and found.structure == structure):
             break
@@ -68,8 +69,8 @@ def _searched(found: Found, sample: Sample, settings: NetworkSettings) -> str:
     return f"with {score} after {found.restarts} restarts{stop}"
 
 
-def _estimated(fitted: Estimate, sample: Sample, settings: NetworkSettings) -> str:
+def _estimated(fitted: Fit[Tables], sample: Sample, settings: NetworkSettings) -> str:
     kind = f"MAP with prior={settings.prior:g}" if settings.prior else "maximum likelihood"
     ending = "converged at" if fitted.has_converged else "was still climbing at"
-    em = "" if sample.is_complete else f"; EM {ending} step {fitted.steps}"
+    em = "" if sample.is_complete else f"; EM {ending} step {fitted.rounds}"
     return f"rows: {sample.weights.sum():.0f}; {kind}; log-likelihood {fitted.log_likelihood + 0:.2f}{em}"

@@ -35,7 +35,7 @@ def _fit_rows(task: RowsTask, settings: NetworkSettings, run: Run) -> Hypothesis
 
 def _fit_table(task: TabularTask, settings: NetworkSettings, run: Run) -> Hypothesis:
     classes = task.classes
-    target = Variable(classes.name, task.headers.get(classes.name, classes.name), variables.seen_values(classes))
+    target = Variable(classes.name, task.headers.get(classes.name, classes.name), classes.narrowed().values)
     columns = variables.observed(task.view, task.headers, classes, settings.bins)
     known, induced = _induce({classes: target, **columns}, TARGET, settings, run)
     facts = classifier_facts(task.defines, NetworkClassifier(known, induced.structure, induced.tables))

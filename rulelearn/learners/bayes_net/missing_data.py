@@ -29,7 +29,7 @@ class Expectation(NamedTuple):
     log_likelihood: float
 
 
-class Gaps:
+class IncompleteSample:
     """The rows of a sample, prepared for inference under any tables of one structure."""
 
     def __init__(self, sample: Sample, structure: Structure) -> None:

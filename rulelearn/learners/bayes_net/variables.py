@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from rulelearn.errors import SettingError
 from rulelearn.features.discretisation import interval_names, intervals_of, mdl_cuts, quantile_cuts
 from rulelearn.learners.bayes_net.sample import Codes, Structure, Tables
 from rulelearn.probability.network import Network, Node
-from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
+from rulelearn.tasks.attributes import Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.view import AttributeView
 from rulelearn.values import Value
 
@@ -50,8 +48,8 @@ def observed(
     """A variable for each attribute that some row has."""
     found = {}
     for label, attribute in zip(view.labels, view.attributes, strict=True):
-        name, nominal = headers.get(label, label), as_nominal(attribute)
-        if not (states := seen_values(nominal)):
+        name = headers.get(label, label)
+        if not (states := as_nominal(attribute).narrowed().values):
             continue
         if not isinstance(attribute, Numeric) or (classes is None and _are_few(states, bins)):
             found[attribute] = Variable(label, name, states)
@@ -59,11 +57,6 @@ def observed(
             cuts = quantile_cuts(attribute, bins) if classes is None else mdl_cuts(attribute, classes.codes)
             found[attribute] = intervals(label, name, cuts)
     return found
-
-
-def seen_values(attribute: Nominal) -> list[Value]:
-    """Some rows of a table, such as a fold, may lack some of its values."""
-    return [attribute.values[code] for code in np.unique(attribute.codes).tolist() if code != MISSING]
 
 
 def hidden(texts: Sequence[str], others: Sequence[Variable]) -> list[Variable]:

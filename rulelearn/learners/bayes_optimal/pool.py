@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from rulelearn.learners.bayes_optimal.contenders import Contender, ballot
+from rulelearn.learners.bayes_optimal.voters import Voter, ballot
 from rulelearn.learners.decision_list import Decision, as_statements, first_passed
 from rulelearn.learners.rules.rule_list import learn_list
 from rulelearn.learners.rules.settings import RuleSettings
@@ -22,7 +22,7 @@ _PRUNINGS = (1.0, 0.5, 2.0)
 """Taken in turn, so that the pool has both bolder and plainer lists than the search would choose."""
 
 
-def rule_pool(task: TabularTask, size: int, run: Run) -> list[Contender]:
+def rule_pool(task: TabularTask, size: int, run: Run) -> list[Voter]:
     """At most `size` lists, no two alike. The first is the one that the `rules` learner finds."""
     pool: dict[Hashable, RuleList] = {}
     for number, (rows, pruning) in enumerate(_trials(len(task.view), size, run.seed), 1):
@@ -31,7 +31,7 @@ def rule_pool(task: TabularTask, size: int, run: Run) -> list[Contender]:
         pool.setdefault(_unordered(found), found)
         if run.is_overdue:
             break
-    return [_contender(task, f"h{number}", rules) for number, rules in enumerate(pool.values(), 1)]
+    return [_voter(task, f"h{number}", rules) for number, rules in enumerate(pool.values(), 1)]
 
 
 def _trials(rows: int, size: int, seed: int) -> Iterator[tuple[RowNumbers, float]]:
@@ -58,11 +58,11 @@ def _unordered(rules: RuleList) -> Hashable:
     return tuple((label, frozenset(frozenset(conditions) for _, conditions in run)) for label, run in runs)
 
 
-def _contender(task: TabularTask, name: str, rules: RuleList) -> Contender:
+def _voter(task: TabularTask, name: str, rules: RuleList) -> Voter:
     predicate = ballot(task.defines, name)
     labels = np.array([each.label for each in rules], np.int32)[first_passed(rules, len(task.view))]
     votes = Nominal(predicate.name, task.classes.values, labels)
-    return Contender(name, as_statements(task, predicate, rules), _log_prior(task, rules), votes)
+    return Voter(name, as_statements(task, predicate, rules), _log_prior(task, rules), votes)
 
 
 def _log_prior(task: TabularTask, rules: RuleList) -> float:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from rulelearn.errors import TaskError, did_you_mean
 from rulelearn.language.printer import show
-from rulelearn.learners.bayes_optimal.contenders import ballot
+from rulelearn.learners.bayes_optimal.voters import ballot
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier
 from rulelearn.tasks.attributes import MISSING, as_nominal

@@ -9,9 +9,9 @@ import numpy as np
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Rule
-from rulelearn.learners.bayes_optimal.contenders import Contender, given_contenders
 from rulelearn.learners.bayes_optimal.pool import rule_pool
 from rulelearn.learners.bayes_optimal.posterior import Record, greatest, log_likelihood, normalised
+from rulelearn.learners.bayes_optimal.voters import Voter, given_voters
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import list_setting, models_setting, setting
 from rulelearn.models.model import SavedModel
@@ -31,7 +31,7 @@ class BayesOptimalSettings:
 
 
 @dataclass(frozen=True)
-class _Standing:
+class _Posterior:
     """What the data says of one hypothesis."""
 
     name: str
@@ -42,55 +42,53 @@ class _Standing:
 
 
 def fit_table(task: TabularTask, settings: BayesOptimalSettings, run: Run) -> Hypothesis:
-    contenders = _contenders(task, settings, run)
-    classes = _classes(task, contenders)
-    standings = _weigh(task, contenders, len(classes), settings.noise)
-    most_probable = [standings[each].name for each in greatest([each.log_posterior for each in standings])]
-    most_likely = [standings[each].name for each in greatest([each.log_likelihood for each in standings])]
+    voters = _voters(task, settings, run)
+    classes = _classes(task, voters)
+    posteriors = _weigh(task, voters, len(classes), settings.noise)
+    most_probable = [posteriors[each].name for each in greatest([each.log_posterior for each in posteriors])]
+    most_likely = [posteriors[each].name for each in greatest([each.log_likelihood for each in posteriors])]
     statements = (
-        *_posterior_facts(task, standings),
+        *_posterior_facts(task, posteriors),
         parameter_facts(task.defines, "class", classes),
-        *(statement for each in contenders for statement in each.statements),
+        *(statement for each in voters for statement in each.statements),
     )
     notes = (
         f"Each hypothesis votes with its posterior, given {len(task.view)} labelled rows and noise {settings.noise:g}.",
         f"MAP: {', '.join(map(show, most_probable))}. Maximum likelihood: {', '.join(map(show, most_likely))}.",
     )
-    ballots = AttributeView(tuple(each.votes for each in contenders), len(task.view), frozenset())
+    ballots = AttributeView(tuple(each.votes for each in voters), len(task.view), frozenset())
     return Hypothesis(statements, notes, reads=ballots)
 
 
-def _contenders(task: TabularTask, settings: BayesOptimalSettings, run: Run) -> list[Contender]:
+def _voters(task: TabularTask, settings: BayesOptimalSettings, run: Run) -> list[Voter]:
     if settings.hypotheses:
-        return given_contenders(task, settings.hypotheses, settings.priors)
+        return given_voters(task, settings.hypotheses, settings.priors)
     if settings.priors:
         raise SettingError("priors are given, but no hypotheses", hint="name their files, as in hypotheses=a.dl,b.dl")
     return rule_pool(task, settings.pool, run)
 
 
-def _classes(task: TabularTask, contenders: Sequence[Contender]) -> list[Value]:
+def _classes(task: TabularTask, voters: Sequence[Voter]) -> list[Value]:
     """The commonest comes first, since the first wins a tie."""
     sizes = np.bincount(task.classes.codes, minlength=len(task.classes.values))
     seen = [task.classes.values[label] for label in np.argsort(-sizes, kind="stable")]
-    return list(dict.fromkeys([*seen, *(value for each in contenders for value in each.classes)]))
+    return list(dict.fromkeys([*seen, *(value for each in voters for value in each.classes)]))
 
 
-def _weigh(task: TabularTask, contenders: Sequence[Contender], classes: int, noise: float) -> list[_Standing]:
-    records = [each.record(task.classes) for each in contenders]
-    priors = normalised([each.log_prior for each in contenders])
+def _weigh(task: TabularTask, voters: Sequence[Voter], classes: int, noise: float) -> list[_Posterior]:
+    records = [each.record(task.classes) for each in voters]
+    priors = normalised([each.log_prior for each in voters])
     likelihoods = [log_likelihood(each, classes, noise) for each in records]
     if max(joint := priors + likelihoods) == -math.inf:
-        wrong, name = min(
-            (r.wrong, c.name) for r, c in zip(records, contenders, strict=True) if c.log_prior > -math.inf
-        )
+        wrong, name = min((r.wrong, c.name) for r, c in zip(records, voters, strict=True) if c.log_prior > -math.inf)
         message = f"with no noise the data rules out every hypothesis: even {show(name)} gets {wrong} wrong"
         raise TaskError(message, hint="allow for some, as with noise=0.1")
-    names = [each.name for each in contenders]
-    return list(map(_Standing, names, records, priors, likelihoods, normalised(joint)))
+    names = [each.name for each in voters]
+    return list(map(_Posterior, names, records, priors, likelihoods, normalised(joint)))
 
 
-def _posterior_facts(task: TabularTask, standings: Sequence[_Standing]) -> Iterator[Rule]:
-    for each in standings:
+def _posterior_facts(task: TabularTask, posteriors: Sequence[_Posterior]) -> Iterator[Rule]:
+    for each in posteriors:
         posterior = canonical(significant(math.exp(each.log_posterior), 10))
         silent = f", {each.record.silent} without a class" if each.record.silent else ""
         comment = (

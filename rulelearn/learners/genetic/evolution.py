@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulelearn.learners.genetic.crossover import CROSSOVERS
-from rulelearn.learners.genetic.fitness import Judge
+from rulelearn.learners.genetic.fitness import FitnessEvaluator
 from rulelearn.learners.genetic.genome import MOST_RULES, BitString, Genome
 from rulelearn.learners.genetic.mutation import Mutator
 from rulelearn.learners.genetic.selection import SELECTIONS
@@ -13,7 +13,7 @@ from rulelearn.progress import status, trace
 from rulelearn.search.budget import Run
 
 
-class Champion(NamedTuple):
+class Elite(NamedTuple):
     """The fittest string so far, and the generation in which it arose."""
 
     string: BitString
@@ -22,25 +22,25 @@ class Champion(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    best: Champion
+    best: Elite
     generations: int
     reason: str
 
 
 class Evolution:
-    def __init__(self, genome: Genome, judge: Judge, settings: GeneticSettings, run: Run) -> None:
-        self._width, self._judge, self._settings, self._run = genome.width, judge, settings, run
+    def __init__(self, genome: Genome, evaluator: FitnessEvaluator, settings: GeneticSettings, run: Run) -> None:
+        self._width, self._evaluator, self._settings, self._run = genome.width, evaluator, settings, run
         self._chance = Random(run.seed)
         self._select, self._cross = SELECTIONS[settings.selection], CROSSOVERS[settings.crossover]
         self._mutator = Mutator(genome, self._chance, only_bits=settings.mutation == "bit")
 
     def evolve(self) -> Outcome:
         population = [self._mutator.random_string() for _ in range(self._settings.p)]
-        best, generation = Champion((), -1.0, 0), 0
+        best, generation = Elite((), -1.0, 0), 0
         while True:
-            fitness = self._judge.fitness(population)
+            fitness = self._evaluator.fitness(population)
             if (highest := max(fitness)) > best.fitness:
-                best = Champion(population[fitness.index(highest)], highest, generation)
+                best = Elite(population[fitness.index(highest)], highest, generation)
                 self._take_note(best)
             if reason := self._reason_to_stop(best, generation):
                 return Outcome(best, generation, reason)
@@ -60,8 +60,8 @@ class Evolution:
             members[each] = self._mutator.mutated(members[each])
         return [population[fitness.index(max(fitness))], *(member[:MOST_RULES] for member in members)]
 
-    def _take_note(self, best: Champion) -> None:
-        mistakes = self._judge.mistakes(best.string)
+    def _take_note(self, best: Elite) -> None:
+        mistakes = self._evaluator.mistakes(best.string)
         if len(mistakes):
             self._mutator.wanting = mistakes
         status.info("generation %d: fitness %.4f", best.born, best.fitness)
@@ -69,7 +69,7 @@ class Evolution:
             "generation %d: fitness %.4f, length %d, %d wrong", best.born, best.fitness, len(best.string), len(mistakes)
         )
 
-    def _reason_to_stop(self, best: Champion, generation: int) -> str:
+    def _reason_to_stop(self, best: Elite, generation: int) -> str:
         if best.fitness >= self._settings.threshold:
             return "the fitness reached the threshold"
         if generation >= self._settings.generations:

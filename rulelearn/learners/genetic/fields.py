@@ -56,12 +56,10 @@ class ValuesField(Field):
     """Only the commonest values have a bit. The others pass wherever values are excluded, as unseen ones do."""
 
     def __init__(self, nominal: Nominal) -> None:
-        counts = np.bincount(nominal.codes[nominal.codes != MISSING])
-        common = np.sort(np.argsort(-counts, kind="stable")[: min(_MOST_VALUES, np.count_nonzero(counts))])
-        self.values = [nominal.values[code] for code in common]
-        places = nominal.recoded(self.values)
-        places[(places == MISSING) & (nominal.codes != MISSING)] = len(common)
-        super().__init__(nominal, places, len(common))
+        common = nominal.narrowed(_MOST_VALUES)
+        self.values = common.values
+        common.codes[(common.codes == MISSING) & (nominal.codes != MISSING)] = len(self.values)
+        super().__init__(nominal, common.codes, len(self.values))
 
     def _around(self, place: int, chance: Random) -> int:
         return 1 << place if place < self.size else self.ones

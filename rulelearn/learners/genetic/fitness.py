@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     wrong: Bitset
 
 
-class Judge:
+class FitnessEvaluator:
     """The first rule that a row passes gives its class. The rows that pass none get the commonest among them."""
 
     def __init__(self, genome: Genome, penalty: float) -> None:

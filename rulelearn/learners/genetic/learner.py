@@ -3,7 +3,7 @@
 from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.decision_list import Decision, as_hypothesis, check_classes, tallied
 from rulelearn.learners.genetic.evolution import Evolution
-from rulelearn.learners.genetic.fitness import Judge
+from rulelearn.learners.genetic.fitness import FitnessEvaluator
 from rulelearn.learners.genetic.genome import Genome
 from rulelearn.learners.genetic.settings import GeneticSettings
 from rulelearn.plurals import counted
@@ -16,11 +16,11 @@ _MOST_CLASSES = 100
 def fit_table(task: TabularTask, settings: GeneticSettings, run: Run) -> Hypothesis:
     check_classes(task.classes, "genetic", _MOST_CLASSES)
     genome = Genome(task.view, task.classes)
-    judge = Judge(genome, settings.penalty)
-    best, generations, reason = Evolution(genome, judge, settings, run).evolve()
+    evaluator = FitnessEvaluator(genome, settings.penalty)
+    best, generations, reason = Evolution(genome, evaluator, settings, run).evolve()
     note = f"Its fitness is {best.fitness:.4f}. Evolution stopped after {counted(generations, 'generation')}: {reason}."
     decisions = [
-        Decision(genome.label(rule), tuple(genome.conditions(rule))) for rule, _, _ in judge.entries(best.string)
+        Decision(genome.label(rule), tuple(genome.conditions(rule))) for rule, _, _ in evaluator.entries(best.string)
     ]
     return as_hypothesis(task, tallied(decisions, task.classes), note)
 

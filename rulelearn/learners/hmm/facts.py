@@ -74,14 +74,9 @@ def read_model(parameters: Parameters) -> HiddenMarkovModel:
     return replace(
         model,
         coining=_distributions(coining, [states]),
-        coincidence=float(only_fact(parameters.facts("coincidence", 1)).numbers(least=0, most=1)[0]),
+        coincidence=float(parameters.facts("coincidence", 1).single().numbers(least=0, most=1)[0]),
         endings=_read_endings(parameters.facts("ending", 4, required=False), states),
     )
-
-
-def only_fact(facts: FactTable) -> FactTable:
-    facts.require_once(np.zeros(len(facts), np.intp))
-    return facts
 
 
 def _rounded(probabilities: Floats) -> list[Value]:

@@ -7,7 +7,7 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.learners.contract import Biases, Hypothesis, Learner
 from rulelearn.learners.hmm.baum_welch import baum_welch
 from rulelearn.learners.hmm.counting import count
-from rulelearn.learners.hmm.facts import MOST_STATES, check_size, model_facts, only_fact
+from rulelearn.learners.hmm.facts import MOST_STATES, check_size, model_facts
 from rulelearn.learners.hmm.model import HiddenMarkovModel
 from rulelearn.learners.hmm.sequences import Sequences, sequences_of, tagged_steps
 from rulelearn.learners.hmm.tagger import Tagger
@@ -61,7 +61,7 @@ def fit_untagged(task: RowsTask, settings: HmmSettings, run: Run) -> Hypothesis:
 
 
 def unrolled(parameters: Parameters) -> Network:
-    model, wanted = Tagger(parameters).model, only_fact(parameters.facts("unroll", 1))
+    model, wanted = Tagger(parameters).model, parameters.facts("unroll", 1).single()
     length = float(wanted.numbers(least=1, most=_MOST_UNROLLED)[0])
     if not length.is_integer():
         raise wanted.fault(0, "the number of steps is not whole")

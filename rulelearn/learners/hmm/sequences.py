@@ -35,7 +35,7 @@ def sequences_of(view: AttributeView) -> Sequences:
         message = f"{others[0].name} is empty in {empty:,} of {len(view):,} rows, which so belong to no sequence"
         raise TaskError(message, hint="give each row the name of its sequence, not only the first")
     rows = np.argsort(names, kind="stable")
-    observed = _without_unused(observed)
+    observed = observed.narrowed()
     begins = np.diff(names[rows], prepend=MISSING) != 0
     return Sequences(rows, observed, Steps(observed.codes[rows].astype(np.intp), begins))
 
@@ -51,11 +51,5 @@ def tagged_steps(task: TabularTask, reads: AttributeView, sequences: Sequences) 
     positions = np.argsort(order)[task.source.places[rows]]
     begins = (np.diff(names[order], prepend=MISSING) != 0)[positions]
     joined = (np.diff(positions, prepend=-2) == 1) & ~begins
-    states, steps = _without_unused(task.classes), Steps(sequences.steps.symbols, begins)
+    states, steps = task.classes.narrowed(), Steps(sequences.steps.symbols, begins)
     return Tagged(states.values, states.codes[rows].astype(np.intp), sequences.observed.values, steps, joined)
-
-
-def _without_unused(attribute: Nominal) -> Nominal:
-    """A fold must not learn which values the other folds have."""
-    used = [attribute.values[code] for code in np.unique(attribute.codes).tolist() if code != MISSING]
-    return Nominal(attribute.name, used, attribute.recoded(used))

@@ -72,7 +72,7 @@ class Tagger(Classifier):
         except ImpossibleStepError as error:
             first = int(np.flatnonzero(steps.begins[: error.step + 1])[-1])
             shown = sequences.words()[max(first, error.step - _CONTEXT) : error.step + 1]
-            ending = "... " * (error.step - first > _CONTEXT) + " ".join(map(_spelt, shown))
+            ending = ("... " if error.step - first > _CONTEXT else "") + " ".join(map(_spelt, shown))
             message = f"the model gives probability 0 to step {error.step - first + 1} of a sequence: {ending}"
             hint = "learn it with a smoothing above 0, or add the transition or emission that it lacks"
             raise EvaluationError(message, self._origin, hint) from None
@@ -81,7 +81,7 @@ class Tagger(Classifier):
         shown = range(max(0, step - _CONTEXT), min(len(path), step + _CONTEXT + 1))
         pairs = [f"{_spelt(words[each])}/{self._name(path[each])}" for each in shown]
         pairs[step - shown.start] = f"[{pairs[step - shown.start]}]"
-        return "... " * (shown.start > 0) + " ".join(pairs) + " ..." * (shown.stop < len(path))
+        return ("... " if shown.start else "") + " ".join(pairs) + (" ..." if shown.stop < len(path) else "")
 
     def _transition(self, path: Codes, step: int) -> str:
         tables = [each for each in self.model.chain if each is not None]

@@ -18,7 +18,7 @@ def remember(task: TabularTask | RegressionTask, settings: KnnSettings, run: Run
     check_profiles(view.attributes, answers_of(target), metric)
     knowledge, table, places = task.source
     keys = knowledge.dictionary.decode_all(rows_of(knowledge, table).keys[places])
-    book = facts.Casebook(chosen, metric, keys, view, target)
+    cases = facts.CaseBase(chosen, metric, keys, view, target)
     notes = [
         f"Nearest neighbours among {len(view)} examples, with k={chosen.k}, symbols={chosen.symbols} "
         f"and weights={chosen.weights}.",
@@ -26,7 +26,7 @@ def remember(task: TabularTask | RegressionTask, settings: KnnSettings, run: Run
         "  unit(Attribute, U): between numbers, a gap of U is a difference of 1",
         '  example(Key, Value, ..., Target): the values in the order of the weights; "" is a missing one',
     ]
-    return Hypothesis(tuple(facts.write(book, task.defines)), tuple(notes), view)
+    return Hypothesis(tuple(facts.write(cases, task.defines)), tuple(notes), view)
 
 
 KNN = Learner(

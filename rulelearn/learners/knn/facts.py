@@ -26,7 +26,7 @@ _CELLS_A_FACT = MAX_ARITY - 1
 
 
 @dataclass(frozen=True)
-class Casebook:
+class CaseBase:
     """All that a model holds."""
 
     settings: KnnSettings
@@ -59,20 +59,20 @@ class _NumberColumn(Sequence[Value]):
         return cells if isinstance(place, slice) else next(iter(cells))
 
 
-def write(book: Casebook, defines: Predicate) -> Iterator[Facts]:
-    yield parameter_facts(defines, "setting", _SAVED, [getattr(book.settings, name) for name in _SAVED])
-    labels, attributes, metric = book.examples.labels, book.examples.attributes, book.metric
+def write(cases: CaseBase, defines: Predicate) -> Iterator[Facts]:
+    yield parameter_facts(defines, "setting", _SAVED, [getattr(cases.settings, name) for name in _SAVED])
+    labels, attributes, metric = cases.examples.labels, cases.examples.attributes, cases.metric
     if labels:
         yield parameter_facts(defines, "weight", labels, list(map(canonical, metric.weights)))
     if places := [place for place, each in enumerate(attributes) if metric.measures(each)]:
         units = [canonical(metric.units[place]) for place in places]
         yield parameter_facts(defines, "unit", [labels[place] for place in places], units)
-    columns = [_cells(each) for each in (*attributes, book.target)]
+    columns = [_cells(each) for each in (*attributes, cases.target)]
     for name, part in _parts(len(columns)):
-        yield parameter_facts(defines, name, book.keys, *columns[part])
+        yield parameter_facts(defines, name, cases.keys, *columns[part])
 
 
-def read(parameters: Parameters) -> Casebook:
+def read(parameters: Parameters) -> CaseBase:
     settings, reads = _settings(parameters), parameters.reads
     weights = _by_attribute(parameters, "weight", 0, MOST_WEIGHT)
     metric = Metric(settings.distance, settings.symbols, weights, _by_attribute(parameters, "unit", SMALLEST_UNIT))
@@ -81,7 +81,7 @@ def read(parameters: Parameters) -> Casebook:
     target = Numeric("", table.numbers(last)) if settings.task == "regress" else _nominal("", table, last)
     if _EMPTY in table.columns[last]:
         raise table.fault(table.columns[last].index(_EMPTY), "the example has no class")
-    return Casebook(settings, metric, table.columns[0], AttributeView(attributes, len(table), frozenset()), target)
+    return CaseBase(settings, metric, table.columns[0], AttributeView(attributes, len(table), frozenset()), target)
 
 
 def _parts(cells: int) -> Iterator[tuple[str, slice]]:

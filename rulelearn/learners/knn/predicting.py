@@ -11,10 +11,10 @@ from rulelearn.learners.knn.memory import Memory
 from rulelearn.learners.knn.scanning import Floats
 from rulelearn.learners.knn.search import Neighbours
 from rulelearn.learners.knn.tuning import answers_of
-from rulelearn.learners.knn.voting import Poll, poll, winners
+from rulelearn.learners.knn.voting import Vote, take_vote, winners
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
-from rulelearn.tasks.attributes import Nominal, Numeric, as_nominal
+from rulelearn.tasks.attributes import Nominal, Numeric, as_nominal, value_at
 from rulelearn.tasks.view import AttributeView
 
 _MOST_NEIGHBOURS_SHOWN = 25
@@ -22,30 +22,31 @@ _MOST_CLASSES_SHOWN = 5
 
 
 def predictor(parameters: Parameters) -> Predictor:
-    book = facts.read(parameters)
-    return _Regression(book) if isinstance(book.target, Numeric) else _Classification(book)
+    cases = facts.read(parameters)
+    return _Regression(cases) if isinstance(cases.target, Numeric) else _Classification(cases)
 
 
 class _Neighbourhood(Predictor):
-    def __init__(self, book: facts.Casebook) -> None:
-        self._book, self._answers = book, answers_of(book.target)
+    def __init__(self, cases: facts.CaseBase) -> None:
+        self._cases, self._answers = cases, answers_of(cases.target)
 
     @cached_property
     def _memory(self) -> Memory:
-        return Memory(self._book.examples, self._answers, self._book.metric)
+        return Memory(self._cases.examples, self._answers, self._cases.metric)
 
-    def _polls(self, rows: AttributeView) -> Iterator[tuple[Neighbours, Poll]]:
-        k, vote = self._book.settings.k, self._book.settings.vote
-        return ((found, poll(found, self._answers, k, vote)) for found in self._memory.recall(rows, k))
+    def _votes(self, rows: AttributeView) -> Iterator[tuple[Neighbours, Vote]]:
+        k, vote = self._cases.settings.k, self._cases.settings.vote
+        return ((found, take_vote(found, self._answers, k, vote)) for found in self._memory.recall(rows, k))
 
     def explain(self, rows: AttributeView, row: int) -> list[str]:
-        [(found, result)] = self._polls(rows.take(np.array([row])))
+        [(found, result)] = self._votes(rows.take(np.array([row])))
         count, ties, distances, votes = found.rows.shape[1], int(found.ties[0]), found.distances[0], result.votes[0]
         voters = "the nearest example" if count + ties == 1 else f"the {count + ties:,} nearest examples"
         lines = [self._verdict(result.means[0], voters)]
         for example, distance, vote in zip(found.rows[0, :_MOST_NEIGHBOURS_SHOWN], distances, votes, strict=False):
-            key, answer = show(self._book.keys[example]), _cell(self._book.target, example)
-            lines.append(f"example {key}, at distance {distance:.3g}, gives {vote:.3g} to {answer}")
+            key, answer = show(self._cases.keys[example]), value_at(self._cases.target, example)
+            assert answer is not None
+            lines.append(f"example {key}, at distance {distance:.3g}, gives {vote:.3g} to {show(answer)}")
         if len(rest := votes[_MOST_NEIGHBOURS_SHOWN:]):
             lines.append(f"{len(rest):,} more, up to distance {distances[-1]:.3g}, give {rest.sum():.3g} in all")
         if ties:
@@ -62,19 +63,19 @@ class _Neighbourhood(Predictor):
 
 class _Regression(_Neighbourhood):
     def predict(self, rows: AttributeView) -> Numeric:
-        return Numeric("mean", np.concatenate([result.means[:, 0] for _, result in self._polls(rows)]))
+        return Numeric("mean", np.concatenate([result.means[:, 0] for _, result in self._votes(rows)]))
 
 
 class _Classification(_Neighbourhood, Classifier):
-    def __init__(self, book: facts.Casebook) -> None:
-        super().__init__(book)
-        self.classes = as_nominal(book.target).values
+    def __init__(self, cases: facts.CaseBase) -> None:
+        super().__init__(cases)
+        self.classes = as_nominal(cases.target).values
 
     def probabilities(self, rows: AttributeView) -> Floats:
-        return np.concatenate([result.means for _, result in self._polls(rows)])
+        return np.concatenate([result.means for _, result in self._votes(rows)])
 
     def predict(self, rows: AttributeView) -> Nominal:
-        codes = [winners(result.means, found, self._answers) for found, result in self._polls(rows)]
+        codes = [winners(result.means, found, self._answers) for found, result in self._votes(rows)]
         return Nominal("class", self.classes, np.concatenate(codes).astype(np.int32))
 
     def _verdict(self, means: Floats, voters: str) -> str:
@@ -88,8 +89,3 @@ class _Classification(_Neighbourhood, Classifier):
         order = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts)]
         shown = [f"{amounts[each]:{form}} for {show(self.classes[each])}" for each in order[:_MOST_CLASSES_SHOWN]]
         return ", ".join(shown) + (", ..." if len(order) > len(shown) else "")
-
-
-def _cell(target: Nominal | Numeric, row: int) -> str:
-    cell = as_nominal(target.take(np.array([row])))
-    return show(cell.values[cell.codes[0]])

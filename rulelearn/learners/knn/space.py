@@ -37,14 +37,14 @@ class Metric(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Ruler:
+class _NumericAxis:
     """A number on one axis. A missing one lies at the median."""
 
     median: float
     factor: float
 
     @classmethod
-    def fit(cls, numbers: Floats, factor: float) -> "_Ruler":
+    def fit(cls, numbers: Floats, factor: float) -> "_NumericAxis":
         known = numbers[~np.isnan(numbers)]
         median = np.quantile(known, 0.5, method="lower") if len(known) else 0.0
         mantissa, exponent = np.frexp(factor if len(known) else 0.0)
@@ -59,7 +59,7 @@ class _Ruler:
 
 
 @dataclass(frozen=True)
-class _Lookup:
+class _NominalAxes:
     """A symbol by a table, which has a row for each value, then one for unseen values and one for a missing one."""
 
     values: Sequence[Value]
@@ -75,20 +75,20 @@ class _Lookup:
 class Space:
     def __init__(self, examples: Sequence[Attribute], answers: Answers, metric: Metric) -> None:
         squared = metric.distance == "euclidean"
-        measured: dict[int, _Ruler | _Lookup] = {}
-        coded: dict[int, _Lookup] = {}
+        measured: dict[int, _NumericAxis | _NominalAxes] = {}
+        coded: dict[int, _NominalAxes] = {}
         check_profiles(examples, answers, metric)
         for place in np.flatnonzero(metric.weights).tolist():
             attribute, stretch = examples[place], metric.weights[place] ** (0.5 if squared else 1)
             if isinstance(attribute, Numeric) and metric.measures(attribute):
-                measured[place] = _Ruler.fit(attribute.numbers, stretch / metric.units[place])
+                measured[place] = _NumericAxis.fit(attribute.numbers, stretch / metric.units[place])
             elif metric.symbols == "value_difference":
                 measured[place] = _profiles(attribute, answers, stretch)
             else:
                 values = _as_symbols(attribute).values
-                coded[place] = _Lookup(values, np.arange(len(values) + 2.0)[:, None])
+                coded[place] = _NominalAxes(values, np.arange(len(values) + 2.0)[:, None])
         self._axes = measured | coded
-        numeric = sum(each.table.shape[1] if isinstance(each, _Lookup) else 1 for each in measured.values())
+        numeric = sum(each.table.shape[1] if isinstance(each, _NominalAxes) else 1 for each in measured.values())
         self._padding = -numeric % AXES_AT_ONCE if self._axes else AXES_AT_ONCE
         self.width = self._padding + numeric + len(coded)
         self.geometry = Geometry(np.array([metric.weights[place] for place in coded], np.float64), squared)
@@ -103,7 +103,7 @@ def _as_symbols(attribute: Attribute) -> Nominal:
     return as_nominal(Numeric(attribute.name, attribute.numbers) if isinstance(attribute, Numeric) else attribute)
 
 
-def _profiles(attribute: Attribute, answers: Answers, stretch: float) -> _Lookup:
+def _profiles(attribute: Attribute, answers: Answers, stretch: float) -> _NominalAxes:
     """Stanfill and Waltz's value difference: a value lies at the shares of the classes among its examples.
 
     For a quantity it lies at their mean, as a share of the range. An unseen value lies where all examples do.
@@ -115,7 +115,7 @@ def _profiles(attribute: Attribute, answers: Answers, stretch: float) -> _Lookup
     codes = nominal.codes.astype(np.intp) % count
     sums = np.bincount(codes * answers.width + answers.columns, amounts, count * answers.width).reshape(count, -1)
     sizes = np.bincount(codes, minlength=count)[:, None]
-    return _Lookup(nominal.values, stretch * np.where(sizes, sums / sizes.clip(1), sums.sum(axis=0) / len(codes)))
+    return _NominalAxes(nominal.values, stretch * np.where(sizes, sums / sizes.clip(1), sums.sum(axis=0) / len(codes)))
 
 
 def profiles_fit(attributes: int, answers: Answers) -> bool:

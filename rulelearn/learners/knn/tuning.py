@@ -13,7 +13,7 @@ from rulelearn.learners.knn.memory import Memory
 from rulelearn.learners.knn.scanning import Integers
 from rulelearn.learners.knn.search import Answers, Neighbours
 from rulelearn.learners.knn.space import DISTANCES, SYMBOLS, Metric, profiles_fit
-from rulelearn.learners.knn.voting import VOTES, poll, winners
+from rulelearn.learners.knn.voting import VOTES, take_vote, winners
 from rulelearn.learners.knn.weighting import WEIGHTS, unit, weights
 from rulelearn.learners.settings import setting
 from rulelearn.search.budget import Run
@@ -90,7 +90,7 @@ def _folds(size: int, seed: int) -> Iterator[tuple[Integers, Integers]]:
 
 def _loss(found: Neighbours, known: Answers, truth: Answers, k: int, vote: str) -> float:
     """The squared error of the number or of the classes' shares, and 1 for each wrong class."""
-    means = poll(found, known, k, vote).means
+    means = take_vote(found, known, k, vote).means
     wrong = np.count_nonzero(winners(means, found, known) != truth.columns)
     means[np.arange(len(means)), truth.columns] -= truth.amounts
     return float(wrong + np.square(means).sum())

@@ -10,7 +10,7 @@ from rulelearn.learners.knn.search import Answers, Neighbours
 VOTES = ("majority", "inverse", "linear", "exponential")
 
 
-class Poll(NamedTuple):
+class Vote(NamedTuple):
     votes: Floats
     """Of each neighbour of each query."""
     tied_votes: Floats
@@ -19,7 +19,7 @@ class Poll(NamedTuple):
     """For each query, the share of the votes that each class has, or the one mean of the numbers."""
 
 
-def poll(neighbours: Neighbours, answers: Answers, k: int, vote: str) -> Poll:
+def take_vote(neighbours: Neighbours, answers: Answers, k: int, vote: str) -> Vote:
     """The k nearest vote, and so does every example as near as the kth. More than k may have been found."""
     distances = neighbours.distances
     last = distances[:, :k][:, -1:]
@@ -29,7 +29,7 @@ def poll(neighbours: Neighbours, answers: Answers, k: int, vote: str) -> Poll:
     amounts = votes * answers.amounts[neighbours.rows]
     sums = np.bincount(cells.ravel(), amounts.ravel(), neighbours.tallies.size).reshape(neighbours.tallies.shape)
     totals = votes.sum(axis=1) + tied_votes * neighbours.ties
-    return Poll(votes, tied_votes, (sums + tied_votes[:, None] * neighbours.tallies) / totals[:, None])
+    return Vote(votes, tied_votes, (sums + tied_votes[:, None] * neighbours.tallies) / totals[:, None])
 
 
 def winners(shares: Floats, neighbours: Neighbours, answers: Answers) -> Integers:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.errors import LimitError
-from rulelearn.features.encoding import Matrix
+from rulelearn.features.encoding import Matrix, moments
 from rulelearn.learners.linear.factorisation import Solution, Triangle
-from rulelearn.learners.linear.terms import Slope, Term, moments, spans, terms_of
+from rulelearn.learners.linear.terms import Slope, Term, spans, terms_of
 from rulelearn.tasks.regression import RegressionTask
 
 MOST_COEFFICIENTS = 2000

@@ -13,7 +13,7 @@ from rulelearn.tasks.attributes import Condition
 def summary(equation: Equation, rows: int, ridge: float) -> Iterator[str]:
     method = f"Ridge regression (ridge={ridge:g})" if ridge else "Least squares"
     fit = "The target never varies" if equation.r_squared is None else f"R squared {equation.r_squared:.6f}"
-    yield f"{method} on {rows} row{'s' * (rows != 1)}. {fit}."
+    yield f"{method} on {rows} {'row' if rows == 1 else 'rows'}. {fit}."
     if equation.deviation is not None:
         yield f"Residual standard deviation {equation.deviation:.7g}, degrees of freedom {equation.freedom}."
     elif ridge:
@@ -21,7 +21,7 @@ def summary(equation: Equation, rows: int, ridge: float) -> Iterator[str]:
     else:
         yield "There are as many coefficients as rows, so there are no standard errors."
     yield ""
-    table = [("", "coefficient", "standard error" * (equation.deviation is not None)), *_rows(equation)]
+    table = [("", "coefficient", "" if equation.deviation is None else "standard error"), *_rows(equation)]
     names, values, errors = (max(map(len, column)) for column in zip(*table, strict=True))
     yield from (f"{name:<{names}}  {value:>{values}}  {error:>{errors}}" for name, value, error in table)
     if any(each.is_collinear for _, estimates in equation.terms for each in estimates):

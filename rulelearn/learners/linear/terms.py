@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.features.encoding import MOST_VALUES, Matrix
+from rulelearn.features.encoding import MOST_VALUES, Matrix, moments
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric
 from rulelearn.tasks.view import AttributeView
 
@@ -62,13 +62,6 @@ def spans(terms: list[Term]) -> list[slice]:
     """The columns of each term. Column 0 is the intercept's."""
     ends = (1 + np.cumsum([each.width for each in terms])).tolist()
     return [slice(end - each.width, end) for each, end in zip(terms, ends, strict=True)]
-
-
-def moments(numbers: Matrix) -> tuple[float, float]:
-    """The mean and the standard deviation, found so that no square overflows."""
-    size = float(np.abs(numbers).max()) or 1.0
-    shares = numbers / size
-    return float(shares.mean() * size), float(shares.std() * size)
 
 
 def _term(label: str, attribute: Attribute, has_baseline: bool) -> Term | None:

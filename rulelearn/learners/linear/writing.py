@@ -75,7 +75,7 @@ class _Writer:
         amounts = [0.0] * term.first + [each.value for each in estimates]
         for level, amount in zip(term.levels, amounts, strict=True):
             if level:
-                body = [self._row] * level.is_negated + literals([level])
+                body = [self._row, *literals([level])] if level.is_negated else literals([level])
                 yield Rule(Atom(helper, (ROW, rounded(amount))), tuple(body))
         if None in term.levels:
             rare = amounts[term.levels.index(None)]

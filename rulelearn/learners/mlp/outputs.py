@@ -53,7 +53,7 @@ def output_for(target: Nominal | Numeric) -> Output:
         is_constant = target.numbers.min() == target.numbers.max()
         mean, deviation = (target.numbers[0], 0) if is_constant else (target.numbers.mean(), target.numbers.std())
         return Quantity(target.name, float(mean), float(deviation))
-    return Classes(target.name, [target.values[code] for code in np.unique(target.codes).tolist()])
+    return Classes(target.name, target.narrowed().values)
 
 
 def wanted_values(output: Output, target: Nominal | Numeric) -> Array:

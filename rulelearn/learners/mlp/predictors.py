@@ -17,7 +17,7 @@ from rulelearn.learners.mlp.outputs import Classes, Quantity
 from rulelearn.learners.mlp.saving import read_network
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
-from rulelearn.tasks.attributes import MISSING, Attribute, Numeric, as_nominal
+from rulelearn.tasks.attributes import Attribute, Numeric, value_at
 from rulelearn.tasks.view import AttributeView
 
 _MOST_REASONS = 10
@@ -60,7 +60,7 @@ class _HeadPredictor(Predictor):
             f"{_described(self._encoding.attributes[each].label, attributes[each])}: {effects[each]:+.3g}"
             for each in order[:_MOST_REASONS]
         ]
-        rest = [f"and {len(order) - _MOST_REASONS} more with less effect"] * (len(order) > _MOST_REASONS)
+        rest = [f"and {len(order) - _MOST_REASONS} more with less effect"] if len(order) > _MOST_REASONS else []
         return [*(verdict if reasons else verdict[:1]), *reasons, *rest, *self._hidden_values(inputs)]
 
     @abstractmethod
@@ -136,6 +136,5 @@ class NetworkRegressor(_HeadPredictor):
 
 
 def _described(label: str, one: Attribute) -> str:
-    nominal = as_nominal(one)
-    code = int(nominal.codes[0])
-    return f"{label} is missing" if code == MISSING else f"{label} = {show(nominal.values[code])}"
+    value = value_at(one, 0)
+    return f"{label} is missing" if value is None else f"{label} = {show(value)}"

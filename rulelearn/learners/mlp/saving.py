@@ -72,12 +72,9 @@ def _rounded(numbers: Array) -> list[Value]:
 
 def read_network(parameters: Parameters, inputs: Sequence[str]) -> tuple[Network, list[Output]]:
     """A weight that is not given is 0."""
-    kinds = parameters.facts("units", 2)
-    kinds.require_once(np.zeros(len(kinds), np.intp))
-    activation, loss = (
-        ACTIVATIONS[kinds.codes(0, ACTIVATIONS, "activation")[0]],
-        LOSSES[kinds.codes(1, LOSSES, "loss")[0]],
-    )
+    kinds = parameters.facts("units", 2).single()
+    activation = ACTIVATIONS[kinds.codes(0, ACTIVATIONS, "activation")[0]]
+    loss = LOSSES[kinds.codes(1, LOSSES, "loss")[0]]
     named = _read_outputs(parameters)
     outputs = [each.output for each in named]
     all_biases = parameters.facts("bias", 3)
@@ -104,16 +101,14 @@ def _read_outputs(parameters: Parameters) -> list[_Named]:
     names = classes.distinct(1)
     others = parameters.facts("otherwise", 2, required=False).split(0, names, "target")
     found = list(map(_read_classes, classes.split(1, names, "target"), others))
-    numbers.require_once(numbers.codes(1, numbers.distinct(1), "target"))
     scales = zip(numbers.numbers(2).tolist(), numbers.numbers(3, least=0).tolist(), strict=True)
-    for unit, name, scale in zip(numbers.columns[0], numbers.columns[1], scales, strict=True):
+    for unit, name, scale in zip(numbers.columns[0], numbers.keys(1), scales, strict=True):
         found.append(_Named(Quantity(str(name), *scale), [unit]))
     return found
 
 
 def _read_classes(units: FactTable, otherwise: FactTable) -> _Named:
-    units.require_once(units.codes(2, units.distinct(2), "class"))
-    output = Classes(str(units.columns[1][0]), [*otherwise.columns[1], *units.columns[2]])
+    output = Classes(str(units.columns[1][0]), [*otherwise.columns[1], *units.keys(2)])
     if output.width != len(units) or len(set(output.values)) != len(output.values):
         message = f"the classes of {show(output.name)} do not match its units"
         raise units.fault(0, message, "two classes have one unit and an otherwise fact; more have a unit each")

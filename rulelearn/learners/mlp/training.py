@@ -109,8 +109,8 @@ def _mean_error(network: Network, examples: Examples, rows: RowNumbers) -> float
 
 def _divergence(epoch: int, settings: MlpSettings) -> TaskError:
     remedies = [f"take smaller steps, as with --set rate={min(settings.rate / 10, 0.01):g}"]
-    remedies += ["standardise the inputs with --set scale=standard"] * (settings.scale == "none")
-    remedies += ["use --set optimiser=adam"] * (settings.optimiser == "sgd")
+    remedies += ["standardise the inputs with --set scale=standard"] if settings.scale == "none" else []
+    remedies += ["use --set optimiser=adam"] if settings.optimiser == "sgd" else []
     return TaskError(
         f"training diverged: by epoch {epoch} the error had grown, not fallen", hint=", or ".join(remedies)
     )

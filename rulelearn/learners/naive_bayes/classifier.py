@@ -9,7 +9,7 @@ from rulelearn.language.printer import show
 from rulelearn.learners.naive_bayes.likelihoods import read_likelihoods
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier
-from rulelearn.tasks.attributes import MISSING, Nominal, Numeric, as_nominal
+from rulelearn.tasks.attributes import Nominal, Numeric, value_at
 from rulelearn.tasks.view import AttributeView
 
 _CELLS_AT_ONCE = 2**22
@@ -19,8 +19,7 @@ _OVERWHELMING = np.log(1e6)
 class NaiveBayes(Classifier):
     def __init__(self, parameters: Parameters) -> None:
         priors = parameters.facts("prior", 2)
-        self.classes = priors.distinct(0)
-        priors.require_once(priors.codes(0, self.classes, "class"))
+        self.classes = priors.keys(0)
         if not (shares := priors.numbers(least=0, most=1)).any():
             raise priors.fault(0, "the prior is 0, as is every other")
         with np.errstate(divide="ignore"):
@@ -65,12 +64,12 @@ class NaiveBayes(Classifier):
         labels = one.labels
         for place, likelihood in self._likelihoods.items():
             cell = one.attributes[place]
-            nominal, label = as_nominal(cell), labels[place]
-            if nominal.codes[0] == MISSING:
+            value, label = value_at(cell, 0), labels[place]
+            if value is None:
                 is_word = isinstance(cell, Numeric) and not cell.is_missing[0]
                 yield -np.inf, f"{label} is {'a word' if is_word else 'missing'}, and is left out"
                 continue
-            test = f"{label} = {show(nominal.values[nominal.codes[0]])}"
+            test = f"{label} = {show(value)}"
             if (remark := likelihood.remark(cell)) is None:
                 yield -np.inf, f"{test} was never seen, and is left out"
             else:

@@ -15,7 +15,7 @@ from rulelearn.errors import LimitError
 from rulelearn.features.discretisation import Numbers, interval_names, intervals_of, mdl_cuts
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import setting
-from rulelearn.models.parameters import parameter_facts
+from rulelearn.models.parameters import facts_by_name
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.tabular import TabularTask
@@ -46,7 +46,7 @@ class NaiveBayesSettings:
 
 
 def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypothesis:
-    classes = _occurring(task.classes)
+    classes = task.classes.narrowed()
     priors = np.bincount(classes.codes) / len(task.view)
     facts: defaultdict[str, list[tuple[Value, ...]]] = defaultdict(list)
     facts["prior"] += zip(classes.values, map(_rounded, priors.tolist()), strict=True)
@@ -59,7 +59,7 @@ def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypot
             facts[name].append((label, *arguments))
         _check_size(sum(map(len, facts.values())), classes)
     names = [name for name in _LEGEND if name in facts]
-    statements = (parameter_facts(task.defines, name, *zip(*facts[name], strict=True)) for name in names)
+    statements = facts_by_name(task.defines, {name: facts[name] for name in names})
     notes = [
         f"Naive Bayes from {len(task.view)} rows: the largest product of a prior and its likelihoods wins.",
         *(f"  {_LEGEND[name]}" for name in names),
@@ -69,14 +69,14 @@ def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypot
 
 
 def _left_out(labels: Sequence[str]) -> list[str]:
-    more = f" and {len(labels) - _MOST_LISTED:,} more" * (len(labels) > _MOST_LISTED)
+    more = f" and {len(labels) - _MOST_LISTED:,} more" if len(labels) > _MOST_LISTED else ""
     note = f"Left out, as they do not tell the classes apart: {', '.join(labels[:_MOST_LISTED])}{more}"
     return textwrap.wrap(note, _NOTE_WIDTH, subsequent_indent="  ", break_long_words=False) if labels else []
 
 
 def _likelihoods(attribute: Attribute, classes: Nominal, settings: NaiveBayesSettings) -> Iterator[Fact]:
     if not isinstance(attribute, Numeric):
-        yield from _m_estimates(_occurring(as_nominal(attribute)), classes, settings)
+        yield from _m_estimates(as_nominal(attribute).narrowed(), classes, settings)
     elif settings.numeric == "gaussian":
         yield from _gaussians(attribute.numbers, classes)
     elif cuts := mdl_cuts(attribute, classes.codes):
@@ -118,13 +118,6 @@ def _gaussians(numbers: Numbers, classes: Nominal) -> Iterator[Fact]:
     for name, mean, deviation in zip(classes.values, means * scale, deviations * scale, strict=True):
         decimals = _DIGITS - math.ceil(math.log10(deviation))
         yield "gaussian", (name, canonical(round(float(mean), decimals)), _rounded(deviation))
-
-
-def _occurring(attribute: Nominal) -> Nominal:
-    """Without the values that only other rows of the table have."""
-    counts = np.bincount(attribute.codes[attribute.codes != MISSING])
-    values: Sequence[Value] = [attribute.values[place] for place in np.flatnonzero(counts).tolist()]
-    return Nominal(attribute.name, values, attribute.recoded(values))
 
 
 def _check_size(parameters: int, classes: Nominal) -> None:

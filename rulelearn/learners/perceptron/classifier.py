@@ -9,7 +9,7 @@ from rulelearn.features.encoding import Encoding, Matrix
 from rulelearn.language.printer import show
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier
-from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
+from rulelearn.tasks.attributes import Nominal, value_at
 from rulelearn.tasks.view import AttributeView
 
 _LARGEST_SCORE = 1e290
@@ -25,8 +25,7 @@ class Perceptron(Classifier):
     def __init__(self, parameters: Parameters) -> None:
         self._encoding = Encoding.read(parameters)
         biases, weights = parameters.facts("bias", 2), parameters.facts("weight", 3, required=False)
-        self.classes = biases.distinct(0)
-        biases.require_once(biases.codes(0, self.classes, "class"))
+        self.classes = biases.keys(0)
         places = weights.codes(0, self.classes, "class"), weights.codes(1, self._encoding.labels, "input")
         weights.require_once(*places)
         self._weights = np.zeros((len(self.classes), self._encoding.width + 1))
@@ -63,11 +62,11 @@ class Perceptron(Classifier):
         encoding = self._encoding
         row = encoding.matrix(one)[0]
         for inputs, cell, span in zip(encoding.attributes, encoding.reads(one).attributes, encoding.spans, strict=True):
-            part, nominal = float((row[span] * weights[span]).sum()) + 0.0, as_nominal(cell)
-            if nominal.codes[0] == MISSING:
+            part, value = float((row[span] * weights[span]).sum()) + 0.0, value_at(cell, 0)
+            if value is None:
                 yield part, f"{inputs.label} is missing: {part:+.4g}"
                 continue
-            test = f"{inputs.label} = {show(nominal.values[nominal.codes[0]])}"
+            test = f"{inputs.label} = {show(value)}"
             if inputs.mean is not None:
                 yield part, f"{test}: {part:+.4g} (input {row[span.start]:.4g}, weight {weights[span.start]:.4g})"
             else:
@@ -75,8 +74,7 @@ class Perceptron(Classifier):
 
 
 def _temperature(parameters: Parameters) -> float:
-    facts = parameters.facts("temperature", 1)
-    facts.require_once(np.zeros(len(facts), np.intp))
+    facts = parameters.facts("temperature", 1).single()
     if (temperature := float(facts.numbers()[0])) <= 0:
         raise facts.fault(0, "the temperature must be above 0")
     return temperature

@@ -12,7 +12,7 @@ from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.perceptron.classifier import scores
 from rulelearn.learners.perceptron.training import PerceptronSettings, Training, train
-from rulelearn.models.parameters import parameter_facts
+from rulelearn.models.parameters import facts_by_name, parameter_facts
 from rulelearn.plurals import counted
 from rulelearn.search.budget import Run
 from rulelearn.tasks.tabular import TabularTask
@@ -33,8 +33,8 @@ _LEGEND = (
 def fit(task: TabularTask, settings: PerceptronSettings, run: Run) -> Hypothesis:
     if not settings.shuffle:  # the textbook's trace, row by row down the file
         task = task.take(np.argsort(task.source.places))
-    classes = [task.classes.values[code] for code in np.unique(task.classes.codes).tolist()]
-    labels = task.classes.recoded(classes)
+    seen = task.classes.narrowed()
+    classes, labels = seen.values, seen.codes
     encoding = Encoding.fit(task.view if len(classes) > 1 else task.view.only(()), standardise=settings.scale != "none")
     _check_size(len(labels), encoding.width, len(classes))
     inputs = encoding.matrix(task.view)
@@ -97,19 +97,18 @@ def _weight_facts(defines: Predicate, classes: Sequence[Value], inputs: list[str
         for label, weight in zip(inputs, row, strict=True)
         if weight
     ]
-    if stated:
-        yield parameter_facts(defines, "weight", *zip(*stated, strict=True))
+    yield from facts_by_name(defines, {"weight": stated})
 
 
 def _temperature(found: Matrix, labels: NDArray[np.int32]) -> Value:
-    """The one that best fits the classes. Some doubt is spread over all, or a perfect fit would drive it to 0."""
+    """The one that best fits the classes. The labels are smoothed, or a perfect fit would drive it to 0."""
     stride = found.size // _CALIBRATION_CELLS + 1
     found, labels = found[::stride], labels[::stride]
-    doubt = 2 / (len(labels) + 2)
+    smoothing = 2 / (len(labels) + 2)
 
     def likelihood(temperature: float) -> float:
         logs = log_softmax(found / temperature)
-        return float((1 - doubt) * logs[np.arange(len(labels)), labels].mean() + doubt * logs.mean())
+        return float((1 - smoothing) * logs[np.arange(len(labels)), labels].mean() + smoothing * logs.mean())
 
     spread = float(np.ptp(found, axis=1).mean()) or 1.0
     return canonical(significant(max((spread * 2 ** (half / 2) for half in range(8, -21, -1)), key=likelihood), 2))

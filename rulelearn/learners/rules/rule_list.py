@@ -1,6 +1,9 @@
 """A rule list for any number of classes: cover each in turn, and leave the last to a default."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.language.printer import show
@@ -19,23 +22,23 @@ from rulelearn.tasks.tabular import TabularTask
 
 
 def fit_table(task: TabularTask, settings: RuleSettings, run: Run) -> Hypothesis:
-    decisions = learn_list(task, balanced(task.classes, settings.balance), settings, run)
+    decisions = learn_list(task, np.ones(len(task.view)), settings, run)
     return as_hypothesis(task, tallied(decisions, task.classes))
 
 
 def learn_list(task: TabularTask, row_weights: Floats, settings: RuleSettings, run: Run) -> list[Decision]:
     """Every row must weigh more than 0."""
     check_classes(task.classes, "a rule list")
-    classes, weights, left = task.classes, Weights(row_weights), pack(row_weights > 0)
+    classes, left = task.classes, pack(np.ones(len(task.view), bool))
+    sizes = np.bincount(classes.codes, row_weights)
+    weights = Weights(row_weights * class_weights(sizes, settings.balance)[classes.codes])
     refinements = Refinements(task.view.attributes, weights, settings.negation)
-    search = RuleSearch(
-        refinements, Pruner(refinements.choices, weights.total, settings.pruning), settings.of_search, run
-    )
+    pruner = Pruner(refinements.choices, weights.total, settings.pruning)
+    search = RuleSearch(refinements, pruner, settings.of_search, run)
 
     def examples_of(label: int) -> ClassExamples:
         return ClassExamples.of(classes.codes == label, weights, left, settings.min_coverage)
 
-    sizes = np.bincount(classes.codes, row_weights if not settings.balance else None)
     order = [int(label) for label in np.argsort(sizes, kind="stable") if sizes[label]]
     if len(order) > 2:
         trace.info("ordering the classes by their first rules")
@@ -51,14 +54,14 @@ def learn_list(task: TabularTask, row_weights: Floats, settings: RuleSettings, r
     return with_default(decisions, _heaviest(classes, weights, left, order[-1]))
 
 
-def balanced(classes: Nominal, balance: float) -> Floats:
-    """A weight for each row. They add up to Kish's effective sample size, so that weighting invents no evidence.
+def class_weights(sizes: NDArray[np.number], balance: float) -> Floats:
+    """What a row of each class weighs. All add up to Kish's effective sample size, so as to invent no evidence.
 
-    >>> balanced(Nominal("y", "ab", np.array([0, 1, 1, 1])), 1).round(6).tolist()
-    [1.5, 0.5, 0.5, 0.5]
+    >>> class_weights(np.array([10, 30]), 1).round(6).tolist()
+    [1.5, 0.5]
     """
-    weights = np.bincount(classes.codes)[classes.codes] ** -float(balance)
-    return np.asarray(weights * (weights.sum() / np.square(weights).sum()))
+    weights = np.where(sizes, sizes, 1) ** -float(balance)
+    return np.asarray(weights * (math.fsum(sizes * weights) / math.fsum(sizes * weights * weights)))
 
 
 def _separability(examples: ClassExamples, search: RuleSearch) -> float:

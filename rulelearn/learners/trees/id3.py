@@ -13,7 +13,7 @@ from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import tree_hypothesis
 from rulelearn.learners.trees.nodes import Branch, Node, leaf_for, passes
 from rulelearn.learners.trees.settings import Id3Settings
-from rulelearn.learners.trees.splits import Demands, SortedRows, class_labels
+from rulelearn.learners.trees.splits import SortedRows, SplitCriteria, class_labels
 from rulelearn.learners.trees.sweeps import Labels
 from rulelearn.progress import trace
 from rulelearn.search.budget import Run
@@ -102,6 +102,6 @@ def _partition(attribute: Attribute, rows: RowNumbers, labels: Labels) -> Partit
 def _sides_of_best_threshold(attribute: Attribute, known: RowNumbers, labels: Labels) -> list[Condition]:
     if len(known):
         rows = SortedRows([attribute], labels, 0, known)
-        if split := rows.best_split(rows.everything, Demands(min_gain=_ANY_GAIN)):
+        if split := rows.best_split(rows.everything, SplitCriteria(min_gain=_ANY_GAIN)):
             return [split.condition._replace(operator=operator) for operator in ("<=", ">")]
     return [Condition(attribute, "known")]

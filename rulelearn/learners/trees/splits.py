@@ -32,7 +32,7 @@ class Split(NamedTuple):
     """Whether those pass the condition, or all the others do."""
 
 
-class Demands(NamedTuple):
+class SplitCriteria(NamedTuple):
     """What a test must achieve. `charge` is the share that it pays of the bits which name it."""
 
     min_leaf: int = 1
@@ -67,9 +67,9 @@ class SortedRows:
         self._gains, self._parts = np.empty(len(attributes)), np.empty((len(attributes), 2), np.int64)
         self._is_inside, self._spare = np.empty(size, np.uint8), np.empty(size, np.int64)
 
-    def best_split(self, span: Span, demands: Demands) -> Split | None:
+    def best_split(self, span: Span, criteria: SplitCriteria) -> Split | None:
         size, gains, parts, bits = span.end - span.start, self._gains, self._parts, self._bits
-        least, least_by_threshold, min_gain, charge, by_ratio = demands
+        least, least_by_threshold, min_gain, charge, by_ratio = criteria
         sweeps.best_tests.sized(size * len(gains))(
             self._lines, self._is_numeric, self._labels, bits, *span, least, least_by_threshold, charge, gains, parts
         )

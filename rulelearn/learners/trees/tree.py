@@ -11,7 +11,7 @@ from rulelearn.learners.trees.hypothesis import tree_hypothesis
 from rulelearn.learners.trees.nodes import Branch, Node, leaf_for
 from rulelearn.learners.trees.pruning import hold_out, prune_on_rows, prune_pessimistically
 from rulelearn.learners.trees.settings import TreeSettings
-from rulelearn.learners.trees.splits import Demands, SortedRows, class_labels
+from rulelearn.learners.trees.splits import SortedRows, SplitCriteria, class_labels
 from rulelearn.progress import trace
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import RowNumbers
@@ -47,7 +47,7 @@ def grow(task: TabularTask, chosen: RowNumbers | None, settings: TreeSettings, r
         node, span, depth = waiting.popleft()
         if not node.wrong or depth == settings.max_depth or node.size < 2 * settings.min_leaf:
             continue
-        split = rows.best_split(span, _demands(settings, node.size // classes))
+        split = rows.best_split(span, _criteria(settings, node.size // classes))
         if split is None:
             continue
         if trace.isEnabledFor(logging.INFO):
@@ -61,7 +61,7 @@ def grow(task: TabularTask, chosen: RowNumbers | None, settings: TreeSettings, r
     return root
 
 
-def _demands(settings: TreeSettings, rows_a_class: int) -> Demands:
+def _criteria(settings: TreeSettings, rows_a_class: int) -> SplitCriteria:
     """As in C4.5, a threshold may not shave a few extreme rows off a large node."""
     by_threshold = max(settings.min_leaf, min(int(_SHARE_BY_THRESHOLD * rows_a_class), _ENOUGH_BY_THRESHOLD))
-    return Demands(settings.min_leaf, by_threshold, settings.min_gain, 1.0, settings.criterion == "gain_ratio")
+    return SplitCriteria(settings.min_leaf, by_threshold, settings.min_gain, 1.0, settings.criterion == "gain_ratio")

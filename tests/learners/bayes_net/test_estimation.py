@@ -3,8 +3,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from rulelearn.learners.bayes_net.estimation import climb, estimate
-from rulelearn.learners.bayes_net.missing_data import Gaps
+from rulelearn.learners.bayes_net.estimation import estimate, improvements
+from rulelearn.learners.bayes_net.missing_data import IncompleteSample
 from rulelearn.learners.bayes_net.sample import tally
 from rulelearn.search.budget import Run
 from tests.learners.bayes_net.generated import draw, random_network
@@ -14,11 +14,13 @@ from tests.learners.bayes_net.generated import draw, random_network
 @pytest.mark.parametrize("seed", range(3))
 def test_no_step_of_em_is_downhill_and_every_row_counts(seed, prior):
     sizes, structure, tables = random_network(seed)
-    gaps = Gaps(tally(sizes, draw(structure, tables, 100, seed, missing=0.4)), structure)
-    steps = list(islice(climb(gaps, [np.full(each.shape, 1 / each.shape[-1]) for each in tables], prior), 20))
+    incomplete = IncompleteSample(tally(sizes, draw(structure, tables, 100, seed, missing=0.4)), structure)
+    steps = list(
+        islice(improvements(incomplete, [np.full(each.shape, 1 / each.shape[-1]) for each in tables], prior, 1), 20)
+    )
     assert np.diff([step.objective for step in steps]).min() > -1e-9
     assert steps[-1].objective > steps[0].objective
-    assert [count.sum() for count in gaps.expect(steps[-1].tables).counts] == pytest.approx([100] * 5)
+    assert [count.sum() for count in incomplete.expect(steps[-1].model).counts] == pytest.approx([100] * 5)
 
 
 def test_a_hidden_cause_is_recovered():
@@ -29,5 +31,5 @@ def test_a_hidden_cause_is_recovered():
     sample = tally((2,) * 5, codes)
     found = estimate(sample, structure, 0, 200, Run())
     assert found.has_converged
-    assert found.log_likelihood >= Gaps(sample, structure).expect(tables).log_likelihood
-    assert sorted(found.tables[0]) == pytest.approx([0.3, 0.7], abs=0.03)
+    assert found.log_likelihood >= IncompleteSample(sample, structure).expect(tables).log_likelihood
+    assert sorted(found.model[0]) == pytest.approx([0.3, 0.7], abs=0.03)

@@ -5,7 +5,7 @@ import pytest
 
 from rulelearn.errors import LimitError
 from rulelearn.learners.bayes_net import missing_data as gaps
-from rulelearn.learners.bayes_net.missing_data import Gaps
+from rulelearn.learners.bayes_net.missing_data import IncompleteSample
 from rulelearn.learners.bayes_net.sample import Sample, families, tally
 from tests.learners.bayes_net.generated import completions, draw, random_network
 
@@ -24,7 +24,7 @@ def test_expected_counts_are_those_of_enumeration(seed, block_cells, monkeypatch
         for way, probability in ways.items():
             for count, family in zip(counts, families(structure), strict=True):
                 count[tuple(way[each] for each in family)] += probability / total
-    found = Gaps(tally(sizes, codes), structure).expect(tables)
+    found = IncompleteSample(tally(sizes, codes), structure).expect(tables)
     assert found.log_likelihood == pytest.approx(log_likelihood)
     for ours, theirs in zip(found.counts, counts, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-10)
@@ -34,7 +34,7 @@ def test_draws_follow_the_joint_posterior():
     sizes, structure, tables = random_network(1)
     row, times = [-1, -1, 1, -1, 0], 5000
     sample = Sample(sizes, np.tile(np.array(row, np.int32)[:, None], times), np.ones(times))
-    drawn = Gaps(sample, structure).draw(tables, np.random.default_rng(0))
+    drawn = IncompleteSample(sample, structure).draw(tables, np.random.default_rng(0))
     ways = completions(sizes, structure, tables, row)
     for way, probability in ways.items():
         assert (way == drawn.T).all(axis=1).mean() == pytest.approx(probability / sum(ways.values()), abs=0.025)
@@ -43,7 +43,7 @@ def test_draws_follow_the_joint_posterior():
 def test_a_thousand_unlikely_children_do_not_underflow():
     table = np.array([[1e-3, 1 - 1e-3], [1e-3, 1 - 1e-3]])
     sample = Sample((2,) * 1001, np.array([[-1]] + [[0]] * 1000, np.int32), np.ones(1))
-    found = Gaps(sample, ((),) + ((0,),) * 1000).posteriors([np.array([0.3, 0.7])] + [table] * 1000, 0)
+    found = IncompleteSample(sample, ((),) + ((0,),) * 1000).posteriors([np.array([0.3, 0.7])] + [table] * 1000, 0)
     np.testing.assert_allclose(found, [[0.3, 0.7]])
 
 
@@ -51,4 +51,4 @@ def test_a_row_too_hard_to_infer_is_refused():
     pairs = tuple((one, other) for one in range(30) for other in range(one))
     codes = np.array([[-1]] * 30 + [[0]] * len(pairs), np.int32)
     with pytest.raises(LimitError, match="a row lacks 30 values"):
-        Gaps(Sample((2,) * len(codes), codes, np.ones(1)), ((),) * 30 + pairs)
+        IncompleteSample(Sample((2,) * len(codes), codes, np.ones(1)), ((),) * 30 + pairs)

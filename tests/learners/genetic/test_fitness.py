@@ -7,7 +7,7 @@ import pytest
 
 from rulelearn.language.syntax import Atom, Rule
 from rulelearn.learners.genetic import fitness
-from rulelearn.learners.genetic.fitness import Judge
+from rulelearn.learners.genetic.fitness import FitnessEvaluator
 from rulelearn.learners.genetic.genome import Genome
 from rulelearn.learners.genetic.mutation import Mutator
 from rulelearn.tasks.attributes import MISSING, ROW
@@ -35,13 +35,13 @@ def test_fitness_is_the_squared_accuracy_of_the_clauses(seed, tmp_path, monkeypa
     monkeypatch.setattr(fitness, "_BATCH_WORDS", 16)
     _, task = task_of(tmp_path, random_columns(seed, 70), BACKGROUND)
     genome = Genome(task.view, task.classes)
-    mutator, judge = Mutator(genome, Random(seed), only_bits=False), Judge(genome, penalty=0)
+    mutator, evaluator = Mutator(genome, Random(seed), only_bits=False), FitnessEvaluator(genome, penalty=0)
     strings = [mutator.random_string() for _ in range(10)]
     for _ in range(12):
         strings = [mutator.mutated(string) for string in strings]
     right = [rows_right(task, genome, string) for string in strings]
-    assert judge.fitness(strings) == pytest.approx([(each / 70) ** 2 for each in right])
-    assert [len(judge.mistakes(string)) for string in strings] == [70 - each for each in right]
+    assert evaluator.fitness(strings) == pytest.approx([(each / 70) ** 2 for each in right])
+    assert [len(evaluator.mistakes(string)) for string in strings] == [70 - each for each in right]
 
 
 @pytest.mark.parametrize(
@@ -67,4 +67,4 @@ def test_each_condition_costs_the_penalty(tmp_path):
     _, task = task_of(tmp_path, {"letter": list("abcd" * 2), "kind": list("xxyy" * 2)})
     genome = Genome(task.view, task.classes)
     neither_c_nor_d = genome.with_field(genome.unconditional(0), 0, 0b0011)
-    assert Judge(genome, penalty=1).fitness([(neither_c_nor_d,)]) == [(6 / 8) ** 2]
+    assert FitnessEvaluator(genome, penalty=1).fitness([(neither_c_nor_d,)]) == [(6 / 8) ** 2]

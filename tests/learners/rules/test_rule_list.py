@@ -7,12 +7,12 @@ import pytest
 from sklearn.datasets import load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from rulelearn.core.bitset import unpack
 from rulelearn.errors import LimitError
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Rule
+from rulelearn.learners.decision_list import first_passed
 from rulelearn.learners.rules.rule_list import learn_list
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.learning.driver import learn
@@ -59,19 +59,36 @@ def messy_knowledge(folder, random, size=60):
 def test_the_text_predicts_and_counts_what_the_learner_computed(tmp_path, seed):
     knowledge, pruning = messy_knowledge(tmp_path, np.random.default_rng(seed)), seed % 2 / 2
     task = tabular_task(knowledge, resolve_target(knowledge, "y"))
-    entries = learn_list(task, RuleSettings(pruning=pruning), Run())
+    decisions = learn_list(task, np.ones(len(task.view)), RuleSettings(pruning=pruning), Run())
+    places = first_passed(decisions, len(task.view))
     model = learn(knowledge, target="y", settings={"pruning": pruning})
     rules = [rule for rule in rules_of(model) if rule.head.name == "predicted_y"]
     comments = re.findall(r"% (\d+) rows?, (\d+) wrong", model.text)
     truth, expected = dict(knowledge.query("y(R, Y)")), {}
     assert len(rules) > 3
-    for entry, rule, comment in zip(entries, rules, comments, strict=True):
+    for place, (rule, comment) in enumerate(zip(rules, comments, strict=True)):
         fired = knowledge.dictionary.decode_all(knowledge.solve(rule.body, rule.head.terms[:1]).columns[0])
         reached, label = set(fired) - set(expected), rule.head.terms[1]
-        assert reached == set(np.flatnonzero(unpack(entry.rule.rows, len(truth))) + 1)
+        assert reached == set(np.flatnonzero(places == place) + 1)
         assert comment == (str(len(reached)), str(sum(truth[row] != label for row in reached)))
         expected |= dict.fromkeys(reached, label)
     assert model.predict(knowledge) == expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_row_of_weight_two_is_a_repeated_row(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    knowledge, settings = messy_knowledge(tmp_path, random), RuleSettings(pruning=0.5)
+    task = tabular_task(knowledge, resolve_target(knowledge, "y"))
+    times = random.integers(1, 4, len(task.view))
+    repeated = task.take(np.arange(len(times)).repeat(times))
+
+    def bodies(task, weights):
+        return [(label, task.body(conditions)) for label, conditions in learn_list(task, weights, settings, Run())]
+
+    weighted = bodies(task, times * 1.0)
+    assert weighted == bodies(repeated, np.ones(times.sum()))
+    assert weighted != bodies(task, np.ones(len(times)))
 
 
 def test_play_tennis_with_a_trace(caplog):

@@ -8,21 +8,27 @@ from rulelearn.core.bitset import pack, unpack
 from rulelearn.learners.rules.rule_set import RuleSet, extend, optimise, shorten
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.budget import Run
-from rulelearn.search.table.candidates import ClassExamples, Step
+from rulelearn.search.table.candidates import ClassExamples, Step, Weights
 from rulelearn.search.table.one_rule import RuleSearch
-from rulelearn.tasks.attributes import Condition, Nominal, Numeric
-from rulelearn.tasks.view import AttributeView
+from rulelearn.search.table.pruning import Pruner
+from rulelearn.search.table.refinement import Refinements
+from rulelearn.tasks.attributes import Condition, Numeric
 
 SIZE = 400
 A, B, C = (Numeric(name, np.random.default_rng(ord(name)).integers(0, 10, SIZE) * 1.0) for name in "abc")
 TRUTH = (A.numbers > 6) & (B.numbers <= 4)
 
 
-def rules_for(labels, *bodies, weights=(1.0, 1.0), **settings):
+def rules_for(labels, *bodies, weights=None, pruning=1.0):
     """A rule set for class 1."""
-    classes = Nominal("y", range(len(weights)), labels.astype(np.int32))
-    examples = ClassExamples.of(1, classes, np.array(weights), pack(np.ones(SIZE, bool)))
-    search = RuleSearch(AttributeView((A, B, C), SIZE, frozenset()), RuleSettings(**settings), Run())
+    weights = Weights(np.ones(SIZE) if weights is None else weights)
+    examples, refinements = (
+        ClassExamples.of(labels == 1, weights, pack(np.ones(SIZE, bool))),
+        Refinements((A, B, C), weights, True),
+    )
+    search = RuleSearch(
+        refinements, Pruner(refinements.choices, weights.total, pruning), RuleSettings().of_search, Run()
+    )
     steps = ([Step(Condition(*test), Condition(*test).rows()) for test in body] for body in bodies)
     return reduce(RuleSet.plus, map(examples.candidate, steps), RuleSet(search, examples, examples))
 
@@ -36,13 +42,6 @@ def test_the_description_length_counts_the_ways_to_choose_the_exceptions():
     covered = (A.numbers > 7) | (B.numbers <= 0)
     ways = math.prod(math.comb(len(side), int(side.sum())) for side in (TRUTH[covered], TRUTH[~covered]))
     assert found.minus(found.rules[1]).bits == pytest.approx(math.log2(ways))
-
-
-def test_each_negative_costs_the_weight_of_its_own_class():
-    labels, weights = np.arange(SIZE) % 3, np.array([0.5, 2.0, 3.0])
-    (rule,) = rules_for(labels, [(A, ">", 4)], weights=weights).rules
-    covered = labels[unpack(rule.rows, SIZE)]
-    assert rule.cost == pytest.approx(weights[covered[covered != 1]].sum() / 2)
 
 
 @pytest.mark.parametrize("body", [[(A, ">", 6)], [(A, ">", 6), (B, "<=", 4), (C, ">", 2)], [(B, "<=", 2), (C, ">", 5)]])
@@ -60,10 +59,10 @@ def test_covering_stops_when_the_description_has_grown_too_long(monkeypatch):
     noisy = rules_for(np.random.default_rng(0).random(SIZE) < 0.2)
     odd_rows = np.flatnonzero(noisy.examples.is_positive)
 
-    def rule_for_one_row(examples):
+    def rule_for_one_row(search, examples):
         row = next(row for row in odd_rows if unpack(examples.rows, SIZE)[row])
         return examples.candidate([Step(Condition(A, "known"), pack(np.arange(SIZE) == row))] * 5)
 
-    monkeypatch.setattr(noisy.search, "learn_one_rule", rule_for_one_row)
-    found = extend(noisy, 0.5)
+    monkeypatch.setattr(RuleSearch, "learn_one_rule", rule_for_one_row)
+    found = extend(noisy)
     assert found.minus(found.rules[-1]).bits <= noisy.bits + 64 < found.bits

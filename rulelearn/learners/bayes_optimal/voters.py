@@ -20,12 +20,12 @@ from rulelearn.values import Value
 
 
 @dataclass(frozen=True)
-class Contender:
+class Voter:
     name: str
     statements: tuple[Statement, ...]
     """They define its `ballot`."""
     log_prior: float
-    """Up to a constant that all contenders share."""
+    """Up to a constant that all voters share."""
     votes: Nominal
     """The class that it gives to each row of the task."""
 
@@ -47,17 +47,17 @@ def ballot(defines: Predicate, hypothesis: str) -> Predicate:
     return Predicate(f"{defines.name}_by_{hypothesis}", 2)
 
 
-def given_contenders(task: TabularTask, models: Sequence[SavedModel], priors: Sequence[float]) -> list[Contender]:
+def given_voters(task: TabularTask, models: Sequence[SavedModel], priors: Sequence[float]) -> list[Voter]:
     if priors and len(priors) != len(models):
         raise SettingError(f"priors needs one number for each hypothesis: {len(models)}, not {len(priors)}")
     if priors and not any(priors):
         raise SettingError("at least one of the priors must be above 0")
-    contenders = []
+    voters = []
     for place, (name, model) in enumerate(zip(_names(models), models, strict=True)):
         statements, votes = _carried(task, model, ballot(task.defines, name), f"{task.defines.name}_h{place + 1}")
-        contenders.append(Contender(name, tuple(statements), log(priors[place]) if priors else 0.0, votes))
-        _check_classes(contenders[-1], task.classes, Origin(model.source))
-    return contenders
+        voters.append(Voter(name, tuple(statements), log(priors[place]) if priors else 0.0, votes))
+        _check_classes(voters[-1], task.classes, Origin(model.source))
+    return voters
 
 
 def _names(models: Sequence[SavedModel]) -> list[str]:
@@ -95,9 +95,9 @@ def _votes(task: TabularTask, model: SavedModel, statements: list[Statement], pr
     return task.derived([*statements, *unseen], predicate)
 
 
-def _check_classes(contender: Contender, truth: Nominal, origin: Origin) -> None:
+def _check_classes(voter: Voter, truth: Nominal, origin: Origin) -> None:
     """A misspelt class would only look like a poor hypothesis."""
-    for each in dict.fromkeys(contender.classes):
+    for each in dict.fromkeys(voter.classes):
         if each not in truth.values:
             hint = did_you_mean(str(each), map(str, truth.values))
             warn(f"this hypothesis gives the class {show(each)}, which no row has in {truth.name}", origin, hint)
