@@ -107,8 +107,15 @@ class Numeric:
 
     def threshold(self, low: float, high: float) -> Value:
         """A value that divides two positions of `order`."""
-        ends = (self.exact.values[int(each)] if self.exact else canonical(each) for each in (low, high))
-        return self.scale.threshold(*ends)
+        if (low, high) not in self._thresholds:
+            ends = (self.exact.values[int(each)] if self.exact else canonical(each) for each in (low, high))
+            self._thresholds[low, high] = self.scale.threshold(*ends)
+        return self._thresholds[low, high]
+
+    @cached_property
+    def _thresholds(self) -> dict[tuple[float, float], Value]:
+        """A search comes back to the same gaps."""
+        return {}
 
     @cached_property
     def scale(self) -> Scale:

@@ -33,7 +33,7 @@ def cut_places(counts: NDArray[np.integer], most: int) -> NDArray[np.intp]:
     return np.unique(np.searchsorted(running, ends * (1 - 1e-12)).clip(max=len(counts) - 2) + 1)
 
 
-def binned(numbers: NDArray[np.float64], most: int) -> Binned:
+def binned(numbers: NDArray[np.float64], most: int, sample_a_bin: int = _SAMPLE_A_BIN) -> Binned:
     """About `most` bins, with edges from a sample if the numbers are many. The greatest number is alone in the last.
 
     >>> binned(np.array([0.5, np.nan, 7, 0.5]), 8).cells.tolist()
@@ -49,7 +49,7 @@ def binned(numbers: NDArray[np.float64], most: int) -> Binned:
         is_taken = np.bincount(offsets) > 0
         cells[is_known] = is_taken.cumsum()[offsets]
         return Binned(cells, np.flatnonzero(is_taken).astype(np.float64) + least)
-    values, counts = np.unique(known[:: len(known) // (_SAMPLE_A_BIN * most) + 1], return_counts=True)
+    values, counts = np.unique(known[:: len(known) // (sample_a_bin * most) + 1], return_counts=True)
     lows = np.union1d(values[cut_places(counts, most)], [least, values[0], greatest])
     cells[is_known] = np.searchsorted(lows, known, side="right")
     return Binned(cells, lows)

@@ -11,6 +11,8 @@ from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Floats, Nominal
 from rulelearn.tasks.bins import binned
 
 _MOST_RANGES = 255
+_SAMPLE_A_RANGE = 400
+"""Enough to see rare numbers too, since a bin that holds several costs a second look at its rows."""
 _MOST_VALUES = 4096
 _CELLS_WORTH_A_KERNEL = 200_000
 
@@ -77,7 +79,7 @@ def _binned(attribute: Attribute) -> tuple[NDArray[np.integer], NDArray[np.float
             bin_of[kept], bin_of[MISSING] = np.arange(1, len(kept) + 1), 0
             return bin_of[attribute.codes], kept
         case Numeric():
-            cells, lows = binned(attribute.order, _MOST_RANGES)
+            cells, lows = binned(attribute.order, _MOST_RANGES, _SAMPLE_A_RANGE)
             if attribute.words:
                 cells[attribute.words.codes != MISSING] = len(lows) + 1
             return cells, lows

@@ -71,12 +71,13 @@ class RuleSearch:
             yield _Growing(rule, rule.gain_over(parent.rule), 0 if is_significant else parent.insignificant_steps + 1)
 
     def _revise(self, rule: Candidate, examples: ClassExamples) -> Candidate:
-        """Choose each condition again, given the others. Early thresholds were set among many more rows."""
+        """Choose each condition of a pruned rule again, given the others. Early ones were set among more rows."""
+        best = rule
         for step in rule.steps[:-1]:
-            for rival in self.refinements.specialise(examples.candidate(rule.steps_but(step)), examples, 1):
-                if rival.right > rule.right and rival.performance >= rule.performance:
-                    rule = rival
-        return self.pruner.prune(rule, examples)
+            for rival in self.refinements.specialise(examples.candidate(best.steps_but(step)), examples, 1):
+                if rival.right > best.right and rival.performance >= best.performance:
+                    best = rival
+        return rule if best is rule else self.pruner.prune(best, examples)
 
     def _is_worthy(self, rule: Candidate, empty: Candidate) -> bool:
         return rule.performance > self.settings.threshold and rule.evidence_over(empty) > self.pruner.price(rule.steps)
