@@ -69,7 +69,7 @@ def learn(
     advice = []
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learning import driver
-        from rulelearn.learning.shortfall import shortfall
+        from rulelearn.learning.uncovered import uncovered_advice
 
         if engine is not None:
             from rulelearn.cli.engines import connected
@@ -84,7 +84,7 @@ def learn(
                 text = driver.describe_types(knowledge, **task)
             else:
                 model = driver.learn(knowledge, **search, seed=seed, timeout=timeout)
-                text, advice = model.text, list(shortfall(knowledge, model))
+                text, advice = model.text, list(uncovered_advice(knowledge, model))
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)

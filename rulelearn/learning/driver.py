@@ -33,7 +33,7 @@ from rulelearn.tasks.type_listing import type_listing
 
 SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
-_BLIND = ("majority", "chance")
+_BASELINES = ("majority", "chance")
 """These read no attribute, so none is searched for."""
 _OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
 
@@ -118,7 +118,7 @@ class _Job:
             task = with_numbers(task, *goal)
         if not self.method.sequential:
             task = in_own_order(task)
-        if (is_database or self.as_of is not None) and not columns and self.method.name not in _BLIND:
+        if (is_database or self.as_of is not None) and not columns and self.method.name not in _BASELINES:
             task = self._with_features(task, goal)
         if regresses:
             assert self.method.fit_numbers

@@ -12,7 +12,7 @@ _FEWEST_ROWS = 10
 """Fewer rows are often distinct, or neatly divided, by chance."""
 _ROWS_A_VALUE = 10
 _ROWS_A_PARENT = 5
-_GLANCE = 1000
+_FIRST_ROWS = 1000
 
 
 def is_usable(table: Table, column: Column, attribute: Attribute, target: Column | None) -> bool:
@@ -30,7 +30,7 @@ def is_usable(table: Table, column: Column, attribute: Attribute, target: Column
         return False
     if cells.kind == "numeric" and _counts_the_rows(cells.numbers):
         warn(f"column {header} is unique in every row, and may only number them", origin, remedy)
-    elif target and _gives_away(cells, attribute, table.cells(target)):
+    elif target and _leaks_target(cells, attribute, table.cells(target)):
         hint = f"if it is known only once {target.header} is, the model will be useless\n{remedy}"
         warn(f"column {header} gives {target.header} away: it alone decides every row", origin, hint)
     return True
@@ -45,14 +45,14 @@ def _counts_the_rows(numbers: NDArray[np.float64]) -> bool:
     return bool(numbers.max() == numbers.min() + (len(numbers) - 1) and (np.diff(np.sort(numbers)) == 1).all())
 
 
-def _gives_away(cells: Cells, attribute: Attribute, target: Cells) -> bool:
+def _leaks_target(cells: Cells, attribute: Attribute, target: Cells) -> bool:
     """By its values, or merely by being filled, as a date of leaving is."""
     values = attribute.order if isinstance(attribute, Numeric) else cells.codes
     classes = target.codes[target.filled]
     if classes.min() == classes.max():
         return False
     for signs in (cells.filled[target.filled], values[target.filled]):
-        if _deciding_values(signs[:_GLANCE], classes[:_GLANCE]):  # a few rows clear almost every column
+        if _deciding_values(signs[:_FIRST_ROWS], classes[:_FIRST_ROWS]):  # a few rows clear almost every column
             count = _deciding_values(signs, classes)
             if count and count * _ROWS_A_VALUE <= len(classes):
                 return True

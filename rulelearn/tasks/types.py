@@ -91,7 +91,7 @@ class Types:
             codes = {
                 place: keys[typed[place]] if place in typed else each.codes for place, each in self.domains.items()
             }
-            links.sort(key=lambda link: -_likeness(codes[link[0]], codes[link[1]]))
+            links.sort(key=lambda link: -_jaccard(codes[link[0]], codes[link[1]]))
         for first, second in links:
             if _may_merge(groups[first], groups[second], typed, plain):
                 _merge(groups, first, second)
@@ -136,9 +136,9 @@ def _links(domains: Mapping[Place, Domain]) -> list[tuple[Place, Place]]:
         shared = _shared(one.codes, other.codes)
         if not shared.size or len(shared) < _LEAST_SHARED * min(len(one.codes), len(other.codes)):
             continue
-        likeness = len(shared) / (len(one.codes) + len(other.codes) - len(shared))
+        jaccard = len(shared) / (len(one.codes) + len(other.codes) - len(shared))
         if one.is_fractional or other.is_fractional:
-            if likeness >= 0.5:
+            if jaccard >= 0.5:
                 links.append((first, second))
         elif shared[0] < 0 or _common_range(one.codes, other.codes) >= _LEAST_COMMON_RANGE:
             links.append((first, second))
@@ -146,12 +146,12 @@ def _links(domains: Mapping[Place, Domain]) -> list[tuple[Place, Place]]:
             # A list of integers that do not repeat, such as small/1, is a subset of some other column.
             for place, part, whole in ((first, one, second), (second, other, first)):
                 if not part.repeats and len(shared) >= 0.8 * len(part.codes):
-                    nearest[place] = max(nearest.get(place, (0.0, whole)), (likeness, whole))
+                    nearest[place] = max(nearest.get(place, (0.0, whole)), (jaccard, whole))
     linked = {place for link in links for place in link}
     return links + [(place, whole) for place, (_, whole) in nearest.items() if place not in linked]
 
 
-def _likeness(one: Codes, other: Codes) -> float:
+def _jaccard(one: Codes, other: Codes) -> float:
     shared = len(_shared(one, other))
     return shared / (len(one) + len(other) - shared)
 

@@ -41,14 +41,14 @@ def unary_task(
     codes[np.isin(keys, stated[examples.positives :])] = _NO
     codes[np.isin(keys, stated[: examples.positives])] = _YES
     defines = computed_predicate(target)
-    row_predicate, listing = (rows, ()) if rows else _listing(view, f"{defines.name}_row")
+    row_predicate, domain_rules = (rows, ()) if rows else _domain(view, f"{defines.name}_row")
     source = RowSource(knowledge, None, np.arange(len(keys)))
     task = TabularTask(view, Nominal(target.name, ("no", "yes"), codes), defines, row_predicate, source, {})
     bridge = Rule(Atom(target.name, (ROW,)), (Atom(defines.name, (ROW, "yes")),))
-    return UnaryTask(task.take(np.flatnonzero(codes != MISSING)), (bridge,), listing)
+    return UnaryTask(task.take(np.flatnonzero(codes != MISSING)), (bridge,), domain_rules)
 
 
-def _listing(view: AttributeView, name: str) -> tuple[Predicate, tuple[Statement, ...]]:
+def _domain(view: AttributeView, name: str) -> tuple[Predicate, tuple[Statement, ...]]:
     """A predicate that holds of every individual: one of the user's, or else the union of the attributes."""
     for each in view.attributes:
         if isinstance(each, Flag) and not each.arguments and each.truths.all():

@@ -93,11 +93,11 @@ class Session:
 
     def _learn(self, text: str) -> Reply:
         from rulelearn.learning.driver import learn
-        from rulelearn.learning.shortfall import shortfall
+        from rulelearn.learning.uncovered import uncovered_advice
 
         model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
         self._journal.take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
-        for advice in shortfall(self._journal.knowledge, model):
+        for advice in uncovered_advice(self._journal.knowledge, model):
             progress.notice.info("%s", advice)
         lines = model.text.splitlines(keepends=True)
         return listing.cut(lines, len(lines), self._row_limit, "lines")

@@ -1,11 +1,11 @@
 """A chain joined once for some examples, as arrays of row numbers, on which many features are then computed."""
 
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.features.aggregates.feature import Chain, Feature, Filter
+from rulelearn.features.aggregates.feature import Chain, Feature, Field, Filter
 from rulelearn.tasks.attributes import Floats, RowNumbers
 
 
@@ -24,12 +24,12 @@ class Join:
         self._zeros: Floats = np.where(in_domain, 0.0, np.nan)  # outside the domain there is not even a count
         self.numbers = cache(lambda field: field.numbers(things[field.place], examples[owners]))
         self.axis = cache(lambda field: field.axis(self.numbers(field)))
-        self._mask, self._pairs = cache(self._passes), cache(self._numbered_pairs)
+        self._mask, self._has, self._pairs = cache(self._passes), cache(self._has_number), cache(self._numbered_pairs)
 
     def values(self, feature: Feature, exactly: bool = False) -> Floats:
         """For each example, or NaN. To agree `exactly` with the engine, numbers are added in order of size."""
         function, place, field = feature.aggregation
-        chosen, size = self.chosen(feature), len(self.examples)
+        chosen, size = self.chosen(feature, field), len(self.examples)
         if function in ("count", "sum", "mean") and (pairs := self._pairs(place)) is not None:
             firsts = np.full(len(self.owners), -1)
             firsts[pairs[chosen]] = chosen
@@ -38,15 +38,15 @@ class Join:
             counts = np.bincount(self.owners[chosen], minlength=size)
             return (counts > 0).astype(np.float64) if function == "exists" else counts + self._zeros
         numbers = self.numbers(field)[chosen]
-        known = np.flatnonzero(~np.isnan(numbers))
-        if exactly:
-            known = known[np.argsort(numbers[known])]
-        return _reduce(function, self.owners[chosen[known]], numbers[known], size) + self._zeros
+        order = np.argsort(numbers) if exactly else slice(None)
+        return _reduce(function, self.owners[chosen[order]], numbers[order], size) + self._zeros
 
-    def chosen(self, feature: Feature) -> RowNumbers:
-        """The bindings that pass the filters."""
-        masks = [self._mask(each) for each in feature.filters]
-        return np.flatnonzero(np.logical_and.reduce(masks)) if masks else np.arange(len(self.owners))
+    def chosen(self, feature: Feature, field: Field | None) -> RowNumbers:
+        """The bindings that pass the filters, and have a number in any `field`."""
+        return np.flatnonzero(reduce(np.logical_and, map(self._mask, feature.filters), self._has(field)))
+
+    def _has_number(self, field: Field | None) -> NDArray[np.bool_]:
+        return ~np.isnan(self.numbers(field)) if field else np.ones(len(self.owners), bool)
 
     def _passes(self, test: Filter) -> NDArray[np.bool_]:
         field, operator, value = test

@@ -101,8 +101,7 @@ class Refinements:
 
     def _shifted(self, rest: Feature, test: Filter) -> Iterator[Filter]:
         """Bounds near this one, at ever finer distances among the numbers that the other filters leave."""
-        numbers = self._join.numbers(test.field)[self._join.chosen(rest)]
-        axis, numbers = self._join.axis(test.field), numbers[~np.isnan(numbers)]
+        axis, numbers = self._join.axis(test.field), self._join.numbers(test.field)[self._join.chosen(rest, test.field)]
         share = (numbers <= axis.position(test.value)).sum() / max(len(numbers), 1)
         shares = (share + np.concatenate([-_SHIFTS, [0], _SHIFTS])).clip(0, 1)
         digits = () if isinstance(test.value, str) else (1, 2, 3)

@@ -13,8 +13,8 @@ from rulelearn.errors import TaskError, warn
 from rulelearn.features.aggregates.naming import feature_name
 from rulelearn.features.aggregates.selection import best_aggregates, sample_of
 from rulelearn.features.helper_rules import helper_rules
-from rulelearn.features.propositionalisation.candidates import listing
 from rulelearn.features.propositionalisation.chains import joins, links
+from rulelearn.features.propositionalisation.domain import domain_rules
 from rulelearn.features.propositionalisation.proposals import ProgramLearner, proposed
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.names import FreshNames
@@ -57,7 +57,7 @@ def _propositionalised(task: RelationalTask, learn: ProgramLearner, run: Run) ->
     """The rows are the examples' numbers. A model of a target with several arguments must then be widened."""
     names, head = FreshNames(each.name for each in task.knowledge.predicates()), _arguments(task.target)
     domain = Atom(names.fresh(f"{task.target.name}_row"), head)
-    helpers, linking = listing(task, domain, names), links(task.bias)
+    helpers, linking = domain_rules(task, domain, names), links(task.bias)
     own = _columns(task, (), (mode.predicate for mode in task.bias.body if len(head) == 1 and mode not in linking))
     for_clauses, for_aggregates = _within(run, 0.5), _within(run, 0.75)
     features = list(proposed(task, domain.name, names, learn, for_clauses))

@@ -19,7 +19,7 @@ _REMEDIES = """no rule was found. Things to try:
   search wider with --set beam=10, or loosen the bias if there is one"""
 
 
-def shortfall(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
+def uncovered_advice(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     target = model.header.defines
     if model.header.is_of_table or model.header.reading:
         return

@@ -10,7 +10,7 @@ from rulelearn.tasks.attributes import ANY
 from rulelearn.tasks.relational import RelationalTask
 
 
-def listing(task: RelationalTask, domain: Atom, names: FreshNames) -> list[Rule]:
+def domain_rules(task: RelationalTask, domain: Atom, names: FreshNames) -> list[Rule]:
     """Each argument ranges over its type."""
     if len(domain.terms) == 1:
         return list(_of_type(task, 0, domain))
