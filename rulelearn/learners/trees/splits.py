@@ -36,7 +36,6 @@ class SplitCriteria(NamedTuple):
     """What a test must achieve. `charge` is the share that it pays of the bits which name it."""
 
     min_leaf: int = 1
-    min_leaf_by_threshold: int = 1
     min_gain: float = 0.0
     charge: float = 0.0
     by_ratio: bool = False
@@ -69,9 +68,9 @@ class SortedRows:
 
     def best_split(self, span: Span, criteria: SplitCriteria) -> Split | None:
         size, gains, parts, bits = span.end - span.start, self._gains, self._parts, self._bits
-        least, least_by_threshold, min_gain, charge, by_ratio = criteria
+        least, min_gain, charge, by_ratio = criteria
         sweeps.best_tests.sized(size * len(gains))(
-            self._lines, self._is_numeric, self._labels, bits, *span, least, least_by_threshold, charge, gains, parts
+            self._lines, self._is_numeric, self._labels, bits, *span, least, charge, gains, parts
         )
         column = sweeps.choose.sized(len(gains))(gains, parts, bits, size, min_gain * size, by_ratio)
         if column < 0:

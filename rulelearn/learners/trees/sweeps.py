@@ -35,7 +35,6 @@ def best_tests(
     end: int,
     total: Integers,
     least: int,
-    least_by_threshold: int,
     charge: float,
     gains: Floats,
     parts: Integers,
@@ -54,14 +53,13 @@ def best_tests(
         if line[start] >> RANK_SHIFT == line[end - 1] >> RANK_SHIFT:
             continue
         numeric = is_numeric[column]
-        fewest = least_by_threshold if numeric else least
-        left, low, high, choices = _sweep(line, labels, bits, start, start, end, total, inside, fewest, numeric)
+        left, low, high, choices = _sweep(line, labels, bits, start, start, end, total, inside, least, numeric)
         if numeric and line[start] >> RANK_SHIFT == 0:
             # That sweep kept the missing values with the low numbers. This one leaves them with the high.
             known = start
             while line[known] >> RANK_SHIFT == 0:
                 known += 1
-            other = _sweep(line, labels, bits, start, known, end, total, inside, fewest, numeric)
+            other = _sweep(line, labels, bits, start, known, end, total, inside, least, numeric)
             if other[0] < left - NOTHING:
                 left, low, high, choices = other
         if choices:

@@ -3,8 +3,6 @@
 import logging
 from collections import deque
 
-import numpy as np
-
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.trees.drawing import show_condition
 from rulelearn.learners.trees.hypothesis import tree_hypothesis
@@ -16,9 +14,6 @@ from rulelearn.progress import trace
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import RowNumbers
 from rulelearn.tasks.tabular import TabularTask
-
-_SHARE_BY_THRESHOLD = 0.1
-_ENOUGH_BY_THRESHOLD = 25
 
 
 def fit_tree(task: TabularTask, settings: TreeSettings, run: Run) -> Hypothesis:
@@ -41,13 +36,13 @@ def grow(task: TabularTask, chosen: RowNumbers | None, settings: TreeSettings, r
     """Splits the chosen rows, or all, a level at a time, so that a timeout leaves a balanced tree."""
     rows = SortedRows(task.view.attributes, class_labels(task.classes), len(task.classes.values), chosen)
     root = leaf_for(rows.everything.counts)
-    classes = int(np.count_nonzero(rows.everything.counts))
+    criteria = SplitCriteria(settings.min_leaf, settings.min_gain, 1.0, settings.criterion == "gain_ratio")
     waiting = deque([(root, rows.everything, 0)])
     while waiting and not run.is_overdue:
         node, span, depth = waiting.popleft()
         if not node.wrong or depth == settings.max_depth or node.size < 2 * settings.min_leaf:
             continue
-        split = rows.best_split(span, _criteria(settings, node.size // classes))
+        split = rows.best_split(span, criteria)
         if split is None:
             continue
         if trace.isEnabledFor(logging.INFO):
@@ -59,9 +54,3 @@ def grow(task: TabularTask, chosen: RowNumbers | None, settings: TreeSettings, r
         node.branches, node.otherwise = [Branch(split.condition, yes)], no
         waiting.extend([(yes, passing, depth + 1), (no, failing, depth + 1)])
     return root
-
-
-def _criteria(settings: TreeSettings, rows_a_class: int) -> SplitCriteria:
-    """As in C4.5, a threshold may not shave a few extreme rows off a large node."""
-    by_threshold = max(settings.min_leaf, min(int(_SHARE_BY_THRESHOLD * rows_a_class), _ENOUGH_BY_THRESHOLD))
-    return SplitCriteria(settings.min_leaf, by_threshold, settings.min_gain, 1.0, settings.criterion == "gain_ratio")

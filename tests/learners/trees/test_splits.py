@@ -47,7 +47,7 @@ def test_each_split_is_the_best_there_is(tmp_path, monkeypatch, seed, compiled):
         assert span.counts.tolist() == np.bincount(labels[rows], minlength=3).tolist()
         tried = [sides(test, rows) for each in task.view.attributes for test in every_test(each, rows)]
         best = max((gain(parts, labels) for parts in tried if min(map(len, parts)) >= least), default=0)
-        split = table.best_split(span, SplitCriteria(least, least))
+        split = table.best_split(span, SplitCriteria(least))
         assert (split.gain if split else 0) == pytest.approx(best, abs=1e-6)
         if split:
             parts = sides(split.condition, rows)
