@@ -1,14 +1,13 @@
 """The best conjunction of filters on one skeleton, by beam search over bitsets."""
 
 import math
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.search.bindings import Tally
-from rulelearn.search.mdl import Counts, Labels
+from rulelearn.search.budget import Budget
+from rulelearn.search.mdl import Goal
 from rulelearn.search.skeletons import Skeleton
 from rulelearn.search.specialising import Bodies, Scoring, Shortlist, specialise
 
@@ -16,75 +15,31 @@ _MOST_FILTERS = 7
 _STEP_WORK = 50_000
 
 
-@dataclass(frozen=True)
-class Aim:
-    """What makes one rule better than another: the bits that it saves, less the bits that it takes."""
-
-    labels: Labels
-    tolerance: float
-    """How many negatives a rule may cover for each positive: none, some, or an infinity."""
-    least_right: int
-    most_bits: float
-    guard_bits: NDArray[np.float64]
-    """For each head variable, the cost of a literal that only makes it safe: infinite if there is none."""
-    most_literals: float = math.inf
-    _hopes: dict[float, NDArray[np.float64]] = field(default_factory=dict, init=False)
-
-    def worth(self, right: Counts, wrong: Counts, bits: Counts) -> Counts:
-        allowed = (
-            (right >= self.least_right) & (bits < self.most_bits) & (wrong / np.maximum(right, 1) <= self.tolerance)
-        )
-        return np.where(allowed, self.labels.saving(right, wrong) - bits, -math.inf)
-
-    def hope(self, right: Counts, bits: Counts) -> Counts:
-        """The worth of a specialisation that loses every negative and no positive, at no cost."""
-        return self.worth(right, 0.0, bits)
-
-    def scoring(self, tally: Tally) -> Scoring:
-        labels, scale = self.labels, tally.right_scale
-        if scale not in self._hopes:
-            counts = np.arange(round(labels.positives / scale) + 1, dtype=np.float64) * scale
-            self._hopes[scale] = np.asarray(self.hope(counts, 0.0))
-        counting = (tally.ends, tally.positive, scale, tally.wrong_scale)
-        examples = (float(labels.positives), float(labels.negatives), labels.are_presumed)
-        limits = (float(self.tolerance), float(self.most_bits), float(self.most_literals))
-        return Scoring(*counting, *examples, *limits, self.guard_bits, self._hopes[scale])
-
-
-class Conjunction(NamedTuple):
-    filters: tuple[int, ...]
-    binds: int
-
-
-class Outcome(NamedTuple):
-    best: Conjunction | None
-    promise: float
-    """The highest gain that was seen, in a finished rule or not. It ranks the skeleton for further joins."""
-    work: int
-
-
-def refine(skeleton: Skeleton, tally: Tally, aim: Aim, to_beat: float, width: int) -> Outcome:
-    """Find the rule on this skeleton that is worth most, if any is worth more than `to_beat`."""
-    costs, filters, scoring = skeleton.maker.costs, skeleton.filters, aim.scoring(tally)
+def refine(
+    skeleton: Skeleton, tally: Tally, goal: Goal, to_beat: float, width: int, budget: Budget
+) -> tuple[tuple[int, ...], float]:
+    """The filters of the rule that saves most, if any saves more than `to_beat`; and the highest gain that was seen."""
+    costs, filters, scoring = skeleton.maker.costs, skeleton.filters, _scoring(goal, tally)
     options = Bodies(filters.passes, filters.bits, filters.binds, filters.lengths)
     joins = np.array([len(skeleton.joins)], np.int64)
     beam = Bodies(tally.counted[None], costs.rule + costs.literal * joins, np.array([skeleton.binds], np.int64), joins)
     chosen: list[tuple[int, ...]] = [()]
     is_open = np.ones((1, len(options.bits)), bool)
     seen: list[int] = []
-    best, promise, work = None, -math.inf, 0
+    best: tuple[int, ...] = ()
+    promise = -math.inf
     for _ in range(_MOST_FILTERS):
-        shape = (1 + math.isfinite(aim.tolerance), width)
+        shape = (1 + math.isfinite(goal.tolerance), width)
         shortlist = Shortlist(np.full(shape, -math.inf), np.full(shape, -1, np.int64), np.zeros(shape, np.uint64))
         step = specialise.sized(8 * is_open.size * (len(tally.ends) + 2))
         with np.errstate(over="ignore"):
-            top, to_beat, promise, steps = step(
+            top, to_beat, promise, work = step(
                 beam, options, is_open, scoring, np.array(seen, np.uint64), shortlist, float(to_beat), float(promise)
             )
-        work += steps + _STEP_WORK
+        budget.charge(work + _STEP_WORK)
         if top >= 0:
             body, option = divmod(top, len(options.bits))
-            best = Conjunction((*chosen[body], option), int(beam.binds[body] | options.binds[option]))
+            best = (*chosen[body], option)
         if not (following := _in_turn(shortlist, width)):
             break
         seen += following
@@ -92,7 +47,13 @@ def refine(skeleton: Skeleton, tally: Tally, aim: Aim, to_beat: float, width: in
         chosen = [(*chosen[body], option) for body, option in zip(bodies.tolist(), added.tolist(), strict=True)]
         beam, is_open = _extended(beam, bodies, options, added), is_open[bodies]
         is_open[:, 0] = False
-    return Outcome(best, promise, work)
+    return best, promise
+
+
+def _scoring(goal: Goal, tally: Tally) -> Scoring:
+    counting = (tally.ends, tally.positive, tally.right_scale, tally.wrong_scale)
+    limits = (float(goal.tolerance), float(goal.most_bits), float(goal.most_literals))
+    return Scoring(*counting, goal.labels, *limits, goal.guard_bits, goal.bounds(tally.right_scale))
 
 
 def _in_turn(shortlist: Shortlist, width: int) -> dict[int, int]:

@@ -127,12 +127,17 @@ def spread(passes: Mask, origins: Rows) -> Bitset:
     return rows
 
 
+def scattered(size: int) -> Rows:
+    """The numbers below `size`, in a fixed order of which any beginning is a fair sample."""
+    return np.argsort(np.arange(size, dtype=np.uint32) * np.uint32(2654435761))
+
+
 def _affordable(sizes: NDArray[np.number], is_positive: Mask) -> Mask:
     """Examples whose bindings fit, taken in a fixed scattered order. Either class may have half of the room."""
     chosen = np.ones(len(sizes), bool)
     if sizes.sum() <= MOST_BINDINGS:
         return chosen
-    order = np.argsort(np.arange(len(sizes), dtype=np.uint32) * np.uint32(2654435761))
+    order = scattered(len(sizes))
     for members in (is_positive, ~is_positive):
         room = max(MOST_BINDINGS / 2, MOST_BINDINGS - float(sizes[~members].sum()))
         ordered = order[members[order]]

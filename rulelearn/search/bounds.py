@@ -5,26 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from rulelearn.language.syntax import Comparison, Rule, Variable
-from rulelearn.search.coverage import Judge
+from rulelearn.search.coverage import Coverage
 from rulelearn.tasks.quantities import comparable
 from rulelearn.tasks.thresholds import Scale
 from rulelearn.values import order_key
 
 
 class Bound:
-    def __init__(self, rule: Rule, position: int, judge: Judge) -> None:
+    def __init__(self, rule: Rule, position: int, coverage: Coverage) -> None:
         test = rule.body[position]
         assert isinstance(test, Comparison)
         assert isinstance(test.left, Variable)
         self._rule, self._position, self._test = rule, position, test
         self._sign = 1 if test.operator == ">=" else -1
         rest = replace(rule, body=rule.body[:position] + rule.body[position + 1 :])
-        examples, codes = judge.values(rest, test.left).columns
-        order = comparable(codes, judge.task.dictionary, isinstance(test.right, str))
+        examples, codes = coverage.values(rest, test.left).columns
+        order = comparable(codes, coverage.task.dictionary, isinstance(test.right, str))
         known = np.flatnonzero(~np.isnan(order))
         _, firsts, ranks = np.unique(order[known], return_index=True, return_inverse=True)
-        self._values = [order_key(each)[1] for each in judge.task.dictionary.decode_all(codes[known[firsts]])]
-        self.reach = np.full(len(judge.task.examples), -np.inf)
+        self._values = [order_key(each)[1] for each in coverage.task.dictionary.decode_all(codes[known[firsts]])]
+        self.reach = np.full(len(coverage.task.examples), -np.inf)
         """For each example, how far its values go in the direction of the test, as a rank."""
         np.maximum.at(self.reach, examples[known], self._sign * ranks)
 
@@ -51,10 +51,10 @@ def bound_positions(rule: Rule) -> list[int]:
     ]
 
 
-def centred(rule: Rule, judge: Judge) -> Rule:
+def centred(rule: Rule, coverage: Coverage) -> Rule:
     """The same examples covered, by thresholds that lie in the gaps and not on the outermost values."""
-    covered = judge.covered(rule)
+    covered = coverage.covered(rule)
     for position in bound_positions(rule) if covered.any() else ():
-        bound = Bound(rule, position, judge)
+        bound = Bound(rule, position, coverage)
         rule = bound.moved(bound.reach[covered].min(), bound.reach[~covered].max(initial=-np.inf))
     return rule

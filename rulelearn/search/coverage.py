@@ -8,7 +8,8 @@ import numpy as np
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Rule, Variable, atoms
 from rulelearn.search.bindings import Mask
-from rulelearn.search.mdl import Costs, Labels
+from rulelearn.search.mdl import Costs, Goal, Labels, error_bits
+from rulelearn.search.objective import foil_gain
 from rulelearn.tasks.coverage import matches, satisfying, with_examples
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
@@ -25,7 +26,7 @@ class Program:
     """How many tuples it took to judge it, if it is recursive."""
 
 
-class Judge:
+class Coverage:
     def __init__(self, task: RelationalTask) -> None:
         examples = task.examples
         self.task, self.costs = task, Costs(task.bias)
@@ -47,6 +48,14 @@ class Judge:
             self._covered[rule] = satisfying(self._knowledge, self.task.examples, rule.head, rule.body)
         return self._covered[rule]
 
+    def counts(self, rule: Rule, goal: Goal) -> tuple[int, int]:
+        """Of the goal's positives, and of the negatives."""
+        covered = self.covered(rule)
+        return int((covered & goal.positives).sum()), self.count(covered)[1]
+
+    def saving(self, rule: Rule, goal: Goal) -> float:
+        return goal.saving(*self.counts(rule, goal), self.costs.of_rule(rule))
+
     def values(self, rule: Rule, variable: Variable) -> Relation:
         """Each covered example's number, with each value that a variable takes for it."""
         return matches(self._knowledge, rule.head, rule.body, variable)
@@ -61,8 +70,12 @@ class Judge:
         else:
             covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
         right, wrong = self.count(covered)
-        bits = sum(map(self.costs.of_rule, rules)) + float(self.labels.bits(right, wrong))
+        bits = sum(map(self.costs.of_rule, rules)) + error_bits(self.labels, right, wrong)
         return Program(tuple(rules), right, wrong, round(bits, 6), size)
 
-    def is_perfect(self, program: Program) -> bool:
+    def gain(self, right: int, wrong: int) -> float:
+        """Over the empty body."""
+        return foil_gain(right, wrong, self.labels.positives, self.labels.negatives)
+
+    def is_consistent(self, program: Program) -> bool:
         return program.right == self.labels.positives and not program.wrong

@@ -1,16 +1,19 @@
 """Description length: a rule is worth keeping if it takes fewer bits to state than the labels that it explains."""
 
 import math
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.kernel import inlined
 from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Variable, atoms
+from rulelearn.search.bindings import Mask
+from rulelearn.search.objective import label_bits, laplace
 from rulelearn.tasks.bias import Bias, Slot
 
-Counts: TypeAlias = NDArray[np.float64] | float
+Floats: TypeAlias = NDArray[np.float64]
 
 _DISCOUNT = 0.6
 """A body says the same in any order and under any names, so a plain code for it is too long by about this factor."""
@@ -42,41 +45,59 @@ class Costs:
         return sum(self.constant(slot) for term, slot in arguments if not isinstance(term, Variable))
 
 
-@dataclass(frozen=True)
-class Labels:
-    """So many examples to explain. Each method is given what a rule covers of them, as numbers or as arrays."""
+class Labels(NamedTuple):
+    """So many examples to explain."""
 
     positives: int
     negatives: int
     are_presumed: bool
     """Whether some negatives may be true, so that a right rule can cover more of them than of the positives."""
 
-    def bits(self, right: Counts, wrong: Counts) -> Counts:
-        """The bits that it takes to correct what the rules predict."""
-        covered = _entropy(wrong, right) if self.are_presumed else _exceptions(wrong, right)
-        return covered + _exceptions(self.positives - right, self.negatives - wrong)
-
-    def saving(self, right: Counts, wrong: Counts) -> Counts:
-        return self.bits(0.0, 0.0) - self.bits(right, wrong)
-
-    def gain(self, right: Counts, wrong: Counts) -> Counts:
-        """FOIL's information gain over the empty body. It favours purity, so it suits a rule that will still grow."""
-        before = (self.positives + 0.5) / (self.positives + self.negatives + 1)
-        gain: Counts = right * np.log2((right + 0.5) / (right + wrong + 1) / before)
-        return gain
-
     def performance(self, right: int, wrong: int) -> float:
-        """Laplace's estimate of precision. Presumed negatives weigh no more, together, than the positives."""
-        weight = min(1.0, self.positives / max(1, self.negatives)) if self.are_presumed else 1.0
-        return (right + 1) / (right + weight * wrong + 2)
+        """Presumed negatives weigh no more, together, than the positives."""
+        return laplace(right, wrong * (min(1.0, self.positives / max(1, self.negatives)) if self.are_presumed else 1.0))
 
 
-def _entropy(some: Counts, others: Counts) -> Counts:
-    total = some + others + 1e-9
-    bits: Counts = -some * np.log2(np.abs(some) / total + 1e-12) - others * np.log2(np.abs(others) / total + 1e-12)
-    return bits
+@inlined
+def error_bits(labels: Labels, right: float, wrong: float) -> float:
+    """What it takes to correct the predictions of rules that cover so many positives and negatives."""
+    covered = label_bits(wrong, right) if labels.are_presumed else _exceptions(wrong, right)
+    return covered + _exceptions(labels.positives - right, labels.negatives - wrong)
 
 
-def _exceptions(wrong: Counts, right: Counts) -> Counts:
+@inlined
+def _exceptions(wrong: float, right: float) -> float:
     """A prediction that is wrong more often than right must not become cheap by being reliably wrong."""
-    return np.where(wrong > right, 2.0 * wrong, _entropy(wrong, right))
+    return 2.0 * wrong if wrong > right else label_bits(wrong, right)
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """The positives that a rule is to explain, and its limits. The best rule saves most bits, net of its own."""
+
+    positives: Mask
+    labels: Labels
+    guard_bits: Floats
+    """For each head variable, the cost of a literal that only makes it safe: infinite if there is none."""
+    tolerance: float = math.inf
+    """How many negatives a rule may cover for each positive."""
+    least_right: int = 1
+    most_bits: float = math.inf
+    most_literals: float = math.inf
+    _bounds: dict[float, Floats] = field(default_factory=dict, init=False)
+
+    def saving(self, right: float, wrong: float, bits: float) -> float:
+        if right < self.least_right or bits >= self.most_bits or wrong > self.tolerance * right:
+            return -math.inf
+        return error_bits(self.labels, 0, 0) - error_bits(self.labels, right, wrong) - bits
+
+    def bound(self, right: float, bits: float) -> float:
+        """No specialisation saves more than one that loses every negative and no positive, at no cost."""
+        return self.saving(right, 0, bits)
+
+    def bounds(self, scale: float) -> Floats:
+        """For each count of positives in a sample, of which each stands for `scale`."""
+        if scale not in self._bounds:
+            counts = round(self.labels.positives / scale) + 1
+            self._bounds[scale] = np.array([self.bound(count * scale, 0) for count in range(counts)])
+        return self._bounds[scale]

@@ -11,7 +11,7 @@ from rulelearn.errors import LimitError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Rule, variables
 from rulelearn.search.budget import Run
-from rulelearn.search.coverage import Judge, Program
+from rulelearn.search.coverage import Coverage, Program
 from rulelearn.search.refinement import patterns, variable
 from rulelearn.search.rewriting import is_safe, is_within, readable
 from rulelearn.search.skeletons import Skeleton, Skeletons
@@ -26,20 +26,20 @@ _TUPLES_PER_EXAMPLE = 40
 class RecursionSearch:
     """Pairs base rules with each possible step, then climbs from the best pair by changing one rule at a time."""
 
-    def __init__(self, judge: Judge, skeletons: Skeletons, run: Run) -> None:
-        self._judge, self._skeletons, self._run = judge, skeletons, run
-        self._head = Atom(judge.task.target.name, tuple(map(variable, range(judge.task.target.arity))))
-        self._steps = self._possible_steps() if judge.task.bias.recursion else []
+    def __init__(self, coverage: Coverage, skeletons: Skeletons, run: Run) -> None:
+        self._coverage, self._skeletons, self._run = coverage, skeletons, run
+        self._head = Atom(coverage.task.target.name, tuple(map(variable, range(coverage.task.target.arity))))
+        self._steps = self._possible_steps() if coverage.task.bias.recursion else []
         self._judged: dict[frozenset[Rule], Program | None] = {}
         self._tuples_left = math.inf
 
     def learn(self, bases: Sequence[Rule] = ()) -> Program | None:
         """The best recursive program that grows from these base rules, or else from those of one literal."""
         best = None
-        self._tuples_left = _TUPLES_PER_EXAMPLE * max(2500, len(self._judge.task.examples)) if bases else math.inf
+        self._tuples_left = _TUPLES_PER_EXAMPLE * max(2500, len(self._coverage.task.examples)) if bases else math.inf
         for start in [bases] if bases else self._simple_bases():
             best = min(filter(None, (best, self._grow(start))), key=_order, default=None)
-            if best and best.right == self._judge.labels.positives:
+            if best and best.right == self._coverage.labels.positives:
                 break
         return best
 
@@ -47,8 +47,8 @@ class RecursionSearch:
         """The most precise rules of one literal, and then those that are half as precise too."""
         precision = {}
         for rule in self._one_literal_rules() if self._steps else ():
-            right, wrong = self._judge.count(self._judge.covered(rule))
-            if self._judge.labels.gain(right, wrong) > 0:
+            right, wrong = self._coverage.count(self._coverage.covered(rule))
+            if self._coverage.gain(right, wrong) > 0:
                 precision[rule] = right / (right + wrong)
         ranked = sorted(precision, key=precision.__getitem__, reverse=True)[:_MOST_KEPT]
         return [[rule for rule in ranked if precision[rule] >= share * precision[ranked[0]]] for share in (0.95, 0.5)]
@@ -56,15 +56,15 @@ class RecursionSearch:
     def _grow(self, bases: Sequence[Rule]) -> Program | None:
         if not bases:
             return None
-        flat = self._judge.program(bases)
+        flat = self._coverage.program(bases)
         seeds = []
         for seed in self._evaluate([*bases, step] for step in self._steps):
             if seed.right > flat.right:
                 seeds.append(seed)
-            if self._judge.is_perfect(seed):
+            if self._coverage.is_consistent(seed):
                 break
         seeds = sorted(seeds, key=_order)[:_MOST_KEPT]
-        if not seeds or seeds[0].bits >= flat.bits + 4 * self._judge.costs.literal:
+        if not seeds or seeds[0].bits >= flat.bits + 4 * self._coverage.costs.literal:
             return None
         best, steps = seeds[0], [seed.rules[-1] for seed in seeds]
         while True:
@@ -72,31 +72,33 @@ class RecursionSearch:
             neighbours = (each for each in self._evaluate(self._neighbours(best, steps)) if each.right)
             better = min(neighbours, key=_order, default=best)
             if better.bits >= best.bits:
-                return best if any(map(self._judge.is_recursive, best.rules)) else None
+                return best if any(map(self._coverage.is_recursive, best.rules)) else None
             best = better
 
     def _neighbours(self, program: Program, steps: Sequence[Rule]) -> Iterator[list[Rule]]:
         rules = list(program.rules)
         for position in range(len(rules)):
             yield rules[:position] + rules[position + 1 :]
-        if program.right < self._judge.labels.positives:
-            bases = [rule for rule in self._one_literal_rules() if not self._judge.count(self._judge.covered(rule))[1]]
+        if program.right < self._coverage.labels.positives:
+            bases = [
+                rule for rule in self._one_literal_rules() if not self._coverage.count(self._coverage.covered(rule))[1]
+            ]
             yield from ([*rules, rule] for rule in (*steps, *bases[:_MOST_KEPT]) if rule not in rules)
         if program.wrong:
             for position, rule in enumerate(rules):
                 yield from ([*rules[:position], each, *rules[position + 1 :]] for each in self._narrower(rule))
 
     def _evaluate(self, programs: Iterable[list[Rule]]) -> Iterator[Program]:
-        bias = self._judge.task.bias
+        bias = self._coverage.task.bias
         for rules in programs:
             if len(rules) > (bias.most_rules or math.inf) or not all(is_within(rule, bias) for rule in rules):
                 continue
             key = frozenset(rules)
             if key not in self._judged and self._may_go_on:
-                progress.status.info("%s: %d recursive programs tried", self._judge.task.target, len(self._judged))
+                progress.status.info("%s: %d recursive programs tried", self._coverage.task.target, len(self._judged))
                 self._judged[key] = None
                 with suppress(LimitError):
-                    self._judged[key] = judged = self._judge.program(rules)
+                    self._judged[key] = judged = self._coverage.program(rules)
                     self._tuples_left -= judged.derived
             if program := self._judged.get(key):
                 yield program
@@ -106,13 +108,13 @@ class RecursionSearch:
         return len(self._judged) < _MOST_EVALUATIONS and self._tuples_left > 0 and not self._run.is_overdue
 
     def _one_literal_rules(self) -> list[Rule]:
-        bias = self._judge.task.bias
+        bias = self._coverage.task.bias
         calls = (call for call in patterns(bias.body, bias.head.slots) if call.leaves_free())
         return [rule for rule in (Rule(self._head, (call.atom(),)) for call in calls) if is_safe(rule)]
 
     def _narrower(self, rule: Rule) -> Iterator[Rule]:
         """The rule with a test of one of its variables."""
-        bias = self._judge.task.bias
+        bias = self._coverage.task.bias
         types = {
             term: slot.type
             for atom in rule.body
@@ -139,7 +141,7 @@ class RecursionSearch:
     def _calls(self, skeleton: Skeleton) -> Iterator[Rule]:
         """The target, called with the end of each link in the place of the argument that the link starts from."""
         arity, slots = len(self._head.terms), skeleton.slots
-        for call in patterns([self._judge.task.bias.head], slots, arity):
+        for call in patterns([self._coverage.task.bias.head], slots, arity):
             is_in_place = all(each == at or each >= arity for at, each in enumerate(call.inputs))
             if call.free or not is_in_place or len(set(call.inputs)) < arity:
                 continue
@@ -150,7 +152,7 @@ class RecursionSearch:
                 yield Rule(self._head, (*skeleton.joins, call.atom()))
 
     def _trace(self, program: Program) -> None:
-        gain = self._judge.labels.gain(program.right, program.wrong)
+        gain = self._coverage.gain(program.right, program.wrong)
         progress.trace.info("recursion: gain %.2f, %d positive, %d negative", gain, program.right, program.wrong)
         for rule in program.rules:
             progress.trace.info("  %s", show(readable(rule)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted, substituted_atom
-from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Term, Variable, variables
+from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
 from rulelearn.search.refinement import ANYTHING
 from rulelearn.tasks.bias import Bias
 
@@ -29,9 +29,18 @@ def without_equalities(rule: Rule) -> Rule:
 
 
 def is_safe(rule: Rule) -> bool:
-    """Whether the positive atoms bind every variable."""
-    bound = set(variables(*(literal for literal in rule.body if isinstance(literal, Atom))))
-    return bound.issuperset(variables(rule.head, *rule.body))
+    """Whether the positive atoms bind every variable, but for a `_` under `not`."""
+    bound = set(variables(*(literal for literal in rule.body if isinstance(literal, Atom)))) - {ANYTHING}
+    tested = variables(rule.head, *(each for each in rule.body if isinstance(each, Comparison)))
+    negated = variables(*(each for each in rule.body if isinstance(each, Negation)))
+    return bound.issuperset(tested) and (bound | {ANYTHING}).issuperset(negated)
+
+
+def with_blanks(rule: Rule) -> Rule:
+    """With `_` for each variable that stands once, in a positive atom."""
+    uses = Counter(variables(rule.head, *rule.body))
+    called = variables(*(each for each in rule.body if isinstance(each, Atom)))
+    return substitute_in_rule(rule, {each: ANYTHING for each in called if uses[each] == 1})
 
 
 def is_within(rule: Rule, bias: Bias) -> bool:

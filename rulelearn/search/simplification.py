@@ -2,51 +2,51 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
 import numpy as np
 
+from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.syntax import Atom, Comparison, Negation, Rule, Variable, variables
-from rulelearn.search.beam import Aim
-from rulelearn.search.bindings import Mask
 from rulelearn.search.bounds import Bound, bound_positions
-from rulelearn.search.coverage import Judge
+from rulelearn.search.coverage import Coverage
+from rulelearn.search.mdl import Goal
 from rulelearn.search.refinement import ANYTHING
-from rulelearn.search.rewriting import is_connected, is_safe, is_within, substitute_in_rule
+from rulelearn.search.rewriting import is_connected, is_safe, is_within, substitute_in_rule, with_blanks
 from rulelearn.tasks.bias import Bias
 
 
-def worth(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> float:
-    covered = judge.covered(rule)
-    return float(aim.worth(int((covered & positives).sum()), judge.count(covered)[1], judge.costs.of_rule(rule)))
-
-
-def polish(rule: Rule, positives: Mask, aim: Aim, judge: Judge) -> Rule:
-    """Move each threshold to its best place, then shorten the rule for as long as it is worth no less."""
+def simplified(rule: Rule, goal: Goal, coverage: Coverage) -> Rule:
+    """Move each threshold to its best place, then shorten the rule for as long as it saves no less."""
+    saving = partial(coverage.saving, goal=goal)
     while True:
         for position in bound_positions(rule):
-            rule = _with_best_threshold(rule, position, positives, aim, judge)
-        candidates = (each for each in _shorter(rule) if _orders_only_quantities(each, judge.task.bias))
-        shorter = max(candidates, key=lambda each: worth(each, positives, aim, judge), default=None)
-        if shorter is None or worth(shorter, positives, aim, judge) < worth(rule, positives, aim, judge):
-            return _cautious(rule, judge)
+            rule = max(_with_best_threshold(rule, position, goal, coverage), rule, key=saving)
+        candidates = (each for each in _shorter(rule) if _orders_only_quantities(each, coverage.task.bias))
+        shorter = max(candidates, key=saving, default=None)
+        if shorter is None or saving(shorter) < saving(rule):
+            return _cautious(rule, coverage)
         rule = shorter
 
 
-def _cautious(rule: Rule, judge: Judge) -> Rule:
+def _cautious(rule: Rule, coverage: Coverage) -> Rule:
     """`not colour(X, red)` also holds if X has no colour. Unless an example bears that out, the rule asks for one."""
     for literal in rule.body:
         if not isinstance(literal, Negation) or not set(variables(literal)) <= set(variables(rule.head)):
             continue
-        slots, terms = judge.task.bias.slots[literal.atom.predicate], literal.atom.terms
+        slots, terms = coverage.task.bias.slots[literal.atom.predicate], literal.atom.terms
         fixed = [slot for slot, term in zip(slots, terms, strict=True) if not isinstance(term, Variable)]
         if not fixed or not all(slot.takes_new_variable for slot in fixed):
             continue
         has_any = Atom(literal.atom.name, tuple(term if isinstance(term, Variable) else ANYTHING for term in terms))
-        lacking, longer = judge.covered(Rule(rule.head, (Negation(has_any),))), Rule(rule.head, (*rule.body, has_any))
+        lacking, longer = (
+            coverage.covered(Rule(rule.head, (Negation(has_any),))),
+            Rule(rule.head, (*rule.body, has_any)),
+        )
         is_implied = any(isinstance(each, Atom) and each.predicate == has_any.predicate for each in rule.body)
-        is_untested = lacking.any() and not (lacking & judge.covered(rule)).any()
-        if is_untested and not is_implied and is_within(longer, judge.task.bias):
+        is_untested = lacking.any() and not (lacking & coverage.covered(rule)).any()
+        if is_untested and not is_implied and is_within(longer, coverage.task.bias):
             rule = longer
     return rule
 
@@ -54,12 +54,13 @@ def _cautious(rule: Rule, judge: Judge) -> Rule:
 def _shorter(rule: Rule) -> Iterator[Rule]:
     """The rule less one literal, or with two calls of one predicate made one."""
     candidates = [_without(rule, position) for position in reversed(range(len(rule.body)))]
+    rule = replace(rule, body=with_named_blanks(rule.body))
     for first, second in permutations((each for each in rule.body if isinstance(each, Atom)), 2):
         if first.predicate == second.predicate:
             local = set(variables(second)) - set(variables(rule.head))
             pairs = zip(second.terms, first.terms, strict=True)
             terms = {old: new for old, new in pairs if isinstance(old, Variable) and old in local}
-            candidates.append(substitute_in_rule(rule, terms))
+            candidates.append(with_blanks(substitute_in_rule(rule, terms)))
     return (each for each in candidates if len(each.body) < len(rule.body) and is_safe(each) and is_connected(each))
 
 
@@ -75,13 +76,12 @@ def _without(rule: Rule, position: int) -> Rule:
     return replace(rule, body=rule.body[:position] + rule.body[position + 1 :])
 
 
-def _with_best_threshold(rule: Rule, position: int, positives: Mask, aim: Aim, judge: Judge) -> Rule:
-    bound = Bound(rule, position, judge)
-    right, wrong = np.sort(bound.reach[positives]), np.sort(bound.reach[judge.labels.positives :])
+def _with_best_threshold(rule: Rule, position: int, goal: Goal, coverage: Coverage) -> Rule:
+    bound = Bound(rule, position, coverage)
+    right, wrong = np.sort(bound.reach[goal.positives]), np.sort(bound.reach[coverage.labels.positives :])
     cuts = np.unique(right[np.isfinite(right)])
     if not len(cuts):
         return rule
-    counts = (len(each) - np.searchsorted(each, cuts).astype(float) for each in (right, wrong))
-    cut = float(cuts[np.argmax(aim.worth(next(counts), next(counts), 0.0))])
-    moved = bound.moved(cut, wrong[wrong < cut].max(initial=-np.inf))
-    return max(moved, rule, key=lambda each: worth(each, positives, aim, judge))
+    rights, wrongs = ((len(each) - np.searchsorted(each, cuts)).tolist() for each in (right, wrong))
+    cut = float(cuts[np.argmax([goal.saving(some, others, 0) for some, others in zip(rights, wrongs, strict=True)])])
+    return bound.moved(cut, wrong[wrong < cut].max(initial=-np.inf))

@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
-from rulelearn.language.syntax import Atom, Variable
+from rulelearn.language.renaming import substituted
+from rulelearn.language.syntax import Atom, Rule, Variable
 from rulelearn.search.bindings import Bindings, Rows, spread
-from rulelearn.search.filters import Filter, FilterMaker
+from rulelearn.search.budget import Budget
+from rulelearn.search.filters import LOCAL, Filter, FilterMaker
 from rulelearn.search.refinement import Pattern, patterns, variable
+from rulelearn.search.rewriting import without_equalities
 from rulelearn.tasks.bias import Slot
 
 _MOST_CACHED_BYTES = 400_000_000
@@ -41,6 +44,7 @@ class Skeleton:
     binds: int
     bindings: Bindings
     maker: FilterMaker
+    budget: Budget
     parent: "Skeleton | None" = None
     origins: Rows | None = None
     """For each binding, the parent's binding that it extends."""
@@ -57,7 +61,9 @@ class Skeleton:
             rows.append(batch.passes)
             work += batch.work
         packed = np.vstack(rows)
-        return self._distinct(filters, packed, work + 20 * packed.size + 1000 * len(filters))
+        work += 20 * packed.size + 1000 * len(filters)
+        self.budget.charge(work)
+        return self._distinct(filters, packed, work)
 
     @property
     def has_filters(self) -> bool:
@@ -96,14 +102,14 @@ class Skeleton:
 class Skeletons:
     """The tree of skeletons, grown on demand. It does not depend on which positives are left, so rules share it."""
 
-    def __init__(self, maker: FilterMaker) -> None:
+    def __init__(self, maker: FilterMaker, budget: Budget) -> None:
         self._task = task = maker.task
+        self._budget = budget
         bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive)
-        self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker)
-        self.work = 0
-        """What the joins have taken."""
-        self._known: dict[object, Skeleton | None] = {}
+        self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker, budget)
+        self._known: dict[tuple[Skeleton, Pattern], Skeleton | None] = {}
         self._calls: dict[Skeleton, dict[Pattern, object]] = {}
+        self._first: dict[object, tuple[Skeleton, Pattern]] = {}
 
     def children(self, parent: Skeleton, only_twins: bool = False) -> Iterator[Skeleton]:
         """The skeletons with one more join. Those that differ only in order and names are the same object."""
@@ -111,16 +117,44 @@ class Skeletons:
             calls = patterns(self._task.bias.body, parent.slots)
             self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
         shapes = self._calls[parent]
-        for pattern, known in shapes.items():
-            if only_twins and not _is_twin(parent, pattern):
+        for call, known in shapes.items():
+            if only_twins and not _is_twin(parent, call):
                 continue
-            shape = known or self._shape((*parent.joins, _join(parent, pattern)))
-            if not known:
-                shapes[pattern] = shape
-            if shape not in self._known:
-                self._known[shape] = self._extend(parent, pattern)
-            if child := self._known[shape]:
+            shapes[call] = shape = known or self._shape((*parent.joins, _join(parent, call)))
+            if child := self.joined(*self._first.setdefault(shape, (parent, call))):
                 yield child
+
+    def joined(self, parent: Skeleton, call: Pattern) -> Skeleton | None:
+        """The skeleton with one more join, unless that is past a limit or leads nowhere."""
+        if (parent, call) not in self._known:
+            self._known[parent, call] = self._extend(parent, call)
+        return self._known[parent, call]
+
+    def rule(self, skeleton: Skeleton, chosen: Sequence[int]) -> Rule:
+        """The skeleton with some of its filters, and a guard for each head variable that they leave unbound."""
+        filters = [skeleton.filters.filters[each] for each in chosen]
+        for number, guard in enumerate(self._guards):
+            if guard and not any(binds >> number & 1 for binds in (skeleton.binds, *(each.binds for each in filters))):
+                filters.append(guard)
+        named = ({LOCAL.name: Variable(f"Q{number}")} for number in range(len(filters)))
+        tests = (substituted(each, local) for part, local in zip(filters, named, strict=True) for each in part.literals)
+        head = Atom(self._task.target.name, tuple(map(variable, range(self._task.target.arity))))
+        return without_equalities(Rule(head, (*skeleton.joins, *tests)))
+
+    @cached_property
+    def guard_bits(self) -> NDArray[np.float64]:
+        return np.array([guard.bits if guard else math.inf for guard in self._guards])
+
+    @cached_property
+    def _guards(self) -> list[Filter | None]:
+        """For each head variable, a literal that binds it and holds for every positive, such as `person(X)`."""
+        options, positives = self.root.filters, pack(self.root.bindings.of_positives)
+        always = [
+            options.filters[row] for row in np.flatnonzero(((options.passes & positives) == positives).all(axis=1))
+        ]
+        always.sort(key=lambda each: (each.bits, each.binds.bit_count()))
+        numbers = range(self._task.target.arity)
+        return [next((each for each in always if each.binds >> number & 1), None) for number in numbers]
 
     def trim(self) -> None:
         """Forget everything if it has grown large."""
@@ -129,23 +163,26 @@ class Skeletons:
         if size + sum(each.filters.passes.nbytes for each in kept if each.has_filters) > _MOST_CACHED_BYTES:
             self._known.clear()
             self._calls.clear()
+            self._first.clear()
 
     def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
         if len(parent.slots) + len(pattern.free) > (self._task.bias.most_variables or math.inf):
             return None
-        self.work += _JOIN_WORK + 30 * len(parent.bindings)
+        self._budget.charge(_JOIN_WORK + 30 * len(parent.bindings))
         index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
         joined = parent.bindings.join(index, pattern.inputs, pattern.free)
         if joined is None or not joined[0].of_positives.any():
             return None
         bindings, origins = joined
-        self.work += 30 * len(bindings)
+        self._budget.charge(30 * len(bindings))
         old, new = np.split(bindings.values, [len(parent.slots)])
         if all((old == values).all(axis=1).any() for values in new):
             return None  # It only leads back to what the rule has.
         slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
         binds = parent.binds | sum(1 << each for each in set(pattern.inputs))
-        return Skeleton((*parent.joins, _join(parent, pattern)), slots, binds, bindings, parent.maker, parent, origins)
+        return Skeleton(
+            (*parent.joins, _join(parent, pattern)), slots, binds, bindings, parent.maker, self._budget, parent, origins
+        )
 
     def _shape(self, joins: Sequence[Atom]) -> object:
         """The least form of the joins, over their orders and the names of all variables but the head's."""

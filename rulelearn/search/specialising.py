@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from rulelearn.core.bitset import Bitset
 from rulelearn.core.kernel import inlined, kernel
 from rulelearn.search.bindings import Mask, count_examples, occupied_words
+from rulelearn.search.mdl import Floats, Labels, error_bits
+from rulelearn.search.objective import foil_gain
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 _CANDIDATE_WORK = 8
@@ -27,20 +28,18 @@ class Bodies(NamedTuple):
 
 
 class Scoring(NamedTuple):
-    """An aim and a tally, as plain numbers and arrays."""
+    """A goal and a tally, as plain numbers and arrays."""
 
     ends: Bitset
     positive: Bitset
     right_scale: float
     wrong_scale: float
-    positives: float
-    negatives: float
-    are_presumed: bool
+    labels: Labels
     tolerance: float
     most_bits: float
     most_literals: float
     guard_bits: Floats
-    hopes: Floats
+    bounds: Floats
     """By the count of positives, what a rule saves if it covers those and no negative."""
 
 
@@ -57,7 +56,7 @@ def specialise(
     beam: Bodies,
     options: Bodies,
     is_open: Mask,
-    aim: Scoring,
+    goal: Scoring,
     seen: Bitset,
     shortlist: Shortlist,
     to_beat: float,
@@ -67,36 +66,36 @@ def specialise(
 
     An option that is no use to a body is closed, for it is no use to that body's specialisations either.
     """
-    best, work, size = -1, 0, len(aim.ends)
-    unexplained = _bits(aim, 0.0, 0.0)
-    rarity = math.log2((aim.positives + aim.negatives + 1) / (aim.positives + 0.5))
+    best, work, size = -1, 0, len(goal.ends)
+    unexplained = error_bits(goal.labels, 0.0, 0.0)
+    rarity = math.log2((goal.labels.positives + goal.labels.negatives + 1) / (goal.labels.positives + 0.5))
     words, parts = np.empty((2, size), np.uint32), np.empty((2, size), np.uint64)
     for body in range(len(beam.bits)):
         for word in range(size):
-            parts[0, word] = beam.passes[body, word] & aim.positive[word]
-            parts[1, word] = beam.passes[body, word] & ~aim.positive[word]
-        ayes, noes = occupied_words(parts, 0, aim.ends, words), occupied_words(parts, 1, aim.ends, words)
+            parts[0, word] = beam.passes[body, word] & goal.positive[word]
+            parts[1, word] = beam.passes[body, word] & ~goal.positive[word]
+        ayes, noes = occupied_words(parts, 0, goal.ends, words), occupied_words(parts, 1, goal.ends, words)
         for option in range(len(options.bits)):
-            if not is_open[body, option] or beam.lengths[body] + options.lengths[option] > aim.most_literals:
+            if not is_open[body, option] or beam.lengths[body] + options.lengths[option] > goal.most_literals:
                 continue
             work += ayes + _CANDIDATE_WORK
-            count = count_examples(parts, words, 0, ayes, options.passes, option, aim.ends)
-            right, bits = count * aim.right_scale, beam.bits[body] + options.bits[option]
-            hope = aim.hopes[count] - bits if bits < aim.most_bits else -math.inf
-            if hope <= to_beat and right * rarity - bits <= promise:
+            count = count_examples(parts, words, 0, ayes, options.passes, option, goal.ends)
+            right, bits = count * goal.right_scale, beam.bits[body] + options.bits[option]
+            bound = goal.bounds[count] - bits if bits < goal.most_bits else -math.inf
+            if bound <= to_beat and right * rarity - bits <= promise:
                 is_open[body, option] = False
                 continue
             work += noes + _SCORING_WORK
-            wrong = count_examples(parts, words, 1, noes, options.passes, option, aim.ends) * aim.wrong_scale
-            gain = right * (math.log2((right + 0.5) / (right + wrong + 1)) + rarity)
+            wrong = count_examples(parts, words, 1, noes, options.passes, option, goal.ends) * goal.wrong_scale
+            gain = foil_gain(right, wrong, goal.labels.positives, goal.labels.negatives)
             promise = max(promise, gain - bits)
             binds, candidate = beam.binds[body] | options.binds[option], body * len(options.bits) + option
-            unsafety = _unsafety(aim, binds)
-            if hope - unsafety > to_beat and bits + unsafety < aim.most_bits and wrong / right <= aim.tolerance:
-                worth = unexplained - _bits(aim, right, wrong) - bits - unsafety
-                if worth > to_beat + 1e-6:
-                    best, to_beat = candidate, worth
-            if count and (wrong or unsafety) and hope - 1 > to_beat:
+            unsafety = _unsafety(goal, binds)
+            if bound - unsafety > to_beat and bits + unsafety < goal.most_bits and wrong / right <= goal.tolerance:
+                saving = unexplained - error_bits(goal.labels, right, wrong) - bits - unsafety
+                if saving > to_beat + 1e-6:
+                    best, to_beat = candidate, saving
+            if count and (wrong or unsafety) and bound - 1 > to_beat:
                 for row in range(len(shortlist.scores)):
                     score = gain / math.sqrt(right) - bits / 16 if row else gain - bits
                     if score > shortlist.scores[row, -1]:
@@ -134,29 +133,10 @@ def _fingerprint(bodies: Bitset, body: int, options: Bitset, option: int, binds:
 
 
 @inlined
-def _unsafety(aim: Scoring, binds: int) -> float:
+def _unsafety(goal: Scoring, binds: int) -> float:
     """The bits that it will take to bind the head variables that are still unbound."""
     bits = 0.0
-    for number in range(len(aim.guard_bits)):
+    for number in range(len(goal.guard_bits)):
         if not binds >> number & 1:
-            bits += aim.guard_bits[number]
+            bits += goal.guard_bits[number]
     return bits
-
-
-@inlined
-def _bits(aim: Scoring, right: float, wrong: float) -> float:
-    """`Labels.bits`, for one rule."""
-    covered = _entropy(wrong, right) if aim.are_presumed else _exceptions(wrong, right)
-    return covered + _exceptions(aim.positives - right, aim.negatives - wrong)
-
-
-@inlined
-def _exceptions(wrong: float, right: float) -> float:
-    return 2.0 * wrong if wrong > right else _entropy(wrong, right)
-
-
-@inlined
-def _entropy(some: float, others: float) -> float:
-    if some <= 0 or others <= 0:
-        return 0.0
-    return some * math.log2(1 + others / some) + others * math.log2(1 + some / others)

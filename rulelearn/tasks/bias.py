@@ -56,7 +56,8 @@ class Bias:
 
 def infer_bias(target: Predicate, relations: Mapping[Predicate, Relation], types: Types) -> Bias:
     """The bias that the data suggest. `relations` holds the background and, under `target`, the examples."""
-    head = Mode(target, _head_slots(target, types))
+    described = {types.name(Place(each, at)) for each in relations if each != target for at in range(each.arity)}
+    head = Mode(target, _head_slots(target, types, described))
     identities = {slot.type for slot in head.slots if not slot.takes_constant}
     body = (
         Mode(predicate, tuple(_slot(Place(predicate, at), relation, types, identities) for at in range(relation.arity)))
@@ -66,14 +67,15 @@ def infer_bias(target: Predicate, relations: Mapping[Predicate, Relation], types
     return Bias(head, tuple(body))
 
 
-def _head_slots(target: Predicate, types: Types) -> tuple[Slot, ...]:
-    """An argument with far fewer values than another is a class or a role. The others identify the example."""
+def _head_slots(target: Predicate, types: Types, described: set[str]) -> tuple[Slot, ...]:
+    """An argument is a class or a role if it has far fewer values than another, or no fact speaks of them."""
     places = [Place(target, position) for position in range(target.arity)]
     largest = max(len(types.values(place)) for place in places)
     slots = []
     for place in places:
         domain, size = types.domains[place], len(types.values(place))
-        is_class = 2 * size <= largest and len(domain.codes) <= _FEW_VALUES and domain.repeats
+        is_small = 2 * size <= largest or types.name(place) not in described
+        is_class = is_small and len(domain.codes) <= _FEW_VALUES and domain.repeats
         is_quantity = domain.is_fractional or (is_class and domain.is_numeric)
         slots.append(Slot(types.name(place), len(domain.codes), False, is_class, is_quantity, is_class or is_quantity))
     return tuple(slots)

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulelearn.core.bitset import pack
-from rulelearn.search.beam import Aim
+from rulelearn.search.beam import _scoring
 from rulelearn.search.bindings import Bindings, Tally
-from rulelearn.search.mdl import Labels
+from rulelearn.search.mdl import Goal, Labels
+from rulelearn.search.objective import foil_gain
 from rulelearn.search.specialising import Bodies, Shortlist, specialise
 
 SIZES = st.lists(st.sampled_from([0, 1, 2, 5, 63, 64, 65, 200]), min_size=2, max_size=14)
@@ -31,7 +32,7 @@ def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, tolera
         Bindings(np.zeros((1, len(example)), np.int32), example, is_positive, np.ones(len(sizes), bool)), left
     )
     labels = Labels(int(left.sum()), int((~is_positive).sum()), are_presumed)
-    aim = Aim(labels, tolerance, 1, math.inf, np.empty(0))
+    goal = Goal(left, labels, np.empty(0), tolerance)
     body = random.random(len(example)) < 0.7
     filters = random.random((6, len(example))) < np.array([[0], [0.01], [0.02], [0.3], [1], [1]])
     bits = random.random(6)
@@ -39,19 +40,20 @@ def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, tolera
     covered = [set(example[body & each]) for each in filters]
     right = np.array([sum(left[e] for e in each) for each in covered], float)
     wrong = np.array([sum(not is_positive[e] for e in each) for each in covered], float)
-    worth, scores = aim.worth(right, wrong, bits), labels.gain(right, wrong) - bits
+    worth = np.array(list(map(goal.saving, right, wrong, bits)))
+    scores = np.array([foil_gain(*each, *labels[:2]) for each in zip(right, wrong, strict=True)]) - bits
 
     beam, options = bodies(pack(body[None]) & tally.counted, np.zeros(1)), bodies(pack(filters), bits)
     shortlist = Shortlist(np.full((2, 6), -math.inf), np.full((2, 6), -1), np.zeros((2, 6), np.uint64))
     is_open, seen = np.ones((1, 6), bool), np.empty(0, np.uint64)
     with np.errstate(over="ignore"):
         step = getattr(specialise, form)
-        best, found, promise, _ = step(beam, options, is_open, aim.scoring(tally), seen, shortlist, -99.0, -math.inf)
+        best, found, promise, _ = step(beam, options, is_open, _scoring(goal, tally), seen, shortlist, -99.0, -math.inf)
 
     assert best == (worth.argmax() if worth.max() > -99 else -1)
     assert found == pytest.approx(max(-99, worth.max()), abs=1e-6)
     assert promise == pytest.approx(scores.max())
-    is_hopeful = (wrong > 0) & (aim.hope(right, bits + 1) > found)
+    is_hopeful = (wrong > 0) & (np.array(list(map(goal.bound, right, bits + 1))) > found)
     distinct = {}
     for option in np.argsort(-scores):
         if is_hopeful[option]:

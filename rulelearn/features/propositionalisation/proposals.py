@@ -1,6 +1,5 @@
 """Features from the relational rule search: its clauses, each prefix of one, and how often those hold."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
@@ -23,8 +22,8 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.language.words import snake_case
 from rulelearn.search.budget import Run
-from rulelearn.search.coverage import Judge
-from rulelearn.search.one_rule import RuleSearch, Wanted
+from rulelearn.search.coverage import Coverage
+from rulelearn.search.one_rule import RuleSearch
 from rulelearn.search.rewriting import readable
 from rulelearn.search.settings import SearchSettings
 from rulelearn.tasks.examples import Negatives
@@ -34,7 +33,6 @@ ProgramLearner: TypeAlias = Callable[[RelationalTask, Run], list[Rule]]
 
 _LONGEST_NAME = 48
 _MOST_OBJECTIONS = 3
-_OBJECTION = Wanted(tolerance=math.inf, least_worth=0.0, most_bits=math.inf, most_joins=2)
 
 
 def proposed(
@@ -90,10 +88,10 @@ def _objections(task: RelationalTask, run: Run) -> Iterator[Rule]:
         return
     columns = np.ascontiguousarray(np.roll(examples.columns, examples.negatives, axis=1))
     opposite = replace(examples, columns=columns, positives=examples.negatives)
-    judge = Judge(replace(task, examples=opposite))
-    search, left = RuleSearch(judge, SearchSettings(beam=1), run), opposite.is_positive
+    coverage = Coverage(replace(task, examples=opposite))
+    search, left = RuleSearch(coverage, SearchSettings(beam=1), run), opposite.is_positive
     for _ in range(_MOST_OBJECTIONS):
-        if not left.any() or (found := search.learn_one_rule(left, _OBJECTION)) is None:
+        if not left.any() or (found := search.learn_one_rule(search.goal(left), most_joins=2)) is None:
             return
         yield readable(found.rule)
-        left = left & ~judge.covered(found.rule)
+        left = left & ~coverage.covered(found.rule)

@@ -15,7 +15,7 @@ from rulelearn.learners.rules import relations
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.bounds import centred
 from rulelearn.search.budget import Run
-from rulelearn.search.coverage import Judge
+from rulelearn.search.coverage import Coverage
 from rulelearn.search.rewriting import readable
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
@@ -53,17 +53,17 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
 
     right, wrong = derived_by(answer.program)
     notes = [task.examples.coverage(right.bit_count(), wrong.bit_count()), *_claim(answer, task.examples, space)]
-    judge = Judge(task)
-    if any(map(judge.is_recursive, greedy)):
+    coverage = Coverage(task)
+    if any(map(coverage.is_recursive, greedy)):
         notes.append("the rules learner finds a recursive program, which may be better")
     ordered = sorted(answer.program, key=lambda each: -each.right.bit_count())
-    return Hypothesis(tuple(_shown(each, judge) for each in ordered), tuple(notes))
+    return Hypothesis(tuple(_shown(each, coverage) for each in ordered), tuple(notes))
 
 
 def _best(task: RelationalTask, space: Space, greedy: Sequence[Rule], settings: OptimalSettings, run: Run) -> Answer:
     """The smallest consistent program. Failing that, or with noise, the one with fewest literals plus mistakes."""
-    examples, judge = task.examples, Judge(task)
-    seed = [candidate(rule, judge.covered(rule), examples.positives) for rule in greedy if space.admits(rule)]
+    examples, coverage = task.examples, Coverage(task)
+    seed = [candidate(rule, coverage.covered(rule), examples.positives) for rule in greedy if space.admits(rule)]
     search, ending = Search(task, space, seed, settings.effort * 1e6, run), None
     if not settings.noise and examples.source is not Negatives.PRESUMED:
         too_many = space.most_rules * (space.most_literals + 1) + 1
@@ -107,6 +107,6 @@ def _claim(answer: Answer, examples: Examples, space: Space) -> Iterator[str]:
     )
 
 
-def _shown(each: Candidate, judge: Judge) -> Rule:
+def _shown(each: Candidate, coverage: Coverage) -> Rule:
     comment = f"{each.right.bit_count()} positive, {each.wrong.bit_count()} wrong"
-    return replace(readable(centred(each.rule, judge)), comment=comment)
+    return replace(readable(centred(each.rule, coverage)), comment=comment)

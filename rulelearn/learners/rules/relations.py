@@ -12,25 +12,24 @@ from rulelearn.learners.rules.covering import cover
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.bindings import Mask
 from rulelearn.search.budget import Run
-from rulelearn.search.coverage import Judge, Program
-from rulelearn.search.one_rule import RuleSearch, Wanted
+from rulelearn.search.coverage import Coverage, Program
+from rulelearn.search.mdl import error_bits
+from rulelearn.search.one_rule import MOST_JOINS, RuleSearch
 from rulelearn.search.recursion import RecursionSearch
 from rulelearn.search.rewriting import readable
 from rulelearn.tasks.relational import RelationalTask
 
-_LEAST_CREDIT = 12.0
-"""Bits in favour of a program that makes no mistake. A handful of examples could pay for no rule without them."""
+_CONSISTENCY_BITS = 12.0
+"""The prior odds that labels have no noise, in bits. A handful of examples could pay for no rule without them."""
 
-_CREDIT_SHARE = 0.3
+_CONSISTENCY_SHARE = 0.3
 """Of the bits that the noisy program leaves unexplained: noise can seldom be explained away to the last example."""
-
-_MOST_RULES_TO_GO = 15
-_RULES_AHEAD = 2
 
 _SLOPPY = 0.25
 """Negatives for each positive. A rule with more may have taken the positives of more precise rules."""
 
-_MOST_JOINS = 4
+_DEEPER = 4
+"""Times the usual effort, where the rules so far make no mistake and no further one is found."""
 _MOST_RETRIES = 3
 
 
@@ -39,21 +38,23 @@ class ScoredRule:
     rule: Rule
     covered: Mask
     performance: float
-    worth: float
+    saving: float
 
 
 @dataclass(frozen=True)
 class Uncovered:
     positives: Mask
     rules: tuple[Rule, ...] = ()
-    credit: float = 0.0
+    allowance: float = 0.0
     """By how many bits the next rule may fail to pay for itself."""
 
     def has_positives(self) -> bool:
         return bool(self.positives.any())
 
     def without(self, kept: ScoredRule) -> "Uncovered":
-        return Uncovered(self.positives & ~kept.covered, (*self.rules, kept.rule), self.credit + min(0.0, kept.worth))
+        return Uncovered(
+            self.positives & ~kept.covered, (*self.rules, kept.rule), self.allowance + min(0.0, kept.saving)
+        )
 
 
 def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypothesis:
@@ -77,74 +78,66 @@ def learn_program(task: RelationalTask, run: Run) -> list[Rule]:
 class Induction:
     def __init__(self, task: RelationalTask, settings: RuleSettings, run: Run) -> None:
         self._task, self._settings, self._run = task, settings, run
-        self._judge = Judge(task)
-        self._search = RuleSearch(self._judge, settings.of_search, run)
-        self._credit = _LEAST_CREDIT
+        self._coverage = Coverage(task)
+        self._search = RuleSearch(self._coverage, settings.of_search, run)
+        self._bonus = _CONSISTENCY_BITS
 
     def best_program(self) -> Program:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""
-        recursion = RecursionSearch(self._judge, self._search.skeletons, self._run)
-        best = self._shortest(recursion.learn(), self._judge.program(()))
+        recursion = RecursionSearch(self._coverage, self._search.skeletons, self._run)
+        best = self._shortest(recursion.learn(), self._coverage.program(()))
         noisy = self._cover(best, tolerance=math.inf)
         best = self._shortest(best, noisy)
-        if noisy.wrong > _SLOPPY * noisy.right and not self._judge.labels.are_presumed:
+        if noisy.wrong > _SLOPPY * noisy.right and not self._coverage.labels.are_presumed:
             best = self._shortest(best, self._cover(best, tolerance=_SLOPPY))
-        self._credit += _CREDIT_SHARE * float(self._judge.labels.bits(best.right, best.wrong))
-        exact = self._cover(best, tolerance=0) if not self._judge.is_perfect(noisy) else noisy
+        self._bonus += _CONSISTENCY_SHARE * error_bits(self._coverage.labels, best.right, best.wrong)
+        exact = self._cover(best, tolerance=0) if not self._coverage.is_consistent(noisy) else noisy
         best = self._shortest(best, exact)
-        is_settled = self._judge.is_perfect(best) and len(best.rules) == 1
-        if not is_settled and not any(map(self._judge.is_recursive, best.rules)):
-            bases = sorted(exact.rules or noisy.rules, key=self._judge.costs.of_rule)[:2]
+        is_settled = self._coverage.is_consistent(best) and len(best.rules) == 1
+        if not is_settled and not any(map(self._coverage.is_recursive, best.rules)):
+            bases = sorted(exact.rules or noisy.rules, key=self._coverage.costs.of_rule)[:2]
             best = self._shortest(recursion.learn(bases), best)
         return best
 
     def _cover(self, rival: Program, tolerance: float) -> Program:
         """Sequential covering, given up as soon as its rules alone are longer than the rival program."""
-        judge, is_exact = self._judge, not tolerance
+        coverage = self._coverage
         allowed = {0: "no negative", _SLOPPY: "very few negatives"}.get(tolerance, "few negatives")
         progress.trace.info("covering, with rules that cover %s", allowed)
         # Against a recursive program that covers every positive, long chains would only be its unrolled forms.
-        is_complete = rival.right == judge.labels.positives and any(map(judge.is_recursive, rival.rules))
-        joins = 1 if is_complete and (judge.labels.are_presumed or not rival.wrong) else _MOST_JOINS
+        is_complete = rival.right == coverage.labels.positives and any(map(coverage.is_recursive, rival.rules))
+        joins = 1 if is_complete and (coverage.labels.are_presumed or not rival.wrong) else MOST_JOINS
 
         def learn_one_rule(left: Uncovered) -> ScoredRule | None:
-            if len(left.rules) == judge.task.bias.most_rules:
+            room = self._length(rival) + self._bonus - sum(map(coverage.costs.of_rule, left.rules))
+            if len(left.rules) == coverage.task.bias.most_rules:
                 return None
-            room = self._length(rival) + self._credit - sum(map(judge.costs.of_rule, left.rules))
-            if is_exact and left.rules and self._is_hopeless(left, rival, room):
+            goal = self._search.goal(left.positives, tolerance, room)
+            found = self._search.learn_one_rule(goal, -left.allowance, joins)
+            if not found and not tolerance and left.rules and left.allowance == self._bonus:
+                found = self._search.learn_one_rule(goal, -left.allowance, joins, _DEEPER)
+            if not found:
                 return None
-            found = self._search.learn_one_rule(left.positives, Wanted(tolerance, -left.credit, room, joins))
-            if found is None:
-                return None
-            covered = judge.covered(found.rule)
-            performance = judge.labels.performance(int((covered & left.positives).sum()), judge.count(covered)[1])
+            performance = coverage.labels.performance(*coverage.counts(found.rule, goal))
             progress.trace.info("  performance %.3f: %s", performance, show(readable(found.rule)))
-            return ScoredRule(found.rule, covered, performance, found.worth)
+            return ScoredRule(found.rule, coverage.covered(found.rule), performance, found.saving)
 
-        examples = Uncovered(self._task.examples.is_positive, credit=self._credit * is_exact)
+        examples = Uncovered(self._task.examples.is_positive, allowance=0 if tolerance else self._bonus)
         return self._pruned([each.rule for each in cover(examples, learn_one_rule, self._settings.threshold)])
-
-    def _is_hopeless(self, left: Uncovered, rival: Program, room: float) -> bool:
-        """Whether rules as good as the last could neither finish the cover in time, nor overtake the rival."""
-        now, before = self._judge.program(left.rules), self._judge.program(left.rules[:-1])
-        to_go = int(left.positives.sum()) / (now.right - before.right)
-        can_finish = to_go < min(_MOST_RULES_TO_GO, room / self._judge.costs.of_rule(left.rules[-1]))
-        saved = before.bits - now.bits
-        return not can_finish and (saved <= 0 or now.bits - min(to_go, _RULES_AHEAD) * saved > self._length(rival))
 
     def _pruned(self, rules: list[Rule]) -> Program:
         """Without the rules that do not pay for themselves beside the others."""
-        program = self._judge.program(rules)
+        program = self._coverage.program(rules)
         while program.rules:
             rests = ([each for each in program.rules if each is not rule] for rule in reversed(program.rules))
-            smaller = self._shortest(*map(self._judge.program, rests))
+            smaller = self._shortest(*map(self._coverage.program, rests))
             if self._length(smaller) > self._length(program):
                 break
             program = smaller
         return program
 
     def _length(self, program: Program) -> float:
-        return program.bits - self._credit * self._judge.is_perfect(program)
+        return program.bits - (self._bonus if self._coverage.is_consistent(program) else 0)
 
     def _shortest(self, *programs: Program | None) -> Program:
         return min(filter(None, programs), key=self._length)
@@ -153,17 +146,17 @@ class Induction:
         """The rules for a reader, base rules first and then by performance, each with what it covers."""
         scored = []
         for rule in program.rules:
-            covered = self._judge.covered(rule, program.rules)
-            right, wrong = self._judge.count(covered)
+            covered = self._coverage.covered(rule, program.rules)
+            right, wrong = self._coverage.count(covered)
             shown = replace(readable(rule), comment=f"{right} positive, {wrong} wrong")
-            scored.append(ScoredRule(shown, covered, self._judge.labels.performance(right, wrong), 0.0))
+            scored.append(ScoredRule(shown, covered, self._coverage.labels.performance(right, wrong), 0.0))
         rules = [each.rule for each in sorted(scored, key=attrgetter("performance"), reverse=True)]
-        return Hypothesis(tuple(sorted(rules, key=self._judge.is_recursive)), self._notes(program))
+        return Hypothesis(tuple(sorted(rules, key=self._coverage.is_recursive)), self._notes(program))
 
     def _notes(self, program: Program) -> tuple[str, ...]:
         examples = self._task.examples
         notes = [examples.coverage(program.right, program.wrong)]
-        if self._search.is_spent:
+        if self._search.budget.left < 0:
             notes.append("the search used up its budget of work; a larger beam raises it")
         elif program.right < examples.positives and not self._run.is_overdue:
             notes.append("no further rule was found that explains enough to pay for its length")

@@ -142,6 +142,34 @@ def test_constants_in_the_head():
     assert sorted(learned(background, examples)) == ["fate(X, keep) :- kind(X, a).", "fate(X, sell) :- size(X, 2)."]
 
 
+@pytest.mark.parametrize("learner", ["rules", "optimal"])
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_label_that_no_fact_speaks_of_is_a_constant(learner, is_closed):
+    pairs = list(product(range(5), repeat=2))
+    true = {(y, z, ["none", "one", "both"][(y > 0) + (z > 0)]) for y, z in pairs}
+    universe = [(*pair, label) for pair in pairs for label in ("none", "one", "both")]
+    examples = facts("m({})", true) if is_closed else labelled("m", universe, true)
+    found = learned(facts("positive({})", zip(range(1, 5))), examples, target="m/3", learner=learner)
+    assert "m(X, Y, both) :- positive(X), positive(Y)." in found
+
+
+@pytest.mark.parametrize("ending", ["marked(F)", "left(F, C)"])
+def test_a_long_chain_that_gains_nothing_until_its_last_literal(ending):
+    def world(seed):
+        draw, nodes = random.Random(seed), range(600)
+        links = [
+            f"{name}(n{n}, n{n - n % 4 + draw.randrange(4) if is_near else draw.choice(nodes)})."
+            for name, is_near in (("left", "left" in ending), ("right", "left" in ending), ("up", False))
+            for n in nodes
+        ]
+        return "\n".join([*links, *(f"marked(n{n})." for n in nodes if draw.random() < 0.5)])
+
+    planted = f"true(A) :- up(A, B), up(B, C), right(C, D), left(D, E), right(E, F), {ending}."
+    universe = [(f"n{n}",) for n in range(600)]
+    model = learn(knowledge_of(world(0), labelled("t", universe, answers("true(A)", world(0), planted))))
+    assert answers("t(A)", world(1), model.text) == answers("true(A)", world(1), planted)
+
+
 def test_words_in_context():
     draw = random.Random(0)
     words = [draw.choice(["mr", "the", "saw", "baker", "stone", "in", "may"]) for _ in range(150)]
