@@ -14,7 +14,6 @@ from rulelearn.core.kernel import inlined
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.integer]
 
-MOST_BINDINGS = 16_000
 _FEWEST_SAMPLED = 40
 
 
@@ -30,18 +29,18 @@ class Bindings:
     """The examples that were tried: all of them, unless that gave too many bindings."""
 
     @classmethod
-    def of_examples(cls, columns: Codes, is_positive: Mask) -> "Bindings":
-        sample = _affordable(np.ones(len(is_positive)), is_positive)
+    def of_examples(cls, columns: Codes, is_positive: Mask, most: int) -> "Bindings":
+        sample = _affordable(np.ones(len(is_positive)), is_positive, most)
         return cls(columns[:, sample], np.flatnonzero(sample), is_positive, sample)
 
     def __len__(self) -> int:
         return len(self.example)
 
-    def join(self, index: Index, keys: list[int], new: list[int]) -> "tuple[Bindings, Rows] | None":
+    def join(self, index: Index, keys: list[int], new: list[int], most: int) -> "tuple[Bindings, Rows] | None":
         """Extend each binding by its matches, and say which binding each came from. None if too many would result."""
         probes = self.values[keys]
         sizes = np.bincount(self.example, index.counts(probes), len(self.sample))
-        sample = self.sample & _affordable(sizes, self.is_positive)
+        sample = self.sample & _affordable(sizes, self.is_positive, most)
         if sample.sum() < min(_FEWEST_SAMPLED, self.sample.sum()):
             return None
         tried = np.flatnonzero(sample.take(self.example))
@@ -132,14 +131,14 @@ def scattered(size: int) -> Rows:
     return np.argsort(np.arange(size, dtype=np.uint32) * np.uint32(2654435761))
 
 
-def _affordable(sizes: NDArray[np.number], is_positive: Mask) -> Mask:
+def _affordable(sizes: NDArray[np.number], is_positive: Mask, most: int) -> Mask:
     """Examples whose bindings fit, taken in a fixed scattered order. Either class may have half of the room."""
     chosen = np.ones(len(sizes), bool)
-    if sizes.sum() <= MOST_BINDINGS:
+    if sizes.sum() <= most:
         return chosen
     order = scattered(len(sizes))
     for members in (is_positive, ~is_positive):
-        room = max(MOST_BINDINGS / 2, MOST_BINDINGS - float(sizes[~members].sum()))
+        room = max(most / 2, most - float(sizes[~members].sum()))
         ordered = order[members[order]]
         chosen[ordered] = np.cumsum(sizes[ordered]) <= room
     return chosen

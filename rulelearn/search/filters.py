@@ -15,8 +15,9 @@ from rulelearn.core.tuple_set import number_rows
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Predicate, Variable
 from rulelearn.search.bindings import Bindings, Mask, Rows, spread
 from rulelearn.search.mdl import Costs
-from rulelearn.search.refinement import Pattern, patterns, variable
+from rulelearn.search.refinement import ANYTHING, Pattern, patterns, variable
 from rulelearn.tasks.bias import Slot
+from rulelearn.tasks.bins import cut_places
 from rulelearn.tasks.quantities import comparable
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.values import Value
@@ -50,6 +51,12 @@ class Filter(NamedTuple):
                 return 0
         return len(self.literals)
 
+    @property
+    def shape(self) -> object:
+        """What it does to the number of a rule's variables."""
+        calls = (each for each in self.literals if isinstance(each, Atom))
+        return sum(each.terms.count(ANYTHING) for each in calls) if self.length else self.literals
+
 
 Block = tuple[list[Filter], Mask]
 """Filters, and a row for each that says which bindings pass."""
@@ -66,13 +73,15 @@ class FilterMaker:
     task: RelationalTask
     costs: Costs
     negation: bool
+    is_complete: bool = False
+    """Whether to make every filter of one literal, and not the likely ones of one or two."""
 
     def batches(self, bindings: Bindings, slots: Sequence[Slot], first_new: int) -> Iterator[Batch]:
         """The filters that mention a variable numbered `first_new` or later, by the variables that they test."""
         fresh = range(first_new, len(slots))
         valued = [(each,) for each in fresh if slots[each].takes_constant or slots[each].is_quantity]
         calls: dict[tuple[int, ...], list[Pattern]] = {inputs: [] for inputs in valued}
-        for pattern in patterns(self.task.bias.body, slots, first_new):
+        for pattern in patterns(self.task.bias.body, slots, first_new, self.is_complete):
             calls.setdefault(tuple(pattern.inputs), []).append(pattern)
         for inputs, group in calls.items():
             keys = _Keys.of(bindings, list(inputs))
@@ -105,7 +114,7 @@ class FilterMaker:
         return names
 
     def _names_entity(self, slot: Slot) -> bool:
-        return slot.type in self._entities and not slot.is_attribute
+        return slot.type in self._entities and not (slot.is_attribute or self.is_complete)
 
     def _lookups(self, pattern: Pattern, keys: "_Keys") -> Iterator[Block]:
         """A call with `_`, constants or a compared quantity in its free positions. The columns are keys."""
@@ -126,15 +135,17 @@ class FilterMaker:
             for position in pattern.free
             if slots[position].takes_constant and not (from_values and self._names_entity(slots[position]))
         ]
-        for positions in (*combinations(fillable, 1), *combinations(fillable[:4], 2)):
+        larger = (each for size in range(2, len(fillable) + 1) for each in combinations(fillable, size))
+        for positions in (*combinations(fillable, 1), *(larger if self.is_complete else combinations(fillable[:4], 2))):
             if pattern.leaves_free(positions):
                 cells = np.stack([index.columns[position][rows] for position in positions])
                 constants, passes, negatable = self._constants(cells, [slots[at] for at in positions], owners, keys)
                 bits = self.costs.literal + sum(self.costs.constant(slots[position]) for position in positions)
                 found = [pattern.atom(dict(zip(positions, each, strict=True))) for each in constants]
                 yield [Filter((atom,), bits, binds) for atom in found], passes
-                yield [Filter((Negation(found[each]),), bits + 1) for each in negatable], ~passes[negatable]
-        for position in pattern.free:
+                if self.negation:
+                    yield [Filter((Negation(found[each]),), bits + 1) for each in negatable], ~passes[negatable]
+        for position in () if self.is_complete else pattern.free:
             if slots[position].type in self._names and pattern.leaves_free() and not slots[position].takes_constant:
                 yield self._named(pattern, position, index.columns[position][rows], owners, len(keys))
             if slots[position].is_quantity and pattern.leaves_free():
@@ -194,10 +205,13 @@ class FilterMaker:
         def commonest(weights: NDArray[np.float64], most: int) -> Rows:
             support = np.bincount(kinds, weights[owners], count)
             order = np.lexsort([*by_value, -support])[:most]
-            return order[support[order] >= max(2, is_entity * _ENTITY_SHARE * weights.sum())]
+            return order[support[order] >= max(2, _ENTITY_SHARE * weights.sum() if is_entity else 0)]
 
-        wanted = commonest(keys.positives, min(max(300_000 // len(keys.of_binding), 24), 400))
-        unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS * (self.negation and not is_entity))
+        if self.is_complete:
+            wanted = unwanted = np.lexsort(by_value)
+        else:
+            wanted = commonest(keys.positives, min(max(300_000 // len(keys.of_binding), 24), 400))
+            unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS if self.negation and not is_entity else 0)
         chosen = np.array([*dict.fromkeys([*wanted.tolist(), *unwanted.tolist()])], np.intp)
         row = np.full(count, len(chosen))
         row[chosen] = np.arange(len(chosen))
@@ -211,19 +225,17 @@ class FilterMaker:
     ) -> tuple[list[Comparison], Mask]:
         """Cuts through the cells, and the keys that have a cell on either side of each."""
         numbers = comparable(cells, self.task.dictionary, slot.is_dated)
-        order = np.argsort(numbers)
-        starts = np.flatnonzero(np.diff(numbers[order]) > 0) + 1
-        if len(starts) > _MOST_CUTS:
-            spread = np.linspace(0, len(cells), _MOST_CUTS + 2)[1:-1]
-            starts = np.unique(starts[np.searchsorted(starts, spread).clip(max=len(starts) - 1)])
-        above, below = order[starts], order[starts - 1]
+        known = np.flatnonzero(~np.isnan(numbers))
+        _, firsts, counts = np.unique(numbers[known], return_index=True, return_counts=True)
+        cuts = np.arange(1, len(counts)) if self.is_complete else cut_places(counts, _MOST_CUTS + 1)
+        above, below = known[firsts[cuts]], known[firsts[cuts - 1]]
         highest, lowest = np.full(keys, -np.inf), np.full(keys, np.inf)
         np.fmax.at(highest, owners, numbers)
         np.fmin.at(lowest, owners, numbers)
         tests = [
             Comparison(subject, operator, value)
-            for operator, cuts in ((">=", above), ("<=", below))
-            for value in self.task.dictionary.decode_all(cells[cuts])
+            for operator, places in ((">=", above), ("<=", below))
+            for value in self.task.dictionary.decode_all(cells[places])
         ]
         return tests, np.vstack([highest >= numbers[above, None], lowest <= numbers[below, None]])
 

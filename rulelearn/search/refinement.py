@@ -45,18 +45,27 @@ class Pattern:
         return all(self.mode.slots[position].takes_new_variable for position in self.free if position not in filled)
 
 
-def patterns(modes: Sequence[Mode], slots: Sequence[Slot], first_new: int = 0) -> Iterator[Pattern]:
+def patterns(
+    modes: Sequence[Mode], slots: Sequence[Slot], first_new: int = 0, is_complete: bool = False
+) -> Iterator[Pattern]:
     """Every well-typed call on variables with these slots that uses a variable numbered `first_new` or later."""
     for mode in modes:
         choices = [[None, *(at for at, slot in enumerate(slots) if slot.type == each.type)] for each in mode.slots]
         if any(len(each) > 1 and (each[-1] or 0) >= first_new for each in choices):
-            calls = (Pattern(mode, arguments) for arguments in islice(product(*choices), 50 * _MOST_PATTERNS))
-            yield from islice((call for call in calls if _is_sensible(call, slots, first_new)), _MOST_PATTERNS)
+            most = None if is_complete else _MOST_PATTERNS
+            calls = (Pattern(mode, arguments) for arguments in islice(product(*choices), most and 50 * most))
+            linked = (call for call in calls if _is_linked(call, slots, first_new))
+            yield from islice((call for call in linked if is_complete or not _repeats(call)), most)
 
 
-def _is_sensible(call: Pattern, slots: Sequence[Slot], first_new: int) -> bool:
+def _repeats(call: Pattern) -> bool:
+    return len(call.arguments) > 2 and len(set(call.inputs)) < len(call.inputs)
+
+
+def _is_linked(call: Pattern, slots: Sequence[Slot], first_new: int) -> bool:
+    """Whether it uses a new variable, and does not go from attributes alone to the things that have them."""
     inputs = call.inputs
-    if max(inputs, default=-1) < first_new or (len(set(inputs)) < len(inputs) and len(call.arguments) > 2):
+    if max(inputs, default=-1) < first_new:
         return False
     from_attributes = all(slots[each].is_attribute for each in inputs)
     return not from_attributes or all(call.mode.slots[position].is_attribute for position in call.free)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from rulelearn.language.names import FreshNames
-from rulelearn.language.renaming import substituted, substituted_atom
+from rulelearn.language.renaming import substituted, substituted_atom, with_named_blanks
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
 from rulelearn.search.refinement import ANYTHING
 from rulelearn.tasks.bias import Bias
@@ -43,10 +43,10 @@ def with_blanks(rule: Rule) -> Rule:
     return substitute_in_rule(rule, {each: ANYTHING for each in called if uses[each] == 1})
 
 
-def is_within(rule: Rule, bias: Bias) -> bool:
-    """Whether a rule keeps to the limits of a bias. A variable that will be written `_` is not counted."""
-    uses = Counter(variables(rule.head, *rule.body))
-    named = sum(times > 1 for times in uses.values())
+def is_within(rule: Rule, bias: Bias, counts_blanks: bool = False) -> bool:
+    """Whether a rule keeps to the limits of a bias. A `_` counts only if asked, and never under `not`."""
+    uses = Counter(variables(rule.head, *with_named_blanks(rule.body)))
+    named = sum(times > 1 or counts_blanks for each, times in uses.items() if each != ANYTHING)
     return len(rule.body) <= (bias.most_literals or math.inf) and named <= (bias.most_variables or math.inf)
 
 

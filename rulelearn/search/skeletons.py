@@ -19,6 +19,9 @@ from rulelearn.search.refinement import Pattern, patterns, variable
 from rulelearn.search.rewriting import without_equalities
 from rulelearn.tasks.bias import Slot
 
+MOST_COMPLETE_BINDINGS = 2_000_000
+_MOST_BINDINGS = 16_000
+"""With more, a skeleton is searched on a sample of the examples."""
 _MOST_CACHED_BYTES = 400_000_000
 _JOIN_WORK = 200_000
 
@@ -90,9 +93,10 @@ class Skeleton:
         bits = np.array([each.bits for each in filters])
         binds = np.array([each.binds & unbound for each in filters], np.int64)
         useful = np.flatnonzero((passes & pack(self.bindings.of_positives)).any(axis=1))
-        first: dict[tuple[bytes, int], int] = {}
+        first: dict[tuple[bytes, int, object], int] = {}
         for row in useful[np.argsort(bits[useful], kind="stable")].tolist():
-            first.setdefault((passes[row].tobytes(), filters[row].binds & unbound), row)
+            shape = filters[row].shape if self.maker.is_complete else None
+            first.setdefault((passes[row].tobytes(), filters[row].binds & unbound, shape), row)
         kept = list(first.values()) or [0]
         filters = [filters[row] for row in kept]
         lengths = np.array([each.length for each in filters], np.int64)
@@ -105,7 +109,11 @@ class Skeletons:
     def __init__(self, maker: FilterMaker, budget: Budget) -> None:
         self._task = task = maker.task
         self._budget = budget
-        bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive)
+        self._most_bindings = MOST_COMPLETE_BINDINGS if maker.is_complete else _MOST_BINDINGS
+        most = len(task.examples) if maker.is_complete else _MOST_BINDINGS
+        bindings = Bindings.of_examples(task.examples.columns, task.examples.is_positive, most)
+        self.has_skipped = False
+        """Whether a complete search has left out a join for its size."""
         self.root = Skeleton((), task.bias.head.slots, 0, bindings, maker, budget)
         self._known: dict[tuple[Skeleton, Pattern], Skeleton | None] = {}
         self._calls: dict[Skeleton, dict[Pattern, object]] = {}
@@ -114,7 +122,7 @@ class Skeletons:
     def children(self, parent: Skeleton, only_twins: bool = False) -> Iterator[Skeleton]:
         """The skeletons with one more join. Those that differ only in order and names are the same object."""
         if parent not in self._calls:
-            calls = patterns(self._task.bias.body, parent.slots)
+            calls = patterns(self._task.bias.body, parent.slots, is_complete=parent.maker.is_complete)
             self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
         shapes = self._calls[parent]
         for call, known in shapes.items():
@@ -130,10 +138,10 @@ class Skeletons:
             self._known[parent, call] = self._extend(parent, call)
         return self._known[parent, call]
 
-    def rule(self, skeleton: Skeleton, chosen: Sequence[int]) -> Rule:
+    def rule(self, skeleton: Skeleton, chosen: Sequence[int], is_guarded: bool = True) -> Rule:
         """The skeleton with some of its filters, and a guard for each head variable that they leave unbound."""
         filters = [skeleton.filters.filters[each] for each in chosen]
-        for number, guard in enumerate(self._guards):
+        for number, guard in enumerate(self._guards if is_guarded else ()):
             if guard and not any(binds >> number & 1 for binds in (skeleton.binds, *(each.binds for each in filters))):
                 filters.append(guard)
         named = ({LOCAL.name: Variable(f"Q{number}")} for number in range(len(filters)))
@@ -166,11 +174,17 @@ class Skeletons:
             self._first.clear()
 
     def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
-        if len(parent.slots) + len(pattern.free) > (self._task.bias.most_variables or math.inf):
+        slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
+        # An equality may yet take away a variable that can be a constant, or all of the head's but one.
+        kept = [each for each in slots[self._task.target.arity - 1 :] if not each.takes_constant]
+        if len(kept if parent.maker.is_complete else slots) > (self._task.bias.most_variables or math.inf):
             return None
         self._budget.charge(_JOIN_WORK + 30 * len(parent.bindings))
         index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
-        joined = parent.bindings.join(index, pattern.inputs, pattern.free)
+        joined = parent.bindings.join(index, pattern.inputs, pattern.free, self._most_bindings)
+        if parent.maker.is_complete and not (joined and joined[0].sample.all()):
+            self.has_skipped = True
+            return None
         if joined is None or not joined[0].of_positives.any():
             return None
         bindings, origins = joined
@@ -178,7 +192,6 @@ class Skeletons:
         old, new = np.split(bindings.values, [len(parent.slots)])
         if all((old == values).all(axis=1).any() for values in new):
             return None  # It only leads back to what the rule has.
-        slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
         binds = parent.binds | sum(1 << each for each in set(pattern.inputs))
         return Skeleton(
             (*parent.joins, _join(parent, pattern)), slots, binds, bindings, parent.maker, self._budget, parent, origins

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from rulelearn.core.bitset import pack
 from rulelearn.core.relation import Relation
-from rulelearn.search import bindings as module
 from rulelearn.search.bindings import Bindings, Tally, spread
 
 
@@ -15,13 +14,12 @@ def test_spreading_equals_indexing(rows, size, seed):
     assert np.array_equal(spread(passes, origins), pack(passes[:, origins]))
 
 
-def test_a_join_that_would_blow_up_keeps_whole_examples_and_scales_its_counts(monkeypatch):
-    monkeypatch.setattr(module, "MOST_BINDINGS", 1000)
+def test_a_join_that_would_blow_up_keeps_whole_examples_and_scales_its_counts():
     is_positive = np.arange(400) < 100
-    examples = Bindings.of_examples(np.arange(400, dtype=np.int32)[None], is_positive)
+    examples = Bindings.of_examples(np.arange(400, dtype=np.int32)[None], is_positive, 1000)
     ten_each = Relation(np.stack(np.divmod(np.arange(4000, dtype=np.int32), 10)))
 
-    joined, _ = examples.join(ten_each.index((0,)), [0], [1])
+    joined, _ = examples.join(ten_each.index((0,)), [0], [1], 1000)
 
     assert len(joined) == 1000
     assert set(np.bincount(joined.example)) == {0, 10}

@@ -7,10 +7,11 @@ from functools import partial
 
 from rulelearn import progress
 from rulelearn.learners.optimal.enumeration import Enumeration
-from rulelearn.learners.optimal.selection import Candidate, Selection
-from rulelearn.learners.optimal.skeletons import SkeletonMaker
-from rulelearn.learners.optimal.space import Space
+from rulelearn.learners.optimal.selection import STEP, Candidate, Selection
 from rulelearn.search.budget import Budget, OutOfWorkError, Run
+from rulelearn.search.filters import FilterMaker
+from rulelearn.search.mdl import Costs
+from rulelearn.search.skeletons import Skeletons
 from rulelearn.tasks.relational import RelationalTask
 
 _FOR_CHOOSING = 0.3
@@ -26,7 +27,8 @@ class Ending(Enum):
 @dataclass(frozen=True)
 class Search:
     task: RelationalTask
-    space: Space
+    """Its bias sets all three limits."""
+    negation: bool
     seed: Sequence[Candidate]
     """Rules in the space that make a good program."""
     steps: float
@@ -34,21 +36,22 @@ class Search:
 
     def improve(self, selection: Selection) -> Ending:
         """Leave in `selection` the best program that the work allows."""
-        listing, choosing = (Budget(self.steps * share, self.run) for share in (1 - _FOR_CHOOSING, _FOR_CHOOSING))
-        maker = SkeletonMaker(self.task, self.space, listing)
-        selection.consider(tuple(self.seed[: self.space.most_rules]))
+        bias, work = self.task.bias, self.steps * STEP
+        listing, choosing = (Budget(work * share, self.run) for share in (1 - _FOR_CHOOSING, _FOR_CHOOSING))
+        skeletons = Skeletons(FilterMaker(self.task, Costs(bias), self.negation, is_complete=True), listing)
+        selection.consider(tuple(self.seed[: bias.most_rules]))
         is_listed = _finishes(partial(_pool, self.seed, selection, listing))
         is_chosen = True
-        for length in range(1, self.space.most_literals + 1):
+        for length in range(1, (bias.most_literals or 0) + 1):
             if not (is_listed and is_chosen and selection.could_use(length + 1, self.task.examples.positives)):
                 break
             progress.trace.info("trying every rule with %d body literals", length)
-            rules = Enumeration(self.task.examples, maker, selection, listing, length).rules()
+            rules = Enumeration(skeletons, selection, listing, length).rules()
             is_listed = _finishes(partial(_pool, rules, selection, listing))
             is_chosen = _finishes(partial(selection.choose, choosing))
         if not is_listed or not is_chosen:
             return Ending.OUT_OF_WORK
-        return Ending.SKIPPED if maker.has_skipped else Ending.COMPLETE
+        return Ending.SKIPPED if skeletons.has_skipped else Ending.COMPLETE
 
 
 def _pool(rules: Iterable[Candidate], selection: Selection, budget: Budget) -> None:

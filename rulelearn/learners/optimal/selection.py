@@ -8,6 +8,8 @@ from rulelearn.language.syntax import Rule
 from rulelearn.search.budget import Budget
 
 SMALLEST_RULE = 2
+STEP = 400
+"""The work in one step of `effort`: about one test of one short bitset, in Python."""
 
 
 class Candidate(NamedTuple):
@@ -88,7 +90,7 @@ class Selection:
 
     @property
     def _step(self) -> float:
-        return 1 + self._positives / 1000
+        return STEP * (1 + self._positives / 1000)
 
     def _branch(
         self, chosen: tuple[Candidate, ...], left: int, wrong: int, options: list[Candidate], budget: Budget
@@ -98,7 +100,7 @@ class Selection:
         room = self._most_rules - len(chosen)
         spent = self._prices.literal * sum(each.size for each in chosen)
         while room and options:
-            budget.spend(10 + 3 * len(options) * self._step)
+            budget.spend(10 * STEP + 3 * len(options) * self._step)
             options = [each for each in options if self._pays(each, left, spent, wrong)]
             least = spent + self._prices.wrong * wrong.bit_count() + self._least_for(left, options, room)
             if not options or least >= self.cost:

@@ -15,9 +15,10 @@ import rulelearn as rl
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.learners.contract import Hypothesis
-from rulelearn.learners.optimal import fit_relation, induction, skeletons
+from rulelearn.learners.optimal import fit_relation, induction
 from rulelearn.learners.optimal.selection import Candidate, Prices, Selection
 from rulelearn.learners.optimal.settings import OptimalSettings
+from rulelearn.search import skeletons
 from rulelearn.search.budget import Budget, Run
 from rulelearn.tasks.bias import Bias, Mode, Slot
 from rulelearn.tasks.relational import relational_task
@@ -127,7 +128,7 @@ def test_a_timeout_claims_nothing():
 
 
 def test_a_skipped_join_claims_nothing(monkeypatch):
-    monkeypatch.setattr(skeletons, "MOST_BINDINGS", 12)
+    monkeypatch.setattr(skeletons, "MOST_COMPLETE_BINDINGS", 12)
     assert "not proved best: joins of over" in trains()
 
 
