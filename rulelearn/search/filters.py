@@ -208,7 +208,8 @@ class FilterMaker:
             return order[support[order] >= max(2, _ENTITY_SHARE * weights.sum() if is_entity else 0)]
 
         if self.is_complete:
-            wanted = unwanted = np.lexsort(by_value)
+            wanted: Rows = np.lexsort(by_value)
+            unwanted = wanted
         else:
             wanted = commonest(keys.positives, min(max(300_000 // len(keys.of_binding), 24), 400))
             unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS if self.negation and not is_entity else 0)
