@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.kernel import inlined
+from rulelearn.core.kernel import inlined, kernel
 from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Variable, atoms
 from rulelearn.search.bindings import Mask
 from rulelearn.search.objective import label_bits, laplace
@@ -98,6 +98,14 @@ class Goal:
     def bounds(self, scale: float) -> Floats:
         """For each count of positives in a sample, of which each stands for `scale`."""
         if scale not in self._bounds:
-            counts = round(self.labels.positives / scale) + 1
-            self._bounds[scale] = np.array([self.bound(count * scale, 0) for count in range(counts)])
+            self._bounds[scale] = bounds = np.empty(round(self.labels.positives / scale) + 1)
+            _fill_bounds.sized(10 * len(bounds))(self.labels, float(scale), bounds)
+            bounds[: math.ceil(self.least_right / scale)] = -math.inf
         return self._bounds[scale]
+
+
+@kernel
+def _fill_bounds(labels: Labels, scale: float, bounds: Floats) -> None:
+    unexplained = error_bits(labels, 0.0, 0.0)
+    for count in range(len(bounds)):
+        bounds[count] = unexplained - error_bits(labels, count * scale, 0.0)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import permutations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.core.dictionary import Codes
@@ -92,7 +93,7 @@ class Pathfinder:
             facts = self._task.examples if mode is self._task.bias.head else self._task.relations[mode.predicate]
             for slot, column in zip(mode.slots, facts.columns, strict=True):
                 columns.setdefault(slot.type, []).append(column)
-        return {name: np.unique(np.concatenate(each)) for name, each in columns.items()}
+        return {name: _distinct(np.concatenate(each)) for name, each in columns.items()}
 
     @cached_property
     def _firsts(self) -> list[int]:
@@ -113,7 +114,7 @@ class Pathfinder:
             columns, slots = self._task.relations[step.mode.predicate].columns, step.mode.slots
             types[:, number] = self._type(slots[step.source]), self._type(slots[step.target])
             ends = [self._nodes(slots[at], columns[at]).astype(np.int64) for at in (step.source, step.target)]
-            sources, targets = np.divmod(np.unique(ends[0] << 32 | ends[1]), 1 << 32)
+            sources, targets = np.divmod(_distinct(ends[0] << 32 | ends[1]), 1 << 32)
             first, end = self._firsts[types[0, number] :][:2]
             offsets.append(len(starts) - first)
             places = len(successors) + np.searchsorted(sources, np.arange(first, end + 1))
@@ -136,6 +137,11 @@ class Pathfinder:
                 rows.setdefault(row.tobytes(), (each.bits, row))
         cheapest = [row for _, row in sorted(rows.values(), key=lambda each: each[0])[:TESTS]]
         return pack(unpack(np.array(cheapest), len(values)).T)[:, 0]
+
+
+def _distinct(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Asking for counts makes NumPy sort, which is many times as fast here as its hashing."""
+    return np.unique(numbers, return_counts=True)[0]
 
 
 def _links_things(step: _Step) -> bool:

@@ -10,7 +10,8 @@ import numpy as np
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate
-from rulelearn.tasks.quantities import are_dates, are_numbers, stray_words
+from rulelearn.moments import canonical_moment
+from rulelearn.tasks.quantities import MOST_WORDS, are_dates, are_numbers, stray_words
 from rulelearn.values import Value, sort_key
 
 _LEAST_SHARED = 0.1
@@ -47,6 +48,9 @@ class Domain:
         is_fractional = bool((numbers % 1 > 0).any())
         if not np.isnan(numbers).any():
             return cls(codes, len(column), True, is_fractional)
+        first = dictionary.decode_all(codes[np.isnan(numbers)][: MOST_WORDS + 1])
+        if len(first) > MOST_WORDS and not any(canonical_moment(str(each)) for each in first):
+            return cls(codes, len(column), False, False)  # too many words, so the rest need no look
         values = sorted(dictionary.decode_all(codes), key=sort_key)
         is_numeric, is_dated = are_numbers(values), are_dates(values)
         if not (is_numeric or is_dated):
