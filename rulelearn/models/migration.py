@@ -73,6 +73,9 @@ def _old_moments(header: Header, mentions: Mentions) -> dict[str, str]:
 def _respelt(node: Any, spellings: Mapping[str, str]) -> Any:
     """Statements, or a part of one, with some symbols replaced."""
     if isinstance(node, str):
+        name, quote, value = node.partition(' = "')  # a weight is labelled as `seen = "2024-05-01T10:00"`
+        if quote and value[:-1] in spellings:
+            return f'{name}{quote}{spellings[value[:-1]]}"'
         return spellings.get(node, node)
     if type(node) in (tuple, list):
         return type(node)(_respelt(each, spellings) for each in node)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from rulelearn.errors import SourceError
 from rulelearn.language.printer import show
+from rulelearn.moments import canonical_moment
 from rulelearn.sources.categories import FEW_CATEGORIES, trained_spellings, usual_spellings
 from rulelearn.sources.clues import Clues
 from rulelearn.sources.date_columns import not_a_date, read_dates
@@ -69,12 +70,20 @@ def _as_symbols(column: Written, clues: Clues) -> Typing:
     if not is_verbatim and (len(column.texts) <= _MOST_RESPELT or _trained(clues)):
         counts.update({text: count for text, count in zip(column.texts, column.counts, strict=True) if text})
     respellings = _respellings(counts, clues)
+    respellings |= _mentioned_moments(column, clues)
     meanings = [_symbol(each) for each in column.texts]
     if respellings:
         meanings = [respellings.get(text, meaning) for text, meaning in zip(column.texts, meanings, strict=True)]
     typing = Typing(Notation("nominal", is_verbatim=is_verbatim), meanings, respellings)
     _check_code(column, typing, clues)
     return typing
+
+
+def _mentioned_moments(column: Written, clues: Clues) -> dict[str, Value]:
+    """A moment has no twin, so it is matched even in a verbatim column."""
+    moments = {each for each in clues.mentioned if isinstance(each, str) and canonical_moment(each) == each}
+    spelt = ((text, canonical_moment(text)) for text in column.texts if moments and text not in clues.mentioned)
+    return {text: moment for text, moment in spelt if moment and moment in moments}
 
 
 def _symbol(text: str) -> Value | None:

@@ -113,6 +113,21 @@ def test_format_1_keeps_the_spellings_of_its_constants(saved):
     assert answers(model, saved("new.csv", "fee;paid;gene;seen;due", *rows)) == expected
 
 
+def test_format_1_matches_the_moments_of_a_computed_model(saved):
+    model = saved(
+        "old.dl",
+        ":- model(version=1, learner=naive_bayes, defines=predicted_y/2, target=y, rows=row,",
+        "         columns=[nominal(seen), nominal(fee)], reads=[nominal(seen), nominal(fee)]).",
+        "predicted_y_prior(a, 0.4). predicted_y_prior(b, 0.6).",
+        'predicted_y_cpt(seen, "2024-05-01 10:00", a, 0.9). predicted_y_cpt(seen, "2024-05-01 10:00", b, 0.1).',
+        'predicted_y_cpt(fee, "NA", a, 0.5). predicted_y_cpt(fee, "NA", b, 0.5).',
+    )
+    assert answers(model, saved("new.csv", "seen,fee", "2024-05-01 10:00,NA", "2024-06-01 10:00,NA")) == {
+        1: "a",
+        2: "b",
+    }
+
+
 def test_format_1_reads_a_percentage_as_the_workbook_stores_it(saved, tmp_path):
     header = ":- model(version=1, defines=predicted_y/2, target=y, columns=[numeric(rate)])."
     book = openpyxl.Workbook()
