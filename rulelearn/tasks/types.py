@@ -11,7 +11,8 @@ from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate
 from rulelearn.moments import canonical_moment
-from rulelearn.tasks.quantities import MOST_WORDS, are_dates, are_numbers, stray_words
+from rulelearn.tasks.attributes import MOST_WORDS
+from rulelearn.tasks.quantities import are_dates, are_numbers, stray_words
 from rulelearn.values import Value, sort_key
 
 _LEAST_SHARED = 0.1
