@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 
 import rulelearn as rl
-from rulelearn.knowledge.inference import probabilities
-from rulelearn.language.parser import parse_goal
 from tests.cli.running import output_of, rulelearn
 
 FACTS = [f"e({a}, {b})." for a in ("a", '"B c"', "1") for b in ("a", "2.5")] + ["flag.", "pos(e(a, a))."]
@@ -110,7 +108,7 @@ def test_a_session_goes_on_from_day_to_day_in_one_file():
     assert output_of("s.dl", stdin=":learn play learner=tree\n:save s.dl").endswith("s.dl, s.predicted_play.dl\n")
     knowledge = rl.load("s.dl")
     assert list(knowledge.query("p(X)")) == [(2,), (3,)]
-    assert probabilities(knowledge, parse_goal("rain, wind")) == {(): 0.25}
+    assert knowledge.probability("rain, wind") == {(): 0.25}
     assert "learner=tree" in Path("s.predicted_play.dl").read_text()
     assert Path("s.dl").read_text().count("s.predicted_play.dl") == 1
 
