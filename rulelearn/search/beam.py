@@ -51,7 +51,7 @@ def refine(
 
 
 def _scoring(goal: Goal, tally: Tally) -> Scoring:
-    counting = (tally.ends, tally.positive, tally.right_scale, tally.wrong_scale)
+    counting = (tally.ends, tally.positive, tally.weights, tally.right_scale, tally.wrong_scale)
     limits = (float(goal.tolerance), float(goal.most_bits), float(goal.most_literals))
     return Scoring(*counting, goal.labels, *limits, goal.guard_bits, goal.bounds(tally.right_scale))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.bitset import Bitset, count, pack, popcount
+from rulelearn.core.bitset import Bitset, count, pack, popcount, unpack
 from rulelearn.core.dictionary import Codes
 from rulelearn.core.index import Index
 from rulelearn.core.kernel import inlined
@@ -63,18 +63,26 @@ class Bindings:
         return pack(np.diff(self.example, append=-1) != 0)
 
 
+def weigh(examples: Mask, weights: NDArray[np.float64] | None) -> float:
+    return float(np.count_nonzero(examples) if weights is None else weights[examples].sum())
+
+
 class Tally:
     """The bindings that count while these positives are left. Counts on a sample are scaled up to estimates."""
 
-    def __init__(self, bindings: Bindings, positives: Mask) -> None:
+    def __init__(self, bindings: Bindings, positives: Mask, weights: NDArray[np.float64] | None = None) -> None:
         self.ends = bindings.ends
         self.positive = pack(positives.take(bindings.example))
         self.counted = self.positive | bindings.of_negatives
         self.right_scale, self.wrong_scale = (
-            max(1, int(np.count_nonzero(each))) / max(1, int(np.count_nonzero(each & bindings.sample)))
+            (weigh(each, weights) or 1.0) / (weigh(each & bindings.sample, weights) or 1.0)
             for each in (positives, ~bindings.is_positive)
         )
-        self.most_right = int(count(self.positive & self.ends)) * self.right_scale
+        self.weights = np.empty(0) if weights is None else weights.take(bindings.example)
+        """That of each binding's example, or none if all are 1."""
+        reached = self.positive & self.ends
+        right = count(reached) if weights is None else weigh(unpack(reached, len(bindings)), self.weights)
+        self.most_right = float(right) * self.right_scale
 
 
 @inlined
@@ -90,16 +98,27 @@ def occupied_words(bodies: Bitset, body: int, ends: Bitset, words: NDArray[np.ui
 
 
 @inlined
-def count_examples(
-    bodies: Bitset, words: NDArray[np.uint32], body: int, size: int, filters: Bitset, row: int, ends: Bitset
-) -> int:
-    """How many examples have a binding that passes both a body and a filter."""
-    carry, examples = np.uint64(0), 0
+def weigh_examples(
+    bodies: Bitset,
+    words: NDArray[np.uint32],
+    body: int,
+    size: int,
+    filters: Bitset,
+    row: int,
+    ends: Bitset,
+    weights: NDArray[np.float64],
+) -> float:
+    """The weight of the examples with a binding that passes both a body and a filter."""
+    carry, examples, weight = np.uint64(0), 0, 0.0
     for position in range(size):
         word = words[body, position]
         found, carry = _reached(bodies[body, word] & filters[row, word], ends[word], carry)
         examples += int(popcount(found))
-    return examples
+        while len(weights) and found:
+            below = found - np.uint64(1)
+            weight += weights[64 * int(word) + popcount(below & ~found)]
+            found &= below
+    return weight if len(weights) else float(examples)
 
 
 @inlined

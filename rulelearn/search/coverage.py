@@ -30,7 +30,9 @@ class Coverage:
     def __init__(self, task: RelationalTask) -> None:
         examples = task.examples
         self.task, self.costs = task, Costs(task.bias)
-        self.labels = Labels(examples.positives, examples.negatives, examples.source is Negatives.PRESUMED)
+        self.labels = Labels(
+            float(examples.positives), float(examples.negatives), examples.source is Negatives.PRESUMED
+        )
         self.count = examples.count
         self._knowledge = with_examples(task.knowledge, examples)
         self._covered: dict[Rule, Mask] = {}
@@ -48,10 +50,10 @@ class Coverage:
             self._covered[rule] = satisfying(self._knowledge, self.task.examples, rule.head, rule.body)
         return self._covered[rule]
 
-    def counts(self, rule: Rule, goal: Goal) -> tuple[int, int]:
-        """Of the goal's positives, and of the negatives."""
+    def counts(self, rule: Rule, goal: Goal) -> tuple[float, float]:
+        """The weight that a rule covers of the goal's positives, and of the negatives."""
         covered = self.covered(rule)
-        return int((covered & goal.positives).sum()), self.count(covered)[1]
+        return goal.weigh(covered & goal.positives), goal.weigh(covered & ~self.task.examples.is_positive)
 
     def saving(self, rule: Rule, goal: Goal) -> float:
         return goal.saving(*self.counts(rule, goal), self.costs.of_rule(rule))

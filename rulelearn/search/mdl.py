@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.kernel import inlined, kernel
 from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Variable, atoms
-from rulelearn.search.bindings import Mask
+from rulelearn.search.bindings import Mask, weigh
 from rulelearn.search.objective import label_bits, laplace
 from rulelearn.tasks.bias import Bias, Slot
 
@@ -46,14 +46,14 @@ class Costs:
 
 
 class Labels(NamedTuple):
-    """So many examples to explain."""
+    """The weight of the examples to explain."""
 
-    positives: int
-    negatives: int
+    positives: float
+    negatives: float
     are_presumed: bool
     """Whether some negatives may be true, so that a right rule can cover more of them than of the positives."""
 
-    def performance(self, right: int, wrong: int) -> float:
+    def performance(self, right: float, wrong: float) -> float:
         """Presumed negatives weigh no more, together, than the positives."""
         return laplace(right, wrong * (min(1.0, self.positives / max(1, self.negatives)) if self.are_presumed else 1.0))
 
@@ -84,7 +84,12 @@ class Goal:
     least_right: int = 1
     most_bits: float = math.inf
     most_literals: float = math.inf
+    weights: Floats | None = None
+    """Of every example. One of weight 2 is two examples, to every count that the search makes."""
     _bounds: dict[float, Floats] = field(default_factory=dict, init=False)
+
+    def weigh(self, examples: Mask) -> float:
+        return weigh(examples, self.weights)
 
     def saving(self, right: float, wrong: float, bits: float) -> float:
         if right < self.least_right or bits >= self.most_bits or wrong > self.tolerance * right:
@@ -96,9 +101,9 @@ class Goal:
         return self.saving(right, 0, bits)
 
     def bounds(self, scale: float) -> Floats:
-        """For each count of positives in a sample, of which each stands for `scale`."""
+        """For each whole weight of positives in a sample, in which a unit stands for `scale`."""
         if scale not in self._bounds:
-            self._bounds[scale] = bounds = np.empty(round(self.labels.positives / scale) + 1)
+            self._bounds[scale] = bounds = np.empty(math.ceil(self.labels.positives / scale) + 2)
             _fill_bounds.sized(10 * len(bounds))(self.labels, float(scale), bounds)
             bounds[: math.ceil(self.least_right / scale)] = -math.inf
         return self._bounds[scale]
@@ -108,4 +113,4 @@ class Goal:
 def _fill_bounds(labels: Labels, scale: float, bounds: Floats) -> None:
     unexplained = error_bits(labels, 0.0, 0.0)
     for count in range(len(bounds)):
-        bounds[count] = unexplained - error_bits(labels, count * scale, 0.0)
+        bounds[count] = unexplained - error_bits(labels, min(count * scale, labels.positives), 0.0)

@@ -1,19 +1,27 @@
 """Scores of a clause, from the weight of the positive examples that it covers and that of the negative ones."""
 
 import math
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rulelearn.core.kernel import inlined
 
+Amount = TypeVar("Amount", float, NDArray[np.float64])
+"""Of one clause, or of many."""
+
 
 @inlined
-def foil_gain(right: float, wrong: float, right_before: float, wrong_before: float) -> float:
-    """FOIL's information gain over a more general clause, in bits. Half an example on each side smooths it.
+def foil_gain(right: Amount, wrong: Amount, right_before: float, wrong_before: float, prior: float = 0.5) -> Amount:
+    """FOIL's information gain over a more general clause, in bits. `prior` examples on each side smooth it.
 
-    >>> round(foil_gain(7, 0, 7, 8), 1)
+    >>> round(float(foil_gain(7, 0, 7, 8)), 1)
     7.0
     """
-    precision = (right + 0.5) / (right + wrong + 1)
-    return right * math.log2(precision * (right_before + wrong_before + 1) / (right_before + 0.5))
+    whole, part = right_before + wrong_before + 2 * prior, right + wrong + 2 * prior
+    gain: Amount = right * np.log2((right + prior) * whole / (part * (right_before + prior)))
+    return gain
 
 
 @inlined

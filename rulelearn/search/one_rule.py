@@ -14,11 +14,11 @@ from rulelearn.core.bitset import unpack
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Rule
 from rulelearn.search.beam import refine
-from rulelearn.search.bindings import Mask, Tally
+from rulelearn.search.bindings import Mask, Tally, weigh
 from rulelearn.search.budget import Budget, Run
 from rulelearn.search.coverage import Coverage
 from rulelearn.search.filters import FilterMaker
-from rulelearn.search.mdl import Goal
+from rulelearn.search.mdl import Floats, Goal, Labels
 from rulelearn.search.objective import foil_gain
 from rulelearn.search.paths import Pathfinder
 from rulelearn.search.rewriting import is_within, readable
@@ -26,7 +26,7 @@ from rulelearn.search.settings import SearchSettings
 from rulelearn.search.simplification import simplified
 from rulelearn.search.skeletons import Skeleton, Skeletons
 
-MOST_JOINS = 4
+_MOST_JOINS = 4
 """That are tried level by level. Longer bodies are reached along paths."""
 
 _WORK = 250_000_000
@@ -64,13 +64,13 @@ class RuleSearch:
         self._paths: dict[tuple[bytes, float], list[Skeleton]] = {}
 
     def learn_one_rule(
-        self, goal: Goal, least_saving: float = 0.0, most_joins: int = MOST_JOINS, effort: float = 1.0
+        self, goal: Goal, least_saving: float = 0.0, most_joins: int | None = None, effort: float = 1.0
     ) -> Found | None:
-        """The rule that saves most bits, if any saves more than the least."""
+        """The rule that saves most bits, if any saves more than the least. With no limit on joins it follows paths."""
         best, work = _Best(goal, least_saving), effort * _SHARE * self.budget.left
         self.skeletons.trim()
-        self._search_by_length(best, most_joins, work)
-        if most_joins == MOST_JOINS and not self._is_flawless(best):
+        self._search_by_length(best, _MOST_JOINS if most_joins is None else most_joins, work)
+        if most_joins is None and not self._is_flawless(best):
             for skeleton in self._along_paths(goal, work, effort):
                 self._search_skeleton(skeleton, best)
         if best.rule is None:
@@ -80,12 +80,15 @@ class RuleSearch:
             self._trace(readable(rule), goal)
         return Found(rule, self._coverage.saving(rule, goal))
 
-    def goal(self, positives: Mask, tolerance: float = math.inf, most_bits: float = math.inf) -> Goal:
+    def goal(
+        self, positives: Mask, tolerance: float = math.inf, most_bits: float = math.inf, weights: Floats | None = None
+    ) -> Goal:
         """To explain these positives, against all the negatives."""
-        labels = self._coverage.labels._replace(positives=int(positives.sum()))
+        negatives = ~self._coverage.task.examples.is_positive
+        labels = Labels(weigh(positives, weights), weigh(negatives, weights), self._coverage.labels.are_presumed)
         most_literals = self._coverage.task.bias.most_literals or math.inf
         limits = (tolerance, self._settings.min_coverage, most_bits, most_literals)
-        return Goal(positives, labels, self.skeletons.guard_bits, *limits)
+        return Goal(positives, labels, self.skeletons.guard_bits, *limits, weights)
 
     def _search_by_length(self, best: _Best, most_joins: int, work: float) -> None:
         """Two joins need no gain. Each further one is tried only if the last brought some."""
@@ -112,7 +115,8 @@ class RuleSearch:
     def _search_skeleton(self, skeleton: Skeleton, best: _Best) -> None:
         goal, costs = best.goal, self._coverage.costs
         self.budget.charge(_VISIT_WORK + 2 * len(skeleton.bindings))
-        tally, bits = Tally(skeleton.bindings, goal.positives), costs.rule + len(skeleton.joins) * costs.literal
+        tally = Tally(skeleton.bindings, goal.positives, goal.weights)
+        bits = costs.rule + len(skeleton.joins) * costs.literal
         if self.budget.is_spent or goal.bound(tally.most_right, bits) <= best.saving:
             return
         filters, promise = refine(skeleton, tally, goal, best.saving, self._width(skeleton, goal), self.budget)
@@ -138,8 +142,10 @@ class RuleSearch:
 
     def _along_paths(self, goal: Goal, work: float, effort: float) -> list[Skeleton]:
         """Hill climbing by whole paths. It allows mistakes, so that searches of any tolerance can share it."""
-        if (key := (goal.positives.tobytes(), effort)) not in self._paths:
-            best, found = _Best(self.goal(goal.positives), 0.0, skeleton=self.skeletons.root, filters=(0,)), []
+        left = goal.positives if goal.weights is None else goal.positives * goal.weights
+        if (key := (left.tobytes(), effort)) not in self._paths:
+            tolerant = self.goal(goal.positives, weights=goal.weights)
+            best, found = _Best(tolerant, 0.0, skeleton=self.skeletons.root, filters=(0,)), []
             start = None
             while best.skeleton and best.skeleton is not start and not self._is_flawless(best):
                 start, work = best.skeleton, work / 2

@@ -78,10 +78,15 @@ def _without(rule: Rule, position: int) -> Rule:
 
 def _with_best_threshold(rule: Rule, position: int, goal: Goal, coverage: Coverage) -> Rule:
     bound = Bound(rule, position, coverage)
-    right, wrong = np.sort(bound.reach[goal.positives]), np.sort(bound.reach[coverage.labels.positives :])
+    sides = (goal.positives, ~coverage.task.examples.is_positive)
+    right, wrong = (bound.reach[each] for each in sides)
     cuts = np.unique(right[np.isfinite(right)])
     if not len(cuts):
         return rule
-    rights, wrongs = ((len(each) - np.searchsorted(each, cuts)).tolist() for each in (right, wrong))
+    passed = np.searchsorted(cuts, bound.reach, "right")
+    totals = (
+        np.bincount(passed, each if goal.weights is None else each * goal.weights, len(cuts) + 1) for each in sides
+    )
+    rights, wrongs = (each[::-1].cumsum()[::-1][1:].tolist() for each in totals)
     cut = float(cuts[np.argmax([goal.saving(some, others, 0) for some, others in zip(rights, wrongs, strict=True)])])
     return bound.moved(cut, wrong[wrong < cut].max(initial=-np.inf))

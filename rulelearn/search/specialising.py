@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset
 from rulelearn.core.kernel import inlined, kernel
-from rulelearn.search.bindings import Mask, count_examples, occupied_words
+from rulelearn.search.bindings import Mask, occupied_words, weigh_examples
 from rulelearn.search.mdl import Floats, Labels, error_bits
 from rulelearn.search.objective import foil_gain
 
@@ -32,6 +32,7 @@ class Scoring(NamedTuple):
 
     ends: Bitset
     positive: Bitset
+    weights: Floats
     right_scale: float
     wrong_scale: float
     labels: Labels
@@ -40,7 +41,7 @@ class Scoring(NamedTuple):
     most_literals: float
     guard_bits: Floats
     bounds: Floats
-    """By the count of positives, what a rule saves if it covers those and no negative."""
+    """By the weight of positives, what a rule saves if it covers those and no negative."""
 
 
 class Shortlist(NamedTuple):
@@ -79,14 +80,15 @@ def specialise(
             if not is_open[body, option] or beam.lengths[body] + options.lengths[option] > goal.most_literals:
                 continue
             work += ayes + _CANDIDATE_WORK
-            count = count_examples(parts, words, 0, ayes, options.passes, option, goal.ends)
+            count = weigh_examples(parts, words, 0, ayes, options.passes, option, goal.ends, goal.weights)
             right, bits = count * goal.right_scale, beam.bits[body] + options.bits[option]
-            bound = goal.bounds[count] - bits if bits < goal.most_bits else -math.inf
+            bound = goal.bounds[math.ceil(count)] - bits if bits < goal.most_bits else -math.inf
             if bound <= to_beat and right * rarity - bits <= promise:
                 is_open[body, option] = False
                 continue
             work += noes + _SCORING_WORK
-            wrong = count_examples(parts, words, 1, noes, options.passes, option, goal.ends) * goal.wrong_scale
+            wrong = weigh_examples(parts, words, 1, noes, options.passes, option, goal.ends, goal.weights)
+            wrong *= goal.wrong_scale
             gain = foil_gain(right, wrong, goal.labels.positives, goal.labels.negatives)
             promise = max(promise, gain - bits)
             binds, candidate = beam.binds[body] | options.binds[option], body * len(options.bits) + option

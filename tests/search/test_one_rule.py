@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from rulelearn.knowledge import Knowledge
@@ -12,7 +13,10 @@ from rulelearn.language.syntax import Predicate, variables
 from rulelearn.learners.rules.relations import Induction
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.budget import Run
+from rulelearn.search.coverage import Coverage
+from rulelearn.search.one_rule import RuleSearch
 from rulelearn.search.rewriting import readable
+from rulelearn.search.settings import SearchSettings
 from rulelearn.tasks.relational import relational_task
 
 
@@ -77,3 +81,21 @@ def test_a_negated_value_needs_a_value_unless_an_example_shows_otherwise():
     assert "colour(X, _)" not in text_of(task_of(background, labels))
     assert "colour(X, _)" in text_of(task_of([*background, "small(plain)"], labels | {"plain": False}))
     assert "colour(X, _)" not in text_of(task_of([*background, "big(plain)"], labels | {"plain": True}))
+
+
+@pytest.mark.parametrize("heavy", ["red", "long"])
+def test_an_example_of_weight_three_is_three_examples(heavy):
+    def best_rule(copies, weight):
+        kinds = {f"{kind}{number}_{copy}": kind for kind in ("red", "long", "plain") for number in range(20)
+                 for copy in range(copies if kind == heavy else 1)}  # fmt: skip
+        background = [fact for each, kind in kinds.items() for fact in (f"car({each}, c{each})", f"{kind}(c{each})")]
+        task = task_of(background, {each: kind != "plain" for each, kind in kinds.items()})
+        things = task.dictionary.decode_all(task.examples.columns[0])
+        weights = weight and np.array([weight if kinds[each] == heavy else 1.0 for each in things])
+        search = RuleSearch(Coverage(task), SearchSettings(negation=False), Run())
+        found = search.learn_one_rule(search.goal(task.examples.is_positive, tolerance=0, weights=weights))
+        return show(readable(found.rule)), found.saving
+
+    (rule, saving), (copied_rule, copied_saving) = best_rule(1, 3.0), best_rule(3, None)
+    assert f"{heavy}(" in rule
+    assert (rule, saving) == (copied_rule, pytest.approx(copied_saving))

@@ -20,26 +20,27 @@ def bodies(passes, bits):
 
 
 @pytest.mark.parametrize("form", ["uncompiled", "compiled"])
+@pytest.mark.parametrize("is_weighted", [False, True])
 @given(
     sizes=SIZES, seed=st.integers(0, 1000), tolerance=st.sampled_from([0, 0.5, math.inf]), are_presumed=st.booleans()
 )
-def test_a_step_equals_scoring_every_candidate_by_sets(form, sizes, seed, tolerance, are_presumed):
+def test_a_step_equals_scoring_every_candidate_by_sets(form, is_weighted, sizes, seed, tolerance, are_presumed):
     random = np.random.default_rng(seed)
     example = np.repeat(np.arange(len(sizes)), sizes)
     is_positive = np.array([True, False, *(random.random(len(sizes) - 2) < 0.5)])
     left = is_positive & np.array([True, *(random.random(len(sizes) - 1) < 0.8)])
-    tally = Tally(
-        Bindings(np.zeros((1, len(example)), np.int32), example, is_positive, np.ones(len(sizes), bool)), left
-    )
-    labels = Labels(int(left.sum()), int((~is_positive).sum()), are_presumed)
+    weights = random.integers(1, 5, len(sizes)).astype(float) if is_weighted else np.ones(len(sizes))
+    bindings = Bindings(np.zeros((1, len(example)), np.int32), example, is_positive, np.ones(len(sizes), bool))
+    tally = Tally(bindings, left, weights if is_weighted else None)
+    labels = Labels(float(weights[left].sum()), float(weights[~is_positive].sum()), are_presumed)
     goal = Goal(left, labels, np.empty(0), tolerance)
     body = random.random(len(example)) < 0.7
     filters = random.random((6, len(example))) < np.array([[0], [0.01], [0.02], [0.3], [1], [1]])
     bits = random.random(6)
 
     covered = [set(example[body & each]) for each in filters]
-    right = np.array([sum(left[e] for e in each) for each in covered], float)
-    wrong = np.array([sum(not is_positive[e] for e in each) for each in covered], float)
+    right = np.array([sum(weights[e] * left[e] for e in each) for each in covered], float)
+    wrong = np.array([sum(weights[e] for e in each if not is_positive[e]) for each in covered], float)
     worth = np.array(list(map(goal.saving, right, wrong, bits)))
     scores = np.array([foil_gain(*each, *labels[:2]) for each in zip(right, wrong, strict=True)]) - bits
 

@@ -36,7 +36,7 @@ class _Body(NamedTuple):
 
 
 class _Tally:
-    """Counts the examples among sets of a skeleton's bindings, as `count_examples` does a word at a time."""
+    """Counts the examples among sets of a skeleton's bindings, as `weigh_examples` does a word at a time."""
 
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton, bindings = skeleton, skeleton.bindings

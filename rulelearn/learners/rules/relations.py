@@ -14,7 +14,7 @@ from rulelearn.search.bindings import Mask
 from rulelearn.search.budget import Run
 from rulelearn.search.coverage import Coverage, Program
 from rulelearn.search.mdl import error_bits
-from rulelearn.search.one_rule import MOST_JOINS, RuleSearch
+from rulelearn.search.one_rule import RuleSearch
 from rulelearn.search.recursion import RecursionSearch
 from rulelearn.search.rewriting import readable
 from rulelearn.tasks.relational import RelationalTask
@@ -106,7 +106,7 @@ class Induction:
         progress.trace.info("covering, with rules that cover %s", allowed)
         # Against a recursive program that covers every positive, long chains would only be its unrolled forms.
         is_complete = rival.right == coverage.labels.positives and any(map(coverage.is_recursive, rival.rules))
-        joins = 1 if is_complete and (coverage.labels.are_presumed or not rival.wrong) else MOST_JOINS
+        joins = 1 if is_complete and (coverage.labels.are_presumed or not rival.wrong) else None
 
         def learn_one_rule(left: Uncovered) -> ScoredRule | None:
             room = self._length(rival) + self._bonus - sum(map(coverage.costs.of_rule, left.rules))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, count, pack, unpack
 from rulelearn.core.distributions import log_choose
-from rulelearn.search.objective import laplace
+from rulelearn.search.objective import foil_gain, laplace
 from rulelearn.tasks.attributes import Condition, Floats
 
 _WEIGHT_UNIT = 2.0**-20
@@ -64,10 +64,7 @@ class Candidate:
         return [step for step in self.steps if step is not dropped]
 
     def gain_over(self, general: Self) -> float:
-        """FOIL's information gain, in bits."""
-        if not self.right:
-            return 0.0
-        return self.right * math.log2(self.right * general.covered / (self.covered * general.right))
+        return float(foil_gain(self.right, self.wrong, general.right, general.wrong, prior=0)) if self.right else 0.0
 
     def evidence_over(self, general: Self) -> float:
         """How unlikely it is, in bits, that as many random rows of the general rule hold so many positives."""

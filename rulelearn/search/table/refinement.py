@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.core.bitset import unpack
+from rulelearn.search.objective import foil_gain
 from rulelearn.search.table.candidates import Candidate, ClassExamples, Step, Weights
 from rulelearn.search.table.histogram import Bins, Histogram
 from rulelearn.tasks.attributes import Attribute, Condition, Flag, Floats, Nominal, Numeric, RowNumbers
@@ -80,10 +81,9 @@ class Refinements:
 
 def _gains(kept: Floats, rule: Candidate, examples: ClassExamples) -> Floats:
     """`gain_over` the rule, of keeping so much of its negatives and positives; -1 if that is too little, or all."""
-    right, covered = kept[1], kept[0] + kept[1]
-    is_allowed = (right >= examples.min_right) & (covered < rule.covered)
-    right, gains = right[is_allowed], np.full(len(covered), -1.0)
-    gains[is_allowed] = right * np.log2(right / covered[is_allowed] / (rule.right / rule.covered))
+    (wrong, right), gains = kept, np.full(kept.shape[1], -1.0)
+    is_allowed = (right >= examples.min_right) & (right + wrong < rule.covered)
+    gains[is_allowed] = foil_gain(right[is_allowed], wrong[is_allowed], rule.right, rule.wrong, prior=0)
     return gains
 
 
