@@ -46,8 +46,7 @@ class ScannedColumn:
 
     def _clues(self) -> Clues:
         """A cell of blanks explains why numbers have the type of text."""
-        is_blank = self.field.is_blank
-        is_explained = is_blank and self.scan.ask(self.scan.select("1").where(is_blank).limit(1))
+        is_explained = self.field.is_blank and self.scan.has_row(self.field.is_blank)
         return replace(self.clues, form="written" if is_explained else self.field.form or "numeral")
 
     def _of_numbers(self) -> TypedColumn:
@@ -96,7 +95,7 @@ class ScannedColumn:
             self.header,
             typing.notation,
             meanings,
-            [*(clues.trained.values if clues.trained else ()), *clues.mentioned],
+            clues.known_values,
             is_complete,
             may_have_fractions=not is_complete and any(mark in each or "e-" in each.lower() for each in numerals),
         )

@@ -47,7 +47,7 @@ def split_file(connection: Connection, path: Path, options: TableOptions) -> tup
     file = _TextFile(connection, path, options.encoding, head, first_lines)
     rows = file.split_as_it_is() or file.split_as_a_copy()
     for position in range(len(head.columns), file.width):
-        if rows.ask(rows.select("1").where(_cell(position).is_(exp.null()).not_()).limit(1)):
+        if rows.has_row(_cell(position).is_(exp.null()).not_()):
             message = f"column {position + 1} has no header, but values"
             raise SourceError(message, Origin(str(path)), "name every column")
     return head, rows
@@ -98,7 +98,7 @@ class _TextFile:
         return Scan(self.connection, stored, fields, lambda: stored)
 
     def _is_plain(self, rows: Scan) -> bool:
-        if rows.has_empty_rows() or rows.ask(rows.select("1").where("is_odd").limit(1)):
+        if rows.has_empty_rows() or rows.has_row("is_odd"):
             return False
         number, cells = exp.Column(this=name(NUMBER)), rows.select(*map(_cell, range(self.width)))
         first = (tuple(each.strip(BLANKS) or None for each in record) for record in self._records())

@@ -62,6 +62,9 @@ class Scan:
             self._answers[text] = list(self.connection.rows(query))
         return self._answers[text]
 
+    def has_row(self, condition: Sql | str) -> bool:
+        return bool(self.ask(self.select("1").where(condition).limit(1)))
+
     @cached_property
     def _is_filled(self) -> Sql:
         return any_of([each.sql.is_(exp.null()).not_() for each in self.fields])

@@ -159,8 +159,7 @@ class EngineCells(Cells):
     @cached_property
     def has_large_integers(self) -> bool:
         number = operands.number_part(self.typed.value)
-        large = self._scan.select("1").where(is_large(number.sql)).limit(1)
-        return number.kind is Kind.INTEGER and bool(self._scan.ask(large))
+        return number.kind is Kind.INTEGER and self._scan.has_row(is_large(number.sql))
 
     def count_known(self, values: Sequence[Value]) -> int:
         return self.values.count_among(values)
@@ -168,8 +167,7 @@ class EngineCells(Cells):
     def repeats(self, other: Cells) -> bool:
         assert isinstance(other, EngineCells)
         mine, its = (operands.tagged(each.typed.value, self._scan.connection.dialect) for each in (self, other))
-        differs = fill(":a IS DISTINCT FROM :b", a=mine, b=its)
-        return not self._scan.ask(self._scan.select("1").where(differs).limit(1))
+        return not self._scan.has_row(fill(":a IS DISTINCT FROM :b", a=mine, b=its))
 
 
 class DistinctValues(Sequence[Value]):

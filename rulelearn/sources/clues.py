@@ -48,6 +48,11 @@ class Clues:
         return self.form in ("label", "fact") or self.declared_kind == "nominal" or self._trained_or_plain.is_verbatim
 
     @property
+    def known_values(self) -> list[Value]:
+        """Those seen in training, and those that a model names."""
+        return [*(self.trained.values if self.trained else ()), *self.mentioned]
+
+    @property
     def trained_unit(self) -> str | None:
         return self._trained_or_plain.unit
 
