@@ -30,15 +30,6 @@ def n_log_n(counts: ArrayLike) -> NDArray[np.float64]:
     return np.asarray(counts * np.log2(np.where(counts > 0, counts, 1)))
 
 
-def information(*counts: ArrayLike) -> NDArray[np.float64]:
-    """Entropy times size, of samples with so many of each class. Each class may have an array, for many samples.
-
-    >>> information([4, 8], [4, 0]).tolist()
-    [8.0, 0.0]
-    """
-    return np.asarray(n_log_n(sum(map(np.asarray, counts))) - sum(map(n_log_n, counts)))
-
-
 def entropy(counts: ArrayLike) -> float:
     """Of the distribution that has these counts, or weights.
 

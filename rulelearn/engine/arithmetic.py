@@ -2,7 +2,6 @@
 
 import datetime
 import operator
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
+from rulelearn.moments import ISO_DATE
 from rulelearn.values import Number, Value, canonical, in_time_order, order_key
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
@@ -21,7 +21,6 @@ COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
@@ -71,7 +70,7 @@ def days(date: Value) -> Number:
     (31, 0.75, 0.75)
     """
     try:
-        if isinstance(date, str) and _DATE.fullmatch(moment := in_time_order(date)):
+        if isinstance(date, str) and ISO_DATE.fullmatch(moment := in_time_order(date)):
             return canonical((datetime.datetime.fromisoformat(moment) - _EPOCH) / datetime.timedelta(days=1))
     except ValueError:
         pass

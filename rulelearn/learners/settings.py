@@ -116,10 +116,10 @@ def setting(
 
 
 def list_setting(
-    item: Choice, help: str, *, default: tuple[Choice, ...] = (), least: float = -math.inf, most: float = math.inf
+    item: Choice, help: str, *, default: tuple[Choice, ...] = (), least: float = -math.inf
 ) -> tuple[Choice, ...]:
     """A field that holds any number of values of the type of `item`."""
-    described = ListSetting(default, help, Setting(item, help, least, most))
+    described = ListSetting(default, help, Setting(item, help, least))
     return dataclasses.field(default=default, metadata={"setting": described})
 
 

@@ -1,6 +1,5 @@
 """SQL expressions that know what they hold. A constant of the language has no type, but a column of SQL has one."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
@@ -10,12 +9,12 @@ from typing import Literal, TypeAlias
 from sqlglot import exp, parse_one
 
 from rulelearn.errors import RulelearnError
+from rulelearn.moments import ISO_DATE
 from rulelearn.values import Value
 
 Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgres", "spark"]
 Sql: TypeAlias = exp.Expr
 
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]+)?")
 _NUMERAL = "^-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?$"
 TAG = "'"
 CAN_FAIL = {"duckdb": "ERROR", "spark": "RAISE_ERROR"}
@@ -84,7 +83,7 @@ def check_text(text: str) -> None:
 def kind_of(values: Iterable[Value]) -> Holds:
     def one(value: Value) -> Kind:
         if isinstance(value, str):
-            return Kind.DATE if _DATE.fullmatch(value) else Kind.SYMBOL
+            return Kind.DATE if ISO_DATE.fullmatch(value) else Kind.SYMBOL
         return Kind.INTEGER if isinstance(value, int) else Kind.REAL
 
     return common_kind(set(map(one, values)))

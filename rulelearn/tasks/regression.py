@@ -32,8 +32,7 @@ class RegressionTask:
     """How the table spells the target, and each attribute that is a column."""
 
     def take(self, rows: RowNumbers) -> Self:
-        source = self.source._replace(places=self.source.places[rows])
-        return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows), source=source)
+        return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows), source=self.source.take(rows))
 
 
 def with_numbers(task: TabularTask, table: Table, column: Column) -> TabularTask:

@@ -27,7 +27,7 @@ class RowsTask:
     source: "RowSource"
 
     def take(self, rows: RowNumbers) -> Self:
-        return replace(self, view=self.view.take(rows), source=self.source._replace(places=self.source.places[rows]))
+        return replace(self, view=self.view.take(rows), source=self.source.take(rows))
 
 
 class RowSource(NamedTuple):
@@ -36,6 +36,9 @@ class RowSource(NamedTuple):
     knowledge: Knowledge
     table: Table | None
     places: RowNumbers
+
+    def take(self, rows: RowNumbers) -> Self:
+        return self._replace(places=self.places[rows])
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,7 @@ class TabularTask:
     """How the table spells the target, and each attribute that is a column."""
 
     def take(self, rows: RowNumbers) -> Self:
-        source = self.source._replace(places=self.source.places[rows])
-        return replace(self, view=self.view.take(rows), classes=self.classes.take(rows), source=source)
+        return replace(self, view=self.view.take(rows), classes=self.classes.take(rows), source=self.source.take(rows))
 
     def derived(self, statements: Sequence[Statement], predicate: Predicate) -> Nominal:
         """The value that some rules, together with the knowledge base, give each row."""

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rulelearn.core.distributions import entropy, information, information_gain, log_choose
+from rulelearn.core.distributions import entropy, information_gain, log_choose
 
 
 @pytest.mark.parametrize("counts", [[9, 5], [3, 0, 1], [0.25, 0.5, 2], [7]])
 def test_entropy_is_scipys(counts):
     assert entropy(counts) == pytest.approx(stats.entropy(counts, base=2))
-    assert information(*counts) == pytest.approx(sum(counts) * stats.entropy(counts, base=2))
 
 
 def test_the_gain_of_wind_is_the_textbooks():
