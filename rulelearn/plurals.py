@@ -1,4 +1,6 @@
-"""A number with its noun, as messages and comments say it."""
+"""Several things, as messages and comments say them: a number with its noun, or the first few names."""
+
+from collections.abc import Sequence
 
 
 def counted(number: int, noun: str) -> str:
@@ -7,3 +9,12 @@ def counted(number: int, noun: str) -> str:
     ('1 row', '1,200 rows')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join([*names[:most], "..."] if len(names) > most else names)
+
+
+def listed_of(count: int, first: Sequence[str]) -> str:
+    """As in `a, b and 3 more`."""
+    return ", ".join(first) + (f" and {count - len(first):,} more" if count > len(first) else "")

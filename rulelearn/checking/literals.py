@@ -8,6 +8,7 @@ from rulelearn.checking.domains import NUMBERS, Bindings, Domain, Domains, domai
 from rulelearn.errors import RulelearnWarning, did_you_mean
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Expression, Literal, Negation, Operation, Variable
+from rulelearn.plurals import listed
 from rulelearn.values import Value, sort_key
 
 _ORDERS = ("<", "<=", ">", ">=")
@@ -144,5 +145,5 @@ def _described(domain: Domain) -> str:
     if domain.any_number or domain.any_text:
         return "numbers" if domain == NUMBERS else "many values"
     kind = "text" if not domain.has_numbers else "numbers" if not domain.has_text else "values"
-    first = nsmallest(_VALUES_LISTED, domain.values, key=sort_key)
-    return f"{kind} ({', '.join(map(show, first))}{', ...' if len(domain.values) > len(first) else ''})"
+    first = nsmallest(_VALUES_LISTED + 1, domain.values, key=sort_key)
+    return f"{kind} ({listed(list(map(show, first)), _VALUES_LISTED)})"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from rulelearn.errors import RulelearnError
 from rulelearn.language.printer import show
 from rulelearn.layout import aligned
-from rulelearn.plurals import counted
+from rulelearn.plurals import counted, listed_of
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.dates import last_day
@@ -74,7 +74,7 @@ def _values(cells: Cells) -> str:
         words = set(cells.words)
         values = [each for each in values if each not in words]
         return f"{show(values[0])} to {show(values[-1])}" if values else ""
-    return _listed([_short(each) for each in values[:_VALUES_LISTED]], len(values))
+    return listed_of(len(values), [_short(each) for each in values[:_VALUES_LISTED]])
 
 
 def _decisions(table: Table, column: Column) -> Iterator[str]:
@@ -91,13 +91,13 @@ def _decisions(table: Table, column: Column) -> Iterator[str]:
     if any("%y" in each for each in notation.date_formats):
         yield f"years of two digits are no later than {last_day(notation.looks_ahead)} ({keep})"
     if markers := [_short(text) for text, value in cells.respellings.items() if value is None]:
-        yield f"taken as missing: {_listed(markers, len(markers))} ({keep})"
+        yield f"taken as missing: {listed_of(len(markers), markers[:_VALUES_LISTED])} ({keep})"
     if notation.is_ordered and (words := list(map(_short, cells.words))):
-        yield f"values of their own: {_listed(words, len(words))} (--missing, or {keep})"
+        yield f"values of their own: {listed_of(len(words), words[:_VALUES_LISTED])} (--missing, or {keep})"
     if merged := [
         f"{_short(text)} as {_short(value)}" for text, value in cells.respellings.items() if value is not None
     ]:
-        yield f"read {_listed(merged, len(merged))} ({keep})"
+        yield f"read {listed_of(len(merged), merged[:_VALUES_LISTED])} ({keep})"
     if column != table.key and numbers_the_rows(table, column):
         yield f"numbers the rows, so it is no attribute (--use {name})"
 
@@ -105,8 +105,3 @@ def _decisions(table: Table, column: Column) -> Iterator[str]:
 def _short(value: Value) -> str:
     shown = show(value)
     return shown if len(shown) <= _VALUE_WIDTH else f"{shown[:_VALUE_WIDTH]}..."
-
-
-def _listed(shown: list[str], count: int) -> str:
-    more = f" and {count - _VALUES_LISTED:,} more" if count > _VALUES_LISTED else ""
-    return ", ".join(shown[:_VALUES_LISTED]) + more

@@ -14,6 +14,7 @@ from rulelearn.knowledge import Answers, Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted, with_named_blanks
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Rule, Variable, variables
+from rulelearn.plurals import listed
 
 _ALTERNATIVES = 3
 _ANY = Variable("_")
@@ -105,9 +106,8 @@ class Diagnosis:
             return ""
         value = Variable("Value")
         found = solutions(self._knowledge, [replace(atom, terms=(*subject, value))], [value])
-        rows = islice(Answers((value.name,), found, self._knowledge.dictionary), _ALTERNATIVES)
-        shown = [show(replace(atom, terms=(*subject, *row))) for row in rows]
-        return ", ".join([*shown, "..."] if len(found) > _ALTERNATIVES else shown)
+        rows = islice(Answers((value.name,), found, self._knowledge.dictionary), _ALTERNATIVES + 1)
+        return listed([show(replace(atom, terms=(*subject, *row))) for row in rows], _ALTERNATIVES)
 
 
 def _fault(comparison: Comparison) -> str:

@@ -7,12 +7,12 @@ from rulelearn.knowledge.program import Program
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Comparison, Literal, Predicate, Variable
 from rulelearn.moments import canonical_moment
+from rulelearn.plurals import listed
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.categories import FEW_CATEGORIES, normal_form
 from rulelearn.values import Value
 
 _VALUES_COMPARED = 5000
-_VALUES_LISTED = 8
 _ROWS_A_VALUE = 30
 
 
@@ -41,7 +41,7 @@ class AbsentValues:
             return
         self._checked.add(test)
         if (states := _states(atom.predicate, program)) and state not in states:
-            hint = did_you_mean(show(state), map(show, states)) or f"its states are {_listed(states)}"
+            hint = _likely(state, states, "states")
             warn(f"{atom.name} has no state {show(state)}", atom.origin, hint)
 
 
@@ -70,10 +70,6 @@ def _states(predicate: Predicate, program: Program) -> list[Value]:
     return list(dict.fromkeys(states)) if len(states) == len(terms) else []
 
 
-def _listed(values: Sequence[Value]) -> str:
-    return ", ".join(map(show, values[:_VALUES_LISTED])) + (", ..." if len(values) > _VALUES_LISTED else "")
-
-
 def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     """What to say, or nothing where the value occurs or its absence is no surprise."""
     assert claim.column
@@ -92,4 +88,9 @@ def _hint(claim: TablePredicate, value: Value, in_model: bool) -> str:
     alike = [each for each in known if normal_form(each) == normal_form(canonical_moment(str(value)) or value)]
     if alike:
         return f"did you mean {show(alike[0])}?"
-    return did_you_mean(show(value), map(show, known)) or (known and f"its values are {_listed(known)}") or ""
+    return _likely(value, known, "values") if known else ""
+
+
+def _likely(absent: Value, known: Sequence[Value], noun: str) -> str:
+    shown = list(map(show, known))
+    return did_you_mean(show(absent), shown) or f"its {noun} are {listed(shown)}"

@@ -7,6 +7,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Negation, Predicate, Rule
 from rulelearn.learners.registry import find_learner
 from rulelearn.models.model import SavedModel
+from rulelearn.plurals import listed_of
 from rulelearn.tasks.coverage import derived
 from rulelearn.tasks.examples import Examples, stated_examples
 
@@ -33,9 +34,9 @@ def uncovered_advice(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     missed = positives.columns[:, ~derived(model.applied_to(knowledge), target, positives)]
     if count := missed.shape[1]:
         atoms = (Atom(target.name, tuple(knowledge.dictionary.decode_all(row))) for row in missed.T[:_LISTED])
-        listing = f"not covered: {', '.join(map(show, atoms))}"
-        more = f" and {count - _LISTED:,} more{_how_to_list(knowledge, target)}" if count > _LISTED else ""
-        yield f"{listing}{more}\n  `why` with the model and one of these says what it lacks"
+        how = _how_to_list(knowledge, target) if count > _LISTED else ""
+        listing = listed_of(count, list(map(show, atoms)))
+        yield f"not covered: {listing}{how}\n  `why` with the model and one of these says what it lacks"
 
 
 def _had_no_target(model: SavedModel) -> bool:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from rulelearn.errors import EvaluationError, LimitError, Origin, ProgramError, did_you_mean
 from rulelearn.language.spelling import printable
+from rulelearn.plurals import listed
 
 MAX_CELLS = 1 << 26
 """The most numbers in a step of inference, or in the tables of a file: 512 MiB."""
@@ -46,8 +47,8 @@ class Node:
     def place(self, state: str, origin: Origin | None = None) -> int:
         if isinstance(state, str) and state in self._places:
             return self._places[state]
-        listed = ", ".join(self.states[:_LISTED_STATES]) + (", ..." if len(self.states) > _LISTED_STATES else "")
-        hint = f"its states are {printable(listed)}" + ("" if isinstance(state, str) else "\na state is a string")
+        states = printable(listed(self.states, _LISTED_STATES))
+        hint = f"its states are {states}" + ("" if isinstance(state, str) else "\na state is a string")
         raise ProgramError(f"{printable(self.name)} has no state {state!r}", origin, hint)
 
 

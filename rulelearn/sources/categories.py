@@ -9,6 +9,7 @@ from rulelearn.sources.spelling import narrowed, number
 from rulelearn.values import Number, Value
 
 MOST_CATEGORIES = 1000
+MOST_SPELLINGS = 4 * MOST_CATEGORIES
 FEW_CATEGORIES = 20
 
 _SHORT_WORDS = frozenset({"no", "ok", "on", "up", "in", "ja", "si", "sí", "da", "hi", "lo"})
@@ -49,7 +50,7 @@ def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     >>> usual_spellings({"yes": 3, "Yes": 1, "NO": 1, "no": 2}), usual_spellings({"CO": 3, "Co": 1, "NO": 2, "No": 1})
     ({'Yes': 'yes', 'NO': 'no'}, {})
     """
-    if len(counts) > 4 * MOST_CATEGORIES:
+    if len(counts) > MOST_SPELLINGS:
         return {}
     are_words = any(map(is_word, counts)) or {each.casefold() for each in counts} <= _SHORT_WORDS
     groups = [group for alike in _grouped(counts).values() for group in _by_case(alike, are_words)]

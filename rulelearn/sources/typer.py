@@ -1,13 +1,13 @@
 """What a column's texts mean. Every source and every engine is typed here, so the same data gives the same facts."""
 
 import shlex
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from rulelearn.errors import SourceError
 from rulelearn.language.printer import show
 from rulelearn.moments import canonical_moment
-from rulelearn.sources.categories import FEW_CATEGORIES, trained_spellings, usual_spellings
+from rulelearn.plurals import listed
+from rulelearn.sources.categories import FEW_CATEGORIES, MOST_SPELLINGS, trained_spellings, usual_spellings
 from rulelearn.sources.clues import Clues
 from rulelearn.sources.date_columns import not_a_date, read_dates
 from rulelearn.sources.dates import ISO
@@ -20,8 +20,6 @@ from rulelearn.values import Value
 
 _SIZEABLE = 20
 """So many rows have some trained value, unless they are in another code."""
-_VALUES_LISTED = 8
-_MOST_RESPELT = 4000
 
 
 def type_column(written: Written, clues: Clues) -> Typing:
@@ -51,7 +49,7 @@ def _may_be_numeric(written: Written, column: Written, clues: Clues) -> bool:
 
 def _with_words(column: Written, clues: Clues, notation: Notation, read: Mapping[str, Value]) -> Typing:
     """Among numbers or dates a marker is an empty cell, and any other word a value of its own."""
-    others = {text: count for text, count in zip(column.texts, column.counts, strict=True) if text and text not in read}
+    others = {text: count for text, count in column.filled_counts().items() if text not in read}
     words = {text: count for text, count in others.items() if not is_marker(text)}
     if words and not clues.takes_words:
         formats = notation.date_formats
@@ -66,10 +64,8 @@ def _with_words(column: Written, clues: Clues, notation: Notation, read: Mapping
 def _as_symbols(column: Written, clues: Clues) -> Typing:
     """A number that is written plainly is that number in any column, so that keys join."""
     is_verbatim = clues.is_key or bool(clues.trained.is_verbatim if clues.trained else clues.is_verbatim)
-    counts: Counter[str] = Counter()
-    if not is_verbatim and (len(column.texts) <= _MOST_RESPELT or _trained(clues)):
-        counts.update({text: count for text, count in zip(column.texts, column.counts, strict=True) if text})
-    respellings = _respellings(counts, clues)
+    may_respell = not is_verbatim and (len(column.texts) <= MOST_SPELLINGS or clues.known_values)
+    respellings = _respellings(column.filled_counts() if may_respell else {}, clues)
     respellings |= _mentioned_moments(column, clues)
     meanings = [_symbol(each) for each in column.texts]
     if respellings:
@@ -90,30 +86,22 @@ def _symbol(text: str) -> Value | None:
     return text or None if (found := plain_number(text)) is None else found
 
 
-def _trained(clues: Clues) -> list[Value]:
-    return [*(clues.trained.values if clues.trained else ()), *clues.mentioned]
-
-
 def _respellings(counts: Mapping[str, int], clues: Clues) -> dict[str, Value]:
     """What a model knows settles a spelling, so that a row's value does not depend on the other new rows."""
     spellings: dict[str, Value] = {} if clues.trained else {**usual_spellings(counts)}
-    if trained := _trained(clues):
-        spellings |= trained_spellings(counts, trained)
+    if clues.known_values:
+        spellings |= trained_spellings(counts, clues.known_values)
     return {text: value for text, value in spellings.items() if value != _symbol(text)}
 
 
 def _check_code(column: Written, typing: Typing, clues: Clues) -> None:
     trained = clues.trained.values if clues.trained and not (clues.takes_new_values or clues.is_key) else ()
-    if not 0 < len(trained) <= FEW_CATEGORIES or not {*trained, *clues.mentioned}.isdisjoint(typing.meanings):
+    if not 0 < len(trained) <= FEW_CATEGORIES or not set(clues.known_values).isdisjoint(typing.meanings):
         return
-    filled = {text: count for text, count in zip(column.texts, column.counts, strict=True) if text}
+    filled = column.filled_counts()
     if sum(filled.values()) >= _SIZEABLE:
-        found = _listed(each for each in typing.meanings if each is not None)
-        message = f"column {column.header} has {found}, and none of the values that the model knows: {_listed(trained)}"
+        found = listed([show(each) for each in dict.fromkeys(typing.meanings) if each is not None])
+        known = listed([show(each) for each in dict.fromkeys(trained)])
+        message = f"column {column.header} has {found}, and none of the values that the model knows: {known}"
         hint = f"recode the column; to go on as it is, say --new-values {shlex.quote(column.header)}"
         raise SourceError(message, column.first(filled)[1], hint)
-
-
-def _listed(values: Iterable[Value]) -> str:
-    shown = [show(each) for each in dict.fromkeys(values)]
-    return ", ".join(shown[:_VALUES_LISTED]) + (", ..." if len(shown) > _VALUES_LISTED else "")

@@ -37,6 +37,9 @@ class Written:
         """With these texts as empty cells."""
         return replace(self, texts=["" if each in missing else each for each in self.texts]) if missing else self
 
+    def filled_counts(self) -> dict[str, int]:
+        return {text: count for text, count in zip(self.texts, self.counts, strict=True) if text}
+
     @property
     def sample(self) -> list[str]:
         """Enough of the filled texts to tell that a column holds words, without a look at all of them."""

@@ -14,6 +14,7 @@ from rulelearn.learners.knn.tuning import answers_of
 from rulelearn.learners.knn.voting import Vote, take_vote, winners
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
+from rulelearn.plurals import listed
 from rulelearn.tasks.attributes import Nominal, Numeric, as_nominal, value_at
 from rulelearn.tasks.view import AttributeView
 
@@ -87,5 +88,4 @@ class _Classification(_Neighbourhood, Classifier):
 
     def _ranked(self, amounts: Floats, form: str) -> str:
         order = np.argsort(-amounts, kind="stable")[: np.count_nonzero(amounts)]
-        shown = [f"{amounts[each]:{form}} for {show(self.classes[each])}" for each in order[:_MOST_CLASSES_SHOWN]]
-        return ", ".join(shown) + (", ..." if len(order) > len(shown) else "")
+        return listed([f"{amounts[each]:{form}} for {show(self.classes[each])}" for each in order], _MOST_CLASSES_SHOWN)

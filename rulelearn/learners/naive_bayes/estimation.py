@@ -16,6 +16,7 @@ from rulelearn.features.discretisation import Numbers, interval_names, intervals
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.settings import setting
 from rulelearn.models.parameters import facts_by_name
+from rulelearn.plurals import listed_of
 from rulelearn.search.budget import Run
 from rulelearn.tasks.attributes import MISSING, Attribute, Nominal, Numeric, as_nominal
 from rulelearn.tasks.tabular import TabularTask
@@ -69,8 +70,7 @@ def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypot
 
 
 def _left_out(labels: Sequence[str]) -> list[str]:
-    more = f" and {len(labels) - _MOST_LISTED:,} more" if len(labels) > _MOST_LISTED else ""
-    note = f"Left out, as they do not tell the classes apart: {', '.join(labels[:_MOST_LISTED])}{more}"
+    note = f"Left out, as they do not tell the classes apart: {listed_of(len(labels), labels[:_MOST_LISTED])}"
     return textwrap.wrap(note, _NOTE_WIDTH, subsequent_indent="  ", break_long_words=False) if labels else []
 
 
