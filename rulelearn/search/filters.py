@@ -28,13 +28,16 @@ LOCAL = Variable("Local")
 _MOST_CUTS = 16
 """Thresholds are tried coarsely here, and set exactly once a rule is chosen."""
 
-_MOST_NEGATED_CONSTANTS = 12
+_FEW_CONSTANTS, _MOST_CONSTANTS, _CONSTANT_CELLS = 24, 400, 300_000
+"""Each constant costs a cell for each binding. More are tried where that is cheap: a telling word is seldom common."""
+
 _MANY_THINGS = 32
 _ENTITY_SHARE = 0.25
 """A constant that names an entity is tried only if so many of the positives have it."""
 
 _CALL_WORK = 40_000
 _FILTER_WORK = 4000
+"""The overhead of a call into NumPy and of making a filter, charged so that the budget follows the time."""
 
 
 class Filter(NamedTuple):
@@ -135,8 +138,8 @@ class FilterMaker:
             for position in pattern.free
             if slots[position].takes_constant and not (from_values and self._names_entity(slots[position]))
         ]
-        larger = (each for size in range(2, len(fillable) + 1) for each in combinations(fillable, size))
-        for positions in (*combinations(fillable, 1), *(larger if self.is_complete else combinations(fillable[:4], 2))):
+        sizes = range(1, len(fillable) + 1) if self.is_complete else (1,)
+        for positions in (each for size in sizes for each in combinations(fillable, size)):
             if pattern.leaves_free(positions):
                 cells = np.stack([index.columns[position][rows] for position in positions])
                 constants, passes, negatable = self._constants(cells, [slots[at] for at in positions], owners, keys)
@@ -205,14 +208,16 @@ class FilterMaker:
         def commonest(weights: NDArray[np.float64], most: int) -> Rows:
             support = np.bincount(kinds, weights[owners], count)
             order = np.lexsort([*by_value, -support])[:most]
+            # A constant that is seen once can only memorise.
             return order[support[order] >= max(2, _ENTITY_SHARE * weights.sum() if is_entity else 0)]
 
         if self.is_complete:
             wanted: Rows = np.lexsort(by_value)
             unwanted = wanted
         else:
-            wanted = commonest(keys.positives, min(max(300_000 // len(keys.of_binding), 24), 400))
-            unwanted = commonest(keys.negatives, _MOST_NEGATED_CONSTANTS if self.negation and not is_entity else 0)
+            most = min(max(_CONSTANT_CELLS // len(keys.of_binding), _FEW_CONSTANTS), _MOST_CONSTANTS)
+            wanted = commonest(keys.positives, most)
+            unwanted = commonest(keys.negatives, _FEW_CONSTANTS if self.negation and not is_entity else 0)
         chosen = np.array([*dict.fromkeys([*wanted.tolist(), *unwanted.tolist()])], np.intp)
         row = np.full(count, len(chosen))
         row[chosen] = np.arange(len(chosen))

@@ -19,6 +19,11 @@ from rulelearn.search.skeletons import Skeleton, Skeletons
 _MOST_STEPS = 40
 _MOST_EVALUATIONS = 150
 _MOST_KEPT = 6
+"""These three bound the cost: each trial evaluates a whole program, and most targets are not recursive."""
+
+_SLACK = 4
+"""In literals, how much longer than its bases alone a first recursive program may be. Climbing can win that back."""
+
 _TUPLES_PER_EXAMPLE = 40
 """What the trials on learned base rules may derive together. Such rules can be costly to evaluate in full."""
 
@@ -44,7 +49,10 @@ class RecursionSearch:
         return best
 
     def _simple_bases(self) -> list[list[Rule]]:
-        """The most precise rules of one literal, and then those that are half as precise too."""
+        """The most precise rules of one literal, and then those that are half as precise too.
+
+        Noise can rank a true base below others, but a false one among the bases spoils every step.
+        """
         precision = {}
         for rule in self._one_literal_rules() if self._steps else ():
             right, wrong = self._coverage.count(self._coverage.covered(rule))
@@ -64,7 +72,7 @@ class RecursionSearch:
             if self._coverage.is_consistent(seed):
                 break
         seeds = sorted(seeds, key=_order)[:_MOST_KEPT]
-        if not seeds or seeds[0].bits >= flat.bits + 4 * self._coverage.costs.literal:
+        if not seeds or seeds[0].bits >= flat.bits + _SLACK * self._coverage.costs.literal:
             return None
         best, steps = seeds[0], [seed.rules[-1] for seed in seeds]
         while True:
@@ -132,7 +140,7 @@ class RecursionSearch:
         # Among equals the first wins, so links that start from the first argument come first, as in a textbook.
         near = sorted(self._skeletons.children(self._skeletons.root), key=lambda each: str(each.joins[0].terms))
         steps = list(islice((rule for skeleton in near for rule in self._calls(skeleton)), _MOST_STEPS))
-        if len(steps) <= _MOST_STEPS // 4:
+        if len(steps) <= _MOST_STEPS // 4:  # chains grow with the square of the links
             links = [each for each in near if not each.slots[-1].is_attribute][:_MOST_KEPT]
             far = dict.fromkeys(child for skeleton in links for child in self._skeletons.children(skeleton))
             steps += islice((rule for skeleton in far for rule in self._calls(skeleton)), _MOST_STEPS // 2)

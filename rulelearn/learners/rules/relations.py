@@ -28,9 +28,8 @@ _CONSISTENCY_SHARE = 0.3
 _SLOPPY = 0.25
 """Negatives for each positive. A rule with more may have taken the positives of more precise rules."""
 
-_DEEPER = 4
-"""Times the usual effort, where the rules so far make no mistake and no further one is found."""
 _MOST_RETRIES = 3
+"""Each is a whole search, and a closed world may never run out of counterexamples."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +94,7 @@ class Induction:
         best = self._shortest(best, exact)
         is_settled = self._coverage.is_consistent(best) and len(best.rules) == 1
         if not is_settled and not any(map(self._coverage.is_recursive, best.rules)):
+            # A base may need several literals. The shortest rules are the likeliest, and the rest its unrolled forms.
             bases = sorted(exact.rules or noisy.rules, key=self._coverage.costs.of_rule)[:2]
             best = self._shortest(recursion.learn(bases), best)
         return best
@@ -114,8 +114,6 @@ class Induction:
                 return None
             goal = self._search.goal(left.positives, tolerance, room)
             found = self._search.learn_one_rule(goal, -left.allowance, joins)
-            if not found and not tolerance and left.rules and left.allowance == self._bonus:
-                found = self._search.learn_one_rule(goal, -left.allowance, joins, _DEEPER)
             if not found:
                 return None
             performance = coverage.labels.performance(*coverage.counts(found.rule, goal))
