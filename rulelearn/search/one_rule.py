@@ -61,17 +61,15 @@ class RuleSearch:
         self.budget = Budget(_WORK * settings.beam, run)
         self.skeletons = Skeletons(FilterMaker(coverage.task, coverage.costs, settings.negation), self.budget)
         self._pathfinder = Pathfinder(self.skeletons)
-        self._paths: dict[tuple[bytes, float], list[Skeleton]] = {}
+        self._paths: dict[bytes, list[Skeleton]] = {}
 
-    def learn_one_rule(
-        self, goal: Goal, least_saving: float = 0.0, most_joins: int | None = None, effort: float = 1.0
-    ) -> Found | None:
+    def learn_one_rule(self, goal: Goal, least_saving: float = 0.0, most_joins: int | None = None) -> Found | None:
         """The rule that saves most bits, if any saves more than the least. With no limit on joins it follows paths."""
-        best, work = _Best(goal, least_saving), effort * _SHARE * self.budget.left
+        best, work = _Best(goal, least_saving), _SHARE * self.budget.left
         self.skeletons.trim()
         self._search_by_length(best, _MOST_JOINS if most_joins is None else most_joins, work)
         if most_joins is None and not self._is_flawless(best):
-            for skeleton in self._along_paths(goal, work, effort):
+            for skeleton in self._along_paths(goal, work):
                 self._search_skeleton(skeleton, best)
         if best.rule is None:
             return None
@@ -140,10 +138,10 @@ class RuleSearch:
                 seen.add(child)
                 yield child
 
-    def _along_paths(self, goal: Goal, work: float, effort: float) -> list[Skeleton]:
+    def _along_paths(self, goal: Goal, work: float) -> list[Skeleton]:
         """Hill climbing by whole paths. It allows mistakes, so that searches of any tolerance can share it."""
         left = goal.positives if goal.weights is None else goal.positives * goal.weights
-        if (key := (left.tobytes(), effort)) not in self._paths:
+        if (key := left.tobytes()) not in self._paths:
             tolerant = self.goal(goal.positives, weights=goal.weights)
             best, found = _Best(tolerant, 0.0, skeleton=self.skeletons.root, filters=(0,)), []
             start = None
