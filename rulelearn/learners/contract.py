@@ -61,6 +61,8 @@ class Learner(Generic[Settings]):
     """If the order of the rows matters, the setting that names the column of sequences. Folds keep them whole."""
     implied: Callable[[Table, Settings], Settings] | None = None
     """With no target, the settings as a table's columns complete them."""
+    takes_weights: bool = False
+    """Whether `fit_table` and `fit_numbers` heed the `weights` of their tasks."""
 
     def regresses(self, settings: Settings) -> bool:
         return self.fit_numbers is not None and getattr(settings, "task", "regress") == "regress"

@@ -12,7 +12,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
 from rulelearn.plurals import counted
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import Numeric, RowNumbers
+from rulelearn.tasks.attributes import Floats, Numeric, RowNumbers
 from rulelearn.tasks.tabular import RowSource, TabularTask
 from rulelearn.tasks.view import AttributeView
 
@@ -30,9 +30,13 @@ class RegressionTask:
     source: RowSource
     headers: Mapping[str, str]
     """How the table spells the target, and each attribute that is a column."""
+    weights: Floats | None = None
+    """All above 0. A row of weight 2 counts as two."""
 
     def take(self, rows: RowNumbers) -> Self:
-        return replace(self, view=self.view.take(rows), numbers=self.numbers.take(rows), source=self.source.take(rows))
+        weights = None if self.weights is None else self.weights[rows]
+        view, source = self.view.take(rows), self.source.take(rows)
+        return replace(self, view=view, numbers=self.numbers.take(rows), source=source, weights=weights)
 
 
 def with_numbers(task: TabularTask, table: Table, column: Column) -> TabularTask:
@@ -52,7 +56,7 @@ def with_numbers(task: TabularTask, table: Table, column: Column) -> TabularTask
 def regression_task(task: TabularTask, table: Table, column: Column) -> RegressionTask:
     """The same rows and attributes as a task `with_numbers`."""
     numbers = Numeric(column.name, table.cells(column).numbers[task.source.places])
-    return RegressionTask(task.view, numbers, task.defines, task.row_predicate, task.source, task.headers)
+    return RegressionTask(task.view, numbers, task.defines, task.row_predicate, task.source, task.headers, task.weights)
 
 
 def numbers_to_predict(table: Table, column: Column) -> NDArray[np.bool_]:

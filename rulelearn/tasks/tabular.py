@@ -11,7 +11,7 @@ from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Atom, Literal, Predicate, Statement
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import ROW, Condition, Nominal, RowNumbers, literals
+from rulelearn.tasks.attributes import ROW, Condition, Floats, Nominal, RowNumbers, literals
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.tasks.view import AttributeView, attribute_view, column_view, rows_of
 
@@ -51,9 +51,13 @@ class TabularTask:
     source: RowSource
     headers: Mapping[str, str]
     """How the table spells the target, and each attribute that is a column."""
+    weights: Floats | None = None
+    """All above 0. A row of weight 2 counts as two."""
 
     def take(self, rows: RowNumbers) -> Self:
-        return replace(self, view=self.view.take(rows), classes=self.classes.take(rows), source=self.source.take(rows))
+        weights = None if self.weights is None else self.weights[rows]
+        view, source = self.view.take(rows), self.source.take(rows)
+        return replace(self, view=view, classes=self.classes.take(rows), source=source, weights=weights)
 
     def derived(self, statements: Sequence[Statement], predicate: Predicate) -> Nominal:
         """The value that some rules, together with the knowledge base, give each row."""
