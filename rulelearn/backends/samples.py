@@ -20,6 +20,8 @@ from rulelearn.language.syntax import Predicate, Query
 from rulelearn.sources.table import Table
 from rulelearn.sql.operands import Operand, labelled
 from rulelearn.sql.tables import aliased, cell, field, row
+from rulelearn.tasks.attributes import MOST_WORDS
+from rulelearn.tasks.regression import MOST_CODES, are_quantities
 from rulelearn.tasks.selection import attribute_predicates
 from rulelearn.tasks.targets import ColumnTarget
 
@@ -40,6 +42,19 @@ class Sampler:
     drawing: Drawing
     size: int
     seed: int
+
+    def holds_quantities(self, goal: ColumnTarget) -> bool:
+        """So few of the target's values are fetched that either they are all, or they are too many for codes."""
+        table, column = goal
+        if (kind := table.cells(column).kind) != "numeric":
+            return False
+        cells = self.knowledge.catalog.name_of(table, column).open_atom
+        with Driver(self.connection, self.knowledge) as driver:
+            distinct = driver.select([cells], cells.terms[1:])
+            some = marked(distinct.limit(MOST_CODES + MOST_WORDS + 1), distinct.meta["kinds"])
+            values = [value for (value,) in driver.values(some)]
+        rows = keys_of(table).where(cell(table, column, "t").sql.is_(exp.null()).not_())
+        return are_quantities(kind, values, self.connection.count(rows))
 
     def of_column(self, goal: ColumnTarget, regresses: bool, use: Sequence[str], ignore: Sequence[str]) -> Sample:
         """A row of the target's table that only a link leads to has its target emptied, so it is no example."""

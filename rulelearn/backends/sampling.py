@@ -15,6 +15,7 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import Setting, parse_settings
 from rulelearn.learning import driver
+from rulelearn.learning.abilities import with_task
 from rulelearn.models.model import SavedModel
 from rulelearn.sql.operands import InexpressibleError
 from rulelearn.tasks.declarations import declarations_for, declared_target
@@ -28,7 +29,7 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
     """`choices` are the keywords of `driver.learn`."""
     size, seed = _SIZE.read("sample", size), driver.SEED.read("seed", choices.get("seed", 0))
     method = find_learner(choices.get("learner", "rules"))
-    regresses = method.regresses(parse_settings(method.settings, choices.get("settings", {}), method.name))
+    chosen = parse_settings(method.settings, choices.get("settings", {}), method.name)
     if method.sequential:
         raise TaskError(f"the {method.name} learner reads sequences, which a sample would break", hint=WITHOUT_ENGINE)
     if choices.get("target") is None and method.fit_rows and not any(each.label for each in knowledge.predicates()):
@@ -39,6 +40,10 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
         if isinstance(goal, Predicate):
             sample, drawn, total = sampler.of_predicate(goal)
         else:
+            regresses = False
+            if method.fit_table or method.fit_numbers:  # settled here, since a sample may lack some of the values
+                task = with_task(method, chosen, goal.column.header, sampler.holds_quantities(goal)).task
+                choices["settings"], regresses = {**choices.get("settings", {}), "task": task}, task == "regress"
             sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
     model = driver.learn(sample, **choices)
     counts = _counts(connection, knowledge, model, goal)

@@ -21,6 +21,7 @@ from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target
+from rulelearn.tasks.regression import holds_quantities
 
 
 def evaluate_predictions(
@@ -29,11 +30,15 @@ def evaluate_predictions(
     """Each learner is tried again as `aided` asks, which lets it see clusters."""
     learners = [] if request.model else list(dict.fromkeys(request.learners or ["rules"]))
     settings, variants = shared_out(request.settings, learners), list(_variants(request, learners))
-    regresses = _regresses(request, settings)
+    regresses = _regresses(knowledge, request, settings)
     metric = REGRESSION if regresses else CLASSIFICATION
 
     def trial(name: str, learner: str, change: Mapping[str, object], asked: Request = request) -> Trial:
-        task = {"task": "regress"} if regresses and find_learner(learner).fit_table else {}
+        task = (
+            {"task": "regress" if regresses else "classify"}
+            if "task" in describe(find_learner(learner).settings)
+            else {}
+        )
         fit = _fitting(learner, {**settings.get(learner, {}), **change, **task}, plan, asked)
         return metric.try_learner(name, fit, plan, is_quiet=bool(change) or name in unasked)
 
@@ -62,22 +67,23 @@ def evaluate_predictions(
     )
 
 
-def _regresses(request: Request, settings: Mapping[str, Mapping[str, object]]) -> bool:
-    """Beside a learner that predicts only quantities, those that can do either do that too."""
+def _regresses(knowledge: Knowledge, request: Request, settings: Mapping[str, Mapping[str, object]]) -> bool:
+    """Beside a learner that predicts only quantities, those that can do either do that too. Else the target decides."""
     if request.curve and request.curve[0] == "task":
         raise SettingError("classes and quantities are scored differently, so task makes no curve")
     if request.model:
         return request.model.header.regresses
     methods = [find_learner(name) for name in settings]
-    regressors = [each.name for each in methods if each.fit_numbers and not each.fit_table]
-    regressors += [name for name, own in settings.items() if own.get("task") == "regress"]
-    classifiers = [
-        each.name for each in methods if not each.fit_numbers or settings[each.name].get("task") == "classify"
-    ]
+    tasks = {each.name: each.task(each.settings(**settings[each.name])) for each in methods}
+    regressors = [each.name for each in methods if each.fit_numbers and tasks[each.name] == "regress"]
+    classifiers = [each.name for each in methods if not each.fit_numbers or tasks[each.name] == "classify"]
     if regressors and classifiers:
         message = f"{regressors[0]} predicts a quantity and {classifiers[0]} a class, so they cannot be compared"
         raise SettingError(message, hint="evaluate each by itself")
-    return bool(regressors)
+    if {*tasks.values()} != {"auto"}:
+        return "regress" in tasks.values()
+    goal = declared_target(knowledge, request.target, declarations_for(knowledge, request.bias))
+    return not isinstance(goal, Predicate) and holds_quantities(*goal)
 
 
 def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_classes: bool = True) -> Plan:

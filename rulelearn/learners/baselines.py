@@ -23,27 +23,22 @@ _TESTS = 16
 
 
 @dataclass(frozen=True)
-class NoSettings:
-    pass
-
-
-@dataclass(frozen=True)
-class MajoritySettings:
+class BaselineSettings:
     task: str = task_setting()
 
 
-def mean_of_table(task: RegressionTask, settings: MajoritySettings, run: Run) -> Hypothesis:
+def mean_of_table(task: RegressionTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     mean = canonical(float(task.numbers.numbers.mean()))
     rule = Rule(Atom(task.defines.name, (ROW, mean)), (Atom(task.row_predicate.name, (ROW,)),))
     return Hypothesis((rule,), ("Every row gets the mean.",))
 
 
-def majority_of_table(task: TabularTask, settings: MajoritySettings, run: Run) -> Hypothesis:
+def majority_of_table(task: TabularTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     commonest = Decision(int(np.bincount(task.classes.codes).argmax()))
     return Hypothesis(as_statements(task, task.defines, [commonest]), ("Every row gets the commonest class.",))
 
 
-def majority_of_relation(task: RelationalTask, settings: MajoritySettings, run: Run) -> Hypothesis:
+def majority_of_relation(task: RelationalTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     if task.examples.positives <= task.examples.negatives:
         return Hypothesis((), ("No more than half of the examples are positive, so it holds of nothing.",))
     thing = f"{task.target.name}_thing"
@@ -54,7 +49,7 @@ def majority_of_relation(task: RelationalTask, settings: MajoritySettings, run: 
     return Hypothesis((everything, *things), ("Most examples are positive, so it holds of all known things.",))
 
 
-def chance_of_table(task: TabularTask, settings: NoSettings, run: Run) -> Hypothesis:
+def chance_of_table(task: TabularTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     """A program has no dice. So random tests hand out random tickets, and a row's tickets add up to its lot."""
     random = np.random.default_rng(run.seed)
     ticket, lot = f"{task.defines.name}_ticket", f"{task.defines.name}_lot"
@@ -74,7 +69,7 @@ def chance_of_table(task: TabularTask, settings: NoSettings, run: Run) -> Hypoth
     return Hypothesis(statements, ("Each row draws a lot. A class wins as often as it occurred in training.",))
 
 
-def chance_of_relation(task: RelationalTask, settings: NoSettings, run: Run) -> Hypothesis:
+def chance_of_relation(task: RelationalTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     """Each thing gets a random ticket, and the tickets of a tuple add up to its lot."""
     ticket, head = Predicate(f"{task.target.name}_ticket", 2), task.target.open_atom
     codes = np.unique(np.concatenate([each.columns.ravel() for each in task.relations.values()]))
@@ -115,7 +110,7 @@ MAJORITY = Learner(
     name="majority",
     summary="a baseline: always the commonest class, or the mean",
     biases=Biases(language="one class for all", search="a count of the classes", overfitting="it reads no attribute"),
-    settings=MajoritySettings,
+    settings=BaselineSettings,
     fit_table=majority_of_table,
     fit_numbers=mean_of_table,
     fit_relation=majority_of_relation,
@@ -128,7 +123,7 @@ CHANCE = Learner(
         search="a count of the classes",
         overfitting="it never relates an attribute to the class",
     ),
-    settings=NoSettings,
+    settings=BaselineSettings,
     fit_table=chance_of_table,
     fit_relation=chance_of_relation,
 )

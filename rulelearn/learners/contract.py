@@ -49,7 +49,7 @@ class Learner(Generic[Settings]):
     """A frozen dataclass: the one source of the learner's keywords, `--set` keys and help."""
     fit_table: Callable[[TabularTask, Settings, Run], Hypothesis] | None = None
     fit_numbers: Callable[[RegressionTask, Settings, Run], Hypothesis] | None = None
-    """Predicts a column as a quantity. A learner that also has `fit_table` chooses by a `task_setting`."""
+    """Predicts a column as a quantity. The `task_setting` chooses between this and `fit_table`."""
     fit_relation: Callable[[RelationalTask, Settings, Run], Hypothesis] | None = None
     fit_rows: Callable[[RowsTask, Settings, Run], Hypothesis] | None = None
     """Learns from a table when no target is given."""
@@ -64,10 +64,13 @@ class Learner(Generic[Settings]):
     takes_weights: bool = False
     """Whether `fit_table` and `fit_numbers` heed the `weights` of their tasks."""
 
-    def regresses(self, settings: Settings) -> bool:
-        return self.fit_numbers is not None and getattr(settings, "task", "regress") == "regress"
+    def task(self, settings: Settings) -> str:
+        """`classify`, `regress`, or `auto` if the target is to decide."""
+        asked: str = getattr(settings, "task", "auto")
+        return "regress" if asked == "auto" and self.fit_numbers and not self.fit_table else asked
 
 
 def task_setting() -> str:
-    """The field `task` of a learner that predicts both classes and quantities."""
-    return setting("classify", "whether the target is a class or a quantity", choices=("classify", "regress"))
+    """The field `task` of every learner of a column. By the time that it learns one, `auto` has been settled."""
+    about = "whether the target is a class or a quantity; auto takes numbers as quantities, but for a few whole codes"
+    return setting("auto", about, choices=("auto", "classify", "regress"))

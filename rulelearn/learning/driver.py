@@ -16,20 +16,23 @@ from rulelearn.learners.contract import Hypothesis, Learner
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.rules.relations import learn_program
 from rulelearn.learners.settings import Setting, named_columns, parse_settings
+from rulelearn.learning.abilities import require_weights, with_task
 from rulelearn.learning.pinning import learn_around, split_pinned
 from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
 from rulelearn.models.predictor_inputs import reading_of
 from rulelearn.search.budget import Run
 from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.attributes import Floats
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
-from rulelearn.tasks.regression import regression_task, with_numbers
+from rulelearn.tasks.regression import holds_quantities, regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
 from rulelearn.tasks.selection import is_linked
 from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
+from rulelearn.tasks.weights import weighted
 
 SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
@@ -51,10 +54,16 @@ def learn(
     as_of: str | None = None,
     seed: int = 0,
     timeout: float | None = None,
+    weights: Floats | None = None,
 ) -> SavedModel:
-    """Learn a model of a column or a predicate. The values of `settings` may be text."""
+    """Learn a model of a column or a predicate. The values of `settings` may be text.
+
+    `weights` has one for each row of the target's table. A row of weight 2 counts as two, and one of 0 as none.
+    """
     knowledge, method = knowledge.as_loaded(), find_learner(learner)
     chosen = parse_settings(method.settings, settings, learner)
+    if weights is not None:
+        require_weights(method)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(SEED.read("seed", seed), time.monotonic() + seconds)
     job = _Job(method, chosen, run, use, ignore, as_of)
@@ -64,7 +73,9 @@ def learn(
         return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
     _check_as_of(as_of, goal)
-    if isinstance(goal, Predicate) and method.regresses(chosen):
+    if isinstance(goal, Predicate) and weights is not None:
+        raise TaskError(f"weights are for the rows of a table, and {goal} is a predicate")
+    if isinstance(goal, Predicate) and method.task(chosen) == "regress":
         raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
     if isinstance(goal, Predicate) and method.fit_relation:
         return job.learn_relation(knowledge, goal, declared, pin)
@@ -74,7 +85,7 @@ def learn(
         takes = "takes no target" if method.fit_rows else f"learns a relation, and {goal} is a column"
         raise TaskError(f"the {learner} learner {takes}")
     if isinstance(goal, ColumnTarget):
-        return job.learn_column(knowledge, goal)
+        return job.learn_column(knowledge, goal, weights)
     if method.sequential or named_columns(chosen):
         raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
     if goal.arity != 1 and method.predictor:
@@ -107,19 +118,22 @@ class _Job:
         task = relational_task(knowledge, goal, use=self.use, ignore=self.ignore, seed=self.run.seed, declared=declared)
         return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
 
-    def learn_column(self, knowledge: Knowledge, goal: ColumnTarget) -> SavedModel:
+    def learn_column(self, knowledge: Knowledge, goal: ColumnTarget, weights: Floats | None) -> SavedModel:
         columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
         is_database = is_linked(knowledge, goal.table)
         if is_database and goal.defines in knowledge.models:
             knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
         moment = [self.as_of] if self.as_of and goal.table.column(self.as_of) else []
         task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *moment], columns=columns)
-        if regresses := self.method.regresses(chosen):
+        if weights is not None:
+            task = weighted(task, weights)
+        chosen = with_task(self.method, chosen, goal.column.header, holds_quantities(*goal))
+        if regresses := chosen.task == "regress":
             task = with_numbers(task, *goal)
         if not self.method.sequential:
             task = in_own_order(task)
         if (is_database or self.as_of is not None) and not columns and self.method.name not in _BASELINES:
-            task = self._with_features(task, goal)
+            task = self._with_features(task, goal, regresses)
         if regresses:
             assert self.method.fit_numbers
             found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
@@ -135,7 +149,7 @@ class _Job:
 
         assert self.method.fit_table
         unary = table_of_examples(knowledge, goal, self.use, self.ignore, declared, learn_program, self.run)
-        found = self.method.fit_table(unary.table, self.chosen, self.run)
+        found = self.method.fit_table(unary.table, with_task(self.method, self.chosen, str(goal), False), self.run)
         whole = replace(found, statements=(*unary.before, *found.statements, *unary.after))
         if goal.arity > 1:
             whole = replace(whole, statements=tuple(widened(whole.statements, goal.arity)))
@@ -153,12 +167,12 @@ class _Job:
         assert found.defines
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
 
-    def _with_features(self, task: TabularTask, goal: ColumnTarget) -> TabularTask:
+    def _with_features(self, task: TabularTask, goal: ColumnTarget, regresses: bool) -> TabularTask:
         from rulelearn.features.database.generation import with_features
         from rulelearn.features.database.schema import Schema
 
         schema = Schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
-        return with_features(task, schema, self.method.regresses(self.chosen), self.run)
+        return with_features(task, schema, regresses, self.run)
 
     def _model(
         self,

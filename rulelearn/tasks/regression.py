@@ -1,7 +1,8 @@
 """The task of predicting a column as a quantity, where a classifier would take each number as a class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -11,13 +12,17 @@ from rulelearn.errors import TaskError, warn
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
 from rulelearn.plurals import counted
+from rulelearn.sources.notation import Kind
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Floats, Numeric, RowNumbers
 from rulelearn.tasks.tabular import RowSource, TabularTask
 from rulelearn.tasks.view import AttributeView
+from rulelearn.values import Value
 
 LARGEST = 1e150
 """The square of a larger number, summed over the rows, may overflow."""
+MOST_CODES = 10
+"""So many whole numbers may still name classes, as the digits do."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,31 @@ class RegressionTask:
         weights = None if self.weights is None else self.weights[rows]
         view, source = self.view.take(rows), self.source.take(rows)
         return replace(self, view=view, numbers=self.numbers.take(rows), source=source, weights=weights)
+
+
+def are_quantities(kind: Kind, values: Sequence[Value], rows: int) -> bool:
+    """Whether the distinct values of a target measure something, or name classes.
+
+    Codes are few and whole. They are close together, or else they repeat, as the amounts of a short table do not.
+
+    >>> are_quantities("numeric", [1, 2, 3, 4, 5], 5), are_quantities("numeric", [200, 404, 500], 90)
+    (False, False)
+    >>> are_quantities("numeric", [0.5, 1], 90), are_quantities("numeric", [200, 404, 500], 3)
+    (True, True)
+    """
+    numbers = list(islice((each for each in values if not isinstance(each, str)), MOST_CODES + 1))
+    if kind != "numeric" or not numbers:
+        return False
+    if len(numbers) > MOST_CODES or any(each % 1 for each in numbers):
+        return True
+    return max(numbers) - min(numbers) > MOST_CODES and rows < 2 * len(numbers)
+
+
+def holds_quantities(table: Table, column: Column) -> bool:
+    """Of the whole table, so that all its folds agree."""
+    whole = table.whole or table
+    cells = whole.cells(whole.columns[column.position])
+    return are_quantities(cells.kind, cells.values, int(cells.filled.sum()))
 
 
 def with_numbers(task: TabularTask, table: Table, column: Column) -> TabularTask:
@@ -68,7 +98,7 @@ def numbers_to_predict(table: Table, column: Column) -> NDArray[np.bool_]:
     if is_unfit.any():
         row = int(is_unfit.argmax())
         value = cells.values[cells.codes[row]]
-        hint = "if it marks an empty cell, declare it with --missing; to predict classes, use a classifier such as tree"
+        hint = "if it marks an empty cell, declare it with --missing; to predict classes, use a classifier with --set task=classify"
         if not isinstance(value, str):
             hint = f"a target may be at most {LARGEST:g} in size: use a larger unit"
         raise TaskError(f"a regression predicts numbers, and {column.header} is {show(value)}", table.origin(row), hint)

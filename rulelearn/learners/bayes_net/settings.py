@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import list_setting, setting
 
 
@@ -20,3 +21,4 @@ class NetworkSettings:
     restarts: int = setting(40, "how often the search disturbs its best ordering and climbs again", least=0)
     iterations: int = setting(200, "the most steps of EM", least=1, most=10**9)
     bins: int = setting(4, "intervals of equal frequency for a number that no target cuts", least=2, most=1000)
+    task: str = task_setting()

@@ -12,7 +12,7 @@ from rulelearn.language.syntax import Atom, Rule
 from rulelearn.learners.bayes_optimal.pool import rule_pool
 from rulelearn.learners.bayes_optimal.posterior import Record, greatest, log_likelihood, normalised
 from rulelearn.learners.bayes_optimal.voters import Voter, given_voters
-from rulelearn.learners.contract import Hypothesis
+from rulelearn.learners.contract import Hypothesis, task_setting
 from rulelearn.learners.settings import list_setting, models_setting, setting
 from rulelearn.models.model import SavedModel
 from rulelearn.models.parameters import parameter_facts
@@ -28,6 +28,7 @@ class BayesOptimalSettings:
     priors: tuple[float, ...] = list_setting(0.0, "a weight for each of the hypotheses; with none, all alike", least=0)
     noise: float = setting(0.1, "the chance that a row's class was recorded wrongly", least=0, most=0.5)
     pool: int = setting(10, "with no hypotheses, how many rule lists are searched for", least=1, most=1000)
+    task: str = task_setting()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import setting
 
 
@@ -18,3 +19,4 @@ class GeneticSettings:
         "rules", "bit flips one bit; rules also adds and drops conditions and rules", choices=("rules", "bit")
     )
     penalty: float = setting(0.6, "how many rows a condition must get right to pay for itself", least=0)
+    task: str = task_setting()

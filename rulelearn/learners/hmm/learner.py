@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rulelearn.errors import LimitError, SettingError, TaskError, warn
 from rulelearn.language.syntax import Predicate
-from rulelearn.learners.contract import Biases, Hypothesis, Learner
+from rulelearn.learners.contract import Biases, Hypothesis, Learner, task_setting
 from rulelearn.learners.hmm.baum_welch import baum_welch
 from rulelearn.learners.hmm.counting import count
 from rulelearn.learners.hmm.facts import MOST_STATES, check_size, model_facts
@@ -37,6 +37,7 @@ class HmmSettings:
     restarts: int = setting(4, "with no target, the number of random starts", least=1)
     iterations: int = setting(200, "with no target, the most rounds of Baum-Welch", least=1)
     unroll: int = setting(10, "the number of steps in the model's Bayesian network", least=1, most=_MOST_UNROLLED)
+    task: str = task_setting()
 
 
 def fit_tagged(task: TabularTask, settings: HmmSettings, run: Run) -> Hypothesis:

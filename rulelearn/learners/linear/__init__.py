@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rulelearn.errors import warn
-from rulelearn.learners.contract import Biases, Hypothesis, Learner
+from rulelearn.learners.contract import Biases, Hypothesis, Learner, task_setting
 from rulelearn.learners.linear.fitting import least_squares
 from rulelearn.learners.linear.summary import summary
 from rulelearn.learners.linear.writing import as_rules
@@ -17,6 +17,7 @@ class LinearSettings:
     ridge: float = setting(
         0.0, "the penalty on each squared coefficient, with numbers standardised", least=0, most=1e100
     )
+    task: str = task_setting()
 
 
 def fit(task: RegressionTask, settings: LinearSettings, run: Run) -> Hypothesis:

@@ -13,7 +13,7 @@ import numpy as np
 
 from rulelearn.errors import LimitError
 from rulelearn.features.discretisation import Numbers, interval_names, intervals_of, mdl_cuts
-from rulelearn.learners.contract import Hypothesis
+from rulelearn.learners.contract import Hypothesis, task_setting
 from rulelearn.learners.settings import setting
 from rulelearn.models.parameters import facts_by_name
 from rulelearn.plurals import listed_of
@@ -44,6 +44,7 @@ class NaiveBayesSettings:
     numeric: str = setting(
         "intervals", "cut numbers where the class changes, or fit a normal curve", choices=("intervals", "gaussian")
     )
+    task: str = task_setting()
 
 
 def estimate(task: TabularTask, settings: NaiveBayesSettings, run: Run) -> Hypothesis:

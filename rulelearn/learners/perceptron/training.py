@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.kernel import kernel
 from rulelearn.features.encoding import Matrix
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import setting
 from rulelearn.search.budget import Run
 
@@ -18,6 +19,7 @@ class PerceptronSettings:
     averaged: bool = setting(True, "keep the average of the weights over all steps, not the last ones")
     shuffle: bool = setting(True, "take the rows in a new random order in each epoch, and not in the file's")
     scale: str = setting("standard", "standardise numbers, or leave them as they are", choices=("standard", "none"))
+    task: str = task_setting()
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import setting
 from rulelearn.search.settings import SearchSettings
 
@@ -15,6 +16,7 @@ class RuleSettings:
     pruning: float = setting(1.0, "tables: how much evidence a condition needs; 0 fits noise too", least=0, most=100)
     passes: int = setting(1, "tables: how often each rule is learned again, given the others", least=0, most=100)
     balance: float = setting(0.0, "tables: weight for rare classes; at 1 all classes weigh the same", least=0, most=1)
+    task: str = task_setting()
 
     @property
     def of_search(self) -> SearchSettings:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import setting
 
 _CRITERIA = ("gain", "gain_ratio")
@@ -13,6 +14,7 @@ _PRUNE_RULES = "whether to prune each rule by itself afterwards, which leaves a 
 class Id3Settings:
     criterion: str = setting("gain", _CRITERION, choices=_CRITERIA)
     prune_rules: bool = setting(False, _PRUNE_RULES)
+    task: str = task_setting()
 
 
 @dataclass(frozen=True)
@@ -24,3 +26,4 @@ class TreeSettings:
     prune: str = setting("pessimistic", "how the grown tree is cut back", choices=("pessimistic", "holdout", "none"))
     confidence: float = setting(0.1, "of the pessimistic estimate; less prunes more", least=0.0001, most=0.5)
     prune_rules: bool = setting(False, _PRUNE_RULES)
+    task: str = task_setting()
