@@ -32,7 +32,7 @@ def learn_list(task: TabularTask, row_weights: Floats, settings: RuleSettings, r
     classes, left = task.classes, pack(np.ones(len(task.view), bool))
     sizes = np.bincount(classes.codes, row_weights)
     weights = Weights(row_weights * class_weights(sizes, settings.balance)[classes.codes])
-    refinements = Refinements(task.view.attributes, weights, settings.negation)
+    refinements = Refinements(task.view.attributes, len(weights.of_rows), settings.negation)
     pruner = Pruner(refinements.choices, weights.total, settings.pruning)
     search = RuleSearch(refinements, pruner, settings.of_search, run)
 

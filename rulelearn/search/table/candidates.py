@@ -83,8 +83,8 @@ class ClassExamples:
 
     rows: Bitset
     positives: Bitset
-    is_positive: NDArray[np.bool_]
-    """`positives`, row by row. Both include rows that are already taken."""
+    statistics: Floats
+    """For each row, its weight as a negative and as a positive. Like `positives`, it has rows that are taken."""
     weights: Weights
     min_right: float
     """The least weight of positives that a rule must cover."""
@@ -93,7 +93,8 @@ class ClassExamples:
     def of(cls, is_positive: NDArray[np.bool_], weights: Weights, rows: Bitset, min_coverage: int = 1) -> Self:
         """`min_coverage` is in rows, each taken to be as light as the lightest positive."""
         lightest = weights.of_rows[is_positive].min(initial=weights.total)
-        return cls(rows, pack(is_positive), is_positive, weights, min_coverage * float(lightest))
+        statistics = np.column_stack([weights.of_rows * ~is_positive, weights.of_rows * is_positive])
+        return cls(rows, pack(is_positive), statistics, weights, min_coverage * float(lightest))
 
     def has_positives(self) -> bool:
         return bool((self.rows & self.positives).any())

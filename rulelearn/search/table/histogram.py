@@ -1,4 +1,4 @@
-"""The weight of positive and negative rows for every value of every attribute, in one pass over the rows."""
+"""The sums of some statistics of rows for every value of every attribute, in one pass over the rows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,10 +31,9 @@ class Bins(NamedTuple):
 class Histogram:
     """All attributes' bins are numbered in one sequence, in which `starts` gives each attribute's bin 0."""
 
-    def __init__(self, attributes: Sequence[Attribute], weights: Floats) -> None:
-        self._weights = weights
+    def __init__(self, attributes: Sequence[Attribute], size: int) -> None:
         self.bins: list[Bins] = []
-        self._cells = np.empty((len(weights), len(attributes)), np.uint16)
+        self._cells = np.empty((size, len(attributes)), np.uint16)
         for column, attribute in enumerate(attributes):
             cells, labels = _binned(attribute)
             self._cells[:, column] = cells
@@ -42,31 +41,34 @@ class Histogram:
             self.bins.append(Bins(max(len(labels), int(cells.max())) + 1, not cells.all(), is_coarse, labels))
         self.starts = np.cumsum([0, *(bins.size for bins in self.bins)])
 
-    def count(self, rows: RowNumbers, is_positive: NDArray[np.bool_]) -> Floats:
-        """The weight of the rows in each bin: first of the negatives, then of the positives."""
+    def sums(self, rows: RowNumbers, statistics: Floats) -> Floats:
+        """For each column of `statistics`, which has a line for every row of the table, its sum in each bin."""
         total = int(self.starts[-1])
         if self._cells.size < _CELLS_WORTH_A_KERNEL:
-            places = self._cells[rows] + self.starts[:-1] + total * is_positive[rows, None]
-            weights = self._weights[rows].repeat(len(self.bins))
-            return np.asarray(np.bincount(places.ravel(), weights, 2 * total), np.float64).reshape(2, total)
-        counts, tally = np.zeros((2, total)), _tally.sized(len(rows) * len(self.bins))
-        tally(self._cells, self.starts, rows, is_positive, self._weights, counts)
-        return counts
+            places = (self._cells[rows] + self.starts[:-1]).ravel()
+            return np.array([np.bincount(places, each.repeat(len(self.bins)), total) for each in statistics[rows].T])
+        sums, tally = np.zeros((total, statistics.shape[1])), _tally.sized(len(rows) * len(self.bins))
+        tally(self._cells, self.starts.astype(np.uint64), rows, np.ascontiguousarray(statistics), sums)
+        return sums.T
 
 
 @kernel
 def _tally(
-    cells: NDArray[np.uint16],
-    starts: NDArray[np.int64],
-    rows: RowNumbers,
-    is_positive: NDArray[np.bool_],
-    weights: Floats,
-    counts: Floats,
+    cells: NDArray[np.uint16], starts: NDArray[np.uint64], rows: RowNumbers, statistics: Floats, sums: Floats
 ) -> None:
+    """Statistics go two at a time, which keeps a third loop out of the innermost place."""
+    width = statistics.shape[1]
     for row in rows:
-        side, weight = counts[1 if is_positive[row] else 0], weights[row]
-        for column in range(cells.shape[1]):
-            side[starts[column] + cells[row, column]] += weight
+        for place in range(0, width - 1, 2):
+            first, second = statistics[row, place], statistics[row, place + 1]
+            for column in range(cells.shape[1]):
+                cell = starts[column] + cells[row, column]
+                sums[cell, place] += first
+                sums[cell, place + 1] += second
+        if width % 2:
+            last = statistics[row, width - 1]
+            for column in range(cells.shape[1]):
+                sums[starts[column] + cells[row, column], width - 1] += last
 
 
 def _binned(attribute: Attribute) -> tuple[NDArray[np.integer], NDArray[np.float64] | NDArray[np.intp]]:

@@ -1,19 +1,22 @@
 """The conditions that could be added to a rule, all scored at once from a histogram of the rows it covers."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from rulelearn.core.bitset import unpack
 from rulelearn.search.objective import foil_gain
-from rulelearn.search.table.candidates import Candidate, ClassExamples, Step, Weights
+from rulelearn.search.table.candidates import Candidate, ClassExamples, Step
 from rulelearn.search.table.histogram import Bins, Histogram
 from rulelearn.tasks.attributes import Attribute, Condition, Flag, Floats, Nominal, Numeric, RowNumbers
 
 _REMEMBERED_CONDITIONS = 256
+
+Objective: TypeAlias = Callable[[Floats], Floats]
+"""From sums, with a line for each statistic and a column for each rule, the rules' scores. -inf forbids a rule."""
 
 
 class _Span(NamedTuple):
@@ -25,19 +28,27 @@ class _Span(NamedTuple):
     is_negated: bool = False
 
 
+class Tally(NamedTuple):
+    """The rows that a rule covers, and their histogram."""
+
+    rows: RowNumbers
+    statistics: Floats
+    sums: Floats
+
+
 class Refinements:
-    def __init__(self, attributes: Sequence[Attribute], weights: Weights, negation: bool) -> None:
-        self._attributes, self._histogram = attributes, Histogram(attributes, weights.of_rows)
-        self._rows_of = lru_cache(_REMEMBERED_CONDITIONS)(Condition.rows)
+    def __init__(self, attributes: Sequence[Attribute], size: int, negation: bool) -> None:
+        self._attributes, self.histogram = attributes, Histogram(attributes, size)
+        self.rows_of = lru_cache(_REMEMBERED_CONDITIONS)(Condition.rows)
         self._spans = [
             [span for span in _spans(attribute, bins) if negation or not span.is_negated]
-            for attribute, bins in zip(attributes, self._histogram.bins, strict=True)
+            for attribute, bins in zip(attributes, self.histogram.bins, strict=True)
         ]
         lengths = [len(spans) for spans in self._spans]
         self._offsets = np.cumsum([0, *lengths])
         self._testable = np.flatnonzero(lengths)
         table = np.array([span[1:] for spans in self._spans for span in spans], np.intp).reshape(-1, 3)
-        starts = np.repeat(self._histogram.starts[:-1], lengths)
+        starts = np.repeat(self.histogram.starts[:-1], lengths)
         self._firsts, self._ends, self._negated = (
             table[:, 0] + starts,
             table[:, 1] + starts,
@@ -48,31 +59,36 @@ class Refinements:
 
     def specialise(self, rule: Candidate, examples: ClassExamples, count: int) -> Iterator[Candidate]:
         """The rule with each of its `count` best next conditions."""
-        for condition in self._best(rule, examples, count):
-            step = Step(condition, self._rows_of(condition))
+        rows = np.flatnonzero(unpack(rule.rows, len(examples.statistics)))
+        objective = partial(_gains, rule=rule, examples=examples)
+        for condition in self.best(self.tally(rows, examples.statistics), objective, count):
+            step = Step(condition, self.rows_of(condition))
             yield examples.tally(rule.rows & step.rows, (*rule.steps, step))
 
-    def _best(self, rule: Candidate, examples: ClassExamples, count: int) -> Iterator[Condition]:
-        """The best condition on each of the `count` attributes that gain most. Ties go to the earlier attribute."""
+    def tally(self, rows: RowNumbers, statistics: Floats) -> Tally:
+        """`statistics` has a line for every row of the table. No row may be 0 in all of them."""
+        return Tally(rows, statistics, self.histogram.sums(rows, statistics))
+
+    def best(self, tally: Tally, objective: Objective, count: int) -> Iterator[Condition]:
+        """The best condition on each of the `count` attributes that score most. Ties go to the earlier attribute."""
         if not len(self._testable):
             return
-        rows = np.flatnonzero(unpack(rule.rows, len(examples.is_positive)))
-        counts = self._histogram.count(rows, examples.is_positive)
-        running = np.zeros((2, counts.shape[1] + 1))
-        np.cumsum(counts, axis=1, out=running[:, 1:])
+        starts = self.histogram.starts
+        running = np.zeros((len(tally.sums), starts[-1] + 1))
+        np.cumsum(tally.sums, axis=1, out=running[:, 1:])
         kept = running.take(self._ends, axis=1) - running.take(self._firsts, axis=1)
-        kept[:, self._negated] = [[rule.wrong], [rule.right]] - kept[:, self._negated]
-        gains = _gains(kept, rule, examples)
-        peaks = np.maximum.reduceat(gains, self._offsets[self._testable])
+        kept[:, self._negated] = running[:, starts[1], None] - kept[:, self._negated]
+        scores = objective(kept)
+        peaks = np.maximum.reduceat(scores, self._offsets[self._testable])
         for place in np.argsort(-peaks, kind="stable")[:count]:
-            if peaks[place] < 0:
+            if peaks[place] == -np.inf:
                 return
             column = self._testable[place]
-            attribute, bins = self._attributes[column], self._histogram.bins[column]
-            span = self._spans[column][gains[self._offsets[column] : self._offsets[column + 1]].argmax()]
+            attribute, bins = self._attributes[column], self.histogram.bins[column]
+            span = self._spans[column][scores[self._offsets[column] : self._offsets[column + 1]].argmax()]
             if isinstance(attribute, Numeric) and span.operator in ("<=", ">"):
-                own = counts[:, self._histogram.starts[column] : self._histogram.starts[column + 1]]
-                yield _comparison(attribute, bins, span, own, rows, rule, examples)
+                own = tally._replace(sums=tally.sums[:, starts[column] : starts[column + 1]])
+                yield _comparison(attribute, bins, span, own, objective)
             elif isinstance(attribute, Nominal) and span.operator in ("=", "!="):
                 yield Condition(attribute, span.operator, attribute.values[int(bins.labels[span.first - 1])])
             else:
@@ -80,25 +96,18 @@ class Refinements:
 
 
 def _gains(kept: Floats, rule: Candidate, examples: ClassExamples) -> Floats:
-    """`gain_over` the rule, of keeping so much of its negatives and positives; -1 if that is too little, or all."""
-    (wrong, right), gains = kept, np.full(kept.shape[1], -1.0)
+    """`gain_over` the rule, of keeping so much of its negatives and positives, unless that is too little, or all."""
+    (wrong, right), gains = kept, np.full(kept.shape[1], -np.inf)
     is_allowed = (right >= examples.min_right) & (right + wrong < rule.covered)
     gains[is_allowed] = foil_gain(right[is_allowed], wrong[is_allowed], rule.right, rule.wrong, prior=0)
+    gains[gains < 0] = -np.inf
     return gains
 
 
-def _comparison(
-    attribute: Numeric,
-    bins: Bins,
-    span: _Span,
-    counts: Floats,
-    rows: RowNumbers,
-    rule: Candidate,
-    examples: ClassExamples,
-) -> Condition:
+def _comparison(attribute: Numeric, bins: Bins, span: _Span, tally: Tally, objective: Objective) -> Condition:
     """Bins only find the neighbourhood of a threshold. The numbers in the two nearest bins settle it."""
     cut = span.end if span.operator == "<=" else span.first
-    known = counts[:, 1 : len(bins.labels) + 1]
+    known = tally.sums[:, 1 : len(bins.labels) + 1]
     filled = np.flatnonzero(known.any(axis=0)) + 1
     place = int(np.searchsorted(filled, cut))
     if place in (0, len(filled)):
@@ -106,15 +115,14 @@ def _comparison(
     left, right = filled[place - 1], filled[place]
     if not bins.is_coarse:
         return Condition(attribute, span.operator, attribute.threshold(*bins.labels[[left - 1, right - 1]].tolist()))
-    numbers = attribute.order[rows]
+    numbers = attribute.order[tally.rows]
     end = bins.labels[right] if right < len(bins.labels) else math.inf
-    near = rows[(numbers >= bins.labels[left - 1]) & (numbers < end)]
+    near = tally.rows[(numbers >= bins.labels[left - 1]) & (numbers < end)]
     values, ranks = np.unique(attribute.order[near], return_inverse=True)
-    places = ranks + len(values) * examples.is_positive[near]
-    tally = np.bincount(places, examples.weights.of_rows[near], 2 * len(values)).reshape(2, -1)
-    below = counts[:, 1:left].sum(axis=1, keepdims=True) + tally.cumsum(axis=1)[:, :-1]
+    sums = np.array([np.bincount(ranks, each, len(values)) for each in tally.statistics[near].T])
+    below = tally.sums[:, 1:left].sum(axis=1, keepdims=True) + sums.cumsum(axis=1)[:, :-1]
     kept = below if span.operator == "<=" else known.sum(axis=1, keepdims=True) - below
-    best = _gains(kept, rule, examples).argmax()
+    best = objective(kept).argmax()
     return Condition(attribute, span.operator, attribute.threshold(*values[best : best + 2].tolist()))
 
 

@@ -24,7 +24,7 @@ def rules_for(labels, *bodies, weights=None, pruning=1.0):
     weights = Weights(np.ones(SIZE) if weights is None else weights)
     examples, refinements = (
         ClassExamples.of(labels == 1, weights, pack(np.ones(SIZE, bool))),
-        Refinements((A, B, C), weights, True),
+        Refinements((A, B, C), len(weights.of_rows), True),
     )
     search = RuleSearch(
         refinements, Pruner(refinements.choices, weights.total, pruning), RuleSettings().of_search, Run()
@@ -57,7 +57,7 @@ def test_a_rule_that_another_makes_needless_is_dropped():
 def test_covering_stops_when_the_description_has_grown_too_long(monkeypatch):
     """Every rule here is for one odd row, and costs more bits than it saves."""
     noisy = rules_for(np.random.default_rng(0).random(SIZE) < 0.2)
-    odd_rows = np.flatnonzero(noisy.examples.is_positive)
+    odd_rows = np.flatnonzero(noisy.examples.statistics[:, 1])
 
     def rule_for_one_row(search, examples):
         row = next(row for row in odd_rows if unpack(examples.rows, SIZE)[row])

@@ -7,6 +7,7 @@ from scipy.stats import hypergeom
 from rulelearn.core.bitset import pack, unpack
 from rulelearn.search.table import histogram
 from rulelearn.search.table.candidates import Candidate, ClassExamples, Weights
+from rulelearn.search.table.conjunctions import ConjunctionSearch
 from rulelearn.search.table.refinement import Refinements
 from rulelearn.tasks.attributes import Condition, Flag, Nominal, Numeric
 
@@ -41,19 +42,46 @@ def test_the_best_condition_is_the_one_that_brute_force_finds(seed):
     attributes, is_positive, among = random_attributes(random), random.random(SIZE) < 0.4, random.random(SIZE) < 0.6
     weights = Weights(random.integers(1, 9, SIZE) / 4 if seed % 2 else np.ones(SIZE))
     examples = ClassExamples.of(is_positive, weights, pack(among))
-    (found,) = Refinements(attributes, weights, True).specialise(examples.candidate(), examples, 1)
+    (found,) = Refinements(attributes, SIZE, True).specialise(examples.candidate(), examples, 1)
     rivals = (among & unpack(each.rows(), SIZE) for each in every_condition(*attributes))
     best = max(gain(each, among, is_positive, weights.of_rows) for each in rivals)
     assert found.gain_over(examples.candidate()) == pytest.approx(best)
 
 
-def test_the_kernel_counts_what_numpy_does(monkeypatch):
+@pytest.mark.parametrize("width", [1, 2, 5])
+def test_the_kernel_sums_what_numpy_does(monkeypatch, width):
     random = np.random.default_rng(0)
-    table = histogram.Histogram(random_attributes(random), random.random(SIZE))
-    rows, is_positive = np.arange(0, SIZE, 2), random.random(SIZE) < 0.4
-    expected = table.count(rows, is_positive)
+    table = histogram.Histogram(random_attributes(random), SIZE)
+    rows, statistics = np.arange(0, SIZE, 2), random.normal(size=(SIZE, width))
+    expected = table.sums(rows, statistics)
     monkeypatch.setattr(histogram, "_CELLS_WORTH_A_KERNEL", 0)
-    assert np.array_equal(table.count(rows, is_positive), expected)
+    assert np.array_equal(table.sums(rows, statistics), expected)
+
+
+def squared_mean(sums):
+    return np.where(sums[0] > 0, sums[1] ** 2 / (sums[0] + 1), -np.inf)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_objective_gets_the_condition_that_brute_force_finds(seed):
+    random = np.random.default_rng(seed)
+    attributes, among = random_attributes(random), random.random(SIZE) < 0.6
+    statistics = np.column_stack([np.ones(SIZE), random.integers(-9, 10, SIZE)])
+    search = ConjunctionSearch(Refinements(attributes, SIZE, True), length=1, width=1)
+    rivals = [among, *(among & unpack(each.rows(), SIZE) for each in every_condition(*attributes))]
+    best = squared_mean(statistics.T @ np.array(rivals).T).max()
+    assert search.learn_one_rule(pack(among), statistics, squared_mean).score == pytest.approx(best)
+
+
+def test_a_planted_conjunction_is_found_and_a_price_keeps_it_short():
+    _, weight, wet = attributes = random_attributes(np.random.default_rng(1))
+    planted = (weight.numbers > 0) & wet.truths
+    statistics, rows = np.column_stack([np.ones(SIZE), planted - planted.mean()]), pack(np.ones(SIZE, bool))
+    search = ConjunctionSearch(Refinements(attributes, SIZE, True), length=3, width=2)
+    found = search.learn_one_rule(rows, statistics, squared_mean)
+    assert np.array_equal(unpack(found.rows, SIZE), planted)
+    assert {each.attribute for each in found.conditions} == {weight, wet}
+    assert search.learn_one_rule(rows, statistics, squared_mean, price=lambda _: 99).conditions == ()
 
 
 def test_evidence_is_the_hypergeometric_surprise():
