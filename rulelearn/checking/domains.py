@@ -136,7 +136,7 @@ class Domains:
     def _is_open(self, predicate: Predicate) -> bool:
         """Whether it may have facts that are not in sight."""
         definition = self._program.definitions.get(predicate)
-        parts = [part for part, _ in definition.entries] if definition else []
+        parts = [part for part, *_ in definition.entries] if definition else []
         return (
             any(isinstance(part, Directive) and part.name == "dynamic" for part in parts)
             or self._may_be_unread(predicate)

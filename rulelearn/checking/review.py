@@ -60,7 +60,8 @@ def _links(program: Program) -> str:
 
 def _clauses(program: Program) -> list[Clause]:
     """Evidence is looked at as the query of its literal."""
-    rules = [rule for each in program.definitions for rule in program.plain_rules(each)]
+    written = (each for each in program.definitions if program.source_of(each) == each)
+    rules = [rule for each in written for rule in program.plain_rules(each)]
     choices = {id(choice): choice for each in program.definitions for choice in program.choices(each)}
     observed = [Query((each.literal,), each.origin) for each in program.evidence]
     return [*rules, *choices.values(), *observed, *program.queries]

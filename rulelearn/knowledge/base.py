@@ -175,6 +175,10 @@ class Knowledge:
     def defines(self, predicate: Predicate) -> bool:
         return self._program.defines(predicate)
 
+    def source_of(self, predicate: Predicate) -> Predicate:
+        """The predicate whose clauses were written for this one: itself, or a list with numbers."""
+        return self._program.source_of(predicate)
+
     def rules(self, predicate: Predicate) -> list[Rule]:
         return list(self._program.plain_rules(predicate))
 

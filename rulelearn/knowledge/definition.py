@@ -38,6 +38,8 @@ class Entry(NamedTuple):
     part: Part
     model: Predicate | None = None
     """The model that brought the part, and takes it away when it is replaced."""
+    implied_by: Predicate | None = None
+    """The ordered predicate from whose numbers the part follows, if nobody wrote it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +52,21 @@ class Definition:
 
     @cached_property
     def blocks(self) -> list[FactBlock]:
-        return [part for part, _ in self.entries if isinstance(part, FactBlock)]
+        return [part for part, *_ in self.entries if isinstance(part, FactBlock)]
 
     @cached_property
     def is_ordered(self) -> bool:
-        return any(isinstance(part, Directive) and part.name == "ordered" for part, _ in self.entries)
+        return any(isinstance(part, Directive) and part.name == "ordered" for part, *_ in self.entries)
+
+    @cached_property
+    def implied_by(self) -> Predicate | None:
+        return next((each.implied_by for each in self.entries if each.implied_by), None)
 
     @cached_property
     def choices(self) -> list[Choice]:
         """One that is stated twice is drawn twice, but not because its file was loaded twice."""
         found: dict[object, Choice] = {}
-        for part, _ in self.entries:
+        for part, *_ in self.entries:
             if isinstance(part, Choice):
                 is_filed = part.origin and not part.origin.source.startswith("<")
                 found.setdefault((part, part.origin) if is_filed else id(part), part)
@@ -79,7 +85,7 @@ class Definition:
 
     @cached_property
     def learned_rules(self) -> set[Rule]:
-        return {part for part, model in self.entries if model and isinstance(part, Rule)}
+        return {part for part, model, _ in self.entries if model and isinstance(part, Rule)}
 
     @cached_property
     def facts(self) -> Relation:
@@ -88,7 +94,7 @@ class Definition:
 
     def _rules(self) -> Iterator[Rule]:
         name, _, label = self.predicate
-        for part, _ in self.entries:
+        for part, *_ in self.entries:
             if isinstance(part, Rule):
                 yield part
             elif isinstance(part, FactBlock) and self.is_ordered:

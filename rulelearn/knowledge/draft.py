@@ -17,6 +17,7 @@ from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.functions import companions, computed_predicate
 from rulelearn.knowledge.program import Program, TableReader
+from rulelearn.language import chances
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_safety
@@ -35,7 +36,7 @@ from rulelearn.language.syntax import (
     Variable,
     atoms,
 )
-from rulelearn.probability.ground import chances
+from rulelearn.probability import ground
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.sources.corrections import Correction, with_key
 from rulelearn.sources.table import Table
@@ -78,7 +79,7 @@ class Draft:
             self._evidence.append(statement)
         elif isinstance(statement, Choice):
             stated = (each.probability for each in statement.outcomes)
-            chances([each for each in stated if not isinstance(each, Variable | Operation)], statement.origin)
+            ground.chances([each for each in stated if not isinstance(each, Variable | Operation)], statement.origin)
             for predicate in dict.fromkeys(each.atom.predicate for each in statement.outcomes):
                 self.state(predicate, statement, model)
         elif isinstance(statement, Rule) and statement.body:
@@ -124,7 +125,7 @@ class Draft:
         wanted, predicates = normalised(choice), dict.fromkeys(each.atom.predicate for each in choice.outcomes)
         for predicate in predicates:
             entries = self._entries(predicate)
-            alike = [part for part, _ in entries if isinstance(part, Choice) and normalised(part) == wanted]
+            alike = [part for part, *_ in entries if isinstance(part, Choice) and normalised(part) == wanted]
             if not alike:
                 raise ProgramError("there is no such choice to retract", choice.origin)
             entries[:] = [each for each in entries if each.part is not alike[-1]]
@@ -146,9 +147,9 @@ class Draft:
 
     def _retract_fact(self, predicate: Predicate, fact: Codes, origin: Origin) -> None:
         entries, found = self._entries(predicate), False
-        for place, (part, model) in enumerate(entries):
+        for place, (part, *_) in enumerate(entries):
             if isinstance(part, FactBlock) and (rest := part.without(fact)) is not part:
-                entries[place], found = Entry(rest, model), True
+                entries[place], found = entries[place]._replace(part=rest), True
         if not found:
             shown = show(Atom(predicate.name, tuple(self._before.dictionary.decode_all(fact)), predicate.label))
             hint = "a table's facts and derived ones cannot be retracted: change the file or the rules"
@@ -190,6 +191,8 @@ class Draft:
     def finish(self) -> tuple[Program, set[Predicate]]:
         """The new program, and the predicates whose own definition differs in it."""
         before, catalog = self._before, self._read_tables()
+        for predicate in list(self._edited):
+            self._imply_chances(predicate)
         definitions = dict(before.definitions)
         for predicate, entries in self._edited.items():
             definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries))
@@ -222,6 +225,23 @@ class Draft:
     def refuse(self, error: RulelearnError) -> None:
         """A fault ends the change. A draft that is only being checked notes it and goes on."""
         raise error
+
+    def _imply_chances(self, ordered: Predicate) -> None:
+        """Writes anew the clauses that follow from a predicate's numbers."""
+        implied, entries = chances.implied_by(ordered), self._edited[ordered]
+        if implied.rule in self._before.definitions:
+            for each in implied:
+                self._edited[each] = [entry for entry in self._entries(each) if entry.implied_by != ordered]
+        definition = Definition(ordered, self._before.dictionary, tuple(entries))
+        if definition.is_ordered and any(isinstance(each.part, Rule) and each.part.numbers for each in entries):
+            for error in chances.faults(definition.plain_rules):
+                self.refuse(error)
+            owners = (next((each.model for each in entries if each.model), None), ordered)
+            self._entries(implied.rule).append(Entry(Directive("ordered", (implied.rule,)), *owners))
+            origin = next(each.part.origin for each in entries if isinstance(each.part, Directive))
+            for clause in chances.implied_clauses(definition.plain_rules, origin):
+                part = clause if clause.body else self._block(clause)[1]
+                self._entries(clause.head.predicate).append(Entry(part, *owners))
 
     def _faults(self, after: Program) -> Iterator[ProgramError]:
         for predicate in self._edited:
@@ -289,7 +309,7 @@ def _encoded(facts: Facts, dictionary: Dictionary) -> Rows:
 def _disputed(definition: Definition) -> Iterator[ProgramError]:
     """If two models' rules for one helper were merged, neither model would predict what it did."""
     by_model: dict[Predicate, list[Rule]] = {}
-    for part, model in definition.entries:
+    for part, model, _ in definition.entries:
         if model and isinstance(part, Rule):
             by_model.setdefault(model, []).append(part)
     for (first, rules), (second, others) in pairwise(by_model.items()):

@@ -17,6 +17,7 @@ from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
+from rulelearn.language.chances import implied_by
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, Structure, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
@@ -59,7 +60,17 @@ class Program:
     _statements: dict[Predicate, list[_Place]] = field(default_factory=dict, init=False)
 
     def predicates(self) -> list[Predicate]:
-        return list(dict.fromkeys([*self.definitions, *self.functions, *self.catalog.predicates()]))
+        """Of those that follow from a list's numbers, only the probability."""
+        defined = (
+            p
+            for p, its in self.definitions.items()
+            if not its.implied_by or p == implied_by(its.implied_by).probability
+        )
+        return list(dict.fromkeys([*defined, *self.functions, *self.catalog.predicates()]))
+
+    def source_of(self, predicate: Predicate) -> Predicate:
+        """The predicate whose clauses were written for this one: itself, or a list with numbers."""
+        return self._definition(predicate).implied_by or predicate
 
     def defines(self, predicate: Predicate) -> bool:
         return self.claim(predicate) is not None or predicate in self.definitions or predicate in self.functions

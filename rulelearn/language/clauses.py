@@ -20,8 +20,10 @@ from rulelearn.language.syntax import (
     Query,
     Rule,
     Term,
+    Variable,
 )
 from rulelearn.language.terms import FUNCTIONS, TermReader, is_ground, names_variable
+from rulelearn.values import Value
 
 AGGREGATES = ("count", "sum", "min", "max", "mean")
 
@@ -36,9 +38,13 @@ class ClauseReader:
         self._terms = TermReader(text)
 
     def clause(self, clause: ClauseNode) -> Rule | Choice | Evidence | Query:
-        head, body = clause
+        head, body, numbers = clause
         if head is None:
             return self.query(body)
+        if numbers:
+            if not body:
+                raise self._text.error("only a rule can have numbers", numbers[0], "give it a body, such as row(R)")
+            return Rule(self._atom(head), self._body(body), self._text.origin(head), numbers=self._numbers(numbers))
         if head.shape is Shape.CHOICE:
             return Choice(tuple(map(self._outcome, head.parts)), self._body(body), self._text.origin(head))
         if self._wraps(head, "query") and _is_goal(head.parts[0]):
@@ -67,6 +73,19 @@ class ClauseReader:
             else:
                 options[key] = self._terms.datum(setting.parts[0])
         return Directive(self._terms.word(node.name), tuple(arguments), options, self._text.origin(node.name))
+
+    def _numbers(self, nodes: tuple[Node, ...]) -> tuple[tuple[Value, int | float], ...]:
+        found: dict[Value, int | float] = {}
+        for named, stated in zip(nodes[::2], nodes[1::2], strict=True):
+            name, number = self._terms.term(named), self._terms.term(stated)
+            if isinstance(name, Variable):
+                raise self._text.error(f"{name.name} is a variable", named, f'write "{name.name}" for the symbol')
+            if not isinstance(number, int | float):
+                raise self._text.error("expected a number here", stated, "as in with yes=0.3")
+            if name in found:
+                raise self._text.error(f"{spell(name)} is given two numbers", named)
+            found[name] = number
+        return tuple(found.items())
 
     def _outcome(self, node: Node) -> Outcome:
         if node.shape is not Shape.OUTCOME:

@@ -43,6 +43,8 @@ class ClauseNode(NamedTuple):
 
     head: Node | None
     body: list[Node]
+    numbers: tuple[Node, ...] = ()
+    """After `with`: a name, its number, a name, and so on."""
 
 
 class DirectiveNode(NamedTuple):
@@ -71,8 +73,12 @@ class NodeBuilder(Transformer[Token, object]):
 
     literals = terms = settings = data = program
 
-    def clause(self, head: Node, body: list[Node] | None = None) -> ClauseNode:
-        return ClauseNode(head, body or [])
+    def clause(self, head: Node, *rest: list[Node] | tuple[Node, ...]) -> ClauseNode:
+        body = next((each for each in rest if isinstance(each, list)), [])
+        return ClauseNode(head, body, next((each for each in rest if isinstance(each, tuple)), ()))
+
+    def numbers(self, *parts: Node | Token) -> tuple[Node, ...]:
+        return tuple(each for each in parts if isinstance(each, Node))
 
     def choice(self, *parts: Node | list[Node]) -> ClauseNode:
         outcomes = [each for each in parts if isinstance(each, Node)]

@@ -46,7 +46,8 @@ def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:
     """
     match part:
         case Rule():
-            return f"{_atom(part.head)} :- {_body(part.body)}." if part.body else f"{_atom(part.head)}."
+            numbers = " " + ", ".join(shown_numbers(part)) if part.numbers else ""
+            return f"{_atom(part.head)} :- {_body(part.body)}{numbers}." if part.body else f"{_atom(part.head)}."
         case Choice():
             outcomes = "; ".join(map(show, part.outcomes))
             return f"{outcomes} :- {_body(part.body)}." if part.body else f"{outcomes}."
@@ -81,6 +82,11 @@ def show_program(statements: Iterable[Statement]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def shown_numbers(rule: Rule) -> list[str]:
+    """The first of them opens with `with`."""
+    return [f"{'' if at else 'with '}{spell(name)}={spell(number)}" for at, (name, number) in enumerate(rule.numbers)]
+
+
 def show_comment(text: str) -> str:
     """A comment that stays on its one line, whatever the text holds."""
     return f"% {printable(text)}".rstrip()
@@ -89,7 +95,14 @@ def show_comment(text: str) -> str:
 def _wrapped(statement: Statement) -> list[str]:
     text = show(statement)
     if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
-        return [f"{_atom(statement.head)} :-", *_filled(map(_broken, statement.body), ".")]
+        lines = [
+            f"{_atom(statement.head)} :-",
+            *_filled(map(_broken, statement.body), "" if statement.numbers else "."),
+        ]
+        numbers = _filled(shown_numbers(statement), ".") if statement.numbers else []
+        if len(numbers) == 1 and len(joined := f"{lines[-1]} {numbers[0].lstrip()}") <= _WIDTH:
+            return [*lines[:-1], joined]
+        return lines + numbers
     if len(text) > _WIDTH and isinstance(statement, Choice):
         first, *rest = _filled(map(show, statement.outcomes), " :-" if statement.body else ".", ";")
         return [first.lstrip(), *rest, *(_filled(map(_literal, statement.body), ".") if statement.body else [])]

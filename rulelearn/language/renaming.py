@@ -26,7 +26,7 @@ _Clause = TypeVar("_Clause", Rule, Choice)
 
 
 def normalised(rule: _Clause) -> _Clause:
-    """The same for any two rules that differ only in the names of their variables."""
+    """The same for any two rules that differ only in the names of their variables, or in their numbers."""
     first_seen = dict.fromkeys(each.name for each in variables(*head_parts(rule), *rule.body))
     terms = {name: Variable(f"V{place}") for place, name in enumerate(first_seen)}
     body = tuple(substituted(each, terms) for each in rule.body)
@@ -35,7 +35,7 @@ def normalised(rule: _Clause) -> _Clause:
             Outcome(_expression(each.probability, terms), substituted_atom(each.atom, terms)) for each in rule.outcomes
         )
         return replace(rule, outcomes=tuple(outcomes), body=body)
-    return replace(rule, head=substituted_atom(rule.head, terms), body=body)
+    return replace(rule, head=substituted_atom(rule.head, terms), body=body, numbers=())
 
 
 def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:

@@ -111,6 +111,8 @@ class Rule:
     origin: Origin | None = field(default=None, compare=False, repr=False)
     comment: str = field(default="", compare=False)
     """Printed after the rule, and not read back."""
+    numbers: tuple[tuple[Value, int | float], ...] = ()
+    """`with yes=0.3`. They change nothing that the rule derives."""
 
 
 @dataclass(frozen=True, slots=True)

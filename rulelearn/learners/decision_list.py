@@ -1,6 +1,8 @@
-"""What the learners of ordered rule lists return: the first rule that a row passes gives its class."""
+"""What the learners of ordered rule lists return: the first rule that a row passes gives its value."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +12,10 @@ from rulelearn.core.bitset import unpack
 from rulelearn.errors import LimitError
 from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement
 from rulelearn.learners.contract import Hypothesis
-from rulelearn.plurals import counted
-from rulelearn.tasks.attributes import ROW, Condition, Nominal
-from rulelearn.tasks.tabular import TabularTask
+from rulelearn.learners.estimates import class_summary, rule_means, smoothed, stated_chances, tally_comment
+from rulelearn.tasks.attributes import ROW, Condition, Floats, Nominal
+from rulelearn.tasks.regression import RegressionTask
+from rulelearn.tasks.tabular import TabularTask, rule_body
 
 
 class Decision(NamedTuple):
@@ -29,6 +32,9 @@ class Entry(NamedTuple):
     conditions: tuple[Condition, ...]
     size: int
     wrong: int
+    counts: Floats | None = None
+    """The weight of each class among those rows. A learner that gives these and the chances is spared the count."""
+    chances: Floats | None = None
 
 
 def check_classes(classes: Nominal, model: str, most: int = 1000) -> None:
@@ -37,10 +43,10 @@ def check_classes(classes: Nominal, model: str, most: int = 1000) -> None:
         raise LimitError(message, hint="group the values into a few classes")
 
 
-def first_passed(decisions: Sequence[Decision], size: int) -> NDArray[np.intp]:
+def first_passed(decisions: Sequence[Decision | Entry], size: int) -> NDArray[np.intp]:
     """For each row, the place of the rule that decides it."""
     places = np.full(size, len(decisions) - 1)
-    for place, (_, conditions) in reversed(list(enumerate(decisions[:-1]))):
+    for place, (_, conditions, *_) in reversed(list(enumerate(decisions[:-1]))):
         passes = np.ones(size, bool)
         for condition in conditions:
             passes &= unpack(condition.rows(), size)
@@ -54,23 +60,46 @@ def with_default(decisions: Sequence[Decision], label: int) -> list[Decision]:
     return [*decisions[:end], Decision(label)]
 
 
-def tallied(decisions: Sequence[Decision], classes: Nominal) -> list[Entry]:
-    places = first_passed(decisions, len(classes.codes))
-    is_wrong = np.array([each.label for each in decisions])[places] != classes.codes
-    sizes, wrongs = (np.bincount(each, minlength=len(decisions)).tolist() for each in (places, places[is_wrong]))
-    return [Entry(*each, size, wrong) for each, size, wrong in zip(decisions, sizes, wrongs, strict=True)]
+def tallied(decisions: Sequence[Decision | Entry], classes: Nominal, weights: Floats | None = None) -> list[Entry]:
+    """Counted on the rows, with smoothed chances."""
+    places, shape = first_passed(decisions, len(classes.codes)), (len(decisions), len(classes.values))
+    cells = places * shape[1] + classes.codes
+    counts = np.bincount(cells, weights, math.prod(shape)).reshape(shape).astype(np.float64)
+    return [
+        Entry(each.label, each.conditions, round(own.sum()), round(own.sum() - own[each.label]), own, chances)
+        for each, own, chances in zip(decisions, counts, smoothed(counts), strict=True)
+    ]
 
 
-def as_statements(task: TabularTask, defines: Predicate, rules: Sequence[Decision | Entry]) -> tuple[Statement, ...]:
-    statements: list[Statement] = [Directive("ordered", (defines,))]
-    for each in rules:
-        head = Atom(defines.name, (ROW, task.classes.values[each.label]))
-        comment = f"{counted(each.size, 'row')}, {each.wrong} wrong" if isinstance(each, Entry) else ""
-        statements.append(Rule(head, task.body(each.conditions), comment=comment))
-    return tuple(statements)
+def as_statements(task: TabularTask, defines: Predicate, rules: Sequence[Decision]) -> tuple[Statement, ...]:
+    """With no numbers."""
+    return Directive("ordered", (defines,)), *(_rule(task, defines, each) for each in rules)
 
 
 def as_hypothesis(task: TabularTask, entries: Sequence[Entry], *notes: str) -> Hypothesis:
-    wrong = sum(entry.wrong for entry in entries)
-    summary = f"Learned from {counted(len(task.view), 'row')}, of which it gets {wrong} wrong."
-    return Hypothesis(as_statements(task, task.defines, entries), (summary, *notes))
+    if any(each.chances is None for each in entries):
+        entries = tallied(entries, task.classes, task.weights)
+    counts, chances = (np.array(each) for each in zip(*((each.counts, each.chances) for each in entries), strict=True))
+    classes = task.classes.values
+    numbers = stated_chances(chances, counts, classes, [classes[each.label] for each in entries])
+    rules = (
+        replace(_rule(task, task.defines, each), numbers=own, comment=tally_comment(each.size, each.wrong))
+        for each, own in zip(entries, numbers, strict=True)
+    )
+    summary = class_summary(round(counts.sum()), sum(entry.wrong for entry in entries))
+    return Hypothesis((Directive("ordered", (task.defines,)), *rules), (summary, *notes))
+
+
+def as_quantities(task: RegressionTask, rules: Sequence[tuple[Condition, ...]], *notes: str) -> Hypothesis:
+    """A list in which each rule predicts the mean of the training rows that it takes. The last has no conditions."""
+    places = first_passed([Decision(0, each) for each in rules], len(task.view))
+    found = rule_means(places, task.numbers.numbers, task.weights, len(rules))
+    statements = (
+        Rule(Atom(task.defines.name, (ROW, value)), rule_body(task.view, task.row_predicate, each), comment=comment)
+        for each, value, comment in zip(rules, found.values, found.comments, strict=True)
+    )
+    return Hypothesis((Directive("ordered", (task.defines,)), *statements), (found.summary, *notes))
+
+
+def _rule(task: TabularTask, defines: Predicate, decision: Decision | Entry) -> Rule:
+    return Rule(Atom(defines.name, (ROW, task.classes.values[decision.label])), task.body(decision.conditions))

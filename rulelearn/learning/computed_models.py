@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
@@ -20,6 +19,7 @@ from rulelearn.models.model import SavedModel
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
 from rulelearn.models.predictor_inputs import empty_view, hand_over, needed
+from rulelearn.models.probabilities import Distributions, derived_distributions, no_probabilities, probability_predicate
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.tasks.attributes import MISSING, Nominal, as_nominal
@@ -28,15 +28,6 @@ from rulelearn.values import Value
 
 if TYPE_CHECKING:
     from rulelearn.probability.network import Network
-
-
-class Distributions(NamedTuple):
-    """What a classifier says of each row. A tagger's prediction need not be the row's most probable class."""
-
-    keys: Sequence[Value]
-    predictions: Sequence[Value]
-    classes: Sequence[Value]
-    probabilities: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +84,27 @@ def resolve(statements: Sequence[Statement]) -> ComputedModel | None:
     return ComputedModel(make(_parameters(header.defines, header.reading, statements)), header.reading)
 
 
-def distributions(saved: SavedModel, knowledge: Knowledge) -> Distributions:
-    view = saved.applied_to(knowledge) if saved.header.reading else None
-    model = view and view.computed(computed_predicate(saved.header.defines))
-    if not (view and isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
-        message = f"this model by the {saved.header.learner} learner gives no probabilities of classes"
-        able = ", ".join(name for name, learner in LEARNERS.items() if learner.predictor and learner.fit_table)
-        raise TaskError(message, hint=f"given a target, these learners do: {able}")
+def has_probabilities(saved: SavedModel) -> bool:
+    if saved.header.reading:
+        model = resolve(saved.statements)
+        return model is not None and isinstance(model.predictor, Classifier)
+    return probability_predicate(saved) is not None
+
+
+def distributions(saved: SavedModel, knowledge: Knowledge, as_written: bool = False) -> Distributions:
+    """`as_written` is as for `SavedModel.predict`."""
+    if not (saved.header.reading or probability_predicate(saved)):
+        raise no_probabilities(saved)
+    view = saved.applied_to(knowledge)
+    found = _computed_distributions(saved, view) if saved.header.reading else derived_distributions(saved, view)
+    table = view.catalog.focus
+    return found._replace(keys=table.written_keys(list(found.keys))) if as_written and table else found
+
+
+def _computed_distributions(saved: SavedModel, view: Knowledge) -> Distributions:
+    model = view.computed(computed_predicate(saved.header.defines))
+    if not (isinstance(model, ComputedModel) and isinstance(model.predictor, Classifier)):
+        raise no_probabilities(saved)
     keys, rows = model.rows({each: view.relation(each) for each in model.inputs}, view.dictionary)
     classes = model.predictor.classes
     if not len(rows):
@@ -112,7 +117,7 @@ def distributions(saved: SavedModel, knowledge: Knowledge) -> Distributions:
 
 def probabilities(saved: SavedModel, knowledge: Knowledge) -> dict[Value, dict[Value, float]]:
     """For each row, in the table's order, the probability of each class."""
-    keys, _, classes, shares = distributions(saved, knowledge)
+    keys, _, classes, shares = distributions(saved, knowledge, as_written=True)
     return {key: dict(zip(classes, row, strict=True)) for key, row in zip(keys, shares.tolist(), strict=True)}
 
 

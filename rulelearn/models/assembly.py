@@ -78,7 +78,8 @@ def _needed(
     needed = [each for each in inputs(statements, reading) if each not in (defines, computed)]
     seen = {defines, *needed}
     for predicate in needed:
-        found = [each for each in inputs(knowledge.rules(predicate)) if each not in seen]
+        used = dict.fromkeys(map(knowledge.source_of, inputs(knowledge.rules(predicate))))
+        found = [each for each in used if each not in seen]
         seen.update(found)
         needed.extend(found)
     return needed

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
+from rulelearn.language.chances import implied_by
 from rulelearn.language.syntax import Facts, Predicate, Statement, atoms
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.mentions import Mentions, column_names, rules_of
@@ -19,6 +20,7 @@ def inputs(statements: Sequence[Statement], reading: Reading | None = None) -> l
     """The predicates that the statements, or their code, use and do not define, in order of first use."""
     rules = rules_of(statements)
     defined = {rule.head.predicate for rule in rules} | {s.predicate for s in statements if isinstance(s, Facts)}
+    defined.update(each for rule in rules if rule.numbers for each in implied_by(rule.head.predicate))
     used = [atom.predicate for rule in rules for atom in atoms(*rule.body)] + (reading.predicates if reading else [])
     return [each for each in dict.fromkeys(used) if each not in defined]
 

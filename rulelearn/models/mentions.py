@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from rulelearn.language.chances import implied_by
 from rulelearn.language.syntax import Atom, Choice, Comparison, Facts, Predicate, Rule, Statement, Variable, atoms
 from rulelearn.language.words import snake_case
 from rulelearn.models.header import Header, TableRecord
@@ -46,7 +47,9 @@ class Mentions:
 
     @property
     def classes(self) -> frozenset[Value]:
-        return self._parameters | self._at(self._header.defines, 1)
+        named = (name for rule in rules_of(self._statements) for name, _ in rule.numbers)
+        chances = self._at(implied_by(self._header.defines).probability, 1)
+        return self._parameters.union(self._at(self._header.defines, 1), chances, named)
 
     @cached_property
     def _parameters(self) -> frozenset[Value]:

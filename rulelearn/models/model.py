@@ -83,7 +83,7 @@ class SavedModel:
             raise TaskError("this model is a distribution with no target, so it predicts nothing", hint=hint)
         view = self.applied_to(knowledge)
         if table := view.catalog.focus:
-            keys, values = self._row_values(view, table)
+            keys, values = self.row_values(view, table)
             return dict(zip(table.written_keys(keys) if as_written else keys, values, strict=True))
         return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))), True)
 
@@ -97,7 +97,7 @@ class SavedModel:
         view.add([*self.statements, *unseen])
         return view
 
-    def _row_values(self, view: Knowledge, table: Table) -> tuple[list[Value], list[Value]]:
+    def row_values(self, view: Knowledge, table: Table) -> tuple[list[Value], list[Value]]:
         keys, values = view.relation(self.header.defines).columns
         rows = table.row_codes(view.dictionary)
         order = np.argsort(keys, kind="stable")

@@ -70,11 +70,15 @@ class TabularTask:
         return computed_predicate(model) == self.defines
 
     def body(self, conditions: Sequence[Condition]) -> tuple[Literal, ...]:
-        """A safe rule body that holds of just the rows which pass the conditions."""
-        body = literals(conditions)
-        if any(isinstance(each, Atom) and each.predicate in self.view.columns for each in body):
-            return tuple(body)
-        return (Atom(self.row_predicate.name, (ROW,)), *body)
+        return rule_body(self.view, self.row_predicate, conditions)
+
+
+def rule_body(view: AttributeView, rows: Predicate, conditions: Sequence[Condition]) -> tuple[Literal, ...]:
+    """A safe body that holds of just the rows which pass the conditions."""
+    body = literals(conditions)
+    if any(isinstance(each, Atom) and each.predicate in view.columns for each in body):
+        return tuple(body)
+    return (Atom(rows.name, (ROW,)), *body)
 
 
 def tabular_task(

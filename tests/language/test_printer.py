@@ -18,7 +18,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.values import LARGEST_INTEGER, SMALLEST_INTEGER, canonical
 
-KEYWORDS = ["not", "is", "mod", "div", "count", "max", "pos", "neg", "query", "evidence", "dynamic", "-"]
+KEYWORDS = ["not", "is", "mod", "div", "count", "max", "pos", "neg", "query", "evidence", "dynamic", "-", "with"]
 TERMS = ["aro(1)", "aro( 1)", "[a, b]", "[]", "abs(1)", "not(a)", "f(X)", "a), p(b)", "'A'(-2.5)", "2", "_", "\x1b"]
 
 
@@ -47,8 +47,9 @@ data = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.builds(Structure, st.sampled_from(["f", "-"]), tuples(inner, 1)),
     max_leaves=4,
 )
+attached = st.dictionaries(values, numbers.map(canonical), max_size=3).map(lambda each: tuple(each.items()))
 statements = (
-    st.builds(Rule, atoms, bodies, comment=st.text(max_size=5))
+    st.builds(Rule, atoms, bodies, comment=st.text(max_size=5), numbers=attached)
     | st.builds(Query, bodies)
     | st.builds(Directive, symbols, tuples(data), st.dictionaries(symbols, data, max_size=2))
 )

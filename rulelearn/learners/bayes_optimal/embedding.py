@@ -45,7 +45,7 @@ def _renamed(statement: Statement, names: _Names) -> Iterator[Statement]:
     match statement:
         case Rule():
             body = tuple(_literal(each, names) for each in statement.body)
-            yield replace(statement, head=_atom(statement.head, names), body=body)
+            yield replace(statement, head=_atom(statement.head, names), body=body, numbers=())
         case Facts():
             yield replace(statement, predicate=_predicate(statement.predicate, names))
         case Directive("ordered" | "dynamic"):
