@@ -50,8 +50,7 @@ class Sampler:
             return False
         cells = self.knowledge.catalog.name_of(table, column).open_atom
         with Driver(self.connection, self.knowledge) as driver:
-            distinct = driver.select([cells], cells.terms[1:])
-            some = marked(distinct.limit(MOST_CODES + MOST_WORDS + 1), distinct.meta["kinds"])
+            some = driver.select([cells], cells.terms[1:]).limit(MOST_CODES + MOST_WORDS + 1)
             values = [value for (value,) in driver.values(some)]
         rows = keys_of(table).where(cell(table, column, "t").sql.is_(exp.null()).not_())
         return are_quantities(kind, values, self.connection.count(rows))

@@ -98,7 +98,7 @@ def numbers_to_predict(table: Table, column: Column) -> NDArray[np.bool_]:
     if is_unfit.any():
         row = int(is_unfit.argmax())
         value = cells.values[cells.codes[row]]
-        hint = "if it marks an empty cell, declare it with --missing; to predict classes, use a classifier with --set task=classify"
+        hint = "if it marks an empty cell, declare it with --missing; to predict classes, use --set task=classify"
         if not isinstance(value, str):
             hint = f"a target may be at most {LARGEST:g} in size: use a larger unit"
         raise TaskError(f"a regression predicts numbers, and {column.header} is {show(value)}", table.origin(row), hint)

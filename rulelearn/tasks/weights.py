@@ -13,7 +13,7 @@ _HEAVIEST = 2.0**53
 
 
 def weighted(task: TabularTask, weights: Floats) -> TabularTask:
-    """With a weight for each row of the task's table. A row of weight 0 is left out, with any value that only it has."""
+    """Given a weight for each row of its table. A row of weight 0 is left out, with any value that only it has."""
     _check(weights, len(task.source.table or ()))
     own = weights[task.source.places]
     if not own.any():
@@ -30,8 +30,6 @@ def _check(weights: Floats, rows: int) -> None:
         raise TaskError(f"there are {rows} rows, and the weights have the shape {weights.shape}")
     if (is_unfit := ~np.isfinite(weights) | (weights < 0)).any():
         place = int(is_unfit.argmax())
-        raise TaskError(
-            f"a weight is a finite number and not negative, but that of row {place + 1} is {weights[place]}"
-        )
+        raise TaskError(f"weights must be finite and not negative, but that of row {place + 1} is {weights[place]}")
     if weights.max() > _HEAVIEST or weights.sum() > _HEAVIEST:
         raise TaskError(f"a weight counts rows, so all may add up to {_HEAVIEST:.0e} at most", hint="scale them down")
