@@ -62,6 +62,12 @@ class Model:
 
         return probabilities(self._saved, _loaded(kb)._embedded("probabilities"))
 
+    def refit(self, kb: "KnowledgeBase | Source") -> "Model":
+        """A new model with the same rules and comments, whose numbers are estimated on these labelled rows."""
+        from rulelearn.learning.refitting import refit
+
+        return Model(refit(self._saved, _loaded(kb)._embedded("refit")).model)
+
     @property
     def network(self) -> "Network":
         """The Bayesian network that the model is. An error if it is none."""

@@ -16,6 +16,7 @@ from rulelearn.cli.messages import complain, listening, plain_failures
 from rulelearn.cli.options import with_option_groups
 from rulelearn.cli.predict import predict
 from rulelearn.cli.query import query
+from rulelearn.cli.refit import refit
 from rulelearn.cli.repl import repl
 from rulelearn.cli.report import report
 from rulelearn.cli.why import why
@@ -23,7 +24,7 @@ from rulelearn.errors import RulelearnError, did_you_mean
 
 _COMMANDS = {
     command.__name__: command
-    for command in (query, why, learn, predict, evaluate, report, learners, export, check, repl)
+    for command in (query, why, learn, predict, refit, evaluate, report, learners, export, check, repl)
 }
 _HELP_FLAGS = ["-h", "--help"]
 

@@ -47,6 +47,9 @@ def export(
     keeps_case: Annotated[
         bool, typer.Option("--keep-case", help="For postgres: the tables were created with their names in quotes.")
     ] = False,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="For a model in sql: add a column for each class.")
+    ] = False,
     output: Output = None,
     reading: Reading,
 ) -> None:
@@ -57,6 +60,8 @@ def export(
     """
     if dialect and language is not Language.SQL:
         raise typer.TyperException("--dialect is only for --to sql")
+    if probabilities and (language is not Language.SQL or goal is not None):
+        raise typer.TyperException("--probabilities is only for --to sql with a model, and no -q")
     if keeps_case and dialect is not Dialect.POSTGRES:
         raise typer.TyperException("--keep-case is only for --dialect postgres")
     if language in (Language.BIF, Language.DOT) and (len(sources) > 1 or goal is not None):
@@ -64,7 +69,7 @@ def export(
     with working():
         check_output(output, sources, _ENDINGS.get(language, ()))
         if language is Language.SQL:
-            pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, keeps_case, reading, output)]
+            pieces = [_sql(sources, goal, dialect or Dialect.DUCKDB, keeps_case, probabilities, reading, output)]
         elif language in (Language.PROLOG, Language.PROBLOG):
             pieces = _program(language, sources, goal, reading, output)
         else:
@@ -73,7 +78,13 @@ def export(
 
 
 def _sql(
-    sources: Sequence[Path], goal: str | None, dialect: Dialect, keeps_case: bool, reading: Reading, output: Path | None
+    sources: Sequence[Path],
+    goal: str | None,
+    dialect: Dialect,
+    keeps_case: bool,
+    probabilities: bool,
+    reading: Reading,
+    output: Path | None,
 ) -> str:
     from rulelearn.api import is_model_file
     from rulelearn.export.sql import goal_sql, model_sql
@@ -84,9 +95,10 @@ def _sql(
     knowledge = open_sources([each for each in sources if each not in models], reading, Bounds())
     check_output(output, knowledge.files)
     if len(models) == 1:
-        return model_sql(SavedModel.read(models[0]), knowledge, dialect.value, keeps_case=keeps_case)
+        model = SavedModel.read(models[0])
+        return model_sql(model, knowledge, dialect.value, keeps_case=keeps_case, probabilities=probabilities)
     goals = knowledge.queries if goal is None else [parse_goal(goal)]
-    if models or len(goals) != 1:
+    if models or probabilities or len(goals) != 1:
         hint = "give one model and its tables, or a goal, as in -q 'ancestor(X, Y)'"
         raise SettingError("--to sql writes one query, and these sources do not say which", hint=hint)
     return goal_sql(knowledge, goals[0], dialect.value, keeps_case=keeps_case)

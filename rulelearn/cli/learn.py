@@ -22,8 +22,7 @@ from rulelearn.cli.options import (
     open_sources,
     option,
 )
-from rulelearn.cli.output import Output, check_output, write
-from rulelearn.files import PROGRAM_ENDINGS
+from rulelearn.cli.output import Output, check_model_output, write
 
 
 def learn(
@@ -75,11 +74,11 @@ def learn(
             from rulelearn.cli.engines import connected
 
             with connected(engine, sources, reading, bounds) as remote:
-                _check_output(output, [*remote.files, *filter(None, (bias, pin))])
+                check_model_output(output, [*remote.files, *filter(None, (bias, pin))])
                 text = remote.learn(sample, **search, seed=seed, timeout=timeout).text
         else:
             knowledge = open_sources(sources, reading, bounds)
-            _check_output(output, [*knowledge.files, *filter(None, (bias, pin))])
+            check_model_output(output, [*knowledge.files, *filter(None, (bias, pin))])
             if types:
                 text = driver.describe_types(knowledge, **task)
             else:
@@ -88,11 +87,3 @@ def learn(
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)
-
-
-def _check_output(output: Path | None, inputs: list[Path]) -> None:
-    from rulelearn.api import check_free_for_model
-
-    check_output(output, inputs, PROGRAM_ENDINGS)
-    if output is not None:
-        check_free_for_model(output)

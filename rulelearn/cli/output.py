@@ -66,6 +66,14 @@ def check_output(output: Path | None, inputs: Iterable[Path], endings: Collectio
         raise _unwritable(output, error) from None
 
 
+def check_model_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    from rulelearn.api import check_free_for_model
+
+    check_output(output, inputs, PROGRAM_ENDINGS)
+    if output is not None:
+        check_free_for_model(output)
+
+
 def write(pieces: Iterable[str], output: Path | None = None) -> None:
     if output is not None:
         with working(), replacing(output) as file:

@@ -7,8 +7,9 @@ import typer
 
 from rulelearn.cli.formats import render
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, Engine, ModelFile, Reading, Sources, open_sources
+from rulelearn.cli.options import Bounds, Engine, ModelFile, Reading, Sources, open_sources, option
 from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, is_parquet, write
+from rulelearn.cli.ranking import Ranking
 from rulelearn.knowledge import Knowledge
 from rulelearn.values import Value
 
@@ -26,6 +27,14 @@ def predict(
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add a column for each class, with its probability.")
     ] = False,
+    ranked: Annotated[
+        str | None,
+        option("--rank", value="CLASS", help="Sort the rows by the chance of this class, the highest first."),
+    ] = None,
+    top: Annotated[int | None, option("--top", value="N", help="Keep the N rows that rank highest.", min=1)] = None,
+    cut_off: Annotated[
+        float | None, option("--cut-off", value="P", help="Keep the rows whose chance, or quantity, is at least this.")
+    ] = None,
     engine: Engine = None,
     shape: Shape = None,
     output: Output = None,
@@ -34,15 +43,19 @@ def predict(
 ) -> None:
     """Apply a saved model to new rows or facts.
 
-    MODEL is a file that learn wrote. Each SOURCE is a program or a table.
+    MODEL is a file that learn wrote. Each SOURCE is a program or a table. --top and --cut-off go by the
+    class of --rank, or by the predicted quantity.
     """
     from rulelearn.models.model import SavedModel
 
+    ranking = None if (ranked, top, cut_off) == (None, None, None) else Ranking(ranked, top, cut_off)
     if engine is not None:
         from rulelearn.cli.engines import connected
 
-        if probabilities:
-            raise typer.TyperException("--probabilities and --engine cannot be given together")
+        if probabilities or ranking:
+            raise typer.TyperException(
+                f"{'a ranking' if ranking else '--probabilities'} and --engine cannot be given together"
+            )
         model = SavedModel.read(model_file)
         with connected(engine, sources, reading, bounds) as remote:
             check_output(output, [model_file, *remote.files], ROW_ENDINGS)
@@ -58,7 +71,11 @@ def predict(
         model = SavedModel.read(model_file)
         knowledge = open_sources(sources, reading, bounds)
         check_output(output, [model_file, *knowledge.files], ROW_ENDINGS)
-        columns, rows = (_with_probabilities if probabilities else _predictions)(model, knowledge)
+        if probabilities or (ranking and not model.header.regresses):
+            columns, rows = _with_probabilities(model, knowledge, ranking)
+        else:
+            columns, rows = _predictions(model, knowledge)
+            rows = ranking.of_quantities(list(rows)) if ranking else rows
     write(render(shape, columns, rows), output)
 
 
@@ -67,14 +84,19 @@ def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], 
     return _columns(model.header), (key if isinstance(key, tuple) else (key, value) for key, value in predictions)
 
 
-def _with_probabilities(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
-    """For a unary predicate every individual is listed, with `yes` or `no`."""
+def _with_probabilities(
+    model: "SavedModel", knowledge: Knowledge, ranking: Ranking | None
+) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
+    """For a predicate every case is listed, with `yes` or `no`."""
     from rulelearn.learning.computed_models import distributions
 
-    found = distributions(model, knowledge)
-    names = [model.header.table.key or "row", model.header.defines.name, *(f"p({each})" for each in found.classes)]
-    shares = found.probabilities.round(_DECIMALS).T.tolist()
-    return names, zip(found.keys, found.predictions, *shares, strict=True)
+    found, header = distributions(model, knowledge, as_written=True), model.header
+    is_wide = not header.is_of_table and header.defines.arity > 1
+    names = [*(header.arguments if is_wide else [header.table.key or "row"]), header.defines.name]
+    keys = zip(*found.keys, strict=True) if is_wide else [found.keys]
+    rows = zip(*keys, found.predictions, *found.probabilities.round(_DECIMALS).T.tolist(), strict=True)
+    names += [f"p({each})" for each in found.classes]
+    return names, ranking.of_chances(list(rows), found) if ranking else rows
 
 
 def _columns(header: "Header") -> list[str]:

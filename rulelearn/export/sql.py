@@ -1,11 +1,16 @@
 """The two things that are exported: the answers to a goal, and the predictions of a model."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from sqlglot import exp
 
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.chances import chances_of, classes_of
 from rulelearn.language.safety import check_safety
-from rulelearn.language.syntax import Atom, Query, Rule, Variable, atoms, outer_variables
+from rulelearn.language.syntax import Atom, Predicate, Query, Rule, Variable, atoms, outer_variables
 from rulelearn.models.model import SavedModel
+from rulelearn.models.probabilities import derived_distributions, no_probabilities, probability_predicate
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
 from rulelearn.sql.bodies import Body
@@ -23,6 +28,7 @@ from rulelearn.sql.planner import refuse_unless_rules
 from rulelearn.sql.statement import Statement
 from rulelearn.sql.tables import Stored
 from rulelearn.sql.views import Target
+from rulelearn.values import Value
 
 
 def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case: bool = False) -> str:
@@ -35,24 +41,52 @@ def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case:
     return statement.text(branch.select_distinct(answer))
 
 
-def model_sql(model: SavedModel, knowledge: Knowledge, dialect: Dialect, *, keeps_case: bool = False) -> str:
+def model_sql(
+    model: SavedModel, knowledge: Knowledge, dialect: Dialect, *, keeps_case: bool = False, probabilities: bool = False
+) -> str:
     """Each row's key, or else its columns, with its prediction; or the facts that a relational model derives."""
     view, target = model.applied_to(knowledge), model.header.defines
     for predicate in view.dependencies.needed([target]):
         refuse_unless_rules(view, predicate)
+    probability = probability_predicate(model) if probabilities else None
+    if probabilities and not probability:
+        raise no_probabilities(model)
     if (table := view.catalog.focus) is None:
         terms = tuple(map(Variable, model.header.arguments))
-        return goal_sql(view, Query((Atom(target.name, terms),)), dialect, keeps_case=keeps_case)
+        goal = Atom(probability.name, (*terms, "yes", Variable("p(yes)"))) if probability else Atom(target.name, terms)
+        return goal_sql(view, Query((goal,)), dialect, keeps_case=keeps_case)
     rules = view.rules(target)
     is_list = (view.is_ordered(target) or len(rules) == 1) and not view.dependencies.is_recursive(target)
     if not (is_list and is_about_any_row(rules) and not view.has_facts(target)):
         rules = [Rule(target.open_atom, (target.open_atom,))]
+    chances = _chance_rules(model, view, rules, probability) if probability else {}
     statement = Statement(view, Target(dialect, keeps_case, is_model=True))
-    statement.need(atom for rule in rules for atom in atoms(*rule.body))
-    return statement.text(_predictions(Body(statement.place, dialect), statement.view(table), rules, target.name))
+    statement.need(atom for each in (rules, *chances.values()) for rule in each for atom in atoms(*rule.body))
+    outer = Body(statement.place, dialect)
+    return statement.text(_predictions(outer, statement.view(table), rules, target.name, chances))
 
 
-def _predictions(outer: Body, table: Table, rules: list[Rule], label: str) -> exp.Select:
+def _chance_rules(
+    model: SavedModel, view: Knowledge, rules: list[Rule], probability: Predicate
+) -> dict[Value, list[Rule]]:
+    """For each class, a list of rules that gives a row its chance."""
+    if any(each.numbers for each in rules) and not any(isinstance(each.head.terms[1], Variable) for each in rules):
+        classes = classes_of(rules)
+        stated = [(each, chances_of(each, classes)) for each in rules]
+        return {
+            label: [replace(each, head=Atom("chance", (each.head.terms[0], own[label]))) for each, own in stated]
+            for label in classes
+        }
+    row, chance = Variable("R"), Variable("P")
+    return {
+        label: [Rule(Atom("chance", (row, chance)), (Atom(probability.name, (row, label, chance)),))]
+        for label in derived_distributions(model, view).classes
+    }
+
+
+def _predictions(
+    outer: Body, table: Table, rules: list[Rule], label: str, chances: Mapping[Value, list[Rule]]
+) -> exp.Select:
     prediction = first_value(rules, outer, table)
     if isinstance(kind := prediction.value.kind, RowOf):
         raise kind.refusal()
@@ -62,7 +96,11 @@ def _predictions(outer: Body, table: Table, rules: list[Rule], label: str) -> ex
         for each in shown
     ]
     value = as_text(prediction.value) if kind is Kind.TAGGED else prediction.value.sql
-    select = outer.select([*columns, labelled(value, label)])
+    shares = (
+        labelled(first_value(own, outer, table, prediction.alias).value.sql, f"p({each})")
+        for each, own in chances.items()
+    )
+    select = outer.select([*columns, labelled(value, label), *shares])
     if prediction.is_total:
         return select
     is_predicted = is_not(tables.field("predictions", label), exp.Null())

@@ -105,7 +105,7 @@ class ClauseReader:
     def _body(self, nodes: list[Node]) -> tuple[Literal, ...]:
         body: list[Literal] = []
         size = 0
-        for node in _conjuncts(nodes):
+        for node in conjuncts(nodes):
             body.append(literal := self._literal(node))
             size += 1 + (len(literal.body) if isinstance(literal, Aggregate) else 0)
             if size > MAX_LITERALS:
@@ -185,9 +185,9 @@ class ClauseReader:
         return Aggregate(left, operator, function, terms, literals, self._text.origin(node.word))
 
 
-def _conjuncts(nodes: list[Node]) -> list[Node]:
+def conjuncts(nodes: list[Node]) -> list[Node]:
     """The literals, without any brackets around several of them."""
-    return [each for node in nodes for each in (_conjuncts(node.parts) if node.shape is Shape.GROUP else [node])]
+    return [each for node in nodes for each in (conjuncts(node.parts) if node.shape is Shape.GROUP else [node])]
 
 
 def _holds_atom(call: Node) -> bool:

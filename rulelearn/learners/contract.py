@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Statement
+from rulelearn.learners.refits import Labelled, Refit
 from rulelearn.learners.settings import setting
+from rulelearn.models.model import SavedModel
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Predictor
 from rulelearn.search.budget import Run
@@ -61,6 +64,8 @@ class Learner(Generic[Settings]):
     """If the order of the rows matters, the setting that names the column of sequences. Folds keep them whole."""
     implied: Callable[[Table, Settings], Settings] | None = None
     """With no target, the settings as a table's columns complete them."""
+    refit: Callable[[SavedModel, Knowledge, Labelled], Refit] | None = None
+    """Estimates the numbers of one of its models again, given a view that holds it. A rule list needs none."""
     takes_weights: bool = False
     """Whether `fit_table` and `fit_numbers` heed the `weights` of their tasks."""
 

@@ -17,9 +17,9 @@ def is_about_any_row(rules: Sequence[Rule]) -> bool:
     return bool(rules) and all(len(rule.head.terms) == 2 and isinstance(rule.head.terms[0], Variable) for rule in rules)
 
 
-def first_value(rules: Sequence[Rule], outer: Body, table: Table) -> Formula:
-    """What the first rule that fires gives to a row of the table, which this adds to the outer query."""
-    alias, cases = outer.row(table, Variable("_")), []
+def first_value(rules: Sequence[Rule], outer: Body, table: Table, alias: str | None = None) -> Formula:
+    """What the first rule that fires gives to a row of the table. With no `alias`, the outer query gains the row."""
+    alias, cases = alias or outer.row(table, Variable("_")), []
     for rule in rules:
         with blamed_on(rule.origin):
             cases.append(_case(rule, outer, table, alias))
