@@ -97,11 +97,10 @@ class Header:
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
         defines = f"{spell(self.defines.name)}/{self.defines.arity}"
-        table = self.table
+        table, learner = self.table, f"learner={spell(self.learner)}, " if self.learner else ""
         texts = {"target": self.target, "table": table.name, "key": table.key}
         lines = [
-            f"version={VERSION}, learner={spell(self.learner)}, defines={defines}"
-            + (", task=regress" if self.regresses else ""),
+            f"version={VERSION}, {learner}defines={defines}" + (", task=regress" if self.regresses else ""),
             ", ".join(f"{name}={spell(text)}" for name, text in texts.items() if text is not None),
             _filled("missing=[", [spell(each) for each in table.missing], "]"),
             _filled("columns=[", _shown_columns(table, len("columns=[        ")), "]"),

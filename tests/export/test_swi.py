@@ -67,7 +67,7 @@ def agreed(tmp_path):
 VALUES = """n(-7). n(0). n(2). n(4). n(2.5). n(-0.1). n(1e30). n(pi). n("B"). n("é"). n("東"). n("2025-03-31").
 n("2025-02-30"). n("1969-01-01 18:00"). n("2024-02-29T06:00:30"). n("2025-3-1"). m(1, 2). m(1, 4). m(2, 4). m(2, a).
 m(4, a). m(4, b). small(X) :- n(X), X < 9. :- dynamic none/1. pos(m(1, 2)). pos(m(X, X)) :- m(X, _). pos(a).
-:- ordered(o/2). o(0, zero). o(X, big) :- n(X), X > 2. o(X, Y) :- m(X, Y). o(X, other) :- n(X).
+:- ordered(o/2). o(0, zero). o(X, big) :- n(X), X > 2 with big=0.75. o(X, Y) :- m(X, Y). o(X, other) :- n(X).
 """
 
 
@@ -86,6 +86,7 @@ m(4, a). m(4, b). small(X) :- n(X), X < 9. :- dynamic none/1. pos(m(1, 2)). pos(
         "not m(É, _), n(É), m(_Y, _), n(_Y)",
         "o(X, Y)",
         "o(X, other)",
+        "probability_o(X, Y, P)",
         "pos(m(X, Y)), pos(Z)",
     ],
 )
