@@ -1,7 +1,7 @@
 """The cases that a model is scored on, and what models say of them, as tables in the engine."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -14,10 +14,12 @@ from rulelearn.backends.results import kept
 from rulelearn.backends.tables import make_views
 from rulelearn.errors import TaskError
 from rulelearn.evaluation.examples import class_rules, scored_predicate
+from rulelearn.evaluation.ranking import Ranking
 from rulelearn.evaluation.rows import scored_column, warn_of_peeking
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.models.model import SavedModel
+from rulelearn.models.probabilities import probability_predicate
 from rulelearn.sql.operands import Kind, Operand, Sql, all_of, common_kind, converted
 from rulelearn.sql.tables import Stored, aliased
 from rulelearn.tasks.targets import statements_of
@@ -58,7 +60,24 @@ class StoredCases:
 
     def tally(self, *others: Stored) -> Counter[tuple[Value | None, ...]]:
         """The number of cases by their true value and their value, or None, in each of the other tables."""
-        query, lasts = self.joined(*others)
+        return self._grouped(*self.joined(*others))
+
+    def _chances(self, view: Knowledge, model: SavedModel) -> dict[Value, Counter[tuple[Value | None, ...]]]:
+        """For each class of the model, the number of cases by their true value and their chance of that class."""
+        if (predicate := probability_predicate(model)) is None:
+            return {}
+        given = predicate.open_atom
+        table = self._derived(view, [Rule(replace(given, name=_FIRED), (given,))])
+        (*keys, truth), (*own, label, chance) = self.truths.operands("t0"), table.operands("t1")
+        query = exp.Select().from_(aliased(self.truths.name, "t0"), copy=False)
+        query.join(aliased(table.name, "t1"), on=all_of(map(self._equal, keys, own)), copy=False)
+        by_class: dict[Value, Counter[tuple[Value | None, ...]]] = {}
+        for (name, *group), number in self._grouped(query, [label, truth, chance]).items():
+            assert name is not None
+            by_class.setdefault(name, Counter())[tuple(group)] = number
+        return by_class
+
+    def _grouped(self, query: exp.Select, lasts: Sequence[Operand]) -> Counter[tuple[Value | None, ...]]:
         cells = [each.sql for each in lasts]
         counts: Counter[tuple[Value | None, ...]] = Counter()
         for *row, number in self.connection.rows(query.select(*cells, "COUNT(*)").group_by(*cells)):
@@ -100,6 +119,11 @@ class StoredRows(StoredCases):
         cell = Atom(view.catalog.name_of(self.table, self.column).name, (ROW, GUESS))
         self.truths = self._derived(view, [Rule(replace(cell, name=_CASE), (cell,))])
 
+    def rankings(self, model: SavedModel, sizes: Mapping[Value, int]) -> dict[Value, Ranking]:
+        """`sizes` are those of the true classes. There are none if the model has no probabilities."""
+        given = self._chances(model.applied_to(self.knowledge), model)
+        return {each: _ranking(each, given.get(each, {}), sizes) for each in {*given, *sizes}} if given else {}
+
     def guesses(self, model: SavedModel) -> Stored:
         view = model.applied_to(self.knowledge)
         assert view.catalog.focus
@@ -135,6 +159,12 @@ class StoredExamples(StoredCases):
         Driver(self.connection, model.applied_to(self._background)).check([self.goal])
         self.truths = self._derived(knowledge, [Rule(Atom(_CASE, (*e.terms, e.label)), (e,)) for e in labelled])
 
+    def rankings(self, model: SavedModel, sizes: Mapping[Value, int]) -> dict[Value, Ranking]:
+        if not (given := self._chances(model.applied_to(self._background), model)):
+            return {}
+        positive = _ranking("pos", given.get("yes", {}), sizes)
+        return {"pos": positive, "neg": positive.complement}
+
     def guesses(self, model: SavedModel) -> Stored:
         rule = Rule(Atom(_FIRED, (*self.goal.terms, "pos")), (self.goal,))
         return self._derived(model.applied_to(self._background), [rule])
@@ -155,3 +185,15 @@ class StoredExamples(StoredCases):
         counts = self.tally(self._derived(view, numbered, view.is_ordered(rules[0].head.predicate)))
         said = ["neg" if classifying and each.head.terms[-1] != "yes" else "pos" for each in rules]
         return [(rule, counts["pos", n] + counts["neg", n], counts[said[n], n]) for n, rule in enumerate(rules)]
+
+
+def _ranking(label: Value, counts: Mapping[tuple[Value | None, ...], int], sizes: Mapping[Value, int]) -> Ranking:
+    """The cases that the model gives no chance of the class have the chance 0."""
+    groups, left = [], Counter[Value | None](dict(sizes.items()))
+    for (truth, chance), number in counts.items():
+        if not (isinstance(chance, int | float) and -1e-9 <= chance <= 1 + 1e-9):
+            raise TaskError(f"the model gives {chance} as a chance of {label}, which is no probability")
+        groups.append((chance, truth == label, number))
+        left[truth] -= number
+    groups += [(0, truth == label, number) for truth, number in left.items() if number > 0]
+    return Ranking.of(*zip(*groups, strict=True))

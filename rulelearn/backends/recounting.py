@@ -1,4 +1,4 @@
-"""Counts the rules of a model on all the data, and writes those counts in place of the sample's."""
+"""Counts the rules of a model on all the data, and writes those counts, chances and means in place of the sample's."""
 
 import math
 from collections import Counter
@@ -7,15 +7,21 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+import numpy as np
 from sqlglot import exp
 
+from rulelearn.backends.answers import marked
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.driver import Driver
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.chances import chances_of, classes_of, numbered
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Atom, Comparison, Directive, Literal, Operation, Rule, Variable
+from rulelearn.language.syntax import Atom, Comparison, Directive, Literal, Operation, Predicate, Rule, Variable
+from rulelearn.learners.estimates import error_comment, round_quantity, smoothed, stated_chances, tally_comment
 from rulelearn.models.model import SavedModel
-from rulelearn.plurals import counted
+from rulelearn.sql.operands import Kind
+from rulelearn.tasks.attributes import Floats
+from rulelearn.values import Value, sort_key
 
 _FIRED = "rule that fired"
 _ROW, _RULE, _TRUTH, _GUESS, _ERROR = map(Variable, ("Row", "Rule", "Truth", "Guess", "Error"))
@@ -23,37 +29,74 @@ _ROW, _RULE, _TRUTH, _GUESS, _ERROR = map(Variable, ("Row", "Rule", "Truth", "Gu
 
 class Counts(NamedTuple):
     summary: str
-    comments: Sequence[str] = ()
-    """One for each rule of the model's own predicate, or none."""
+    rules: Sequence[Rule] = ()
+    """Each rule of the model's own predicate with its new comment and numbers, or none."""
 
 
-def count_classes(connection: Connection, view: Knowledge, model: SavedModel, truth: Atom) -> Counts:
+def count_classes(connection: Connection, view: Knowledge, model: SavedModel, truth: Atom, is_sample: bool) -> Counts:
     """A row counts for the first rule that fires. `view` holds the model, and `truth` reads the target column."""
-    rules = _own_rules(model)
-    numbered = [Rule(Atom(_FIRED, (rule.head.terms[0], number)), rule.body) for number, rule in enumerate(rules)]
-    view = view.view()
-    view.add([Directive("ordered", (numbered[0].head.predicate,)), *numbered])
-    known = [Atom(_FIRED, (_ROW, _RULE)), replace(truth, terms=(_ROW, _TRUTH))]
-    with Driver(connection, view) as driver:
-        rows = _by_rule(connection, driver.select(known, (_RULE, _ROW)))
-        guessed = Atom(model.header.defines.name, (_ROW, _TRUTH))
-        right = _by_rule(connection, driver.select([*known, guessed], (_RULE, _ROW)))
-    comments = [f"{counted(rows[each], 'row')}, {rows[each] - right[each]} wrong" for each in range(len(rules))]
-    summary = f"Of all the rows it gives {rows.total():,} a value, and gets {(rows - right).total():,} wrong."
-    return Counts(summary, comments)
+    rules = _decision_list(view, model)
+    guessed = Atom(_FIRED if rules else model.header.defines.name, (_ROW, _GUESS))
+    with Driver(connection, _with_numbered(view, rules)) as driver:
+        cases = driver.select([guessed, replace(truth, terms=(_ROW, _TRUTH))], (_GUESS, _TRUTH, _ROW))
+        pair = [exp.column(each.name, quoted=True) for each in (_GUESS, _TRUTH)]
+        grouped = exp.select(*pair, "COUNT(*)").from_(cases.subquery("cases")).group_by(*pair)
+        counted = driver.values(marked(grouped, [*cases.meta["kinds"][:2], Kind.INTEGER]))
+        tally = {(guess, true): int(number) for guess, true, number in counted}
+    total, right = sum(tally.values()), sum(number for (guess, true), number in tally.items() if guess == true)
+    if rules:
+        classes = sorted({*classes_of(rules), *(true for _, true in tally)}, key=sort_key)
+        counts = np.array([[tally.get((number, each), 0) for each in classes] for number in range(1, len(rules) + 1)])
+        if is_sample and any(each.numbers for each in rules):
+            rules = _with_chances(rules, counts.astype(float), classes)
+        rights = [int(own[classes.index(_value(rule))]) for rule, own in zip(rules, counts, strict=True)]
+        tallies = zip(rules, counts.sum(axis=1).tolist(), rights, strict=True)
+        rules = [replace(rule, comment=tally_comment(size, size - hits)) for rule, size, hits in tallies]
+        right = sum(rights)
+    return Counts(f"Of all the rows it gives {total:,} a value, and gets {total - right:,} wrong.", rules)
 
 
-def count_errors(connection: Connection, view: Knowledge, model: SavedModel, truth: Atom) -> Counts:
+def count_errors(connection: Connection, view: Knowledge, model: SavedModel, truth: Atom, is_sample: bool) -> Counts:
+    """Each rule of a list is given the mean of all its rows."""
+    rules = _decision_list(view, model) if is_sample else []
     body: list[Literal] = [
         Atom(model.header.defines.name, (_ROW, _GUESS)),
+        Atom(_FIRED, (_ROW, _RULE)) if rules else Comparison(_RULE, "=", 1),
         replace(truth, terms=(_ROW, _TRUTH)),
         Comparison(_ERROR, "=", Operation("-", (_GUESS, _TRUTH))),
     ]
-    error = exp.cast(exp.column(_ERROR.name, quoted=True), "DOUBLE")
-    with Driver(connection, view) as driver:
-        errors = driver.select(body, (_ROW, _ERROR)).subquery("errors")
-        [(rows, mean)] = connection.rows(exp.select("COUNT(*)", exp.Avg(this=error * error.copy())).from_(errors))
-    return Counts(f"Of all the rows it gives {rows:,} a value, with an RMSE of {math.sqrt(mean):.4g}.")
+    rule, error = exp.column(_RULE.name, quoted=True), exp.cast(exp.column(_ERROR.name, quoted=True), "DOUBLE")
+    with Driver(connection, _with_numbered(view, rules)) as driver:
+        errors = driver.select(body, (_RULE, _ROW, _ERROR)).subquery("errors")
+        moments = exp.select(rule, "COUNT(*)", exp.Avg(this=error), exp.Avg(this=error * error.copy()))
+        found = {number: rest for number, *rest in connection.rows(moments.from_(errors).group_by(rule))}
+    sizes, biases, squares = np.array([found.get(at + 1, (0, 0, 0)) for at in range(len(rules) or 1)], float).T
+    if rules:
+        rules, squares = _with_means(rules, sizes, biases, squares)
+    rmse = math.sqrt(np.average(squares, weights=sizes))
+    return Counts(f"Of all the rows it gives {sizes.sum():,.0f} a value, with an RMSE of {rmse:.4g}.", rules)
+
+
+def _with_chances(rules: Sequence[Rule], counts: Floats, classes: Sequence[Value]) -> list[Rule]:
+    """A rule that gave its likeliest class still does. One that was made to favour another keeps that."""
+    chances, heads = smoothed(counts), []
+    for rule, own in zip(rules, chances, strict=True):
+        before, head = chances_of(rule, classes), _value(rule)
+        is_overtaken = before[head] == max(before.values()) and own[classes.index(head)] < own.max()
+        heads.append(classes[own.argmax()] if is_overtaken else head)
+    numbers = stated_chances(chances, counts, classes, heads)
+    return [replace(_giving(rule, head), numbers=own) for rule, head, own in zip(rules, heads, numbers, strict=True)]
+
+
+def _with_means(rules: Sequence[Rule], sizes: Floats, biases: Floats, squares: Floats) -> tuple[list[Rule], Floats]:
+    """From each rule's mean error and mean squared error, the moved rules and their mean squared errors."""
+    means, variances = np.array([_value(each) for each in rules], float) - biases, (squares - biases**2).clip(min=0)
+    spread = math.sqrt(np.average(variances + (means - np.average(means, weights=sizes)) ** 2, weights=sizes))
+    values = [round_quantity(each, spread) for each in means.tolist()]
+    squares = variances + (np.array(values, float) - means) ** 2
+    comments = map(error_comment, sizes, sizes * squares)
+    moved = zip(rules, values, comments, strict=True)
+    return [replace(_giving(rule, value), comment=comment) for rule, value, comment in moved], squares
 
 
 def count_examples(connection: Connection, view: Knowledge, model: SavedModel) -> Counts:
@@ -73,18 +116,23 @@ def count_examples(connection: Connection, view: Knowledge, model: SavedModel) -
         )
     whole = len(clauses) - 1
     summary = f"Of all the examples it covers {right[whole]:,} positive and {wrong[whole]:,} negative ones."
-    return Counts(summary, [f"{right[each]} positive, {wrong[each]} wrong" for each in range(whole)])
+    return Counts(
+        summary,
+        [
+            replace(rule, comment=f"{right[at]} positive, {wrong[at]} wrong")
+            for at, rule in enumerate(_own_rules(model))
+        ],
+    )
 
 
-def annotated(model: SavedModel, notes: Sequence[str], comments: Sequence[str] = ()) -> SavedModel:
-    """The model with notes below its header, and new comments beside the rules of its own predicate."""
+def annotated(model: SavedModel, notes: Sequence[str], recounted: Sequence[Rule] = ()) -> SavedModel:
+    """The model with notes below its header, and the recounted rules in place of its own."""
     lines = model.text.splitlines(keepends=True)
-    rules = _own_rules(model) if comments else []
+    rules = _own_rules(model) if recounted else []
     if rules:
         assert rules[0].origin and rules[-1].origin and rules[0].origin.line and rules[-1].origin.line
         last = rules[-1].origin.line
         end = last + sum(1 for _ in takewhile(lambda line: line.startswith(" "), lines[last:]))
-        recounted = (replace(rule, comment=comment) for rule, comment in zip(rules, comments, strict=True))
         lines[rules[0].origin.line - 1 : end] = [show_program(recounted)]
     header, _, rest = "".join(lines).partition("\n\n")
     said = "".join(f"% {note}\n" for note in notes)
@@ -93,6 +141,29 @@ def annotated(model: SavedModel, notes: Sequence[str], comments: Sequence[str] =
 
 def _own_rules(model: SavedModel) -> list[Rule]:
     return [each for each in model.statements if isinstance(each, Rule) and each.head.predicate == model.header.defines]
+
+
+def _decision_list(view: Knowledge, model: SavedModel) -> list[Rule]:
+    """The model's own rules, if the first that fires gives a value that it names."""
+    rules = _own_rules(model)
+    is_list = view.is_ordered(model.header.defines) or len(rules) == 1
+    return rules if is_list and not any(isinstance(each.head.terms[1], Variable) for each in rules) else []
+
+
+def _with_numbered(view: Knowledge, rules: Sequence[Rule]) -> Knowledge:
+    view = view.view()
+    view.add([Directive("ordered", (Predicate(_FIRED, 2),)), *numbered(rules, _FIRED)] if rules else [])
+    return view
+
+
+def _value(rule: Rule) -> Value:
+    value = rule.head.terms[1]
+    assert not isinstance(value, Variable)
+    return value
+
+
+def _giving(rule: Rule, value: Value) -> Rule:
+    return replace(rule, head=replace(rule.head, terms=(rule.head.terms[0], value)))
 
 
 def _by_rule(connection: Connection, answers: exp.Query) -> Counter[int]:

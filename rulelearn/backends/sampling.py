@@ -46,17 +46,19 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
                 choices["settings"], regresses = {**choices.get("settings", {}), "task": task}, task == "regress"
             sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
     model = driver.learn(sample, **choices)
-    counts = _counts(connection, knowledge, model, goal)
+    counts = _counts(connection, knowledge, model, goal, drawn < total)
     notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
-    if counts.comments:
-        recounted = f"The counts beside the rules of {model.header.defines} are of all the data."
+    if counts.rules:
+        recounted = f"The numbers of the rules of {model.header.defines} are of all the data."
         notes.append(f"{recounted} Other figures are of the sample.")
     else:
         notes.append("The other figures are of the sample.")
-    return recounting.annotated(model, notes, counts.comments)
+    return recounting.annotated(model, notes, counts.rules)
 
 
-def _counts(connection: Connection, knowledge: Knowledge, model: SavedModel, goal: Target) -> recounting.Counts:
+def _counts(
+    connection: Connection, knowledge: Knowledge, model: SavedModel, goal: Target, is_sample: bool
+) -> recounting.Counts:
     """A model that the engine cannot run is still the model that was asked for."""
     view = model.applied_to(knowledge)
     make_views(view.catalog)
@@ -71,4 +73,4 @@ def _counts(connection: Connection, knowledge: Knowledge, model: SavedModel, goa
     assert table
     truth = view.catalog.name_of(table, table.columns[goal.column.position]).open_atom
     count = recounting.count_errors if model.header.regresses else recounting.count_classes
-    return count(connection, view, model, truth)
+    return count(connection, view, model, truth, is_sample)

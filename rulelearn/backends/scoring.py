@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TypeAlias
 
 from sqlglot import exp
@@ -13,6 +14,7 @@ from rulelearn.backends.cases import StoredExamples, StoredRows
 from rulelearn.backends.connection import Connection
 from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.experiment import model_notes, require_predictions
+from rulelearn.evaluation.ranking import probability_score
 from rulelearn.evaluation.regression import BASELINE, RegressionScore, regression_evaluation, require_numbers
 from rulelearn.evaluation.report import BASELINES, classification_evaluation
 from rulelearn.evaluation.request import SEED, Request
@@ -68,22 +70,30 @@ def _classes(cases: _Cases, model: SavedModel, seed: int) -> tuple[dict[str, Sco
         chance = sampling.learn(cases.connection, cases.knowledge, target=cases.target, learner="chance", seed=seed)
         drawn, guessed = cases.guesses(chance), cases.guesses(model)
         counts = cases.tally(guessed, drawn)
-        commonest, majority = _majority(cases, counts)
+        sizes = _sizes(counts)
+        commonest, majority = _majority(cases, sizes)
+        rankings = cases.rankings(model, sizes)
         firings = {"model": cases.firings(model, guessed), "majority": majority, "chance": cases.firings(chance, drawn)}
     joint: Counter[tuple[Value | None, ...]] = Counter()
     for (truth, *guesses), number in counts.items():
         guess, lot = (cases.no_guess if each is None else each for each in guesses)
         joint[truth, guess, commonest, lot] += number
     scores = {name: _score(joint, place, name, each) for place, (name, each) in enumerate(firings.items(), 1)}
+    if rankings:
+        scores["model"] = replace(scores["model"], probabilities=probability_score(rankings))
     return scores, [_compared(joint, place, name) for place, name in enumerate(BASELINES, 2)]
 
 
-def _majority(cases: _Cases, counts: _Joint) -> tuple[Value, list[tuple[Rule, int, int]]]:
-    """The commonest class, with the rule that gives it to every case."""
+def _sizes(counts: _Joint) -> Counter[Value]:
     sizes: Counter[Value] = Counter()
     for (truth, *_), number in counts.items():
         assert truth is not None
         sizes[truth] += number
+    return sizes
+
+
+def _majority(cases: _Cases, sizes: Counter[Value]) -> tuple[Value, list[tuple[Rule, int, int]]]:
+    """The commonest class, with the rule that gives it to every case."""
     commonest = max(sorted(sizes, key=sort_key), key=sizes.__getitem__)
     if isinstance(cases, StoredExamples):
         return commonest, []

@@ -15,7 +15,7 @@ def report(
     output: Annotated[Path, option("-o", "--output", value="FILE.html", help="The page to write.", readable=False)],
     trained_on: Annotated[
         list[Path] | None,
-        option("--trained-on", value="SOURCE", help="What the model was learned from. Repeatable.", readable=False),
+        option("--trained-on", value="SOURCE", help="For a model with no fingerprint. Repeatable.", readable=False),
     ] = None,
     reading: Reading,
     bounds: Bounds,
@@ -23,7 +23,7 @@ def report(
     """Write one HTML page about a model, to hand over.
 
     MODEL is a file that learn wrote. Each SOURCE is a program or a table to try it on.
-    With --trained-on, the page says whether its figures are from training rows.
+    The page says whether its figures are from training rows. If the model cannot tell, name them with --trained-on.
     """
     with working():
         from rulelearn.models.model import SavedModel

@@ -8,6 +8,7 @@ import numpy as np
 from rulelearn.core.bitset import Bitset, count, pack
 from rulelearn.errors import SettingError, TaskError
 from rulelearn.evaluation.basket_report import basket_evaluation
+from rulelearn.evaluation.familiarity import familiarity
 from rulelearn.evaluation.folds import Numbers, group_holdout
 from rulelearn.evaluation.plan import holdout_share
 from rulelearn.evaluation.request import SEED, Request
@@ -19,6 +20,7 @@ from rulelearn.learners.associations import Settings, implied
 from rulelearn.learners.settings import parse_settings
 from rulelearn.learning.driver import learn
 from rulelearn.models.model import SavedModel
+from rulelearn.models.provenance import overlap
 from rulelearn.plurals import counted
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
@@ -37,7 +39,7 @@ def evaluate_baskets(knowledge: Knowledge, request: Request, options: TableOptio
         test = knowledge.view(catalog=Catalog(()))
         test.load(*request.test, options=options)
     elif request.model:
-        notes.append("If the model was learned from these baskets, its figures are too high.")
+        notes.append(str(familiarity(overlap(request.model, knowledge), "row")))
     else:
         training, test = _held_out(knowledge, request)
     model = request.model or learn(

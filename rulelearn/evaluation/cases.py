@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.ranking import Chances
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Rule
+from rulelearn.learning.computed_models import distributions, has_probabilities
+from rulelearn.models.fingerprint import Overlap
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
@@ -56,8 +59,24 @@ class Cases(Protocol):
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         """What the model's text says of each chosen case, or None if it says nothing."""
 
+    def chances(self, model: SavedModel, chosen: Numbers) -> Chances | None:
+        """None if the model has no probabilities."""
+
+    def overlap(self, model: SavedModel) -> Overlap | None:
+        """With the cases that the model was learned from, if that can be known."""
+
     def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
         """For every case in order, and for the rows that have no true value too."""
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         """One for each rule of the predicate that the model defines."""
+
+
+def chances_of(model: SavedModel, knowledge: Knowledge, keys: Sequence[object]) -> Chances | None:
+    """Where the model says nothing of a key, every class has the chance 0."""
+    if not has_probabilities(model):
+        return None
+    found = distributions(model, knowledge)
+    places = {key: place for place, key in enumerate(found.keys)}
+    padded = np.vstack([found.probabilities, np.zeros(len(found.classes))])
+    return dict(zip(found.classes, padded[[places.get(key, -1) for key in keys]].T, strict=True))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rulelearn.evaluation.ranking import FIGURES
 from rulelearn.evaluation.result import Change, Evaluation, Movement, Records, as_dicts
 from rulelearn.evaluation.scores import Comparison
 from rulelearn.language.printer import show
@@ -11,7 +12,7 @@ from rulelearn.plurals import counted
 from rulelearn.values import Value
 
 _MOST_OF_A_KIND = 10
-_MOST_FIGURES = 31
+_MOST_FIGURES = 36
 _EFFECTS = ("fixed", "broken", "still wrong", "closer", "further", "as far", "unscored")
 
 
@@ -33,9 +34,10 @@ def revision_evaluation(
     return Evaluation(title, notes, text, records, details, comparison=comparison, figures=figures, changes=changes)
 
 
-def _figures(figures: Sequence[Movement], form: str) -> list[str]:
+def _figures(figures: Sequence[Movement], usual_form: str) -> list[str]:
     rows = [["", "old", "new", "change"]]
     for figure, old, new in figures[:_MOST_FIGURES]:
+        form = ".3f" if figure in FIGURES.values() else usual_form
         moved = "" if old is None or new is None or old == new else format(new - old, f"+{form}")
         rows.append([figure, *("-" if each is None else format(each, form) for each in (old, new)), moved])
     more = len(figures) - _MOST_FIGURES

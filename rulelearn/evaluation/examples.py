@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from rulelearn.core.relation import Relation
 from rulelearn.errors import TaskError, warn
-from rulelearn.evaluation.cases import Firing, Outcome
+from rulelearn.evaluation.cases import Firing, Outcome, chances_of
 from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.ranking import Chances
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
+from rulelearn.models.fingerprint import Overlap
 from rulelearn.models.model import SavedModel
+from rulelearn.models.provenance import overlap
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declared_target
 from rulelearn.tasks.examples import Examples, Negatives
@@ -35,7 +38,7 @@ class ExampleCases:
     lacks: Sequence[str] = ()
 
     def __init__(self, knowledge: Knowledge, target: Predicate, seed: int, training: Examples | None = None) -> None:
-        self._predicate, self._seed = target, seed
+        self._knowledge, self._predicate, self._seed = knowledge, target, seed
         examples = relational_task(knowledge, target, seed=seed).examples
         self._examples = examples if training is None else _apart_from(examples, training)
         self._background = knowledge.view(hide=statements_of(knowledge, target))
@@ -75,6 +78,17 @@ class ExampleCases:
 
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         return ["pos" if each else "neg" for each in self._derived(self._asking(model, chosen), chosen)]
+
+    def chances(self, model: SavedModel, chosen: Numbers) -> Chances | None:
+        columns = list(map(self._background.dictionary.decode_all, self._examples.columns[:, chosen]))
+        keys = columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+        if (found := chances_of(model, self._background, keys)) is None:
+            return None
+        positive = found.get("yes", np.zeros(len(chosen)))
+        return {"pos": positive, "neg": 1 - positive}
+
+    def overlap(self, model: SavedModel) -> Overlap | None:
+        return overlap(model, self._knowledge)
 
     def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
         arguments = zip(*map(self._background.dictionary.decode_all, self._examples.columns), strict=True)

@@ -6,6 +6,7 @@ from itertools import combinations
 from rulelearn.errors import SettingError, TaskError, did_you_mean
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.examples import ExampleCases, scored_predicate
+from rulelearn.evaluation.familiarity import familiarity
 from rulelearn.evaluation.plan import Plan, separate, split, unsplit
 from rulelearn.evaluation.regression import REGRESSION
 from rulelearn.evaluation.report import BASELINES
@@ -18,6 +19,7 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.learners.registry import find_learner
 from rulelearn.learners.settings import describe
 from rulelearn.learning.driver import learn
+from rulelearn.models.fingerprint import Overlap
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declarations_for, declared_target
@@ -169,9 +171,11 @@ def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
     if request.timeout is not None:
         yield f"Each search had {request.timeout} seconds. If that cut one short, another run may differ."
     if request.model and not request.test:
-        yield from model_notes(plan.test.noun)
+        yield from model_notes(plan.test.noun, plan.test.overlap(request.model))
+    elif request.model and (found := plan.test.overlap(request.model)) and found.shared:
+        yield str(familiarity(found, plan.test.noun))
 
 
-def model_notes(noun: str) -> Iterator[str]:
-    yield f"If the model was learned from these {noun}s, its error is a training error, and too low."
+def model_notes(noun: str, overlap: Overlap | None = None) -> Iterator[str]:
+    yield str(familiarity(overlap, noun))
     yield f"The baselines were learned from these {noun}s."

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 
+from rulelearn.evaluation.ranking import FIGURES
+from rulelearn.evaluation.ranking_report import calibration_lines, ranking_details, ranking_lines
 from rulelearn.evaluation.result import Evaluation, Records, as_dicts
 from rulelearn.evaluation.scores import Comparison, CurvePoint, RuleScore, Score
 from rulelearn.language.printer import show
@@ -12,7 +14,7 @@ from rulelearn.layout import aligned, percent
 from rulelearn.values import Value
 
 BASELINES = ("majority", "chance")
-_COLUMNS = ("learner", "error", "low", "high", "training_error", "rules", "conditions", "seconds")
+_COLUMNS = ("learner", "error", "low", "high", "training_error", "rules", "conditions", "seconds", *FIGURES)
 _WIDTH = 100
 _MOST_RULES = 20
 _MOST_CLASSES = 50
@@ -26,18 +28,26 @@ def classification_evaluation(
     curve: Sequence[CurvePoint],
     notes: Sequence[str],
 ) -> Evaluation:
-    text = [_summary(scores), comparison_lines(comparisons), _curve(curve)]
+    ranked = {name: each.probabilities for name, each in scores.items() if each.probabilities}
+    text = [_summary(scores), comparison_lines(comparisons), ranking_lines(ranked), _curve(curve)]
     for name, score in scores.items():
         if name not in BASELINES:
-            text += [_classes(name, score), list(_rules(name, score.rules))]
-    rows = [
-        (name, each.error, *each.interval, each.training_error, each.size, each.conditions, each.seconds)
-        for name, each in scores.items()
-    ]
+            text += [
+                _classes(name, score),
+                calibration_lines(name, score.probabilities),
+                list(_rules(name, score.rules)),
+            ]
+    rows = [(name, *_record(each)) for name, each in scores.items()]
     records = Records(CurvePoint._fields, curve) if curve else Records(_COLUMNS, rows)
     by_learner = {name: _details(each) for name, each in scores.items()}
     details = {"scores": by_learner, "comparisons": as_dicts(comparisons), "curve": as_dicts(curve)}
     return Evaluation(title, notes, text, records, details, scores, comparisons, curve)
+
+
+def _record(score: Score) -> list[Value | None]:
+    ranking = score.probabilities.figures if score.probabilities else dict.fromkeys(FIGURES)
+    size = score.size, score.conditions
+    return [score.error, *score.interval, score.training_error, *size, score.seconds, *ranking.values()]
 
 
 def _details(score: Score) -> dict[str, object]:
@@ -47,6 +57,7 @@ def _details(score: Score) -> dict[str, object]:
         "error": score.error,
         "interval": score.interval,
         "training_error": score.training_error,
+        **ranking_details(score.probabilities),
         "classes": [{"class": label, **each._asdict()} for label, each in score.classes.items()],
         "confusion": [{"true": a, "predicted": b, "cases": score.confusion[a, b]} for a, b in pairs],
         "rules": as_dicts(score.rules),

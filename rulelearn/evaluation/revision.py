@@ -8,6 +8,8 @@ from rulelearn.errors import Origin, SettingError, TaskError
 from rulelearn.evaluation.changes import revision_evaluation
 from rulelearn.evaluation.experiment import plan_for
 from rulelearn.evaluation.plan import Plan
+from rulelearn.evaluation.ranking import FIGURES
+from rulelearn.evaluation.ranking_report import scope
 from rulelearn.evaluation.regression import REGRESSION
 from rulelearn.evaluation.request import Request
 from rulelearn.evaluation.result import Change, Evaluation, Movement
@@ -42,7 +44,17 @@ def evaluate_revision(knowledge: Knowledge, request: Request, options: TableOpti
     title = f"{cases.name}: new against old, on {counted(len(cases.truths), noun)}"
     caution = f"A model that was learned or edited to suit these {cases.noun}s looks too good on them."
     notes = [*cases.notes] if request.test else [*cases.notes, caution]
+    notes += _learned_from_these(sides)
+    if not regresses:
+        notes += dict.fromkeys(scope(each.probabilities) for each in scores if each.probabilities)
     return revision_evaluation(title, figures, comparison, changes, notes, cases.noun, regresses)
+
+
+def _learned_from_these(sides: _Sides) -> Iterator[str]:
+    for name, (model, plan) in sides.items():
+        if (found := plan.test.overlap(model)) and found.shared:
+            extent = "was learned from" if found.is_whole else "seems to have been learned from some of"
+            yield f"The {name} model {extent} these {plan.test.noun}s."
 
 
 def _comparable(request: Request) -> tuple[SavedModel, SavedModel]:
@@ -66,6 +78,9 @@ def _subject(model: SavedModel) -> str:
 
 def _class_figures(old: Score, new: Score) -> list[Movement]:
     figures = [Movement("error", old.error, new.error)]
+    if old.probabilities or new.probabilities:
+        earlier, later = (each.probabilities.figures if each.probabilities else {} for each in (old, new))
+        figures += [Movement(heading, earlier.get(name), later.get(name)) for name, heading in FIGURES.items()]
     before, after, unused = old.classes, new.classes, ClassScore(None, None, 0.0)
     for label in sorted({*before, *after}, key=sort_key):
         names = (f"{figure} of {show(label)}" for figure in ("precision", "recall", "F1"))

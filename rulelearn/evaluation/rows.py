@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from rulelearn.errors import Origin, TaskError, did_you_mean, warn
-from rulelearn.evaluation.cases import Firing, Outcome
+from rulelearn.evaluation.cases import Firing, Outcome, chances_of
 from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.ranking import Chances
 from rulelearn.knowledge import Knowledge
+from rulelearn.models.fingerprint import Overlap
 from rulelearn.models.model import SavedModel
+from rulelearn.models.provenance import overlap
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
@@ -84,6 +87,12 @@ class RowCases:
     def predict(self, model: SavedModel, chosen: Numbers) -> Sequence[Value | None]:
         predicted: dict[Value, Value] = model.predict(self._knowledge)  # type: ignore[assignment]
         return [predicted.get(key) for key in self._knowledge.dictionary.decode_all(self._keys[chosen])]
+
+    def chances(self, model: SavedModel, chosen: Numbers) -> Chances | None:
+        return chances_of(model, self._knowledge, self._knowledge.dictionary.decode_all(self._keys[chosen]))
+
+    def overlap(self, model: SavedModel) -> Overlap | None:
+        return overlap(model, self._knowledge)
 
     def outcomes(self, model: SavedModel) -> Iterator[Outcome]:
         predicted: dict[Value, Value] = model.predict(self._knowledge)  # type: ignore[assignment]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rulelearn.evaluation.cases import Firing
 from rulelearn.evaluation.folds import Numbers
+from rulelearn.evaluation.ranking import ProbabilityScore
 from rulelearn.evaluation.statistics import corrected_t, mcnemar, wilson
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Rule
@@ -66,6 +67,8 @@ class Score:
     conditions: int | None
     """None for a model that is not rules."""
     seconds: float | None
+    probabilities: ProbabilityScore | None = None
+    """None for a model that gives none, and for a baseline."""
 
     @property
     def size(self) -> int | None:

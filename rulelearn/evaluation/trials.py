@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from rulelearn.errors import RulelearnWarning
 from rulelearn.evaluation.cases import Cases
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.evaluation.plan import Plan
+from rulelearn.evaluation.ranking import Chances, pooled
 from rulelearn.evaluation.report import BASELINES, classification_evaluation
 from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.scores import Comparison, CurvePoint, Score, compare, rule_scores
@@ -46,21 +48,30 @@ class Metric(NamedTuple):
     def try_learner(self, name: str, fit: Callable[[Knowledge], SavedModel], plan: Plan, is_quiet: bool) -> Trial:
         """Only the reported model may warn: what holds of one fold, such as a value that it lacks, is no news."""
         guesses: list[Value | None] = []
+        chances: list[Chances | None] = []
+
+        def test(model: SavedModel, fold: Numbers) -> None:
+            guesses.extend(plan.test.predict(model, fold))
+            chances.append(None if name in self.baselines else plan.test.chances(model, fold))
+
         with hushed():
             for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
                 status.info("%s: fold %d of %d", name, number, len(plan.folds))
-                guesses += plan.test.predict(fit(plan.training.without(fold)), fold)
+                test(fit(plan.training.without(fold)), fold)
         with hushed() if is_quiet else nullcontext():
             training, start = plan.training.without(plan.held), time.perf_counter()
             model, seconds = fit(training), time.perf_counter() - start
         with hushed():
             status.info("%s: scoring", name)
-            tested = guesses or plan.test.predict(model, plan.folds[0])
-            return self.trial(model, tested, plan, self.loss(model, plan.training, plan.seen), seconds)
+            if len(plan.folds) == 1:
+                test(model, plan.folds[0])
+            trial = self.trial(model, guesses, plan, self.loss(model, plan.training, plan.seen), seconds)
+        return _with_chances(trial, chances, plan)
 
     def try_model(self, model: SavedModel, plan: Plan, has_training: bool) -> Trial:
         training_loss = self.loss(model, plan.training, plan.seen) if has_training else None
-        return self.trial(model, plan.test.predict(model, plan.folds[0]), plan, training_loss, None)
+        trial = self.trial(model, plan.test.predict(model, plan.folds[0]), plan, training_loss, None)
+        return _with_chances(trial, [plan.test.chances(model, plan.folds[0])], plan)
 
     def compared(self, first: str, second: str, trials: Mapping[str, Trial], plan: Plan) -> Comparison:
         return self.compare(first, second, {name: each.errors for name, each in trials.items()}, plan.folds)
@@ -87,6 +98,14 @@ def _trial(
         firings, conditions = [], None
     score = Score(dict(Counter(pairs)), training_error, rule_scores(firings, len(tested)), conditions, seconds)
     return Trial(score, np.array([truth != guess for truth, guess in pairs]))
+
+
+def _with_chances(trial: Trial, by_fold: Sequence[Chances | None], plan: Plan) -> Trial:
+    given = [each for each in by_fold if each is not None]
+    if len(given) < len(by_fold) or not isinstance(trial.score, Score):
+        return trial
+    truths = ([plan.test.truths[case] for case in fold.tolist()] for fold in plan.folds)
+    return trial._replace(score=replace(trial.score, probabilities=pooled(list(zip(truths, given, strict=True)))))
 
 
 def _error(model: SavedModel, cases: Cases, chosen: Numbers) -> float:

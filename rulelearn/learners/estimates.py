@@ -83,10 +83,12 @@ def rule_means(places: RowNumbers, numbers: Floats, weights: Floats | None, rule
     values = [round_quantity(each, spread) for each in means.tolist()]
     squares = np.bincount(places, weights * (numbers - np.array(values, np.float64)[places]) ** 2, rules)
 
-    def tally(size: float, square: float) -> str:
-        return f"{counted(round(size), 'row')}, RMSE {canonical(significant(math.sqrt(square / (size or 1)), 3))}"
+    summary = f"Learned from {error_comment(sizes.sum(), squares.sum())}."
+    return Means(values, list(map(error_comment, sizes, squares)), summary)
 
-    return Means(values, list(map(tally, sizes, squares)), f"Learned from {tally(sizes.sum(), squares.sum())}.")
+
+def error_comment(size: float, squares: float) -> str:
+    return f"{counted(round(size), 'row')}, RMSE {canonical(significant(math.sqrt(squares / (size or 1)), 3))}"
 
 
 def tally_comment(size: int, wrong: int) -> str:

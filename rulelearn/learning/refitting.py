@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from rulelearn.learners.registry import LEARNERS
 from rulelearn.models.header import Header
 from rulelearn.models.model import SavedModel
 from rulelearn.models.probabilities import classified, is_list
+from rulelearn.models.provenance import fingerprint
 from rulelearn.plurals import counted
 from rulelearn.tasks.attributes import Nominal, Numeric
 from rulelearn.tasks.examples import stated_examples
@@ -46,7 +48,9 @@ def refit(model: SavedModel, knowledge: Knowledge) -> Revised:
     found = estimate(model, view, cases)
     if not any(each.size for each in found.rules):
         raise TaskError("no rule of this model fires for a labelled row", Origin(model.source), "check its values")
-    return Revised(SavedModel(_text(model, found), model.source), list(_changes(found)))
+    header = Header.of(model.statements)
+    header = replace(header, fingerprint=fingerprint(knowledge, header, view.catalog.focus))
+    return Revised(SavedModel(_text(model, header, found), model.source), list(_changes(found)))
 
 
 def _labelled_rows(model: SavedModel, view: Knowledge) -> Labelled:
@@ -70,12 +74,12 @@ def _labelled_examples(model: SavedModel, knowledge: Knowledge, view: Knowledge)
     return Labelled(examples.columns, Nominal("label", ("no", "yes"), examples.is_positive.astype(np.int32)))
 
 
-def _text(model: SavedModel, found: Refit) -> str:
+def _text(model: SavedModel, header: Header, found: Refit) -> str:
     """A model of an earlier format is written in today's."""
     new = {each.old.origin: each.new for each in found.rules}
     pairs = zip(parse_program(model.text, model.source), model.statements, strict=True)
     changes = [(a, new.get(b.origin, b)) for a, b in pairs if isinstance(a, Rule) and isinstance(b, Rule)]
-    text = edited(model.text, changes, str(Header.of(model.statements)))
+    text = edited(model.text, changes, str(header))
     return _SUMMARY.sub(lambda _: f"% {found.summary}", text, count=1)
 
 

@@ -1,6 +1,7 @@
 """From what a learner found to a complete model file."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
@@ -10,6 +11,7 @@ from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs
 from rulelearn.models.model import ModelOfFacts, SavedModel
+from rulelearn.models.provenance import fingerprint
 from rulelearn.models.reading import Reading
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -42,6 +44,8 @@ def assemble(
         regresses,
     )
     is_drawn = any(isinstance(each, Choice) for each in statements)
+    if table or not is_drawn:
+        header = replace(header, fingerprint=fingerprint(knowledge, header, table))
     declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]
     comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
     background = show_program(_background(knowledge, needed, claims))

@@ -9,6 +9,7 @@ from rulelearn.knowledge.versions import VERSION, check_version
 from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement, Structure
 from rulelearn.models.columns import column_pieces, parse_column
+from rulelearn.models.fingerprint import Fingerprint
 from rulelearn.models.reading import Input, Reading
 from rulelearn.sources.notation import Notation
 
@@ -25,6 +26,7 @@ _OPTIONS = (
     "task",
     "rows",
     "reads",
+    "fingerprint",
 )
 _OPENING = ":- model("
 _WIDTH = 100
@@ -56,6 +58,8 @@ class Header:
     """Only for a model that its learner's code computes."""
     regresses: bool = False
     """Whether it predicts a quantity, and so is scored by how far off it is."""
+    fingerprint: Fingerprint | None = None
+    """Of the cases that it was learned from."""
 
     @property
     def is_of_table(self) -> bool:
@@ -92,7 +96,8 @@ class Header:
             raise TaskError(f"a model with reads= defines a row's value, so not {defines}", directive.origin)
         if (task := options.text("task")) not in (None, "classify", "regress"):
             raise TaskError(f"a model's task is classify or regress, not {task}", directive.origin)
-        return cls(options.text("learner") or "", defines, target, options.table(), others, reading, task == "regress")
+        learner, table = options.text("learner") or "", options.table()
+        return cls(learner, defines, target, table, others, reading, task == "regress", options.fingerprint())
 
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
@@ -111,6 +116,8 @@ class Header:
         if self.reading:
             lines.append(f"rows={spell(self.reading.rows.name)}")
             lines.append(_filled("reads=[", list(map(str, self.reading.inputs)), "]") or "reads=[]")
+        if self.fingerprint:
+            lines.append(f'fingerprint="{self.fingerprint}"')
         return _hanging(_OPENING, filter(None, lines)) + ")."
 
 
@@ -151,6 +158,14 @@ class _Options:
             raise self._malformed("reads")
         rows = Predicate(self.required("rows", str, "the name of a unary predicate"), 1)
         return Reading(rows, tuple(dict.fromkeys(filter(None, inputs))))
+
+    def fingerprint(self) -> Fingerprint | None:
+        if "fingerprint" not in self.options:
+            return None
+        if found := Fingerprint.parse(str(self.options["fingerprint"])):
+            return found
+        hint = "delete it: it only tells `evaluate` and `report` which data the model was learned from"
+        raise TaskError("cannot read fingerprint= in this model's header", self.origin, hint)
 
     def nested(self, table: Structure) -> "_Options":
         """`table(orders, key(id), missing("NA"), numeric(total))`, as the options that say the same."""

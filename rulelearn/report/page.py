@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from rulelearn.errors import TaskError
 from rulelearn.evaluation.dispatch import evaluate
+from rulelearn.evaluation.familiarity import familiarity
+from rulelearn.evaluation.ranking import FIGURES, ProbabilityScore
+from rulelearn.evaluation.ranking_report import scope, shown_figures
 from rulelearn.evaluation.request import Request
 from rulelearn.evaluation.scores import Score
 from rulelearn.evaluation.trials import warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
+from rulelearn.models.provenance import overlap
 from rulelearn.report.auxiliary_predicates import definitions
+from rulelearn.report.curves import probability_curves
 from rulelearn.report.examples import examples, mistakes
 from rulelearn.report.pictures import pictures
-from rulelearn.report.provenance import overlap
 from rulelearn.report.rendering import render
 from rulelearn.report.rules import association_rows, rule_rows
 from rulelearn.report.subject import subject_of
@@ -29,8 +33,15 @@ class Confusion(NamedTuple):
     rows: dict[Value, list[int]]
 
 
+class RankingTable(NamedTuple):
+    headings: list[str]
+    model: list[str]
+    base_rates: list[str]
+    scope: str
+
+
 def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | None = None) -> str:
-    """One HTML page about the model on some data. `training` is the data that it was learned from."""
+    """One HTML page about the model on some data. `training` is what it was learned from, if the user says."""
     with warning_once():
         subject, header = subject_of(model, knowledge), model.header
         if subject.table is not None and not len(subject.table):
@@ -40,6 +51,8 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
         result = evaluate(knowledge, Request(model=model), TableOptions()) if is_scored else None
         classified = result.scores["model"] if result and not (is_unsupervised or header.regresses) else None
         associations = result.rules if result and header.learner == "associations" else ()
+        ranked = classified.probabilities if classified else None
+        noun = "example" if subject.noun == "example" else "row"
         page = render(
             "page.html",
             subject=subject,
@@ -47,7 +60,9 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
             source=PurePath(model.source).name,
             files=list(knowledge.files),
             result=result,
-            overlap=overlap(subject, knowledge, training) if result and training else None,
+            familiarity=result and familiarity(overlap(model, knowledge, training), noun),
+            ranking=ranked and _ranking(ranked),
+            curves=list(probability_curves(ranked, noun)) if ranked else [],
             confusion=classified and _confusion(classified),
             predictions=Counter(subject.predictions),
             rules=association_rows(subject, associations) if associations else rule_rows(subject, classified),
@@ -67,6 +82,11 @@ def _title(model: SavedModel) -> str:
     unsupervised = {"kmeans": "Clusters", "associations": "What goes with what", "bayes_net": "A Bayesian network"}
     is_unary = header.defines.arity == 1 and not model.is_distribution
     return (not is_unary and unsupervised.get(header.learner)) or f"Deriving {header.defines}"
+
+
+def _ranking(score: ProbabilityScore) -> RankingTable:
+    headings = [each[0].upper() + each[1:] for each in FIGURES.values()]
+    return RankingTable(headings, shown_figures(score), shown_figures(score.base_rates), scope(score))
 
 
 def _confusion(score: Score) -> Confusion:

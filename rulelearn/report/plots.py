@@ -16,7 +16,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6
 """After Okabe and Ito's, which most colour-blind readers can tell apart."""
 _WIDTH = 720
 _LARGEST = 1e300
-_FRAME = Markup('<svg class="plot" viewBox="0 16 820 {}" role="img" aria-label="{}">{}</svg>')
+_FRAME = Markup('<svg class="plot" viewBox="0 16 {} {}" role="img" aria-label="{}">{}</svg>')
 """Wider than the chart: leather wraps a legend at the chart's width, but starts it at the axis."""
 
 
@@ -34,6 +34,25 @@ def plot(x_title: str, y_title: str, series: Mapping[str, ArrayLike], *, lines: 
     for (name, pairs), colour in zip(points.items(), cycle(COLOURS)):
         add_series((pairs / (x_unit, y_unit)).tolist(), None, None, _label(name), colour)
     return _svg(chart, 450, f"{y_title} against {x_title}")
+
+
+def unit_plot(x_title: str, y_title: str, series: Mapping[str, ArrayLike], diagonal: str) -> Markup:
+    """Lines of shares against shares, over a named diagonal. A third number gives a point a dot of that area."""
+    chart = Chart()
+    chart.add_x_scale(0, 100)
+    chart.add_y_scale(0, 100)
+    chart.add_x_axis(name=x_title)
+    chart.add_y_axis(name=y_title)
+    chart.add_line([(0, 0), (100, 100)], name=diagonal, stroke_color=COLOURS[-1], width=1, stroke_dasharray="4 3")
+    areas = []
+    for (name, points), colour in zip(series.items(), cycle(COLOURS)):
+        rows = np.asarray(points, float)
+        shares = (100 * rows[:, :2]).round(2).tolist()
+        chart.add_line(shares, name=_label(name), stroke_color=colour)
+        if rows.shape[1] > 2:
+            chart.add_dots(shares, fill_color=colour)
+            areas += (rows[:, 2] / rows[:, 2].max()).tolist()
+    return _svg(chart, 420, f"{y_title} against {x_title}", _WIDTH // 2 + 40, areas)
 
 
 def right_and_wrong(counts: Sequence[tuple[object, int, int]], description: str) -> Markup:
@@ -62,8 +81,10 @@ def _label(text: str, most: int = 24) -> str:
     return clipped(printable(text), most)
 
 
-def _svg(chart: Chart, height: int, description: str) -> Markup:
-    group = chart.to_svg_group(_WIDTH, height)
+def _svg(chart: Chart, height: int, description: str, width: int = _WIDTH, areas: Sequence[float] = ()) -> Markup:
+    group = chart.to_svg_group(width, height)
     for dot in group.iter("circle"):
         dot.attrib.update({name: f"{float(dot.attrib[name]):.1f}" for name in ("cx", "cy")})  # it writes 28 digits
-    return _FRAME.format(height - 40, printable(description), Markup(tostring(group, encoding="unicode")))
+    for dot, area in zip(group.iter("circle"), areas, strict=False):
+        dot.set("r", f"{2 + 8 * area**0.5:.1f}")
+    return _FRAME.format(width + 100, height - 40, printable(description), Markup(tostring(group, encoding="unicode")))

@@ -1,6 +1,7 @@
 """What a user gets from an engine is what the embedded one gives."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -40,13 +41,14 @@ def _files(tmp_path, monkeypatch):
 
 
 def figures(*arguments):
-    """Of an evaluation, but for the time that it took."""
+    """Of an evaluation, but for the time that it took and the note on training rows, which an engine cannot compare."""
     text = output_of("evaluate", *arguments, "--format", "json")
-    return json.loads(
+    found = json.loads(
         text,
         parse_float=lambda each: round(float(each), 9),
         object_hook=lambda each: {name: value for name, value in each.items() if name != "seconds"},
     )
+    return found | {"notes": [each for each in found["notes"] if not re.match("These are training|It is not", each)]}
 
 
 @pytest.mark.parametrize("options", [["--format", "csv"], ["--count"]])

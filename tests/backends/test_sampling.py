@@ -13,6 +13,7 @@ from rulelearn.backends.connecting import connect
 from rulelearn.backends.tables import TableOpener
 from rulelearn.errors import RulelearnWarning, SettingError, TaskError
 from rulelearn.learning import driver
+from rulelearn.learning.refitting import refit
 from rulelearn.sources.options import TableOptions
 
 KB = Path(__file__).parents[2] / "kb"
@@ -93,6 +94,14 @@ def test_rules_are_counted_on_all_rows(engine_url, tmp_path):
         truths = [kind for size, kind in table if guesses[size] == value]
         assert (int(covered), int(wrong)) == (len(truths), sum(each != value for each in truths))
     assert "a sample of 30 of the 100 examples" in model.text
+
+
+def test_chances_and_means_are_those_that_refit_finds_on_all_rows(engine_url, tmp_path):
+    lines = (f"{x},{'big' if x > 40 or x % 7 == 0 else 'small'},{(x > 40) * 50 + x % 9}\n" for x in range(1, 101))
+    sources = write(tmp_path, boxes_csv="x,kind,price\n" + "".join(lines))
+    for target in ("kind",):
+        model = learned(engine_url, sources, 30, target=target, learner="tree", use=["x"], settings={"max_depth": 1})
+        assert refit(model, rulelearn.load(*sources)._knowledge).changes == ["unchanged: 2 rules"]
 
 
 def test_a_regression_is_scored_on_all_rows(engine_url, tmp_path):

@@ -91,10 +91,13 @@ def test_rules_are_in_words_with_their_figures(tree):
 def test_it_says_whether_the_rows_are_from_training(tree, tmp_path):
     header, *rows = tennis_rows()
     first, rest = written(tmp_path / "a.csv", [header, *rows[:9]]), written(tmp_path / "b.csv", [header, *rows[9:]])
-    assert "It is not known whether" in page_of(tree, TENNIS).text
+    (unmarked := tmp_path / "old.dl").write_text(re.sub(r',\s*fingerprint="[^"]*"', "", str(tree)))
+    assert "These are training rows." in page_of(tree, TENNIS).text
+    assert "This is not the set of rows" in page_of(tree, rest).text
+    assert "It is not known whether" in page_of(rulelearn.load_model(unmarked), TENNIS).text
     assert "These are training rows." in page_of(tree, first, trained_on=[TENNIS]).text
     assert "These are not training rows." in page_of(tree, rest, trained_on=[first]).text
-    assert "9 of 14 are the same" in page_of(tree, TENNIS, trained_on=[first]).text
+    assert "Found in the training data: 9 of 14" in page_of(tree, TENNIS, trained_on=[first]).text
 
 
 def test_rows_without_labels_get_coverage_and_proofs(tree, tmp_path):
@@ -117,7 +120,7 @@ def test_users_text_stays_text(learner, tmp_path):
 @pytest.mark.slow
 def test_a_relation_with_examples_and_without():
     model = rulelearn.learn(rulelearn.load(*FAMILY))
-    page = page_of(model, *FAMILY, trained_on=FAMILY)
+    page = page_of(model, *FAMILY)
     assert page.row("If “parent” holds of X and Y")[2:] == ["6", "100.0%"]
     assert "These are training examples." in page.text
     assert "no examples of ancestor/2" in page_of(model, FAMILY[0]).text
