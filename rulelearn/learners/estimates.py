@@ -62,8 +62,10 @@ def round_quantity(number: float, spread: float) -> int | float:
     >>> round_quantity(206855.8, 115000), round_quantity(23.456, 7.8), round_quantity(0.1 + 0.2, 0)
     (207000, 23.46, 0.3)
     """
-    is_constant = spread <= 1e-12 * abs(number)
-    return canonical(float(f"{number:.14g}") if is_constant else round(number, 2 - math.floor(math.log10(spread))))
+    if spread <= 1e-12 * abs(number):
+        return canonical(float(f"{number:.14g}"))
+    digits = 2 - math.floor(math.log10(spread) + 1e-9)
+    return canonical(round(round(number, digits + 6), digits))  # twice, so that the order of a sum settles no tie
 
 
 class Means(NamedTuple):

@@ -3,7 +3,7 @@
 from rulelearn.learners.contract import Biases, Learner
 from rulelearn.learners.trees.id3 import fit_id3
 from rulelearn.learners.trees.settings import Id3Settings, TreeSettings
-from rulelearn.learners.trees.tree import fit_tree
+from rulelearn.learners.trees.tree import fit_regression_tree, fit_tree
 
 ID3 = Learner(
     name="id3",
@@ -19,12 +19,14 @@ ID3 = Learner(
 
 TREE = Learner(
     name="tree",
-    summary="a pruned decision tree for real data, with thresholds and missing values",
+    summary="a pruned tree of classes or quantities, with thresholds and missing values",
     biases=Biases(
         language="trees of two-way tests on a value, a threshold, or a missing value",
-        search="from the root down, greedily by gain ratio",
+        search="from the root down, greedily by gain ratio, or for a quantity by squared error",
         overfitting="a test pays for being chosen, and a pessimistic estimate or held-out rows prune the tree",
     ),
     settings=TreeSettings,
     fit_table=fit_tree,
+    fit_numbers=fit_regression_tree,
+    takes_weights=True,
 )

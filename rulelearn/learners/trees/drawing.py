@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from rulelearn.language.printer import show
 from rulelearn.learners.trees.nodes import Node, top_down
+from rulelearn.learners.trees.outcomes import Outcomes
 from rulelearn.plurals import counted
-from rulelearn.tasks.attributes import EPOCH, Attribute, Condition, Flag, Nominal, Numeric
+from rulelearn.tasks.attributes import EPOCH, Attribute, Condition, Flag, Numeric
 
 _MOST_LINES = 60
 _MOST_BRANCHES = 20
 
 
-def draw(root: Node, classes: Nominal) -> Iterator[str]:
+def draw(root: Node, outcomes: Outcomes) -> Iterator[str]:
     """A line for each branch. Of a large tree, the parts with the fewest rows are folded."""
     unfolded = _unfolded(root)
     waiting = _branches(root, "")[::-1]
@@ -26,10 +27,9 @@ def draw(root: Node, classes: Nominal) -> Iterator[str]:
             waiting.extend(_branches(node, indent + "|  ")[::-1])
         elif node.branches:
             leaves = sum(not each.branches for each in top_down(node))
-            yield f"{line}: ... {leaves} leaves ({counted(node.size, 'row')})"
+            yield f"{line}: ... {leaves} leaves ({counted(round(node.size), 'row')})"
         else:
-            wrong = f", {node.wrong} wrong" if node.wrong else ""
-            yield f"{line}: {show(classes.values[node.label])} ({counted(node.size, 'row')}{wrong})"
+            yield f"{line}: {outcomes.describe(node)}"
 
 
 def show_condition(condition: Condition) -> str:
@@ -62,7 +62,7 @@ def _branches(node: Node, indent: str) -> list[tuple[str, str, Node | None]]:
 
 def _unfolded(root: Node) -> set[Node]:
     unfolded: set[Node] = set()
-    largest, lines = [(0, 0, root)], 0
+    largest, lines = [(0.0, 0, root)], 0
     while largest:
         node = heapq.heappop(largest)[2]
         branches = _branches(node, "")

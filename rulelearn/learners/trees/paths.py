@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from rulelearn.learners.decision_list import Entry
 from rulelearn.learners.trees.nodes import Node
 from rulelearn.tasks.attributes import Condition
 from rulelearn.values import sort_key
@@ -13,27 +12,28 @@ Conditions: TypeAlias = tuple[Condition, ...]
 _OPPOSITES = {"=": "!=", "<=": ">", ">": "<=", "missing": "known", "known": "missing", "holds": "fails"}
 
 
-def ordered_rules(root: Node) -> list[Entry]:
-    """A list that predicts just what the tree does.
+def ordered_leaves(root: Node) -> list[tuple[Conditions, Node]]:
+    """The rules of a list that predicts just what the tree does.
 
     The rules of a branch take every row that passes its condition. So `otherwise` needs no test, as long as its
-    rules come last, and a leaf needs no rule if `otherwise` is a leaf of the same class.
+    rules come last. If it has no rows of its own, it stands for the leaves that have only its class.
     """
-    entries = []
+    leaves = []
     waiting: list[tuple[Node, Conditions]] = [(root, ())]
     while waiting:
         node, path = waiting.pop()
         if (rest := node.otherwise) is None:
-            entries.append(Entry(node.label, path, node.size, node.wrong))
+            leaves.append((path, node))
             continue
-        tested = []
+        tested, is_empty = [], not rest.size
         for condition, child in node.branches:
-            if child.branches or rest.branches or child.label != rest.label:
-                tested.append((child, conjoin(path, condition)))
+            if is_empty and not child.branches and child.label == rest.label and not child.wrong:
+                likelier = child if child.size > rest.size else rest
+                rest = Node(rest.sums + child.sums, rest.size + child.size, rest.label, likelier.chances)
             else:
-                rest = Node(rest.label, rest.size + child.size, rest.wrong + child.wrong)
+                tested.append((child, conjoin(path, condition)))
         waiting.extend([(rest, path), *reversed(tested)])
-    return entries
+    return leaves
 
 
 def whole_paths(root: Node) -> Iterator[tuple[Conditions, int]]:

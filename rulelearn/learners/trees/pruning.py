@@ -3,46 +3,73 @@
 import functools
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulelearn.learners.trees.nodes import Node, distribute, top_down
+from rulelearn.learners.trees.outcomes import Classes, Outcomes
+from rulelearn.learners.trees.sweeps import NOTHING
 from rulelearn.progress import trace
-from rulelearn.tasks.attributes import RowNumbers
 
 _ONE_HELD_IN = 3
+_DRAWS = 4099
 
 
-def prune_pessimistically(root: Node, confidence: float) -> None:
-    _prune(root, lambda node: node.size * pessimistic_error(node.size, node.wrong, confidence))
+def prune_pessimistically(root: Node, outcomes: Outcomes, confidence: float, min_share: float) -> None:
+    """A test stays if it sharpens the estimates by enough, or is expected to save enough mistakes."""
+    least = min_share * outcomes.impurity(root)
+    kept = _worth_keeping(root, outcomes.impurity, lambda node: max(least, outcomes.bit(node) * _bits_to_state(node)))
+    _keep(root, kept | _saving_mistakes(root, confidence, min_share) if isinstance(outcomes, Classes) else kept)
 
 
-def prune_on_rows(root: Node, held: RowNumbers, labels: NDArray[np.int32]) -> None:
-    """Reduced-error pruning, on rows that the tree was not grown on. They join the nodes' counts."""
-    mistakes = {}
-    for node, rows in distribute(root, held):
-        mistakes[node] = int(np.count_nonzero(labels[rows] != node.label))
-        node.size += len(rows)
-        node.wrong += mistakes[node]
-    _prune(root, mistakes.__getitem__)
+def _saving_mistakes(root: Node, confidence: float, min_share: float) -> set[Node]:
+    """The share is of the mistakes that the grown tree makes, so on clean data every test counts."""
+    least = min_share * sum(node.wrong for node in top_down(root) if not node.branches)
+    return _worth_keeping(
+        root, lambda node: node.size * pessimistic_error(node.size, node.wrong, confidence), lambda node: least
+    )
 
 
-def hold_out(labels: NDArray[np.int32], seed: int) -> tuple[RowNumbers, RowNumbers]:
-    """The rows to grow on, and a random third of each class to prune on."""
-    order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
-    is_held = np.arange(1, len(labels) + 1) % _ONE_HELD_IN == 0
-    return np.sort(order[~is_held]), np.sort(order[is_held])
+def _bits_to_state(node: Node) -> float:
+    """A test, and the one more estimate that it brings (Rissanen, 1978)."""
+    return node.price + math.log2(node.size) / 2
 
 
-def pessimistic_error(size: int, wrong: int, confidence: float) -> float:
+def prune_on_rows(root: Node, held: Outcomes) -> None:
+    """Reduced-error pruning, on rows that the tree was not grown on. They join the nodes' sums."""
+    errors = {}
+    for node, rows in distribute(root, np.flatnonzero(held.weights)):
+        sums = held.take(rows).sums()
+        errors[node] = held.errors(node, sums)
+        node.sums = node.sums + sums
+        node.size = held.leaf(node.sums).size
+    _keep(root, _worth_keeping(root, errors.__getitem__))
+
+
+def hold_out(outcomes: Outcomes, seed: int) -> tuple[Outcomes, Outcomes]:
+    """The rows as weighted to grow on, and to prune on: a random one of every three, in the order of their outcomes.
+
+    A heavy row is shared between the two, as its copies would be.
+    """
+    weights = outcomes.weights if len(outcomes.weights) else np.ones(len(outcomes))
+    order = np.argsort(outcomes.labels if len(outcomes.labels) else outcomes.numbers, kind="stable")
+    threes, into = np.divmod(weights[order].cumsum(), _ONE_HELD_IN)
+    drawn = np.random.default_rng(seed).integers(_ONE_HELD_IN, size=_DRAWS)[threes.astype(np.int64) % _DRAWS]
+    drawn[threes == 0] = _ONE_HELD_IN - 1  # so that there is always something to grow on
+    held = np.empty(len(weights))
+    held[order] = np.diff(threes + (into - drawn).clip(0, 1), prepend=0).clip(0, weights[order])
+    return replace(outcomes, weights=weights - held), replace(outcomes, weights=held)
+
+
+def pessimistic_error(size: float, wrong: float, confidence: float) -> float:
     """C4.5's upper limit for an error rate: exact with no mistakes, else Wilson's with a continuity correction.
 
     >>> round(pessimistic_error(6, 0, 0.25), 3), round(pessimistic_error(1, 0, 0.25), 3)
     (0.206, 0.75)
     """
-    if wrong == size:
+    if wrong + 0.5 >= size:
         return 1.0
     if not wrong:
         return 1 - math.pow(confidence, 1 / size)
@@ -56,19 +83,26 @@ def _deviations(confidence: float) -> float:
     return NormalDist().inv_cdf(1 - confidence)
 
 
-def _prune(root: Node, errors_as_leaf: Callable[[Node], float]) -> None:
-    errors: dict[Node, float] = {}
+def _worth_keeping(
+    root: Node, loss: Callable[[Node], float], cost: Callable[[Node], float] = lambda node: 0.0
+) -> set[Node]:
+    """The tests of the subtree with the least sum of its leaves' loss and its tests' cost."""
+    least: dict[Node, float] = {}
+    paying = set()
+    for node in reversed(top_down(root)):
+        least[node] = loss(node)
+        if node.branches and (below := cost(node) + sum(least[each] for each in node.children)) < least[node] - NOTHING:
+            least[node] = below
+            paying.add(node)
+    kept = [root] if root in paying else []
+    for node in kept:
+        kept.extend(each for each in node.children if each in paying)
+    return set(kept)
+
+
+def _keep(root: Node, tests: set[Node]) -> None:
     nodes = top_down(root)
-    for node in reversed(nodes):
-        errors[node] = errors_as_leaf(node)
-        if children := node.children:
-            below = sum(errors[child] for child in children)
-            if errors[node] <= below or _agree(children, node.label):
-                node.make_leaf()
-            else:
-                errors[node] = below
-    trace.info("pruning keeps %d of %d nodes", len(top_down(root)), len(nodes))
-
-
-def _agree(nodes: list[Node], label: int) -> bool:
-    return all(not node.branches and node.label == label for node in nodes)
+    for node in nodes:
+        if node not in tests:
+            node.make_leaf()
+    trace.info("pruning keeps %d of %d nodes", 2 * len(tests) + 1, len(nodes))

@@ -9,6 +9,7 @@ import numpy as np
 from rulelearn.core.bitset import Bitset, count, pack, unpack
 from rulelearn.learners.decision_list import Decision, Entry, tallied, with_default
 from rulelearn.learners.trees.nodes import Node, leaf_for
+from rulelearn.learners.trees.outcomes import classes_of
 from rulelearn.learners.trees.paths import Conditions, whole_paths
 from rulelearn.learners.trees.pruning import pessimistic_error
 from rulelearn.search.budget import Run
@@ -35,15 +36,14 @@ def pruned_rules(task: TabularTask, root: Node, confidence: float, run: Run) -> 
         if conditions and 2 * wrong < size:
             decisions.append(Decision(label, conditions))
             left = left & ~taken
-    labels = task.classes.codes[unpack(left, len(task.view))]
-    rest = leaf_for(np.bincount(labels, minlength=len(task.classes.values)), root.label)
-    return tallied(with_default(decisions, rest.label), task.classes)
+    rest = leaf_for(classes_of(task).take(np.flatnonzero(unpack(left, len(task.view)))).sums(), root.label)
+    return tallied(with_default(decisions, rest.label), task.classes, task.weights)
 
 
 class _Rows:
     def __init__(self, task: TabularTask, confidence: float) -> None:
         self.all = pack(np.ones(len(task.view), bool))
-        self._confidence = confidence
+        self._confidence, self._weights = confidence, task.weights
         self._of_class = [pack(task.classes.codes == label) for label in range(len(task.classes.values))]
         self._of_condition = functools.lru_cache(_CONDITIONS_KEPT)(Condition.rows)
 
@@ -56,10 +56,12 @@ class _Rows:
         after = list(accumulate(reversed(sets[1:]), np.bitwise_and, initial=self.all))
         return [earlier & later for earlier, later in zip(before, reversed(after), strict=True)]
 
-    def tally(self, rows: Bitset, label: int) -> tuple[int, int]:
+    def tally(self, rows: Bitset, label: int) -> tuple[float, float]:
         """How many rows there are, and how many of another class."""
-        size = int(count(rows))
-        return size, size - int(count(rows & self._of_class[label]))
+        return self._weigh(rows), self._weigh(rows & ~self._of_class[label])
+
+    def _weigh(self, rows: Bitset) -> float:
+        return float(count(rows) if self._weights is None else self._weights @ unpack(rows, len(self._weights)))
 
     def error(self, rows: Bitset, label: int) -> float:
         return pessimistic_error(*self.tally(rows, label), self._confidence)

@@ -1,14 +1,15 @@
 """Two-way tests of a node's rows: one value or a threshold on one side, and everything else on the other."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rulelearn.core.distributions import n_log_n
-from rulelearn.learners.decision_list import check_classes
 from rulelearn.learners.trees import sweeps
-from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Integers
+from rulelearn.learners.trees.outcomes import Outcomes
+from rulelearn.learners.trees.sweeps import RANK_SHIFT, ROW_MASK, Floats, Integers
 from rulelearn.tasks.attributes import MISSING, Attribute, Condition, Flag, Nominal, Numeric, RowNumbers
 
 
@@ -17,13 +18,16 @@ class Span(NamedTuple):
 
     start: int
     end: int
-    counts: Integers
+    size: float
+    sums: Floats
 
 
 class Split(NamedTuple):
     condition: Condition
     gain: float
     """In bits a row."""
+    price: float
+    """The bits that name the test among all that were tried."""
     column: int
     low: int
     high: int
@@ -41,61 +45,57 @@ class SplitCriteria(NamedTuple):
     by_ratio: bool = False
 
 
-def class_labels(classes: Nominal) -> sweeps.Labels:
-    check_classes(classes, "a tree")
-    return classes.codes.astype(np.int16)
-
-
 class SortedRows:
     """The training rows in the order of each attribute, as `sweeps` lays them out."""
 
-    def __init__(
-        self, attributes: Sequence[Attribute], labels: sweeps.Labels, classes: int, rows: RowNumbers | None = None
-    ) -> None:
+    def __init__(self, attributes: Sequence[Attribute], outcomes: Outcomes, rows: RowNumbers | None = None) -> None:
         """Of the given rows alone, if any are. Conditions are about the whole attributes all the same."""
         self._attributes = attributes
-        self._rows = np.arange(len(labels)) if rows is None else rows
-        self._labels = labels = labels if rows is None else labels[rows]
-        size = len(labels)
-        self.everything = Span(0, size, np.bincount(labels, minlength=classes))
-        self._lines = np.empty((len(attributes), size), np.int64)
+        self._rows = np.arange(len(outcomes)) if rows is None else rows
+        self.outcomes = outcomes = outcomes if rows is None else outcomes.take(rows)
+        self._arrays = outcomes.labels, outcomes.numbers, outcomes.weights
+        size, sums, width = len(outcomes), outcomes.sums(), len(attributes)
+        self.everything = Span(0, size, outcomes.leaf(sums).size, sums)
+        self._lines = np.empty((width, size), np.int64)
         for line, attribute in zip(self._lines, attributes, strict=True):
             line[:] = _line(attribute if rows is None else attribute.take(rows))
         self._is_numeric = np.array([isinstance(each, Numeric) for each in attributes], bool)
-        self._bits = n_log_n(np.arange(size + 1))
-        self._gains, self._parts = np.empty(len(attributes)), np.empty((len(attributes), 2), np.int64)
+        self._bits = n_log_n(np.arange(0 if len(outcomes.weights) else size + 1))
+        self._gains, self._sizes, self._parts = np.empty(width), np.empty(width), np.empty((width, 3), np.int64)
         self._is_inside, self._spare = np.empty(size, np.uint8), np.empty(size, np.int64)
 
     def best_split(self, span: Span, criteria: SplitCriteria) -> Split | None:
-        size, gains, parts, bits = span.end - span.start, self._gains, self._parts, self._bits
+        gains, sizes, parts = self._gains, self._sizes, self._parts
         least, min_gain, charge, by_ratio = criteria
-        sweeps.best_tests.sized(size * len(gains))(
-            self._lines, self._is_numeric, self._labels, bits, *span, least, charge, gains, parts
+        sweeps.best_tests.sized((span.end - span.start) * len(gains))(
+            self._lines, self._is_numeric, *self._arrays, self._bits, *span, least, charge, gains, sizes, parts
         )
-        column = sweeps.choose.sized(len(gains))(gains, parts, bits, size, min_gain * size, by_ratio)
+        column = sweeps.choose.sized(len(gains))(gains, sizes, self._bits, span.size, min_gain * span.size, by_ratio)
         if column < 0:
             return None
-        low, high = parts[column].tolist()
-        condition, part_passes = _condition(self._attributes[column], self._rows, self._lines[column], span, low, high)
-        return Split(condition, gains.item(column) / size, column, low, high, part_passes)
+        low, high, choices = parts[column].tolist()
+        attribute, is_smaller = self._attributes[column], 2 * sizes.item(column) <= span.size
+        condition, part_passes = _condition(attribute, self._rows, self._lines[column], span, low, high, is_smaller)
+        price = math.log2(choices * len(gains))
+        return Split(condition, gains.item(column) / span.size, price, column, low, high, part_passes)
 
     def divide(self, span: Span, split: Split) -> tuple[Span, Span]:
         """The rows that pass the condition, and the others. The span itself is then no longer valid."""
-        start, end, total = span
-        counts, middle = np.zeros(len(total), np.int64), start + split.high - split.low
-        sweeps.divide.sized((end - start) * len(self._lines))(
-            self._lines,
-            self._labels,
+        start, end, _, total = span
+        inside, outside, middle = np.zeros(len(total)), np.zeros(len(total)), start + split.high - split.low
+        size, others = sweeps.add_up.sized(end - start)(
+            self._lines[split.column],
+            *self._arrays,
             start,
             end,
-            split.column,
             split.low,
             split.high,
-            counts,
+            inside,
+            outside,
             self._is_inside,
-            self._spare,
         )
-        part, rest = Span(start, middle, counts), Span(middle, end, total - counts)
+        sweeps.divide.sized((end - start) * len(self._lines))(self._lines, start, end, self._is_inside, self._spare)
+        part, rest = Span(start, middle, size, inside), Span(middle, end, others, outside)
         return (part, rest) if split.part_passes else (rest, part)
 
 
@@ -106,7 +106,7 @@ def _line(attribute: Attribute) -> Integers:
     return np.sort(ranks.astype(np.int64) << RANK_SHIFT | np.arange(len(ranks)))
 
 
-def _numeric_line(numbers: sweeps.Floats) -> Integers:
+def _numeric_line(numbers: Floats) -> Integers:
     is_missing = np.isnan(numbers)
     numbers = np.where(is_missing, -np.inf, numbers)
     rows = np.argsort(numbers)
@@ -116,14 +116,13 @@ def _numeric_line(numbers: sweeps.Floats) -> Integers:
 
 
 def _condition(
-    attribute: Attribute, rows: RowNumbers, line: Integers, span: Span, low: int, high: int
+    attribute: Attribute, rows: RowNumbers, line: Integers, span: Span, low: int, high: int, is_smaller: bool
 ) -> tuple[Condition, bool]:
     """The test that sets `line[low:high]` apart, and whether that part passes it.
 
     Where either side could be tested, the smaller is. What training never saw then goes with the majority.
     """
-    start, end, _ = span
-    is_smaller = 2 * (high - low) <= end - start
+    start, end, *_ = span
     rank = line.item(high - 1) >> RANK_SHIFT
     if isinstance(attribute, Flag):
         return Condition(attribute, "holds"), rank == 2

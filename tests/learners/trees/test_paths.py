@@ -7,7 +7,8 @@ import pytest
 
 from rulelearn.learners.trees.id3 import id3
 from rulelearn.learners.trees.nodes import top_down
-from rulelearn.learners.trees.paths import ordered_rules
+from rulelearn.learners.trees.outcomes import classes_of
+from rulelearn.learners.trees.paths import ordered_leaves
 from rulelearn.learners.trees.settings import Id3Settings, TreeSettings
 from rulelearn.learners.trees.tree import learn_tree
 from rulelearn.learning.driver import learn
@@ -22,7 +23,7 @@ LEARNERS = [("id3", {}), ("tree", {}), ("tree", {"prune": "none", "min_leaf": 1}
 def grown(task, learner, settings):
     if learner == "id3":
         return id3(task, Id3Settings(**settings), Run())
-    return learn_tree(task, TreeSettings(**settings), Run())
+    return learn_tree(task.view, classes_of(task), TreeSettings(**settings), Run())
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -46,9 +47,9 @@ def test_leaves_count_their_rows_and_rules_repeat_no_test(tmp_path, seed, learne
     sizes = Counter(leaves)
     wrong = Counter(leaf for leaf, label in zip(leaves, task.classes.codes, strict=True) if leaf.label != label)
     assert all((node.size, node.wrong) == (sizes[node], wrong[node]) for node in top_down(root) if not node.branches)
-    rules = ordered_rules(root)
-    assert sum(rule.size for rule in rules) == 150
-    assert all(len({each[:2] for each in rule.conditions}) == len(rule.conditions) for rule in rules)
+    rules = ordered_leaves(root)
+    assert sum(leaf.size for _, leaf in rules) == 150
+    assert all(len({each[:2] for each in path}) == len(path) for path, _ in rules)
 
 
 @pytest.mark.parametrize("seed", range(3))
