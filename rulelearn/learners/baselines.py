@@ -114,6 +114,7 @@ MAJORITY = Learner(
     fit_table=majority_of_table,
     fit_numbers=mean_of_table,
     fit_relation=majority_of_relation,
+    has_probabilities=False,
 )
 CHANCE = Learner(
     name="chance",
@@ -126,4 +127,5 @@ CHANCE = Learner(
     settings=BaselineSettings,
     fit_table=chance_of_table,
     fit_relation=chance_of_relation,
+    has_probabilities=False,
 )

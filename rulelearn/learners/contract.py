@@ -68,6 +68,8 @@ class Learner(Generic[Settings]):
     """Estimates the numbers of one of its models again, given a view that holds it. A rule list needs none."""
     takes_weights: bool = False
     """Whether `fit_table` and `fit_numbers` heed the `weights` of their tasks."""
+    has_probabilities: bool = True
+    """Whether a model by `fit_table` gives the probability of each class."""
 
     def task(self, settings: Settings) -> str:
         """`classify`, `regress`, or `auto` if the target is to decide."""

@@ -26,8 +26,10 @@ from rulelearn.learners.contract import Learner
 from rulelearn.learners.registry import LEARNERS, find_learner
 from rulelearn.learners.settings import describe
 from rulelearn.learning import computed_models, driver
+from rulelearn.learning.abilities import able
 from rulelearn.models.model import SavedModel
 from rulelearn.sklearn import columns
+from rulelearn.sklearn.weights import WeightedFit, read_weights
 from rulelearn.sources.arrays import Array, Labels, from_numpy
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.table import Table
@@ -79,23 +81,29 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(self.n_features_in_)])
         return columns.columns_of(matrix, names)
 
-    def _learn(self, attributes: columns.Columns, target: Array | None = None, name: object = None) -> None:
+    def _learn(
+        self, attributes: columns.Columns, target: Array | None = None, name: object = None, sample_weight: Any = None
+    ) -> None:
         header = None
         if target is not None:
             check_consistent_length(next(iter(attributes.values())).filled, target.filled)
             header = columns.free_header(name if isinstance(name, str) and name else "y", attributes)
             attributes = {**attributes, header: target}
-        knowledge = _knowledge_of(columns.table_of(attributes))
+        table = columns.table_of(attributes)
+        knowledge, weights = _knowledge_of(table), read_weights(sample_weight, len(table))
         state = self.random_state
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31 - 1)
-        saved = driver.learn(knowledge, target=header, learner=self.learner, settings=self._chosen(), seed=int(seed))
+        saved = driver.learn(
+            knowledge, target=header, learner=self.learner, settings=self._chosen(), seed=int(seed), weights=weights
+        )
         self.model_ = Model(saved)
 
     def _chosen(self) -> Mapping[str, object]:
         method = find_learner(self.learner)
         if not self._suits(method):
-            able = ", ".join(name for name, each in LEARNERS.items() if self._suits(each))
-            raise SettingError(f"the {self.learner} learner cannot {self._task}", hint=f"these can: {able}")
+            raise SettingError(
+                f"the {self.learner} learner cannot {self._task}", hint=f"these can: {able(self._suits)}"
+            )
         if self._settings.get("task", self._task) != self._task:
             raise SettingError(f"the task of a {type(self).__name__} is always {self._task}")
         return {**self._settings, "task": self._task} if "task" in describe(method.settings) else self._settings
@@ -117,7 +125,7 @@ def _knowledge_of(table: Table) -> Knowledge:
 
 
 def _has_probabilities(estimator: _Estimator) -> bool:
-    return estimator.learner in list(LEARNERS) and LEARNERS[estimator.learner].predictor is not None
+    return estimator.learner in list(LEARNERS) and LEARNERS[estimator.learner].has_probabilities
 
 
 def _targets(y: Any) -> NDArray[Any]:
@@ -140,7 +148,8 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def __init__(self, learner: str = "rules", *, random_state: Any = 0, **settings: object) -> None:
         super().__init__(learner, random_state, settings)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    @WeightedFit
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         attributes, labels = self._read(X, reset=True), _targets(y)
         if labels.dtype.kind == "f":
             check_classification_targets(check_array(labels, ensure_2d=False, input_name="y"))
@@ -150,7 +159,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             raise ValueError(f"the labels of y must be of one type that can be sorted: {error}") from None
         spellings = columns.class_spellings(self.classes_)
         self._places = {columns.class_value(text): place for place, text in enumerate(spellings)}
-        self._learn(attributes, Labels(choices, spellings, "label"), getattr(y, "name", None))
+        self._learn(attributes, Labels(choices, spellings, "label"), getattr(y, "name", None), sample_weight)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -177,10 +186,13 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     def __init__(self, learner: str = "linear", *, random_state: Any = 0, **settings: object) -> None:
         super().__init__(learner, random_state, settings)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    @WeightedFit
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         attributes = self._read(X, reset=True)
         numbers = check_array(_targets(y), dtype=np.float64, ensure_2d=False, input_name="y")
-        self._learn(attributes, from_numpy(numbers, np.ones(len(numbers), bool)), getattr(y, "name", None))
+        self._learn(
+            attributes, from_numpy(numbers, np.ones(len(numbers), bool)), getattr(y, "name", None), sample_weight
+        )
         return self
 
     def predict(self, X: Any) -> NDArray[np.float64]:

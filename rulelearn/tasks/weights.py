@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rulelearn.errors import TaskError
+from rulelearn.errors import TaskError, warn
 from rulelearn.tasks.attributes import Floats, Nominal
 from rulelearn.tasks.tabular import TabularTask
 
@@ -18,6 +18,9 @@ def weighted(task: TabularTask, weights: Floats) -> TabularTask:
     own = weights[task.source.places]
     if not own.any():
         raise TaskError("every weight is zero, so there is nothing to learn", hint="give some row a weight above zero")
+    if own.max() < 1:
+        message = f"a weight counts rows, so these {len(own)} rows count as {own.sum():.3g}, and may support no rule"
+        warn(message, hint="scale the weights to a mean of 1")
     if own.all():
         return replace(task, weights=own)
     task = replace(task, weights=own).take(np.flatnonzero(own))

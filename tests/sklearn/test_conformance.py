@@ -3,7 +3,12 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from rulelearn.sklearn import Classifier, Clusterer, Regressor
 
-ESTIMATORS = [Classifier(), Classifier("tree", max_depth=5), Classifier("naive_bayes"), Regressor(), Clusterer()]
+ESTIMATORS = [
+    *(kind(learner) for kind in (Classifier, Regressor) for learner in ("rules", "tree")),
+    Classifier("naive_bayes"),
+    Regressor(),
+    Clusterer(),
+]
 
 
 @pytest.mark.slow

@@ -66,9 +66,21 @@ class SortedRows:
 
     def best_split(self, span: Span, criteria: SplitCriteria) -> Split | None:
         gains, sizes, parts = self._gains, self._sizes, self._parts
+        labels, numbers, weights = self._arrays
         least, min_gain, charge, by_ratio = criteria
         sweeps.best_tests.sized((span.end - span.start) * len(gains))(
-            self._lines, self._is_numeric, *self._arrays, self._bits, *span, least, charge, gains, sizes, parts
+            self._lines,
+            self._is_numeric,
+            labels,
+            numbers,
+            weights,
+            self._bits,
+            *span,
+            least,
+            charge,
+            gains,
+            sizes,
+            parts,
         )
         column = sweeps.choose.sized(len(gains))(gains, sizes, self._bits, span.size, min_gain * span.size, by_ratio)
         if column < 0:

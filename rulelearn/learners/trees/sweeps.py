@@ -134,7 +134,7 @@ def _left(numbers: Floats, bits: Floats, part: float, size: float, inside: Float
     left: float
     if len(numbers):
         left = total[SQUARES] - (total[SUM] - inside[SUM]) ** 2 / (size - part)
-        return left - inside[SUM] ** 2 / part if part else left
+        return float(left - inside[SUM] ** 2 / part if part else left)
     left = _n_log_n(bits, part) + _n_log_n(bits, size - part)
     for label in range(len(total)):
         left -= _n_log_n(bits, inside[label]) + _n_log_n(bits, total[label] - inside[label])

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,11 @@ def model_of(folder, columns, learner="tree", seed=0, **settings):
 
 
 def rules(model):
-    return [line.split("   ")[0] for line in model.text.splitlines() if line.startswith("predicted_")]
+    return [
+        re.sub(r" with .*", ".", line.split("   ")[0])
+        for line in model.text.splitlines()
+        if line.startswith("predicted_")
+    ]
 
 
 @pytest.mark.parametrize(

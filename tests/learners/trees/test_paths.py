@@ -70,4 +70,4 @@ def test_rule_pruning_drops_a_test_that_only_the_shape_of_a_tree_needs(tmp_path)
     knowledge, _ = task_of(tmp_path, columns)
     model = learn(knowledge, target="kind", learner="id3", settings={"prune_rules": True})
     assert "it gets 0 wrong" in model.text
-    assert sorted(re.findall(r"\(R, on\) :- (.*?)\. ", model.text)) == ["a(R, y), b(R, y)", "c(R, y), d(R, y)"]
+    assert sorted(re.findall(r"\(R, on\) :- (.*?) with ", model.text)) == ["a(R, y), b(R, y)", "c(R, y), d(R, y)"]
