@@ -33,6 +33,7 @@ def stated_chances(chances: Floats, counts: Floats, classes: Sequence[Value], he
     is_present, commonest = totals > 0, int(totals.argmax())
     number = int(is_present.sum())
     is_named = is_present & ((counts > 0) | (chances * number > 1) | (number <= 2))
+    is_named[np.arange(len(chances)), chances.argmax(axis=1)] = True
     is_named[(is_named == is_present).all(axis=1) & (number > 1), commonest] = False
     if classes[commonest] not in heads and not is_named[:, commonest].any():
         is_named[-1, commonest] = True  # or it would be no class of the model

@@ -54,7 +54,9 @@ def test_the_share_found_is_that_of_the_overlap():
 
 
 def test_no_mark_tells_a_label_or_a_row_that_could_be_guessed(model):
-    own, relabelled = (each._saved.header.fingerprint for each in (model, learned(TRAINING.assign(y=TRAINING.y.str.upper()))))
+    own, relabelled = (
+        each._saved.header.fingerprint for each in (model, learned(TRAINING.assign(y=TRAINING.y.str.upper())))
+    )
     assert own.marks == relabelled.marks
     assert own.digest != relabelled.digest
     assert not learned(TRAINING[["a", "y"]].drop_duplicates("a"))._saved.header.fingerprint.marks

@@ -17,7 +17,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import rulelearn as rl
+import rulelearn as rlfrom sklearn.utils.validation import has_fit_parameter
+
 from rulelearn.errors import SettingError
 from rulelearn.sklearn import Classifier, Clusterer, Regressor
 
@@ -103,7 +104,15 @@ def test_probabilities_are_in_the_order_of_the_classes():
     labels = np.array(["9", "10"])[SIDES]
     fitted = Classifier("naive_bayes").fit(NUMBERS, labels)
     assert fitted.classes_[fitted.predict_proba(NUMBERS).argmax(axis=1)].tolist() == labels.tolist()
-    assert not hasattr(Classifier("rules"), "predict_proba")
+    assert not hasattr(Classifier("majority"), "predict_proba")
+
+
+def test_only_a_learner_that_takes_weights_offers_them():
+    assert has_fit_parameter(Classifier("tree"), "sample_weight")
+    assert not has_fit_parameter(Classifier("knn"), "sample_weight")
+    with pytest.raises(SettingError, match="takes no weights"):
+        Classifier("knn").fit(NUMBERS, SIDES, sample_weight=np.ones(len(SIDES)))
+    assert Regressor("tree").fit([[0], [0]], [1, 5], sample_weight=[3, 1]).predict([[0]]).tolist() == [2]
 
 
 def test_the_regressor_and_the_clusterer_agree_with_their_peers():
@@ -139,7 +148,7 @@ def test_a_pickle_holds_the_text_of_the_model():
         (Classifier("tree", max_dept=2), "did you mean max_depth"),
         (Classifier("knn", task="regress"), "always classify"),
         (Classifier("linear"), "linear learner cannot classify"),
-        (Regressor("tree"), "these can: knn, mlp, linear, majority"),
+        (Regressor("id3"), "these can: .*tree, .*linear"),
         (Clusterer("associations"), "these can: kmeans$"),
     ],
 )

@@ -65,24 +65,13 @@ class SortedRows:
         self._is_inside, self._spare = np.empty(size, np.uint8), np.empty(size, np.int64)
 
     def best_split(self, span: Span, criteria: SplitCriteria) -> Split | None:
-        gains, sizes, parts = self._gains, self._sizes, self._parts
+        gains, sizes, parts, bits = self._gains, self._sizes, self._parts, self._bits
         labels, numbers, weights = self._arrays
         least, min_gain, charge, by_ratio = criteria
         sweeps.best_tests.sized((span.end - span.start) * len(gains))(
-            self._lines,
-            self._is_numeric,
-            labels,
-            numbers,
-            weights,
-            self._bits,
-            *span,
-            least,
-            charge,
-            gains,
-            sizes,
-            parts,
+            self._lines, self._is_numeric, labels, numbers, weights, bits, *span, least, charge, gains, sizes, parts
         )
-        column = sweeps.choose.sized(len(gains))(gains, sizes, self._bits, span.size, min_gain * span.size, by_ratio)
+        column = sweeps.choose.sized(len(gains))(gains, sizes, bits, span.size, min_gain * span.size, by_ratio)
         if column < 0:
             return None
         low, high, choices = parts[column].tolist()
@@ -95,18 +84,11 @@ class SortedRows:
         """The rows that pass the condition, and the others. The span itself is then no longer valid."""
         start, end, _, total = span
         inside, outside, middle = np.zeros(len(total)), np.zeros(len(total)), start + split.high - split.low
+        line, marks = self._lines[split.column], self._is_inside
         size, others = sweeps.add_up.sized(end - start)(
-            self._lines[split.column],
-            *self._arrays,
-            start,
-            end,
-            split.low,
-            split.high,
-            inside,
-            outside,
-            self._is_inside,
+            line, *self._arrays, start, end, split.low, split.high, inside, outside, marks
         )
-        sweeps.divide.sized((end - start) * len(self._lines))(self._lines, start, end, self._is_inside, self._spare)
+        sweeps.divide.sized((end - start) * len(self._lines))(self._lines, start, end, marks, self._spare)
         part, rest = Span(start, middle, size, inside), Span(middle, end, others, outside)
         return (part, rest) if split.part_passes else (rest, part)
 
