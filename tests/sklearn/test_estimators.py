@@ -16,9 +16,9 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import has_fit_parameter
 
-import rulelearn as rlfrom sklearn.utils.validation import has_fit_parameter
-
+import rulelearn as rl
 from rulelearn.errors import SettingError
 from rulelearn.sklearn import Classifier, Clusterer, Regressor
 
