@@ -16,6 +16,7 @@ from rulelearn.errors import TaskError
 from rulelearn.evaluation.examples import class_rules, scored_predicate
 from rulelearn.evaluation.ranking import Ranking
 from rulelearn.evaluation.rows import scored_column, warn_of_peeking
+from rulelearn.evaluation.scorecards import Scorecard, scorecard_of
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Directive, Rule
 from rulelearn.models.model import SavedModel
@@ -77,6 +78,18 @@ class StoredCases:
             by_class.setdefault(name, Counter())[tuple(group)] = number
         return by_class
 
+    def _points_given(
+        self, view: Knowledge, card: Scorecard, labels: Mapping[Value, Value] = {}
+    ) -> list[tuple[Rule, int, int]]:
+        """As `firings`. `labels` say what the scorecard calls a true value."""
+        numbered = [Rule(Atom(_FIRED, (*card.key(each), n)), each.body) for n, each in enumerate(card.rules)]
+        covered, right = Counter[int](), Counter[int]()
+        for (truth, number), cases in (self.tally(self._derived(view, numbered)) if numbered else {}).items():
+            if truth is not None and isinstance(number, int):
+                covered[number] += cases
+                right[number] += cases * card.is_right(card.rules[number], labels.get(truth, truth))
+        return [(rule, covered[number], right[number]) for number, rule in enumerate(card.rules)]
+
     def _grouped(self, query: exp.Select, lasts: Sequence[Operand]) -> Counter[tuple[Value | None, ...]]:
         cells = [each.sql for each in lasts]
         counts: Counter[tuple[Value | None, ...]] = Counter()
@@ -134,6 +147,8 @@ class StoredRows(StoredCases):
     def firings(self, model: SavedModel, guesses: Stored) -> list[tuple[Rule, int, int]]:
         """Each rule with the cases that it decides, and those that it gets right."""
         view, defines = model.applied_to(self.knowledge), model.header.defines
+        if card := scorecard_of(model):
+            return self._points_given(view, card)
         if not (rules := view.rules(defines)):
             return []
         numbered = [Rule(Atom(_FIRED, (each.head.terms[0], n)), each.body) for n, each in enumerate(rules)]
@@ -172,6 +187,8 @@ class StoredExamples(StoredCases):
     def firings(self, model: SavedModel, guesses: Stored) -> list[tuple[Rule, int, int]]:
         """Each rule with the cases that it decides, and those that it gets right."""
         view, target = model.applied_to(self._background), model.header.defines
+        if card := scorecard_of(model):
+            return self._points_given(view, card, {"pos": "yes", "neg": "no"})
         classifying = class_rules(view, target)
         if not (rules := classifying or view.rules(target)):
             return []

@@ -11,6 +11,7 @@ from rulelearn.errors import TaskError, warn
 from rulelearn.evaluation.cases import Firing, Outcome, chances_of
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.evaluation.ranking import Chances
+from rulelearn.evaluation.scorecards import scorecard_of
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
@@ -97,6 +98,13 @@ class ExampleCases:
 
     def firings(self, model: SavedModel, chosen: Numbers) -> Iterator[Firing]:
         view = self._asking(model, chosen)
+        if card := scorecard_of(model):
+            for rule in card.rules:
+                cases = np.flatnonzero(self._holds(view, card.key(rule), rule.body, chosen))
+                yield Firing(
+                    rule, cases, self._examples.is_positive[chosen[cases]] == card.is_right(rule, "yes"), False
+                )
+            return
         if rules := class_rules(view, self._predicate):
             yield from (self._class_firing(view, rule, chosen) for rule in rules)
             return

@@ -9,6 +9,7 @@ from rulelearn.errors import Origin, TaskError, did_you_mean, warn
 from rulelearn.evaluation.cases import Firing, Outcome, chances_of
 from rulelearn.evaluation.folds import Numbers
 from rulelearn.evaluation.ranking import Chances
+from rulelearn.evaluation.scorecards import scorecard_of
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.fingerprint import Overlap
 from rulelearn.models.model import SavedModel
@@ -104,6 +105,13 @@ class RowCases:
         view, defines = model.applied_to(self._knowledge), model.header.defines
         warn_of_peeking(view, model, self.name)
         keys, truths = self._keys[chosen], view.dictionary.encode_all([self.truths[case] for case in chosen])
+        if card := scorecard_of(model):
+            for rule in card.rules:
+                cases = np.flatnonzero(np.isin(keys, view.solve(rule.body, card.key(rule)).columns[0]))
+                labels, places = np.unique(truths[cases], return_inverse=True)
+                is_right = np.array([card.is_right(rule, each) for each in view.dictionary.decode_all(labels)], bool)
+                yield Firing(rule, cases, is_right[places], False)
+            return
         order = np.argsort(keys)
         for rule in view.rules(defines):
             fired = view.solve(rule.body, rule.head.terms).columns

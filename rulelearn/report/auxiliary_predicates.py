@@ -25,7 +25,8 @@ class Helper(NamedTuple):
 
 def definitions(subject: Subject) -> tuple[list[Helper], int]:
     """The first helpers, and how many there are."""
-    own = {subject.model.header.defines, *(rule.head.predicate for rule in subject.rules)}
+    totals = subject.scorecard.totals if subject.scorecard else ()
+    own = {subject.model.header.defines, *(rule.head.predicate for rule in (*subject.rules, *totals))}
     helpers: dict[Predicate, list[Rule]] = {}
     for each in () if subject.model.is_distribution else subject.model.statements:
         if isinstance(each, Rule) and each.body and each.head.predicate not in own:

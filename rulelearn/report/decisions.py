@@ -8,7 +8,7 @@ from rulelearn.export.questions import Question, questions
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Aggregate, Atom, Predicate, Rule, Variable, atoms, outer_variables
 from rulelearn.report.graphs import Box, drawing
-from rulelearn.report.rendering import Picture, figure
+from rulelearn.report.rendering import Picture, figure, percent
 from rulelearn.report.subject import Subject
 from rulelearn.report.wording import Wording
 
@@ -47,7 +47,8 @@ def _worded(view: Knowledge, rule: Rule, asked: list[Question]) -> list[Question
 def _outcome(name: str, rule: Rule) -> Outcome:
     value = rule.head.terms[1]
     text = "by formula" if isinstance(value, Variable) else figure(value) if isinstance(value, float) else value
-    return Outcome(f"{name}: {text}")
+    chance = "".join(f" ({label} {percent(share)})" for label, share in rule.numbers[:1])
+    return Outcome(f"{name}: {text}{chance}")
 
 
 def _drawn(first: Decision) -> Picture:

@@ -19,6 +19,7 @@ from rulelearn.report.auxiliary_predicates import definitions
 from rulelearn.report.curves import probability_curves
 from rulelearn.report.examples import examples, mistakes
 from rulelearn.report.pictures import pictures
+from rulelearn.report.points import how_points_add_up
 from rulelearn.report.rendering import render
 from rulelearn.report.rules import association_rows, rule_rows
 from rulelearn.report.subject import subject_of
@@ -66,6 +67,7 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
             confusion=classified and _confusion(classified),
             predictions=Counter(subject.predictions),
             rules=association_rows(subject, associations) if associations else rule_rows(subject, classified),
+            adding=subject.scorecard and how_points_add_up(subject.scorecard, subject.view),
             rule_count=len(associations or subject.rules),
             definitions=definitions(subject),
             pictures=list(pictures(subject, associations)),

@@ -15,6 +15,7 @@ from rulelearn.report.decisions import decision_diagram
 from rulelearn.report.graphs import Box, drawing
 from rulelearn.report.plots import COLOURS, plot, right_and_wrong
 from rulelearn.report.rendering import Picture, figure, render
+from rulelearn.report.sizes import size_curve
 from rulelearn.report.subject import Subject
 from rulelearn.tasks.attributes import Numeric
 from rulelearn.tasks.view import AttributeView
@@ -42,11 +43,13 @@ def pictures(subject: Subject, associations: Sequence[AssociationScore]) -> Iter
     elif header.learner == "bayes_net" or subject.model.is_distribution:
         yield _network(subject)
     else:
+        if sizes := size_curve(subject):
+            yield sizes
         if diagram := decision_diagram(subject):
             yield diagram
         if header.regresses and subject.labelled:
             yield _residuals(subject)
-        elif not diagram:
+        elif not (diagram or subject.scorecard):
             yield from _inputs(subject)
             if header.reading and subject.labelled:
                 yield _by_class(subject)

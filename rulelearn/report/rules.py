@@ -1,6 +1,7 @@
 """A model's rules in words, each with its figures."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,10 +11,13 @@ from rulelearn.evaluation.result import AssociationScore
 from rulelearn.evaluation.scores import Score
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Rule, Variable, atoms
+from rulelearn.report.points import points_in_words
+from rulelearn.report.rendering import percent
 from rulelearn.report.subject import Subject
 from rulelearn.report.wording import Wording, formula
 
 _MOST_RULES = 60
+_MOST_CHANCES = 3
 
 
 class Sentence(NamedTuple):
@@ -23,6 +27,7 @@ class Sentence(NamedTuple):
     link: str
     conclusion: str
     concludes_first: bool = False
+    chances: str = ""
 
     @property
     def code(self) -> str:
@@ -35,16 +40,21 @@ class RuleRow(NamedTuple):
     coverage: int
     precision: float | None
     lift: float | None = None
+    mean: float | None = None
+    """Of the true quantity."""
+    rmse: float | None = None
 
 
 def rule_rows(subject: Subject, score: Score | None) -> list[RuleRow]:
     """With no score to go by, coverage is counted here and precision is not known."""
     scores = score.rules if score and subject.rules else ()
-    covered = [each.coverage for each in scores] or list(_coverage(subject))
-    return [
-        RuleRow(at + 1, _sentence(subject, subject.rules[at]), covered[at], scores[at].precision if scores else None)
-        for at in _covering_most(covered)
-    ]
+    covered = [each.coverage for each in scores] or _coverage(subject)
+    rows = []
+    for at in range(len(covered))[:_MOST_RULES] if subject.scorecard else _covering_most(covered):
+        mean, rmse = _observed(subject, at) if subject.model.header.regresses else (None, None)
+        sentence, precision = _sentence(subject, subject.rules[at]), scores[at].precision if scores else None
+        rows.append(RuleRow(at + 1, sentence, covered[at], precision, mean=mean, rmse=rmse))
+    return rows
 
 
 def association_rows(subject: Subject, scores: Sequence[AssociationScore]) -> list[RuleRow]:
@@ -59,21 +69,27 @@ def _covering_most(covered: Sequence[int]) -> list[int]:
     return sorted(sorted(range(len(covered)), key=lambda place: -covered[place])[:_MOST_RULES])
 
 
-def _coverage(subject: Subject) -> Iterator[int]:
-    view = subject.view
-    if subject.table is None:
-        yield from (len(view.solve(rule.body, rule.head.terms)) for rule in subject.rules)
-        return
-    rows = subject.table.row_codes(view.dictionary)
-    for rule in subject.rules:
-        fits = np.isin(rows, view.solve(rule.body, rule.head.terms[:1]).columns[0])
-        yield int(fits.sum())
-        rows = rows[~fits] if subject.is_ordered else rows
+def _coverage(subject: Subject) -> list[int]:
+    if subject.table:
+        return [len(each) for each in subject.covered]
+    return [len(subject.view.solve(rule.body, rule.head.terms)) for rule in subject.rules]
+
+
+def _observed(subject: Subject, place: int) -> tuple[float | None, float | None]:
+    """The mean of the true quantity in a rule's rows, and the model's RMSE there."""
+    known = [row for row in subject.covered[place].tolist() if subject.truths[row] is not None]
+    if not known:
+        return None, None
+    truths, predictions = (np.array([of[row] for row in known], float) for of in (subject.truths, subject.predictions))
+    return float(truths.mean()), math.dist(truths, predictions) / math.sqrt(len(known))
 
 
 def _sentence(subject: Subject, rule: Rule) -> Sentence:
     header, is_later = subject.model.header, subject.is_ordered and rule is not subject.rules[0]
     wording = Wording(subject.view, rule.head.terms[0] if subject.table else None)
+    if subject.scorecard:
+        conditions, change = points_in_words(subject.scorecard, wording, rule)
+        return Sentence(rule, "If " if conditions else "Always ", conditions, ", ", change)
     match rule.body:
         case [*reads, Comparison(left, "=", right)] if subject.table and left == rule.head.terms[1] and not is_later:
             where = wording.conditions(replace(rule, body=tuple(reads)))
@@ -81,13 +97,20 @@ def _sentence(subject: Subject, rule: Rule) -> Sentence:
     if subject.table:
         outcome = f"{header.target} is {show(value) if isinstance(value := rule.head.terms[1], Variable) else value}"
     elif rule.head.predicate != header.defines:
-        about = replace(rule.head, name=header.defines.name, terms=rule.head.terms[:1])
-        outcome = wording.statement(about, holds=rule.head.terms[1] == "yes")
+        about = replace(rule.head, name=header.defines.name, terms=rule.head.terms[:-1])
+        outcome = wording.statement(about, holds=rule.head.terms[-1] == "yes")
     else:
         outcome = wording.statement(rule.head)
     if conditions := wording.conditions(rule):
-        return Sentence(rule, "Else if " if is_later else "If ", conditions, ", then ", outcome)
-    return Sentence(rule, "Otherwise " if is_later else "Always, ", (), "", outcome)
+        return Sentence(rule, "Else if " if is_later else "If ", conditions, ", then ", outcome, chances=_chances(rule))
+    return Sentence(rule, "Otherwise " if is_later else "Always, ", (), "", outcome, chances=_chances(rule))
+
+
+def _chances(rule: Rule) -> str:
+    """Those that the rule names. Of many classes, the likeliest."""
+    named = [(label, percent(chance)) for label, chance in sorted(rule.numbers, key=lambda each: -each[1])]
+    phrases = (f"of {label} {'' if at else 'is '}{chance}" for at, (label, chance) in enumerate(named[:_MOST_CHANCES]))
+    return f"; the chance {', '.join(phrases)}" if named else ""
 
 
 def _association(subject: Subject, rule: Rule) -> Sentence:

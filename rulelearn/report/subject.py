@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rulelearn.evaluation.examples import ExampleCases
+from rulelearn.evaluation.examples import ExampleCases, class_rules
+from rulelearn.evaluation.scorecards import Scorecard, scorecard_of
 from rulelearn.evaluation.trials import hushed
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Predicate, Rule, atoms
+from rulelearn.language.syntax import Atom, Rule
 from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 from rulelearn.tasks.relational import relational_task
@@ -22,6 +24,7 @@ class Subject:
     """The cases are the rows of a table, the examples of a relation or, with neither, the facts derived."""
 
     model: SavedModel
+    data: Knowledge
     view: Knowledge
     """The data with the model applied."""
     noun: str
@@ -45,13 +48,28 @@ class Subject:
         return not (self.model.header.reading or self.model.is_distribution)
 
     @cached_property
+    def scorecard(self) -> Scorecard | None:
+        return scorecard_of(self.model)
+
+    @cached_property
     def rules(self) -> list[Rule]:
-        """Those of the model's predicate, or of the classifier through which a table learner defines a unary one."""
+        """Those that give points; or those of the model's predicate, or of the classifier that defines it."""
+        if self.scorecard:
+            return list(self.scorecard.rules)
         defines = self.model.header.defines
-        rules = self.view.rules(defines) if self.has_clauses else []
-        classifier = Predicate(f"predicted_{defines.name}", 2)
-        calls = [atom.predicate for rule in rules for atom in atoms(*rule.body)]
-        return self.view.rules(classifier) if defines.arity == 1 and calls == [classifier] else rules
+        return (class_rules(self.view, defines) or self.view.rules(defines)) if self.has_clauses else []
+
+    @cached_property
+    def covered(self) -> list[NDArray[np.intp]]:
+        """For each rule, the table's rows that it holds of. In a list, those that it decides."""
+        assert self.table
+        keys, covered = self.table.row_codes(self.view.dictionary), []
+        rows = np.arange(len(keys))
+        for rule in self.rules:
+            fits = np.isin(keys[rows], self.view.solve(rule.body, rule.head.terms[:1]).columns[0])
+            covered.append(rows[fits])
+            rows = rows[~fits] if self.is_ordered else rows
+        return covered
 
     @property
     def is_ordered(self) -> bool:
@@ -67,7 +85,7 @@ class Subject:
 def subject_of(model: SavedModel, knowledge: Knowledge) -> Subject:
     defines = model.header.defines
     if model.is_distribution:
-        return Subject(model, knowledge, "row", [], [], [])
+        return Subject(model, knowledge, knowledge, "row", [], [], [])
     if model.header.is_of_table:
         return _rows(model, knowledge)
     if model.header.learner != "associations" and any(
@@ -77,7 +95,7 @@ def subject_of(model: SavedModel, knowledge: Knowledge) -> Subject:
     view = model.applied_to(knowledge)
     facts = list(zip(*map(view.dictionary.decode_all, view.relation(defines).columns), strict=True))
     facts.sort(key=str)
-    return Subject(model, view, "derived fact", facts, ["true"] * len(facts), [None] * len(facts))
+    return Subject(model, knowledge, view, "derived fact", facts, ["true"] * len(facts), [None] * len(facts))
 
 
 def column_values(table: Table, header: str | None) -> list[Value | None]:
@@ -98,7 +116,7 @@ def _rows(model: SavedModel, knowledge: Knowledge) -> Subject:
     predictions, truths = [predicted.get(key) for key in keys], column_values(table, model.header.target)
     if model.header.regresses:
         truths = [None if isinstance(each, str) else each for each in truths]
-    return Subject(model, view, "row", [(key,) for key in keys], predictions, truths, table)
+    return Subject(model, knowledge, view, "row", [(key,) for key in keys], predictions, truths, table)
 
 
 def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
@@ -110,4 +128,4 @@ def _examples(model: SavedModel, knowledge: Knowledge) -> Subject:
     view = model.applied_to(knowledge.view(hide=statements_of(knowledge, defines)))
     keys = list(zip(*map(view.dictionary.decode_all, columns), strict=True))
     predictions = cases.predict(model, np.arange(len(keys)))
-    return Subject(model, view, "example", keys, predictions, cases.truths, notes=cases.notes)
+    return Subject(model, knowledge, view, "example", keys, predictions, cases.truths, notes=cases.notes)

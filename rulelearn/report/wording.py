@@ -55,7 +55,7 @@ class Wording:
         words = list(filter(None, map(stray_word, body)))
         told: list[Literal] = []
         for literal in body:
-            if isinstance(literal, Atom) and (cell := self._cell(literal)):
+            if isinstance(literal, Atom) and (cell := self.cell(literal)):
                 value = literal.terms[1]
                 own = [each for each in tests if each.left == value]
                 if isinstance(value, Variable) and own and len(own) == uses[value] - 1:
@@ -85,7 +85,7 @@ class Wording:
 
     def statement(self, atom: Atom, holds: bool = True) -> str:
         verb, claim = "is" if holds else "is not", self.view.catalog.find(atom.predicate)
-        if cell := self._cell(atom):
+        if cell := self.cell(atom):
             value = atom.terms[1]
             if isinstance(value, Variable) and value.is_anonymous:
                 return f"{cell} is {'known' if holds else 'missing'}"
@@ -101,7 +101,7 @@ class Wording:
         about = "" if not atom.terms else f" of {_listed([_term(each) for each in atom.terms])}"
         return f"“{atom.name.replace('_', ' ')}” {'holds' if holds else 'does not hold'}{about}"
 
-    def _cell(self, atom: Atom) -> str:
+    def cell(self, atom: Atom) -> str:
         """What the atom's second argument is, if it is a column's value or a property of the row."""
         claim = self.view.catalog.find(atom.predicate)
         if claim and claim.role == "cell" and claim.column:

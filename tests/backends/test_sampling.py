@@ -99,7 +99,7 @@ def test_rules_are_counted_on_all_rows(engine_url, tmp_path):
 def test_chances_and_means_are_those_that_refit_finds_on_all_rows(engine_url, tmp_path):
     lines = (f"{x},{'big' if x > 40 or x % 7 == 0 else 'small'},{(x > 40) * 50 + x % 9}\n" for x in range(1, 101))
     sources = write(tmp_path, boxes_csv="x,kind,price\n" + "".join(lines))
-    for target in ("kind",):
+    for target in ("kind", "price"):
         model = learned(engine_url, sources, 30, target=target, learner="tree", use=["x"], settings={"max_depth": 1})
         assert refit(model, rulelearn.load(*sources)._knowledge).changes == ["unchanged: 2 rules"]
 

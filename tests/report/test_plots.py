@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulelearn.report.graphs import Box, drawing
-from rulelearn.report.plots import plot, right_and_wrong
+from rulelearn.report.plots import plot, right_and_wrong, unit_plot
 
 NUMBERS = st.floats(allow_nan=False) | st.floats(-10, 10) | st.integers(10**12, 10**12 + 9)
 TEXT = r"$a^$ <b> &lt; \N {} 東"
@@ -23,9 +23,11 @@ def test_any_points_lie_inside_the_plot(points):
 
 
 def test_each_series_is_a_line_with_its_name():
-    svg = fromstring(plot("x", "y", {"model": [(0, 0), (0.3, 0.8), (1, 1)], "chance": [(0, 0), (1, 1)]}, lines=True))
+    svg = fromstring(unit_plot("x", "y", {"model": [(0, 0, 1), (0.3, 0.8, 9), (1, 1, 4)]}, "chance"))
     assert len({each.get("stroke") for each in svg.iter("path")}) == 2
     assert {"model", "chance"} <= set(svg.itertext())
+    small, large, middle = (float(each.get("r")) for each in svg.iter("circle"))
+    assert small < middle < large
 
 
 def test_text_stays_text():

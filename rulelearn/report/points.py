@@ -1,0 +1,60 @@
+"""A scorecard's points in words."""
+
+from dataclasses import replace
+
+from rulelearn.evaluation.scorecards import Scorecard, points_of
+from rulelearn.knowledge import Knowledge
+from rulelearn.language.printer import show_program
+from rulelearn.language.syntax import Atom, Expression, Operation, Predicate, Rule, Variable
+from rulelearn.models.probabilities import classified
+from rulelearn.report.wording import Wording, formula
+
+_MOST_BASES = 12
+
+
+def points_in_words(card: Scorecard, wording: Wording, rule: Rule) -> tuple[list[str], str]:
+    """A rule's conditions, and what it does to the sum."""
+    points = points_of(rule)
+    towards = f" for {card.label(rule)}" if card.label(rule) not in (None, card.favoured) else ""
+    match points:
+        case int() | float():
+            return wording.conditions(rule), _change(points) + towards
+        case Operation("*", (int() | float() as weight, distance)) if units := _units(wording, rule, distance):
+            return wording.conditions(replace(rule, body=rule.body[:-1])), f"{_change(weight)}{towards} {units}"
+    conditions = wording.conditions(rule)
+    return conditions if points == rule.head.terms[-1] else conditions[:-1], f"add {formula(points)}{towards}"
+
+
+def how_points_add_up(card: Scorecard, view: Knowledge) -> tuple[str, str]:
+    """In words, and as the model's own rules, which have the last word."""
+    header, name = card.model.header, f"{classified(card.model.header).name}_base"
+    base = Predicate(name, card.points.arity - classified(header).arity)
+    bases = list(view.tuples(view.relation(base))) if view.defines(base) else []
+    start = ", ".join(f"{each[-1]}{f' for {each[0]}' if each[1:] else ''}" for each in bases[:_MOST_BASES]) or "0"
+    if header.regresses:
+        meaning = f"The sum is the predicted {header.target}."
+    elif card.favoured is None:
+        meaning = "The class with the highest sum is predicted."
+    else:
+        meaning = f"The higher the sum, the likelier is “{card.favoured}”."
+    more = " and so on" if bases[_MOST_BASES:] else ""
+    return f"Start from {start}{more}. Every rule that fits then counts. {meaning}", show_program(card.totals).strip()
+
+
+def _change(points: float) -> str:
+    return f"{'add' if points >= 0 else 'take off'} {abs(points):,}"
+
+
+def _units(wording: Wording, rule: Rule, distance: Expression) -> str:
+    """Nothing unless it is a cell's distance from a knot, up to a limit."""
+    match distance:
+        case Operation("-", (int() | float() as knot, Operation("max", (Variable() as number, limit)))):
+            reach = f"below {formula(knot)}, down to {formula(limit)}"
+        case Operation("-" | "+" as sign, (Operation("min", (Variable() as number, limit)), int() | float() as knot)):
+            reach = f"above {formula(knot if sign == '-' else -knot)}, up to {formula(limit)}"
+        case Operation("min", (Variable() as number, limit)):
+            reach = f"above 0, up to {formula(limit)}"
+        case _:
+            return ""
+    cells = (wording.cell(each) for each in rule.body if isinstance(each, Atom) and each.terms[1:] == (number,))
+    return next((f"for each unit of {cell} {reach}" for cell in cells if cell), "")
