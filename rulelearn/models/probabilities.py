@@ -56,7 +56,7 @@ def no_probabilities(saved: SavedModel) -> TaskError:
         hint = "`rulelearn refit MODEL SOURCE...` gives it probabilities, from labelled rows"
         return TaskError("the rules of this model have no probabilities", hint=hint)
     message = f"this model by the {saved.header.learner} learner gives no probabilities of classes"
-    return TaskError(message, hint="scorecard, tree and naive_bayes do, and so does rules for a column")
+    return TaskError(message, hint="given a target, scorecard, tree and naive_bayes do, and rules for a column")
 
 
 def derived_distributions(saved: SavedModel, view: Knowledge) -> Distributions:

@@ -90,9 +90,9 @@ def test_the_command_prints_probabilities_or_says_that_there_are_none(tmp_path, 
     command = ["predict", str(tmp_path / "model.dl"), str(TENNIS), "--probabilities", "--format", "csv"]
     assert run(command) == 0
     assert capsys.readouterr().out.splitlines()[:2] == ["row,predicted_play,p(no),p(yes)", "1,no,0.571429,0.428571"]
-    rl.learn(rl.load(TENNIS), target="play", learner="tree").save(tmp_path / "model.dl")
+    rl.learn(rl.load(TENNIS), target="play", learner="majority").save(tmp_path / "model.dl")
     assert run(command) == 1
-    assert "by the tree learner gives no probabilities" in capsys.readouterr().err
+    assert "the rules of this model have no probabilities" in capsys.readouterr().err
 
 
 def test_a_network_with_no_target_says_that_it_predicts_nothing():
