@@ -33,7 +33,7 @@ def overlap(model: SavedModel, knowledge: Knowledge, training: Knowledge | None 
     table, other = _table(model, knowledge), _table(model, training)
     if table and other:
         names = [each.header for each in table.columns if other.column(each.header)]
-        own, seen = (_rows(each, names, header.target) if names else None for each in (table, other))
+        own, seen = (_rows(each, names, header) if names else None for each in (table, other))
     else:
         own, seen = (_examples(each, header.defines) for each in (knowledge, training))
     if not (own and seen):
@@ -56,15 +56,18 @@ def _cases(knowledge: Knowledge, header: Header, table: Table | None) -> HashedC
     if table is None:
         return None if header.learner == "associations" else _examples(knowledge, header.defines)
     record = header.other_tables[0] if header.learner == "associations" and header.other_tables else header.table
-    return _rows(table, [name for name in (record.key, *dict(record.columns)) if name], header.target)
+    return _rows(table, [name for name in (record.key, *dict(record.columns)) if name], header)
 
 
-def _rows(table: Table, names: Sequence[str], target: str | None) -> HashedCases | None:
-    """Those that have a value of the target."""
+def _rows(table: Table, names: Sequence[str], header: Header) -> HashedCases | None:
+    """Those that have a value of the target: a number, if it is a quantity."""
+    target = header.target
     found, label = [table.column(name) for name in names], table.column(target) if target else None
     if None in found or (target and not label):
         return None
     known = table.cells(label).filled if label else np.ones(len(table), bool)
+    if label and header.regresses:
+        known = np.isfinite(table.cells(label).numbers)
     columns = sorted(set(filter(None, found)), key=lambda each: each.name)
     hashes = (_cell_hashes(table.cells(each))[known] for each in columns)
     labels = _cell_hashes(table.cells(label))[known] if label else np.zeros(len(table), np.uint64)

@@ -28,7 +28,7 @@ def test_a_hand_written_model_is_scored_as_by_hand():
     assert (score["error"], score["training_error"], score["conditions"]) == (6 / 14, None, 2)
     assert [(each["coverage"], each["precision"]) for each in score["rules"]] == [(5, 0.6), (5, 1)]
     assert {"true": "no", "predicted": None, "cases": 2} in score["confusion"]
-    assert "too low" in result["notes"][0]
+    assert "too good" in result["notes"][0]
     assert list(result["scores"]) == ["model", "majority", "chance"]
 
 

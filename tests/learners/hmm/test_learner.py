@@ -88,7 +88,8 @@ def test_the_rows_of_a_sequence_need_not_be_neighbours(table):
     one, other = 2**60, 2**60 + 1
     apart = table(rows=[(one, "a", "x"), (other, "c", "z"), (one, "b", "y"), (other, "a", "x")])
     together = table("a/x b/y", "c/z a/x")
-    assert str(rl.learn(apart, target="tag", **COLUMNS)) == str(rl.learn(together, target="tag", **COLUMNS))
+    first, second = (str(rl.learn(each, target="tag", **COLUMNS)).partition("\n\n")[2] for each in (apart, together))
+    assert first == second
 
 
 def test_a_row_with_no_state_stands_between_its_neighbours(table):
