@@ -48,7 +48,7 @@ def _search(task: TabularTask, rows: RowNumbers, pruning: float, run: Run) -> Ru
     whole = dict(zip(sample.view.attributes, task.view.attributes, strict=True))
     return [
         Decision(label, tuple(each._replace(attribute=whole[each.attribute]) for each in conditions))
-        for label, conditions in learn_list(sample, np.ones(len(rows)), RuleSettings(pruning=pruning), run)
+        for label, conditions in learn_list(sample, RuleSettings(pruning=pruning, ranking=False), run)
     ]
 
 

@@ -108,7 +108,7 @@ def _description(task: RowsTask, view: AttributeView, labels: Places, run: Run) 
 
     clusters = Nominal(CLUSTER.name, range(1, labels.max() + 2), labels.astype(np.int32))
     described = TabularTask(view, clusters, _DESCRIBED, task.row_predicate, task.source, task.headers)
-    found = fit_table(described, RuleSettings(), run)
+    found = fit_table(described, RuleSettings(ranking=False), run)
     return Hypothesis(found.statements, (f"The centres decide, and {_DESCRIBED} describes them.", *found.notes))
 
 

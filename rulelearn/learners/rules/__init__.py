@@ -2,7 +2,7 @@
 
 from rulelearn.learners.contract import Biases, Learner
 from rulelearn.learners.rules.relations import fit_relation
-from rulelearn.learners.rules.rule_list import fit_table
+from rulelearn.learners.rules.rule_list import fit_numbers, fit_table
 from rulelearn.learners.rules.settings import RuleSettings
 
 RULES = Learner(
@@ -15,5 +15,7 @@ RULES = Learner(
     ),
     settings=RuleSettings,
     fit_table=fit_table,
+    fit_numbers=fit_numbers,
     fit_relation=fit_relation,
+    takes_weights=True,
 )

@@ -17,6 +17,7 @@ class RuleSettings:
     passes: int = setting(1, "tables: how often each rule is learned again, given the others", least=0, most=100)
     balance: float = setting(0.0, "tables: weight for rare classes; at 1 all classes weigh the same", least=0, most=1)
     task: str = task_setting()
+    ranking: bool = setting(True, "tables: whether to add rules that tell likelier rows of a class from less likely")
 
     @property
     def of_search(self) -> SearchSettings:

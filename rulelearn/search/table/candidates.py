@@ -90,11 +90,11 @@ class ClassExamples:
     """The least weight of positives that a rule must cover."""
 
     @classmethod
-    def of(cls, is_positive: NDArray[np.bool_], weights: Weights, rows: Bitset, min_coverage: int = 1) -> Self:
-        """`min_coverage` is in rows, each taken to be as light as the lightest positive."""
-        lightest = weights.of_rows[is_positive].min(initial=weights.total)
+    def of(
+        cls, is_positive: NDArray[np.bool_], weights: Weights, rows: Bitset, min_right: float = _WEIGHT_UNIT
+    ) -> Self:
         statistics = np.column_stack([weights.of_rows * ~is_positive, weights.of_rows * is_positive])
-        return cls(rows, pack(is_positive), statistics, weights, min_coverage * float(lightest))
+        return cls(rows, pack(is_positive), statistics, weights, min_right)
 
     def has_positives(self) -> bool:
         return bool((self.rows & self.positives).any())

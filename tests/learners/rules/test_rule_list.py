@@ -1,5 +1,6 @@
 import logging
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ def rules_of(model):
 
 def learned(folder, settings=None, **columns):
     model = learn(knowledge_of(folder, data=csv_text(**columns)), target="y", settings=settings or {})
-    return [" ".join(show(rule).split()) for rule in rules_of(model)]
+    return [" ".join(show(replace(rule, numbers=())).split()) for rule in rules_of(model)]
 
 
 def messy_knowledge(folder, random, size=60):
@@ -59,7 +60,7 @@ def messy_knowledge(folder, random, size=60):
 def test_the_text_predicts_and_counts_what_the_learner_computed(tmp_path, seed):
     knowledge, pruning = messy_knowledge(tmp_path, np.random.default_rng(seed)), seed % 2 / 2
     task = tabular_task(knowledge, resolve_target(knowledge, "y"))
-    decisions = learn_list(task, np.ones(len(task.view)), RuleSettings(pruning=pruning), Run())
+    decisions = learn_list(task, RuleSettings(pruning=pruning), Run())
     places = first_passed(decisions, len(task.view))
     model = learn(knowledge, target="y", settings={"pruning": pruning})
     rules = [rule for rule in rules_of(model) if rule.head.name == "predicted_y"]
@@ -84,7 +85,10 @@ def test_a_row_of_weight_two_is_a_repeated_row(tmp_path, seed):
     repeated = task.take(np.arange(len(times)).repeat(times))
 
     def bodies(task, weights):
-        return [(label, task.body(conditions)) for label, conditions in learn_list(task, weights, settings, Run())]
+        return [
+            (label, task.body(conditions))
+            for label, conditions in learn_list(replace(task, weights=weights), settings, Run())
+        ]
 
     weighted = bodies(task, times * 1.0)
     assert weighted == bodies(repeated, np.ones(times.sum()))
@@ -122,7 +126,7 @@ def test_one_comparison_also_classifies_numbers_outside_those_seen(tmp_path):
 
 def test_balance_gives_a_rule_to_a_class_that_is_nowhere_the_majority(tmp_path):
     columns = {"c": [*"a" * 100, *"b" * 900], "y": [*"y" * 30, *"n" * 965, *"y" * 5]}
-    assert learned(tmp_path, **columns) == ["predicted_y(R, n) :- row(R)."]
+    assert learned(tmp_path, {"ranking": False}, **columns) == ["predicted_y(R, n) :- row(R)."]
     assert learned(tmp_path, {"balance": 1}, **columns) == [
         "predicted_y(R, y) :- c(R, a).",
         "predicted_y(R, n) :- row(R).",
@@ -206,4 +210,4 @@ def test_with_nothing_to_tell_rows_apart_there_is_only_the_default(tmp_path, col
 
 def test_a_measurement_is_refused_as_a_class(tmp_path):
     with pytest.raises(LimitError, match="1001 different values"):
-        learned(tmp_path, x=range(1001), y=range(1001))
+        learned(tmp_path, {"task": "classify"}, x=range(1001), y=range(1001))
