@@ -23,8 +23,8 @@ def familiarity(found: Overlap | None, noun: str) -> Familiarity:
     if found.is_whole:
         return Familiarity(f"These are training {nouns}.", "Expect the model to do worse on new data.")
     if not checked:
-        reason = "Its fingerprint cannot tell whether the two overlap."
-        return Familiarity(f"This is not the set of {nouns} that the model was learned from.", reason)
+        reason = "Its fingerprint cannot tell whether some of them are."
+        return Familiarity(f"These are not exactly the {nouns} that the model was learned from.", reason)
     among = f"{shared:,} of {checked:,}" if checked == total else f"{shared:,} of a sample of {checked:,}"
     if shared:
         reason = f"Found in the training data: {among}. They flatter the model."

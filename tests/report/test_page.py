@@ -93,7 +93,7 @@ def test_it_says_whether_the_rows_are_from_training(tree, tmp_path):
     first, rest = written(tmp_path / "a.csv", [header, *rows[:9]]), written(tmp_path / "b.csv", [header, *rows[9:]])
     (unmarked := tmp_path / "old.dl").write_text(re.sub(r',\s*fingerprint="[^"]*"', "", str(tree)))
     assert "These are training rows." in page_of(tree, TENNIS).text
-    assert "This is not the set of rows" in page_of(tree, rest).text
+    assert "These are not exactly the rows" in page_of(tree, rest).text
     assert "It is not known whether" in page_of(rulelearn.load_model(unmarked), TENNIS).text
     assert "These are training rows." in page_of(tree, first, trained_on=[TENNIS]).text
     assert "These are not training rows." in page_of(tree, rest, trained_on=[first]).text
