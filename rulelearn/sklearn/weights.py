@@ -8,7 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.learners.registry import LEARNERS
+from rulelearn.errors import TaskError
+from rulelearn.learners.registry import LEARNERS, find_learner
+from rulelearn.learning.abilities import able
+from rulelearn.tasks.weights import check_weights
 
 
 class WeightedFit:
@@ -18,8 +21,11 @@ class WeightedFit:
     """
 
     def __init__(self, weighted: Callable[..., Any]) -> None:
-        def fit(estimator: object, X: Any, y: Any, **refused: Any) -> Any:
-            return weighted(estimator, X, y, **refused)  # which names the learners that take them
+        def fit(estimator: Any, X: Any, y: Any, **others: Any) -> Any:
+            if others.get("sample_weight") is not None:
+                name, takers = find_learner(estimator.learner).name, able(lambda each: each.takes_weights)
+                raise TypeError(f"the {name} learner takes no sample_weight; these do: {takers}")
+            return weighted(estimator, X, y, **others)
 
         self._weighted, self._unweighted = weighted, fit
 
@@ -31,11 +37,13 @@ class WeightedFit:
 
 
 def read_weights(given: Any, rows: int) -> NDArray[np.float64] | None:
-    """One number stands for every row."""
+    """One number stands for every row. scikit-learn expects a `ValueError` for bad ones."""
     if given is None:
         return None
     try:
         weights = np.array(np.asarray(given), np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"sample_weight must be numbers: {error}") from None
-    return weights if weights.ndim else np.full(rows, weights)
+        weights = weights if weights.ndim else np.full(rows, weights)
+        check_weights(weights, rows)
+    except (TypeError, ValueError, TaskError) as error:
+        raise ValueError(f"sample_weight: {error}") from None
+    return weights

@@ -110,7 +110,7 @@ def test_probabilities_are_in_the_order_of_the_classes():
 def test_only_a_learner_that_takes_weights_offers_them():
     assert has_fit_parameter(Classifier("tree"), "sample_weight")
     assert not has_fit_parameter(Classifier("knn"), "sample_weight")
-    with pytest.raises(SettingError, match="takes no weights"):
+    with pytest.raises(TypeError, match=r"takes no sample_weight; these do: .*tree"):
         Classifier("knn").fit(NUMBERS, SIDES, sample_weight=np.ones(len(SIDES)))
     assert Regressor("tree").fit([[0], [0]], [1, 5], sample_weight=[3, 1]).predict([[0]]).tolist() == [2]
 
