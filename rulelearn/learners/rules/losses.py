@@ -81,9 +81,11 @@ class LogLoss:
         return math.sqrt((whole * (surprises - np.average(surprises, weights=whole)) ** 2).sum())
 
     def is_worthy(self, sums: Floats) -> NDArray[np.bool_]:
-        right = sums.max(axis=0)
-        performance = laplace(right, sums.sum(axis=0) - right)
-        return np.asarray((right >= self.min_right[sums.argmax(axis=0)]) & (performance > self.threshold))
+        """Performance is against the runner-up, so that a group in which no class has a majority can have a rule."""
+        ordered = np.sort(sums, axis=0)
+        right = ordered[-1]
+        performance = laplace(right, ordered[-2:].sum(axis=0) - right)
+        return np.asarray((right >= self.min_right[sums.argmax(axis=0)]) & (performance >= self.threshold))
 
 
 class SquaredError:
