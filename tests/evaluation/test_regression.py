@@ -65,8 +65,8 @@ def test_a_constant_target_has_no_r_squared():
 
 
 def test_classifiers_are_not_compared_with_regressions():
-    with pytest.raises(rl.RulelearnError, match="linear predicts a quantity and tree a class"):
-        rl.evaluate(rl.load(line(6)), target="y", learners=["tree", "linear"])
+    with pytest.raises(rl.RulelearnError, match="linear predicts a quantity and id3 a class"):
+        rl.evaluate(rl.load(line(6)), target="y", learners=["id3", "linear"])
 
 
 def test_a_model_that_skips_rows_is_not_scored(tmp_path):
