@@ -1,6 +1,6 @@
 """Why a fact holds: a proof of least depth."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
@@ -109,7 +109,9 @@ class Prover:
         else:
             weight = Comparison(_TIMES, "=", 1)
         found = solutions(self._knowledge, [*body, weight], [*terms, _TIMES])
-        members = self._knowledge.tuples(found)
+        members: Iterable[Sequence[Value]] = self._knowledge.tuples(found)
+        if aggregate.function == "sum":
+            members = _largest_first(members)
         total = counted(int(found.columns[-1].sum()), "solution" if is_over_solutions else "tuple")
 
         def member(row: Sequence[Value]) -> Step:
@@ -152,6 +154,11 @@ class Prover:
         rivals = [rule for rule in earlier if matching(rule.head, any_value) is not None]
         misses = (self._miss(rule, any_value) for rule in rivals)
         return [Step(Kind.FIRST, "no earlier rule fires", count=len(rivals), find=lambda: misses)] if rivals else []
+
+
+def _largest_first(members: Iterable[Sequence[Value]]) -> Iterator[Sequence[Value]]:
+    """What moves a sum most, either way, is its first reason. A symbol adds nothing."""
+    yield from sorted(members, key=lambda row: 0 if isinstance(row[0], str) else -abs(row[0]))
 
 
 def complete(knowledge: Knowledge, body: Sequence[Literal]) -> Binding:

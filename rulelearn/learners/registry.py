@@ -10,6 +10,7 @@ from rulelearn.learners.contract import Learner
 _MODULES = {
     "rules": "rules",
     "optimal": "optimal",
+    "scorecard": "scorecard",
     "id3": "trees",
     "tree": "trees",
     "naive_bayes": "naive_bayes",

@@ -30,7 +30,7 @@ def assemble(
     helpers: Sequence[Rule] = (),
 ) -> SavedModel:
     """The header, the notes, the learned statements, and the helpers and user's rules that those depend on."""
-    helpers = _used(helpers, inputs(statements, reading))
+    helpers = used_helpers(helpers, inputs(statements, reading))
     needed = _needed(knowledge, defines, [*statements, *helpers], reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
     others = dict.fromkeys(claim.table for claim in claims.values() if claim.table is not table)
@@ -64,7 +64,7 @@ def _paragraphs(*parts: str) -> str:
     return "\n\n".join(part.strip("\n") for part in parts if part) + "\n"
 
 
-def _used(helpers: Sequence[Rule], wanted: Iterable[Predicate]) -> list[Rule]:
+def used_helpers(helpers: Sequence[Rule], wanted: Iterable[Predicate]) -> list[Rule]:
     """The helpers that define the wanted predicates, and those that they use in turn."""
     reached = set(wanted)
     while True:

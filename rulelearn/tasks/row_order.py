@@ -24,7 +24,7 @@ def in_own_order(task: _Task) -> _Task:
     """Rows that agree in every attribute can still differ in their keys, and in what they are linked to."""
     knowledge, table, places = task.source
     attributes = [*task.view.attributes, *([task.classes] if isinstance(task, TabularTask) else [])]
-    hashes = _row_hashes(attributes, len(places))
+    hashes = row_hashes(attributes, len(places))
     if table and (table.key or is_linked(knowledge, table)):
         return task.take(np.lexsort((row_ranks(table)[places], hashes)))
     return task.take(np.argsort(hashes, kind="stable"))
@@ -36,7 +36,7 @@ def row_ranks(table: Table, ignored: Collection[Column | None] = ()) -> RowNumbe
         return table.keys.codes.astype(np.intp)
     columns = (each for each in table.columns if each not in ignored)
     ranks = np.empty(len(table), np.intp)
-    ranks[np.argsort(_row_hashes(_readable(table, columns), len(table)), kind="stable")] = np.arange(len(table))
+    ranks[np.argsort(row_hashes(_readable(table, columns), len(table)), kind="stable")] = np.arange(len(table))
     return ranks
 
 
@@ -50,7 +50,7 @@ def _readable(table: Table, columns: Iterable[Column]) -> Iterator[Attribute]:
                 yield column_quantity(column.name, cells)
 
 
-def _row_hashes(attributes: Iterable[Attribute], size: int) -> NDArray[np.uint64]:
+def row_hashes(attributes: Iterable[Attribute], size: int) -> NDArray[np.uint64]:
     """To sort by a hash takes one sort however many columns there are, and leaves no class in a run."""
     hashes = np.ones(size, np.uint64)
     for attribute in attributes:

@@ -4,7 +4,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from rulelearn.sklearn import Classifier, Clusterer, Regressor
 
 ESTIMATORS = [
-    *(kind(learner) for kind in (Classifier, Regressor) for learner in ("rules", "tree")),
+    *(kind(learner) for kind in (Classifier, Regressor) for learner in ("rules", "tree", "scorecard")),
     Classifier("naive_bayes"),
     Regressor(),
     Clusterer(),

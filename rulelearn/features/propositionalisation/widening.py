@@ -3,20 +3,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulelearn.language.syntax import Atom, Directive, Literal, Negation, Predicate, Rule, Statement, Variable
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Directive,
+    Literal,
+    Negation,
+    Predicate,
+    Rule,
+    Statement,
+    Variable,
+)
 from rulelearn.tasks.attributes import ROW
 
 
 def widened(statements: Sequence[Statement], arity: int) -> Iterator[Statement]:
-    """Every atom of a table's rules has the row first, which becomes `R_1, R_2, ...`."""
+    """An atom about a row has it first, and it becomes `R_1, R_2, ...`."""
     arguments = tuple(Variable(f"{ROW.name}_{place + 1}") for place in range(arity))
 
     def atom(each: Atom) -> Atom:
-        return replace(each, terms=(*arguments, *each.terms[1:]))
+        return replace(each, terms=(*arguments, *each.terms[1:])) if each.terms[:1] == (ROW,) else each
 
     def literal(each: Literal) -> Literal:
         if isinstance(each, Negation):
             return Negation(atom(each.atom))
+        if isinstance(each, Aggregate):
+            return replace(each, body=tuple(map(literal, each.body)))
         return atom(each) if isinstance(each, Atom) else each
 
     for statement in statements:

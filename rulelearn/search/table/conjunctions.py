@@ -11,7 +11,7 @@ import numpy as np
 
 from rulelearn.core.bitset import Bitset, unpack
 from rulelearn.search.table.refinement import Objective, Refinements
-from rulelearn.tasks.attributes import Condition, Floats
+from rulelearn.tasks.attributes import Condition, Floats, RowNumbers
 
 
 class Conjunction(NamedTuple):
@@ -29,6 +29,8 @@ class ConjunctionSearch:
     length: int
     """The most steps. A bound that tightens an earlier one takes a step, and replaces it."""
     width: int
+    barred: RowNumbers | None = None
+    """Conditions that are not to be tried, from `Refinements.matching`."""
 
     def learn_one_rule(
         self, rows: Bitset, statistics: Floats, objective: Objective, price: Callable[[Condition], float] = lambda _: 0
@@ -44,7 +46,8 @@ class ConjunctionSearch:
             children = []
             for parent in beam:
                 tally = self.refinements.tally(np.flatnonzero(unpack(parent.rows, len(statistics))), statistics)
-                for condition in self.refinements.best(tally, objective, self.width + 1):  # one may change nothing
+                count = self.width + 1  # one of them may change nothing
+                for condition in self.refinements.best(tally, objective, count, self.barred):
                     covered = parent.rows & self.refinements.rows_of(condition)
                     if covered.tobytes() not in seen:
                         seen.add(covered.tobytes())

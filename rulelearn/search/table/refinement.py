@@ -1,7 +1,7 @@
 """The conditions that could be added to a rule, all scored at once from a histogram of the rows it covers."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
@@ -69,7 +69,14 @@ class Refinements:
         """`statistics` has a line for every row of the table. No row may be 0 in all of them."""
         return Tally(rows, statistics, self.histogram.sums(rows, statistics))
 
-    def best(self, tally: Tally, objective: Objective, count: int) -> Iterator[Condition]:
+    def matching(self, tests: Collection[tuple[str, str]]) -> RowNumbers:
+        """The places of the conditions with these names of attributes and operators, for `best` to bar."""
+        named = zip(self._attributes, self._spans, strict=True)
+        return np.flatnonzero([(each.name, span.operator) in tests for each, spans in named for span in spans])
+
+    def best(
+        self, tally: Tally, objective: Objective, count: int, barred: RowNumbers | None = None
+    ) -> Iterator[Condition]:
         """The best condition on each of the `count` attributes that score most. Ties go to the earlier attribute."""
         if not len(self._testable):
             return
@@ -79,6 +86,8 @@ class Refinements:
         kept = running.take(self._ends, axis=1) - running.take(self._firsts, axis=1)
         kept[:, self._negated] = running[:, starts[1], None] - kept[:, self._negated]
         scores = objective(kept)
+        if barred is not None:
+            scores[barred] = -np.inf
         peaks = np.maximum.reduceat(scores, self._offsets[self._testable])
         for place in np.argsort(-peaks, kind="stable")[:count]:
             if peaks[place] == -np.inf:
