@@ -21,9 +21,6 @@ from rulelearn.tasks.attributes import Floats, literals
 _MOST_NEW_CONDITIONS = 3
 """In one insertion. A later one can narrow the rule further."""
 
-_STANDARD_ERRORS = 0.5
-"""Breiman's rule gives up one for a whole tree. This is asked of each rule, and so is less."""
-
 
 class Insertion(NamedTuple):
     body: Body
@@ -45,13 +42,14 @@ class ListSearch:
         self._refinements, self._settings, self._run = refinements, settings, run
         self._search = ConjunctionSearch(refinements, _MOST_NEW_CONDITIONS, width=1)
         self._splits: dict[tuple[Body, bytes], Body] = {}
+        self._gains: dict[Body, float] = {}
 
     def improve(self, found: Partition, given: Sequence[Body] = ()) -> Partition:
         """Start with the given rules before the default. They have paid their price already."""
         for place, body in enumerate(given):
             found = found.plus(place, body, self._cover(body))
         found = self._shortened(found, given)
-        while not self._run.is_overdue and (best := self._best_insertion(found)):
+        while not self._run.is_overdue and (best := self._best_insertion(found) or self._last_look(found)):
             status.info("refining a list of %d rules", len(found.bodies))
             trace.info("insert %s as rule %d: %.1f bits", _shown(best.body), best.place + 1, best.gain)
             found = found.plus(best.place, best.body, self._cover(best.body))
@@ -60,10 +58,24 @@ class ListSearch:
     def _best_insertion(self, found: Partition) -> Insertion | None:
         least = self._least_gain(found)
         splits = filter(None, (self._split(found, place) for place in range(len(found.bodies))))
-        beam = sorted((self._placed(body, found) for body in splits), key=lambda each: -each.gain)
-        pruned = (self._pruned(each, found) for each in beam[: self._settings.beam])
+        pruned = (self._pruned(each, found) for each in self._most_gainful(list(splits), found))
         worthy = (each for each in pruned if each.saving > 0 and each.gain > least)
         return max(worthy, key=attrgetter("saving"), default=None)
+
+    def _last_look(self, found: Partition) -> Insertion | None:
+        self._gains.clear()
+        return self._best_insertion(found)
+
+    def _most_gainful(self, bodies: Sequence[Body], found: Partition) -> list[Insertion]:
+        """Lazily (Minoux 1978): a gain seldom rises as the list grows, so the last one known serves as a bound."""
+        placed: dict[Body, Insertion] = {}
+        while True:
+            beam = sorted(bodies, key=lambda each: -self._gains.get(each, math.inf))[: self._settings.beam]
+            if all(each in placed for each in beam):
+                return [placed[each] for each in beam]
+            for body in set(beam) - set(placed):
+                placed[body] = self._placed(body, found)
+                self._gains[body] = placed[body].gain
 
     def _split(self, found: Partition, place: int) -> Body:
         """The rule at this place, with the conditions that best divide the rows that it takes. Empty if none do."""
@@ -105,7 +117,7 @@ class ListSearch:
         return found
 
     def _least_gain(self, found: Partition) -> float:
-        return self._settings.pruning * _STANDARD_ERRORS * found.loss.standard_error(found.sums)
+        return self._settings.standard_errors * found.loss.standard_error(found.sums)
 
     def _price(self, body: Body) -> float:
         """The bits that say which conditions these are, in any order."""

@@ -76,9 +76,10 @@ class LogLoss:
         chances = (np.count_nonzero(sums, axis=0) - 1).clip(min=0)
         return np.asarray(self.misfit(sums) + chances * np.log2(1 + sums.sum(axis=0)) / 2)
 
-    def standard_error(self, whole: Floats) -> float:
+    @staticmethod
+    def standard_error(whole: Floats) -> float:
         surprises = _log2(whole.sum(axis=0)) - _log2(whole)
-        return math.sqrt((whole * (surprises - np.average(surprises, weights=whole)) ** 2).sum())
+        return math.sqrt((whole * (surprises - (whole * surprises).sum() / (whole.sum() or 1)) ** 2).sum())
 
     def is_worthy(self, sums: Floats) -> NDArray[np.bool_]:
         """Performance is against the runner-up, so that a group in which no class has a majority can have a rule."""

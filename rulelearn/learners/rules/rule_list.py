@@ -57,7 +57,7 @@ def learn_list(task: TabularTask, settings: RuleSettings, run: Run) -> list[Deci
     refinements = Refinements(task.view.attributes, len(codes), settings.negation)
     pruner = Pruner(refinements.choices, weights.total, settings.pruning)
     search = RuleSearch(refinements, pruner, settings.of_search, run)
-    decisions = _cover_classes(task.classes, sizes, weights, min_right, search, settings.passes)
+    decisions = _cover_classes(task.classes, sizes, weights, min_right, search, settings)
     if not settings.ranking:
         return decisions
     loss = LogLoss(codes, weights.of_rows, settings.threshold, min_right)
@@ -75,10 +75,11 @@ def _row_weights(task: TabularTask | RegressionTask) -> Floats:
 
 
 def _cover_classes(
-    classes: Nominal, sizes: Floats, weights: Weights, min_right: Floats, search: RuleSearch, passes: int
+    classes: Nominal, sizes: Floats, weights: Weights, min_right: Floats, search: RuleSearch, settings: RuleSettings
 ) -> list[Decision]:
     """Cover each class in turn, and leave the last to a default."""
     left = pack(np.ones(len(classes.codes), bool))
+    standard_errors = settings.standard_errors if settings.ranking else 0
 
     def heaviest_left(preferred: int) -> int:
         return _heaviest(np.bincount(classes.codes, weights.of_rows * unpack(left, len(classes.codes))), preferred)
@@ -95,7 +96,7 @@ def _cover_classes(
         if label == order[-1] == heaviest_left(label):
             break
         trace.info("class %s", show(classes.values[label]))
-        rules = learn_class(examples := examples_of(label), search, passes)
+        rules = learn_class(examples := examples_of(label), search, settings.passes, standard_errors)
         decisions += (Decision(label, tuple(rule.conditions)) for rule in rules)
         left = examples.without(*rules).rows
     return with_default(decisions, heaviest_left(order[-1]))

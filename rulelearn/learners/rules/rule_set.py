@@ -6,8 +6,11 @@ from functools import cached_property, reduce
 from operator import attrgetter
 from typing import Self
 
+import numpy as np
+
 from rulelearn.core.distributions import log_choose
 from rulelearn.learners.rules.covering import cover
+from rulelearn.learners.rules.losses import LogLoss
 from rulelearn.progress import trace
 from rulelearn.search.table.candidates import Candidate, ClassExamples
 from rulelearn.search.table.one_rule import RuleSearch, trace_rule
@@ -30,7 +33,9 @@ class RuleSet:
     uncovered: ClassExamples
     rules: tuple[Candidate, ...] = ()
     fewest_bits: float = math.inf
-    """Of the sets that this one has grown from."""
+    """Of the sets that this one has grown from, less what the rules since then should have gained."""
+    standard_errors: float = 0.0
+    """What each rule should gain. On a large table, covering would go on with rules too slight to be kept."""
 
     def has_positives(self) -> bool:
         return self.uncovered.has_positives()
@@ -42,7 +47,9 @@ class RuleSet:
         return self.search.learn_one_rule(self.uncovered)
 
     def plus(self, rule: Candidate) -> Self:
-        rules, fewest = (*self.rules, self.examples.candidate(rule.steps)), min(self.fewest_bits, self.bits)
+        rules = (*self.rules, self.examples.candidate(rule.steps))
+        error = LogLoss.standard_error(np.array([(side.right, side.wrong) for side in self._sides]).T)
+        fewest = min(self.fewest_bits, self.bits) - self.standard_errors * error
         return replace(self, uncovered=self.uncovered.without(rule), rules=rules, fewest_bits=fewest)
 
     without = plus
@@ -53,19 +60,24 @@ class RuleSet:
         return replace(self, uncovered=self.examples.without(*rules), rules=rules)
 
     @cached_property
+    def _sides(self) -> list[Candidate]:
+        return [self.examples.tally(each) for each in (self.examples.rows & ~self.uncovered.rows, self.uncovered.rows)]
+
+    @cached_property
     def bits(self) -> float:
         """The description length: the rules, then which rows are positive of those they cover and of the rest."""
-        sides = map(self.examples.tally, (self.examples.rows & ~self.uncovered.rows, self.uncovered.rows))
         price = self.search.pruner.price(step for rule in self.rules for step in rule.steps)
-        return _REDUNDANCY * price + sum(log_choose(side.covered, side.right) for side in sides)
+        return _REDUNDANCY * price + sum(log_choose(side.covered, side.right) for side in self._sides)
 
     def is_shorter_than(self, other: Self) -> bool:
         return self.bits < other.bits - _ROUNDING_BITS
 
 
-def learn_class(examples: ClassExamples, search: RuleSearch, passes: int) -> list[Candidate]:
+def learn_class(
+    examples: ClassExamples, search: RuleSearch, passes: int, standard_errors: float = 0
+) -> list[Candidate]:
     """The best rule comes first. The rules of a class stand together, so their order changes no prediction."""
-    found = shorten(extend(RuleSet(search, examples, examples)))
+    found = shorten(extend(RuleSet(search, examples, examples, standard_errors=standard_errors)))
     for _ in range(passes):
         optimised = optimise(found)
         if optimised is found:

@@ -6,6 +6,9 @@ from rulelearn.learners.contract import task_setting
 from rulelearn.learners.settings import setting
 from rulelearn.search.settings import SearchSettings
 
+_STANDARD_ERRORS = 0.5
+"""Breiman's rule gives up one for a whole tree. This is asked of each rule, and so is less."""
+
 
 @dataclass(frozen=True)
 class RuleSettings:
@@ -18,6 +21,11 @@ class RuleSettings:
     balance: float = setting(0.0, "tables: weight for rare classes; at 1 all classes weigh the same", least=0, most=1)
     task: str = task_setting()
     ranking: bool = setting(True, "tables: whether to add rules that tell likelier rows of a class from less likely")
+
+    @property
+    def standard_errors(self) -> float:
+        """The least that a rule for a column must gain, in standard errors of the list's loss."""
+        return self.pruning * _STANDARD_ERRORS
 
     @property
     def of_search(self) -> SearchSettings:
