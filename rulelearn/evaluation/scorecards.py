@@ -14,6 +14,7 @@ from rulelearn.language.syntax import (
     Term,
     atoms,
 )
+from rulelearn.learners.scorecard.writing import Names
 from rulelearn.models.model import SavedModel
 from rulelearn.models.probabilities import classified
 from rulelearn.values import Value
@@ -28,6 +29,11 @@ class Scorecard(NamedTuple):
     """Those that add the points up, and say what the sum means."""
     favoured: Term | None
     """Of two classes, the one that a high sum predicts."""
+
+    @property
+    def further_rules(self) -> list[Rule]:
+        """All but those numbered 0, which give the points to start from."""
+        return [each for each in self.rules if each.head.terms[-2] != 0]
 
     def key(self, rule: Rule) -> tuple[Term, ...]:
         return rule.head.terms[: classified(self.model.header).arity - 1]
@@ -44,8 +50,8 @@ class Scorecard(NamedTuple):
         return (truth == self.label(rule)) != (isinstance(given, int | float) and given < 0)
 
     def cut(self, size: int) -> SavedModel:
-        """The model with only its first rules."""
-        dropped = self.rules[size:]
+        """The model with only its points to start from, and the first further rules."""
+        dropped = self.further_rules[size:]
         kept = [each for each in self.model.statements[1:] if each not in dropped]
         text = f"{self.model.header}\n{show_program([Directive('dynamic', (self.points,)), *kept])}"
         return SavedModel(text, self.model.source)
@@ -55,15 +61,12 @@ def scorecard_of(model: SavedModel) -> Scorecard | None:
     if model.header.reading:
         return None
     predicted = classified(model.header)
-    stem = predicted.name.removeprefix("predicted_")
+    names = Names.of(predicted)
     rules = [each for each in model.statements if isinstance(each, Rule)]
-    totals = [
-        each for each in rules if each.head.name in (predicted.name, f"{predicted.name}_score", f"probability_{stem}")
-    ]
+    totals = [each for each in rules if each.head.name in (names.predicted, names.score, names.probability)]
     read = (atom.predicate for rule in totals for atom in atoms(*rule.body))
-    if not (
-        points := next((each for each in read if each.name == f"{stem}_points" and each.arity > predicted.arity), None)
-    ):
+    points = next((each for each in read if each.name == names.points and each.arity > predicted.arity), None)
+    if points is None:
         return None
     above = (each for each in totals if each.head.predicate == predicted and _has_lower_bound(each))
     favoured = next((each.head.terms[-1] for each in above), None)

@@ -67,7 +67,7 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
             confusion=classified and _confusion(classified),
             predictions=Counter(subject.predictions),
             rules=association_rows(subject, associations) if associations else rule_rows(subject, classified),
-            adding=subject.scorecard and how_points_add_up(subject.scorecard, subject.view),
+            adding=subject.scorecard and how_points_add_up(subject.scorecard),
             rule_count=len(associations or subject.rules),
             definitions=definitions(subject),
             pictures=list(pictures(subject, associations)),

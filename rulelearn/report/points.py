@@ -3,13 +3,9 @@
 from dataclasses import replace
 
 from rulelearn.evaluation.scorecards import Scorecard, points_of
-from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Atom, Expression, Operation, Predicate, Rule, Variable
-from rulelearn.models.probabilities import classified
+from rulelearn.language.syntax import Atom, Expression, Operation, Rule, Variable
 from rulelearn.report.wording import Wording, formula
-
-_MOST_BASES = 12
 
 
 def points_in_words(card: Scorecard, wording: Wording, rule: Rule) -> tuple[list[str], str]:
@@ -18,27 +14,25 @@ def points_in_words(card: Scorecard, wording: Wording, rule: Rule) -> tuple[list
     towards = f" for {card.label(rule)}" if card.label(rule) not in (None, card.favoured) else ""
     match points:
         case int() | float():
-            return wording.conditions(rule), _change(points) + towards
+            conditions = wording.conditions(rule)
+            is_start = not conditions and rule.head.terms[-2] == 0
+            return conditions, (f"start from {points:,}" if is_start else _change(points)) + towards
         case Operation("*", (int() | float() as weight, distance)) if units := _units(wording, rule, distance):
             return wording.conditions(replace(rule, body=rule.body[:-1])), f"{_change(weight)}{towards} {units}"
     conditions = wording.conditions(rule)
     return conditions if points == rule.head.terms[-1] else conditions[:-1], f"add {formula(points)}{towards}"
 
 
-def how_points_add_up(card: Scorecard, view: Knowledge) -> tuple[str, str]:
+def how_points_add_up(card: Scorecard) -> tuple[str, str]:
     """In words, and as the model's own rules, which have the last word."""
-    header, name = card.model.header, f"{classified(card.model.header).name}_base"
-    base = Predicate(name, card.points.arity - classified(header).arity)
-    bases = list(view.tuples(view.relation(base))) if view.defines(base) else []
-    start = ", ".join(f"{each[-1]}{f' for {each[0]}' if each[1:] else ''}" for each in bases[:_MOST_BASES]) or "0"
+    header = card.model.header
     if header.regresses:
         meaning = f"The sum is the predicted {header.target}."
     elif card.favoured is None:
         meaning = "The class with the highest sum is predicted."
     else:
         meaning = f"The higher the sum, the likelier is “{card.favoured}”."
-    more = " and so on" if bases[_MOST_BASES:] else ""
-    return f"Start from {start}{more}. Every rule that fits then counts. {meaning}", show_program(card.totals).strip()
+    return f"Every rule that fits counts. {meaning}", show_program(card.totals).strip()
 
 
 def _change(points: float) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from rulelearn.evaluation.result import AssociationScore
 from rulelearn.evaluation.scores import Score
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Comparison, Rule, Variable, atoms
+from rulelearn.language.syntax import Comparison, Rule, Term, Variable, atoms
 from rulelearn.report.points import points_in_words
 from rulelearn.report.rendering import percent
 from rulelearn.report.subject import Subject
@@ -35,7 +35,7 @@ class Sentence(NamedTuple):
 
 
 class RuleRow(NamedTuple):
-    number: int
+    number: Term
     sentence: Sentence
     coverage: int
     precision: float | None
@@ -53,7 +53,8 @@ def rule_rows(subject: Subject, score: Score | None) -> list[RuleRow]:
     for at in range(len(covered))[:_MOST_RULES] if subject.scorecard else _covering_most(covered):
         mean, rmse = _observed(subject, at) if subject.model.header.regresses else (None, None)
         sentence, precision = _sentence(subject, subject.rules[at]), scores[at].precision if scores else None
-        rows.append(RuleRow(at + 1, sentence, covered[at], precision, mean=mean, rmse=rmse))
+        number = subject.rules[at].head.terms[-2] if subject.scorecard else at + 1
+        rows.append(RuleRow(number, sentence, covered[at], precision, mean=mean, rmse=rmse))
     return rows
 
 

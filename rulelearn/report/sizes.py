@@ -46,7 +46,12 @@ class _Measure:
 
 def size_curve(subject: Subject) -> Picture | None:
     """Only for a table's list or scorecard, where rules have an order."""
-    if subject.table is None or not subject.labelled or len(subject.rules) < 2:
+    if (
+        subject.table is None
+        or not subject.labelled
+        or len(subject.rules) < 2
+        or (subject.scorecard and not subject.scorecard.further_rules)
+    ):
         return None
     measure, regresses = _Measure(subject), subject.model.header.regresses
     if not 0 < measure.worst < np.inf:
@@ -64,7 +69,7 @@ def size_curve(subject: Subject) -> Picture | None:
 
 
 def _of_scorecard(subject: Subject, card: Scorecard, measure: _Measure) -> Iterator[tuple[int, float]]:
-    for size in _sizes(len(card.rules), _MOST_CUT_MODELS):
+    for size in _sizes(len(card.further_rules), _MOST_CUT_MODELS):
         predicted: dict[Value, Value] = card.cut(size).predict(subject.data)  # type: ignore[assignment]
         yield size, measure.losses([predicted.get(subject.keys[case][0]) for case in subject.labelled]).sum()
 

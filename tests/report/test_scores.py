@@ -12,11 +12,11 @@ LIST = """:- ordered(predicted_y/2).
 predicted_y(R, late) :- x(R, X), X > 7 with late=0.9.
 predicted_y(R, early) :- x(R, X), X < 3 with late=0.4.
 predicted_y(R, early) :- row(R) with late=0.05."""
-CARD = """y_points(R, 1, 30) :- x(R, X), X > 7.
+CARD = """y_points(R, 0, -10) :- row(R).
+y_points(R, 1, 30) :- x(R, X), X > 7.
 y_points(R, 2, -5) :- x(R, X), X > 1.
 y_points(R, 3, P) :- x(R, X), X <= 3, P = 20 * (3 - max(X, 2)).
-predicted_y_base(-10).
-predicted_y_score(R, S) :- row(R), predicted_y_base(B), T = sum { P, N : y_points(R, N, P) }, S = B + T.
+predicted_y_score(R, S) :- row(R), S = sum { P, N : y_points(R, N, P) }.
 probability_y(R, late, P) :- predicted_y_score(R, S), P = 1 / (1 + exp(-S / 10)).
 probability_y(R, early, P) :- predicted_y_score(R, S), P = 1 / (1 + exp(S / 10)).
 predicted_y(R, late) :- predicted_y_score(R, S), S > 0.
@@ -56,9 +56,20 @@ def test_a_scorecard_is_shown_by_its_points(table, curve):
     assert page.row("If x is above 7, add 30")[2:] == ["3", "100.0%"]
     assert page.row("If x is above 1, take off 5")[2:] == ["9", "55.6%"]
     assert page.row("If x is at most 3, add 20 for each unit of x below 3, down to 2")[2:] == ["3", "33.3%"]
-    assert "Start from -10. Every rule that fits then counts. The higher the sum, the likelier is “late”." in page.text
+    assert "Every rule that fits counts. The higher the sum, the likelier is “late”." in page.text
+    assert page.row("Always start from -10")[0] == "0"
     assert "Otherwise" not in page.text
     assert dict(curve) == pytest.approx({0: 60, 1: 90, 2: 90, 3: 90})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["y", "cost"])
+def test_a_learned_scorecard_is_known_for_one(tmp_path, target):
+    rows = [(x, y if at % 11 else "late", cost + at / 99) for at, (x, y, cost) in enumerate(ROWS * 10)]
+    table = written(tmp_path / "t.csv", [("x", "y", "cost"), *rows])
+    page = page_of(rl.learn(rl.load(table), target=target, learner="scorecard", use=["x"]), table)
+    assert page.row("Always start from")[2] == "100"
+    assert "How many rules it needs" in page.text
 
 
 def test_an_engine_scores_a_scorecard_alike(table):
