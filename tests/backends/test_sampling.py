@@ -114,6 +114,12 @@ def test_a_regression_is_scored_on_all_rows(engine_url, tmp_path):
     assert "a sample of 12 of the 60 examples" in model.text
 
 
+@pytest.mark.parametrize(("values", "regresses"), [(5, False), (20, True)])
+def test_all_the_rows_decide_whether_the_target_is_a_quantity(tmp_path, values, regresses):
+    sources = write(tmp_path, line_csv="x,y\n" + "".join(f"{x % 7},{x % values}\n" for x in range(60)))
+    assert learned(DUCKDB, sources, 2, target="y", learner="tree").header.regresses == regresses
+
+
 def test_a_relation_is_counted_on_all_examples(engine_url):
     model = learned(engine_url, [KB / "family.dl", KB / "ancestor_examples.dl"], 35)
     assert "a sample of 35 of the 42 examples" in model.text
