@@ -18,6 +18,7 @@ from rulelearn.tasks.attributes import Floats
 
 _RULES_A_SEARCH = 3
 _RUNNERS_UP = 12
+_TRIFLE = 1e-9
 _FEW_RULES = 4
 """With more, a round varies too few of them to end the search if it finds nothing."""
 
@@ -105,16 +106,18 @@ class Booster:
         return card.fit.gain_over(other.fit) - prices[0] + prices[1]
 
     def _pruned(self, card: Card, most: int, newest: float) -> Card:
-        """Without the rules that go against a direction, do not fit, or are worth under half the newest one."""
+        """Without the rules that go against a direction, do not fit, or together are worth under half the newest."""
+        allowance = max(newest / 2, _TRIFLE)
         while card.terms:
             worths = _coarse(card.fit.costs() - [self.proposer.price(each) for each in card.terms])
             worths[_contrary(card, self.proposer.directions.allows)] = -np.inf
             weakest = len(worths) - 1 - int(worths[::-1].argmin())
             must_go = worths[weakest] == -np.inf or self.size(card.terms) > most
-            if not must_go and worths[weakest] >= newest / 2:
+            if not must_go and worths[weakest] >= allowance:
                 break
             smaller = card.without(weakest)
-            if not must_go and self._advantage(card, smaller) >= newest / 2:  # costs underrate a rule with no exception
+            allowance -= max(self._advantage(card, smaller), 0)  # `costs` underrates a rule with no exception
+            if not must_go and allowance <= 0:
                 break
             card = smaller
         return card

@@ -19,6 +19,8 @@ from rulelearn.tasks.view import AttributeView
 
 _BEAM = 2
 _SHARE_OF_LUCK = 0.3
+_LINES = 20
+"""Many, since a number that goes with another shows its worth only once the points of both are fitted."""
 _VARIED = 2
 """Of the rules that are there, so many are varied in each round."""
 
@@ -98,7 +100,8 @@ class Proposer:
         if not self._ramps:
             return
         tally = self._refinements.tally(np.flatnonzero(unpack(rows, self._size)), statistics)
-        for ramp in self._ramps.best(tally, 2 if parent.conditions else 4, self._settings.min_coverage):
+        lines, knots = (2, 2) if parent.conditions else (_LINES, 4)
+        for ramp in self._ramps.best(tally, lines, knots, self._settings.min_coverage):
             term = Term(conjoin(parent.conditions, ramp.condition)[:-1], ramp=ramp)
             if len(term.tests) <= self._settings.max_conditions:
                 yield term

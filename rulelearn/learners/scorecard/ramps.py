@@ -30,16 +30,16 @@ class RampSearch:
             self._cells[line, : len(lows)], self._is_bin[line, : len(lows)] = start + np.arange(len(lows)), True
             self._places[line, : len(lows)] = (lows - lows[0]) / np.ptp(lows)
 
-    def best(self, tally: Tally, count: int, least: float) -> Iterator[Ramp]:
+    def best(self, tally: Tally, lines: int, knots: int, least: float) -> Iterator[Ramp]:
         """Lines along the numbers that slope most, and both ramps from the knots that bend most."""
         if not self._numbers:
             return
         weights, residuals = tally.sums[:, self._cells] * self._is_bin
         slopes, bends = _slopes_and_bends(self._places, weights, residuals, least)
-        for line in np.argsort(-slopes, kind="stable")[:count]:
+        for line in np.argsort(-slopes, kind="stable")[:lines]:
             if slopes[line] > 0:
                 yield from self._ramps(line, None, tally)
-        for line in np.argsort(-bends.max(axis=1), kind="stable")[:count]:
+        for line in np.argsort(-bends.max(axis=1), kind="stable")[:knots]:
             if bends[line].max() > 0:
                 yield from self._ramps(line, int(bends[line].argmax()), tally)
 

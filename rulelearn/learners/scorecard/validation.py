@@ -17,7 +17,7 @@ from rulelearn.learners.scorecard.terms import Term
 from rulelearn.tasks.attributes import Floats, RowNumbers
 
 _FOLDS, _MOST_FOLDS_USED = 5, 3
-_ENOUGH_HELD_OUT = 300
+_ENOUGH_HELD_OUT = 150
 _MOST_SEARCHED = 60_000
 _SWAPPING_ROUNDS = 5
 
