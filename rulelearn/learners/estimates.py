@@ -76,14 +76,20 @@ class Means(NamedTuple):
 
 
 def rule_means(places: RowNumbers, numbers: Floats, weights: Floats | None, rules: int) -> Means:
-    """`places` says which rule takes each row. A rule that takes none is given the mean of all."""
+    """`places` says which rule takes each row. One that takes none gets the mean of all. Equal numbers stay exact."""
     weights = np.ones(len(numbers)) if weights is None else weights
     centre = float(np.average(numbers, weights=weights))
     spread = math.sqrt(np.average((numbers - centre) ** 2, weights=weights))
     sizes = np.bincount(places, weights, rules)
     divisors = np.where(sizes > 0, sizes, 1)
     means = centre + np.bincount(places, weights * (numbers - centre), rules) / divisors
-    values = [round_quantity(each, spread) for each in means.tolist()]
+    some = np.zeros(rules)
+    some[places] = numbers
+    is_exact = (np.bincount(places, numbers != some[places], rules) == 0) & (sizes > 0)
+    values = [
+        canonical(a) if exact else round_quantity(m, spread)
+        for a, m, exact in zip(some.tolist(), means.tolist(), is_exact, strict=True)
+    ]
     squares = np.bincount(places, weights * (numbers - np.array(values, np.float64)[places]) ** 2, rules)
 
     summary = f"Learned from {error_comment(sizes.sum(), squares.sum())}."

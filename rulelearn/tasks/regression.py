@@ -1,6 +1,6 @@
 """The task of predicting a column as a quantity, where a classifier would take each number as a class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
@@ -55,11 +55,17 @@ def are_quantities(kind: Kind, values: Sequence[Value], rows: int) -> bool:
     (True, True)
     """
     numbers = list(islice((each for each in values if not isinstance(each, str)), MOST_CODES + 1))
-    if kind != "numeric" or not numbers:
+    words = (each.lstrip("+-").lower() for each in values if isinstance(each, str))
+    if not numbers or (kind != "numeric" and not _are_infinities(words)):
         return False
     if len(numbers) > MOST_CODES or any(each % 1 for each in numbers):
         return True
     return max(numbers) - min(numbers) > MOST_CODES and rows < 2 * len(numbers)
+
+
+def _are_infinities(words: Iterator[str]) -> bool:
+    """In a short column they are too many to count as strays."""
+    return (found := set(islice(words, 7))) <= {"inf", "infinity"} and bool(found)
 
 
 def holds_quantities(table: Table, column: Column) -> bool:

@@ -80,3 +80,16 @@ def test_a_learner_that_takes_no_weights_names_those_that_do(tmp_path):
 def test_weights_that_add_up_to_one_are_pointed_out(tmp_path):
     with pytest.warns(RulelearnWarning, match="4 rows count as 1"):
         learn(table(tmp_path, "abab"), target="y", learner="tree", weights=np.full(4, 0.25))
+
+
+def test_an_infinity_in_a_short_column_does_not_make_its_numbers_classes(tmp_path):
+    (tmp_path / "short.csv").write_text("x,y\n1,2.5\n2,inf\n3,4.5\n")
+    with pytest.raises(rl.RulelearnError, match="predicts numbers, and y is inf"):
+        rl.learn(rl.load(tmp_path / "short.csv"), target="y")
+
+
+@pytest.mark.parametrize("learner", ["rules", "tree"])
+def test_a_quantity_that_a_rule_has_exactly_is_not_rounded(tmp_path, learner):
+    (tmp_path / "fees.csv").write_text("plan,fee\n" + "basic,12.5\nfirm,9000.25\n" * 20)
+    kb = rl.load(tmp_path / "fees.csv")
+    assert set(rl.learn(kb, target="fee", learner=learner).predict(kb).values()) == {12.5, 9000.25}
