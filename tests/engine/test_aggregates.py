@@ -53,7 +53,7 @@ def test_why_shows_each_solution_and_how_often_it_counts(tmp_path):
     said = [" ".join(line.lstrip("│├└─ ").split()) for line in lines]
     assert any(line.endswith("% over 6 solutions") for line in said)
     assert [line for line in said if line.split()[0] in ("6", "30") and ">" not in line] == [
-        "6 % 3 times",
         "30 % 2 times",
         "30",
+        "6 % 3 times",
     ]

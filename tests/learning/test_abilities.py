@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import rulelearn as rl
 from rulelearn.errors import RulelearnWarning, SettingError, TaskError
 from rulelearn.learners.registry import LEARNERS
 from rulelearn.learning.computed_models import has_probabilities

@@ -86,4 +86,4 @@ def test_the_seed_decides_the_model(tmp_path):
 
 def test_too_many_classes_are_refused(tmp_path):
     with pytest.raises(LimitError, match="at most 100 classes"):
-        learn(table(tmp_path, {"size": [each % 3 for each in range(101)], "kind": range(101)}))
+        learn(table(tmp_path, {"size": [each % 3 for each in range(101)], "kind": range(101)}), task="classify")
