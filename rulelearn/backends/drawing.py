@@ -124,10 +124,24 @@ class Drawing:
 
     def _after(self, step: Step, start: str) -> exp.Select:
         child, column = step.link.table, step.link.column
+        if column is None:
+            return keys_of(step.end).where(self._shares_cells(step, start))
         if not step.is_down:
             children = keys_of(child).where(_is_among(row(child, "t").sql, [start]))
             return self.keys_among(step.end, children, cell(child, column, "t"))
         return keys_of(child).where(self.is_key(cell(child, column, "t"), step.start, start))
+
+    def _shares_cells(self, step: Step, start: str) -> Sql:
+        """Whether a row at the end of the step is joined to one of the stored rows at its start."""
+        link = step.link
+        here, there = (link.parent_columns, link.columns) if step.is_down else (link.columns, link.parent_columns)
+        pairs = (
+            self._comparable(cell(step.start, one, "s"), cell(step.end, other, "t"))
+            for one, other in zip(here, there, strict=True)
+        )
+        rows = exp.select("1").from_(aliased(title(step.start), "s"))
+        conditions = [_is_among(row(step.start, "s").sql, [start]), *(one.eq(other) for one, other in pairs)]
+        return exp.Exists(this=rows.where(*conditions))
 
     def _comparable(self, one: Operand, other: Operand) -> tuple[Sql, Sql]:
         if one.kind == other.kind or {one.kind, other.kind} <= NUMBERS:

@@ -21,13 +21,12 @@ def describe_links(tables: Sequence[Table], links: Sequence[Link]) -> str:
 
 def _dangling(link: Link) -> int:
     """The number of rows that point at a row which is not there."""
-    cells, keys = link.table.cells(link.column), set(link.parent.keys.values)
-    is_absent = np.array([each not in keys for each in cells.values], bool)
-    return int(is_absent[cells.codes[cells.filled]].sum())
+    filled = np.all([link.table.cells(each).filled for each in link.columns], axis=0)
+    return int((link.parent_rows()[filled] < 0).sum())
 
 
 def _missed(tables: Sequence[Table], links: Sequence[Link]) -> Iterator[str]:
-    linked = {(link.table, link.column) for link in links}
+    linked = {(link.table, column) for link in links for column in link.columns}
     for table in tables:
         for column in table.columns:
             if column == table.key or (table, column) in linked:

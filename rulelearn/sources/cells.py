@@ -69,13 +69,17 @@ class Cells:
         """How many of these distinct values the column has."""
         return sum(each in self._known for each in values)
 
+    def positions(self, other: "Cells") -> NDArray[np.intp]:
+        """Where each of the other column's values stands among this one's, or EMPTY."""
+        return np.array([self._known.get(each, EMPTY) for each in other.values], np.intp)
+
     def repeats(self, other: "Cells") -> bool:
         """Whether each row holds what it does in another column of the table."""
         return self.values == other.values and bool((self.codes == other.codes).all())
 
     @cached_property
-    def _known(self) -> frozenset[Value]:
-        return frozenset(self.values)
+    def _known(self) -> dict[Value, int]:
+        return dict(zip(self.values, count()))
 
     def equal_to(self, value: Value) -> Mask:
         found: Mask = self.codes == self.values.index(value) if value in self.values else np.zeros(len(self), bool)

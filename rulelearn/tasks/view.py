@@ -104,7 +104,7 @@ def _link_columns(knowledge: Knowledge, table: Table | None) -> list[Column]:
     """Their values name rows, so they are no quantities even if they are numbers."""
     if table is None or not is_linked(knowledge, table):
         return []
-    return [link.column for link in knowledge.links if link.table is table]
+    return [link.column for link in knowledge.links if link.table is table and link.column]
 
 
 def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Column | None:

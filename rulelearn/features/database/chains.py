@@ -65,14 +65,14 @@ def _row(path: Path, at: int) -> Variable:
 
 def _place(schema: Schema, path: Path, at: int) -> Place:
     step, start, row = path[at], _row(path, at - 1), _row(path, at)
-    link = Atom(schema.name(step.link.table, step.link.column), (row, start) if step.is_down else (start, row))
+    link = step.link.literals(schema.knowledge.catalog, *((row, start) if step.is_down else (start, row)))
     dated = clock.known_literals if (clock := _clock(schema, path, at)) else []
     noun, plural = singular(step.end.name), step.end.name
     if step.start is step.end:  # the link's column tells a manager from those whom they manage
-        role = step.link.column.name.removesuffix("_id")
+        role = step.link.name.removesuffix("_id")
         noun, plural = (f"{noun}_by_{role}", f"{plural}_by_{role}") if step.is_down else (role, role)
     existence = () if step.is_down else (Atom(schema.name(step.end), (row,)),)
-    return Place(noun, plural, row, (link, *dated), step.is_down, existence)
+    return Place(noun, plural, row, (*link, *dated), step.is_down, existence)
 
 
 def _clock(schema: Schema, path: Path, at: int) -> Age | None:
@@ -94,7 +94,7 @@ def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
     # That no row refers to this one. One negated atom cannot leave out later rows, so they must have no dates.
     walked = [each.link for each in path[at : at + 2]]
     for link in (each for each in schema.links if each.parent is table and each not in walked):
-        if schema.allows(link.table, None) and not schema.clock(link.table):
+        if link.column and schema.allows(link.table, None) and not schema.clock(link.table):
             atom = Atom(schema.name(link.table, link.column), (ANY, row))
             referred = Flag(atom.name, pack(np.isin(np.arange(len(table)), schema.parents(link))), len(table))
             yield Field(at, singular(link.table.name), referred, atom, ("=",))

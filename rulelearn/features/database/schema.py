@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from rulelearn.errors import ProgramError, SettingError, warn
 from rulelearn.features.database.dates import Cutoff, read_as_of, time_column
 from rulelearn.knowledge import Knowledge
@@ -13,7 +11,7 @@ from rulelearn.language.syntax import Predicate
 from rulelearn.sources.links import Link
 from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import Attribute, Nominal, RowNumbers, as_nominal
+from rulelearn.tasks.attributes import Attribute, Nominal, as_nominal
 from rulelearn.tasks.entities import defined_of, entities
 from rulelearn.tasks.quantities import column_quantity, holds_dates, word_flags
 from rulelearn.tasks.row_order import row_ranks
@@ -55,10 +53,10 @@ class Schema:
         self.links = [
             link
             for link in knowledge.links
-            if self._ignored.isdisjoint([link.table, (link.table, link.column), link.parent])
-            and self._is_readable(link.table, link.column)
+            if self._ignored.isdisjoint([link.table, link.parent, *link.cells])
+            and all(self._is_readable(*each) for each in link.cells)
         ]
-        self.parents, self.attributes, self.ranks = cache(self._parents), cache(self._attributes), cache(row_ranks)
+        self.parents, self.attributes, self.ranks = cache(Link.parent_rows), cache(self._attributes), cache(row_ranks)
         self.quantity = cache(lambda table, column: column_quantity(self.name(table, column), table.cells(column)))
         self.clock = cache(lambda table: None if as_of is None else time_column(table))
         moment = None if as_of is None else read_as_of(as_of, *target)
@@ -145,14 +143,3 @@ class Schema:
             return False
         is_plain = not (self.knowledge.rules(predicate) or self.knowledge.has_facts(predicate))
         return is_plain and meaning is not None and meaning.role == "cell" and (table, column) != self.target
-
-    def _parents(self, link: Link) -> RowNumbers:
-        """For each row, the number of the row that it refers to, or -1."""
-        cells, dictionary = link.table.cells(link.column), self.knowledge.dictionary
-        keys, wanted = link.parent.row_codes(dictionary), cells.encode(dictionary)
-        parents = np.full(len(cells), -1)
-        if len(keys):
-            order = np.argsort(keys)
-            nearest = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
-            parents[cells.filled] = np.where(keys[nearest] == wanted, nearest, -1)
-        return parents
