@@ -6,6 +6,7 @@ from itertools import combinations
 
 from rulelearn.checking.domains import NUMBERS, Bindings, Domain, Domains, domain_of
 from rulelearn.errors import RulelearnWarning, did_you_mean
+from rulelearn.language.functions import reads_date
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Expression, Literal, Negation, Operation, Variable
 from rulelearn.plurals import listed
@@ -106,7 +107,7 @@ def _failing_test(test: Comparison, operator: str, domain: Domain, constant: Val
 def _numeric_operands(*expressions: Expression) -> Iterator[Expression]:
     for each in expressions:
         if isinstance(each, Operation):
-            yield from () if each.operator in ("min", "max", "days") else each.operands
+            yield from () if each.operator in ("min", "max") or reads_date(each) else each.operands
             yield from _numeric_operands(*each.operands)
 
 

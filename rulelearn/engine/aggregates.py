@@ -77,7 +77,9 @@ class Aggregation:
         if function == "count":
             return np.arange(count), np.bincount(groups, minlength=count).astype(np.int32)
         groups, values = self._without_stray_symbols(groups, values, count)
-        if function in ("min", "max"):
+        if function == "latest":
+            groups, values = _from_the_latest(groups, values, self._dictionary.levels(values), self._aggregate.rank)
+        if function not in ("sum", "mean"):
             groups, values = _extremes(groups, values, self._dictionary.levels(values), function, count)
             if np.bincount(groups).max(initial=0) > 1:  # equal values, or spellings of one moment
                 groups, values = _extremes(groups, values, self._dictionary.ranks(values), function, count)
@@ -90,7 +92,7 @@ class Aggregation:
     def _without_stray_symbols(self, groups: Codes, values: Codes, count: int) -> tuple[Codes, Codes]:
         """Symbols cannot be added, nor ordered against the numbers of their group."""
         stray = np.isnan(self._dictionary.numbers(values))
-        if self._aggregate.function in ("min", "max"):
+        if self._aggregate.function not in ("sum", "mean"):
             stray &= np.bincount(groups[~stray], minlength=count)[groups] > 0
         if not stray.any():
             return groups, values
@@ -126,6 +128,15 @@ def _extremes(groups: Codes, values: Codes, ranks: NDArray[np.int64], function: 
     np.maximum.at(best, groups, ranks)
     winners = ranks == best[groups]
     return groups[winners], values[winners]
+
+
+def _from_the_latest(groups: Codes, values: Codes, levels: NDArray[np.int64], rank: int) -> tuple[Codes, Codes]:
+    """The members at the `rank` greatest levels of their group."""
+    order = np.lexsort((-levels, groups))
+    groups, values, levels = groups[order], values[order], levels[order]
+    steps = np.cumsum(np.diff(levels, prepend=0) != 0)
+    kept = steps - steps[np.searchsorted(groups, groups)] < rank
+    return groups[kept], values[kept]
 
 
 def _exact_sum(addends: list[Number], divisor: int) -> Number:

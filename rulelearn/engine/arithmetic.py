@@ -1,16 +1,16 @@
 """What expressions mean, one binding at a time and exactly."""
 
-import datetime
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
+from rulelearn.engine.dates import days_of_parts, of_date
+from rulelearn.language.functions import reads_date
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
-from rulelearn.moments import ISO_DATE
-from rulelearn.values import Number, Value, canonical, in_time_order, order_key
+from rulelearn.values import Number, Value, canonical, order_key
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -20,8 +20,6 @@ COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-
-_EPOCH = datetime.datetime(1970, 1, 1)
 
 
 class UndefinedError(ArithmeticError):
@@ -48,9 +46,9 @@ def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
     if not isinstance(expression, Operation):
         return expression
     operands = [evaluate(operand, binding) for operand in expression.operands]
-    if expression.operator == "days":
-        return days(operands[0])
     applied = Operation(expression.operator, tuple(operands))
+    if reads_date(applied):
+        return _of_date(applied.operator, operands[0])
     if any(isinstance(operand, str) for operand in operands):
         raise MismatchError(f"{show(applied)} does arithmetic on a symbol")
     try:
@@ -64,17 +62,20 @@ def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
 
 
 def days(date: Value) -> Number:
-    """The days since 1970-01-01. A time of day is a fraction, in UTC if it has a zone.
+    return _of_date("days", date)
 
-    >>> days("1970-02-01"), days("1970-01-01 18:00"), days("1970-01-02T03:00+09:00")
-    (31, 0.75, 0.75)
-    """
-    try:
-        if isinstance(date, str) and ISO_DATE.fullmatch(moment := in_time_order(date)):
-            return canonical((datetime.datetime.fromisoformat(moment) - _EPOCH) / datetime.timedelta(days=1))
-    except ValueError:
-        pass
-    raise MismatchError(f'days({show(date)}) is not given a date such as "2025-03-31"')
+
+def _of_date(function: str, date: Value) -> Number:
+    if (number := of_date(function, date)) is None:
+        raise MismatchError(f'{function}({show(date)}) is not given a date such as "2025-03-31"')
+    return number
+
+
+def _days_of_parts(*parts: Number) -> Number:
+    [number] = days_of_parts(*np.array(parts, np.float64)[:, None])
+    if np.isnan(number):
+        raise MismatchError(f"{show(Operation('days', parts))} is no day of the calendar")
+    return int(number)
 
 
 def divide(dividend: Number, divisor: Number) -> Number:
@@ -109,6 +110,7 @@ _OPERATIONS: dict[str, Callable[..., Number]] = {
     "//": _truncate,
     "div": operator.floordiv,
     "mod": operator.mod,
+    "days": _days_of_parts,
     "abs": abs,
     "min": min,
     "max": max,

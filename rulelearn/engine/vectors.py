@@ -5,7 +5,6 @@ number turns up are computed again, exactly and one at a time.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +12,8 @@ from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.engine import arithmetic
+from rulelearn.engine.dates import days_of_parts, of_date
+from rulelearn.language.functions import reads_date
 from rulelearn.language.syntax import Comparison, Expression, Operation, Term, Variable
 from rulelearn.values import Value
 
@@ -31,6 +32,7 @@ _OPERATIONS: dict[str, Callable[..., Floats]] = {
     ),
     "div": lambda first, second: np.where(second == 0, np.nan, first // second),
     "mod": np.mod,
+    "days": days_of_parts,
     "abs": np.abs,
     "min": np.minimum,
     "max": np.maximum,
@@ -98,8 +100,8 @@ class Calculation:
         """NaN stands for a symbol, and for a result that is undefined."""
         if not isinstance(expression, Operation):
             numbers = self._dictionary.numbers(self._codes(expression))
-        elif expression.operator == "days":
-            numbers = self._days(expression.operands[0])
+        elif reads_date(expression):
+            numbers = self._of_dates(expression.operator, expression.operands[0])
         else:
             operands = [self._floats(operand) for operand in expression.operands]
             with np.errstate(all="ignore"):
@@ -107,15 +109,11 @@ class Calculation:
         self._inexact |= abs(numbers) >= EXACT_BELOW
         return numbers
 
-    def _days(self, date: Expression) -> Floats:
+    def _of_dates(self, function: str, date: Expression) -> Floats:
         if isinstance(date, Operation):
             return np.full(self._size, np.nan)
         distinct, places = np.unique(self._codes(date), return_inverse=True)
-        numbers = np.full(len(distinct), np.nan)
-        for place, value in enumerate(self._dictionary.decode_all(distinct)):
-            with suppress(arithmetic.UndefinedError):
-                numbers[place] = arithmetic.days(value)
-        return numbers[places]
+        return np.array([of_date(function, each) for each in self._dictionary.decode_all(distinct)], np.float64)[places]
 
     def _inexact_bindings(self) -> Iterator[tuple[int, dict[str, Value]]]:
         for place in self._inexact.nonzero()[0].tolist():

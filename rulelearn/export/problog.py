@@ -1,9 +1,8 @@
 """A knowledge base as a program that ProbLog runs alone, with the same answers."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from rulelearn.engine.arithmetic import UndefinedError, days
+from rulelearn.engine.dates import of_date
 from rulelearn.errors import Origin, ProgramError
 from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
@@ -11,6 +10,7 @@ from rulelearn.export.problog_goals import Goals
 from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.functions import DATE_PARTS
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.solutions import COPY
@@ -132,11 +132,11 @@ class _Export:
             ranks: dict[str, int] = {}  # which the spellings of one moment share
             for place, (key, each) in enumerate(symbols):
                 yield clause(compound(f"{PREFIX}rank", [each, ranks.setdefault(key, place), place]))
-        if "days" in self._goals.library:
-            yield f"{PREFIX}days(_, _) :- fail.\n"
+        for function in sorted(self._goals.library & {"days", *DATE_PARTS}):
+            yield f"{PREFIX}{function}(_, _) :- fail.\n"
             for _, each in symbols:
-                with suppress(UndefinedError):
-                    yield clause(compound(f"{PREFIX}days", [each, days(each)]))
+                if (number := of_date(function, each)) is not None:
+                    yield clause(compound(PREFIX + function, [each, number]))
 
 
 def _is_built_in(predicate: Predicate) -> bool:

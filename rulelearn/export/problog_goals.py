@@ -6,6 +6,7 @@ from itertools import count
 from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import PREFIX, clause, compound, expression, operand, term
 from rulelearn.export.sequencing import in_running_order
+from rulelearn.language.functions import reads_date
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -103,9 +104,9 @@ class Goals:
         if not isinstance(part, Operation):
             goals += [f"number({term(part)})"] if isinstance(part, Variable | str) else []
             return part
-        if part.operator == "days":
-            goals.append(self._call("days", self._value(part.operands[0], goals), days := self._new()))
-            return days
+        if reads_date(part):
+            goals.append(self._call(part.operator, self._value(part.operands[0], goals), number := self._new()))
+            return number
         operands = [self._numeric(each, goals) for each in part.operands]
         if part.operator in _DEFINED_IF:
             operands = [self._named(each, goals) for each in operands]

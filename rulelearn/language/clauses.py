@@ -1,6 +1,7 @@
 """Gives nodes their meaning as literals, rules, queries and directives."""
 
 from rulelearn.errors import LimitError, ParseError, did_you_mean
+from rulelearn.language.functions import AGGREGATES, DATE_PARTS, FUNCTIONS
 from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
 from rulelearn.language.spelling import spell
@@ -22,10 +23,8 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
 )
-from rulelearn.language.terms import FUNCTIONS, TermReader, is_ground, names_variable
+from rulelearn.language.terms import TermReader, is_ground, names_variable
 from rulelearn.values import Value
-
-AGGREGATES = ("count", "sum", "min", "max", "mean")
 
 _SPELLINGS = {"==": "=", "=:=": "=", "is": "=", "\\=": "!=", "\\==": "!=", "=\\=": "!=", "=<": "<="}
 _IDENTITY_TESTS = ("=", "==", "!=", "\\=", "\\==")
@@ -163,26 +162,45 @@ class ClauseReader:
 
     def _side(self, node: Node, comparison: Node) -> Expression:
         """In `G = aro(1)` the right side is a constant, but in `G < aro(1)` it can only be a misspelt function."""
-        is_term = node.shape is Shape.CALL and self._terms.word(node.word) not in FUNCTIONS and is_ground(node)
+        is_term = node.shape is Shape.CALL and not self._is_function(node) and is_ground(node)
         if node.shape is Shape.LIST or (is_term and comparison.word in _IDENTITY_TESTS):
             return self._terms.term(node)
         return self._terms.expression(node)
+
+    def _is_function(self, call: Node) -> bool:
+        """A date stands in quotes, so `month(may)` and `year(2025)` are constants."""
+        name = self._terms.word(call.word)
+        return call.parts[0].word.type == "QUOTED" if name in DATE_PARTS else name in FUNCTIONS
+
+    def _rank(self, function: str, node: Node) -> int:
+        if function != "latest":
+            if node.call:
+                raise self._text.error(
+                    f"{function} takes nothing in brackets", node.call, f"write {function} {{ ... }}"
+                )
+            return 0
+        match [self._terms.expression(each) for each in node.call.parts] if node.call else []:
+            case [int(rank)] if rank > 0:
+                return rank
+        hint = "the fifth latest day is latest(5) { Day : sale(Day) }"
+        raise self._text.error("latest needs a whole number from 1 up, in brackets", node.call or node.word, hint)
 
     def _aggregate(self, left: Expression, operator: str, node: Node) -> Aggregate:
         function = self._terms.word(node.word)
         if function not in AGGREGATES:
             hint = did_you_mean(function, AGGREGATES) or f"the aggregates are {', '.join(AGGREGATES)}"
             raise self._text.error(f"there is no aggregate {function}", node.word, hint)
+        rank = self._rank(function, node)
         *listed, body = node.parts
         if not listed and function != "count":
-            hint = f"write the value first: {function} {{ X : p(X) }}"
+            hint = f"write the value first: {function}{f'({rank})' if rank else ''} {{ X : p(X) }}"
             raise self._text.error("this aggregate has no colon", node.last, hint)
         literals = self._body(body.parts)
         for literal in literals:
             if isinstance(literal, Aggregate):
                 raise ParseError("aggregates cannot be nested", literal.origin, "give this one a rule of its own")
         terms = self._arguments(listed[0]) if listed else ()
-        return Aggregate(left, operator, function, terms, literals, self._text.origin(node.word))
+        return Aggregate(left, operator, function, terms, literals, self._text.origin(node.word), rank)
 
 
 def conjuncts(nodes: list[Node]) -> list[Node]:

@@ -36,6 +36,8 @@ class Node:
     last: Token
     depth: int = 0
     bracketed: bool = False
+    call: Node | None = None
+    """The `latest(5)` before the braces of an aggregate."""
 
 
 class ClauseNode(NamedTuple):
@@ -125,6 +127,13 @@ class NodeBuilder(Transformer[Token, object]):
         assert isinstance(closing, Token)
         parts = [_node(Shape.GROUP, opening, each, opening, closing) for each in inside if isinstance(each, list)]
         return _node(Shape.AGGREGATE, name, parts, name, closing)
+
+    def ranked_aggregate(
+        self, name: Token, left: Token, arguments: list[Node], right: Token, opening: Token, *rest: list[Node] | Token
+    ) -> Node:
+        node = self.aggregate(name, opening, *rest)
+        node.call = self.call(name, left, arguments, right)
+        return node
 
     def indicator(self, name: Token, _slash: Token, arity: Token) -> Node:
         return _node(Shape.INDICATOR, name, [self.leaf(arity)], name, arity)

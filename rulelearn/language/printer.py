@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from rulelearn.errors import RulelearnError
+from rulelearn.language.functions import FUNCTIONS
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.spelling import printable, quote, spell
 from rulelearn.language.syntax import (
@@ -30,7 +31,6 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
 )
-from rulelearn.language.terms import FUNCTIONS
 
 _WIDTH = 100
 _INDENT = "    "
@@ -146,9 +146,9 @@ def _literal(literal: Literal) -> str:
             return f"not {_atom(literal.atom)}"
         case Comparison(left, operator, right):
             return f"{_side(left, operator)} {operator} {_side(right, operator)}"
-        case Aggregate(left, operator, function, terms, body):
+        case Aggregate(left, operator, _, terms, body):
             listed = f"{', '.join(map(_listed, terms))} : " if terms else ""
-            return f"{_expression(left)} {operator} {function} {{ {listed}{_body(body)} }}"
+            return f"{_expression(left)} {operator} {literal.name} {{ {listed}{_body(body)} }}"
 
 
 def _facts(facts: Facts) -> str:

@@ -46,7 +46,7 @@ Term: TypeAlias = Variable | Value
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """One of `+ - * / // div mod abs min max exp log sqrt days`. A `-` with one operand negates."""
+    """One of `+ - * / //`, or of the functions in `functions.py`. A `-` with one operand negates."""
 
     operator: str
     operands: tuple[Expression, ...]
@@ -97,6 +97,13 @@ class Aggregate:
     terms: tuple[Term, ...]
     body: tuple[Literal, ...]
     origin: Origin | None = field(default=None, compare=False, repr=False)
+    rank: int = 0
+    """The 5 of `latest(5)`, which is the 5th greatest distinct value, or the least if there are fewer."""
+
+    @property
+    def name(self) -> str:
+        """All that stands before the braces."""
+        return f"{self.function}({self.rank})" if self.rank else self.function
 
 
 Literal: TypeAlias = Atom | Negation | Comparison | Aggregate

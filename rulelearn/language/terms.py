@@ -3,6 +3,7 @@
 from lark import Token
 
 from rulelearn.errors import ParseError, did_you_mean
+from rulelearn.language.functions import FUNCTIONS
 from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.nodes import Node, Shape, Text
 from rulelearn.language.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
@@ -10,10 +11,8 @@ from rulelearn.language.syntax import LABELS, Datum, Expression, Operation, Pred
 from rulelearn.language.syntax_errors import stray_character
 from rulelearn.values import Value
 
-FUNCTIONS = {"abs": 1, "days": 1, "exp": 1, "log": 1, "sqrt": 1, "min": 2, "max": 2, "div": 2, "mod": 2}
-"""Each function of arithmetic, with the number of its arguments."""
-
 _OPERATORS = ("PLUS", "MINUS", "TIMES")
+_ARGUMENTS = {1: "one argument", 2: "two arguments", 3: "three"}
 
 
 def is_constant(node: Node) -> bool:
@@ -126,8 +125,8 @@ class TermReader:
         if name not in FUNCTIONS:
             hint = did_you_mean(name, FUNCTIONS) or f"the functions are {', '.join(FUNCTIONS)}"
             raise self._text.error(f"there is no function {spell(name)}", node.word, hint)
-        if len(node.parts) != FUNCTIONS[name]:
-            wanted = "one argument" if FUNCTIONS[name] == 1 else "two arguments"
+        if len(node.parts) not in FUNCTIONS[name]:
+            wanted = " or ".join(_ARGUMENTS[each] for each in FUNCTIONS[name])
             raise self._text.error(f"{name} takes {wanted}, not {len(node.parts)}", node)
         return name
 

@@ -77,7 +77,7 @@ class Wording:
                 return f"{show(left)} {_test(operator, right)}"
             case Aggregate(left, operator, function, terms, body):
                 counted = ", ".join(map(show, terms if function == "count" else terms[:1])) or "cases"
-                amount = f"the {_FUNCTIONS.get(function, function)} of {counted}"
+                amount = f"the {_FUNCTIONS.get(function, literal.name)} of {counted}"
                 return f"{show(left)} {_OPERATORS[operator]} {amount} where ({' and '.join(self._phrases(body, uses))})"
         claim = self.view.catalog.find(literal.predicate)
         is_any_row = claim and claim.role == "row" and claim.table is self.view.catalog.focus

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from rulelearn.language.functions import DATE_PARTS
 from rulelearn.language.solutions import COPY, original, over_tuples
 from rulelearn.language.syntax import (
     Aggregate,
@@ -121,6 +122,8 @@ class Body:
             return self.bindings[expression.name]
         if not isinstance(expression, Operation):
             return constant(expression)
+        if expression.operator in DATE_PARTS or len(expression.operands) == 3:
+            raise InexpressibleError(f"SQL cannot compute this use of {expression.operator}")
         operands = [self.value(each) for each in expression.operands]
         if expression.operator == "days":
             operands = [in_time(operands[0], set(filter(has_zone, self.moments)))]
@@ -226,6 +229,8 @@ class Body:
                         self._checked(right)
                 else:
                     self._compare(self.value(left), operator, right, left)
+            case Aggregate(function="latest"):
+                raise InexpressibleError("SQL cannot compute latest")
             case Aggregate(left, operator, function):
                 result = self._aggregate(literal, body)
                 if function in ("count", "sum"):
