@@ -89,8 +89,11 @@ def test_an_infinity_in_a_short_column_does_not_make_its_numbers_classes(tmp_pat
         rl.learn(rl.load(tmp_path / "short.csv"), target="y")
 
 
+@pytest.mark.filterwarnings("ignore::rulelearn.errors.RulelearnWarning")
 @pytest.mark.parametrize("learner", ["rules", "tree"])
 def test_a_quantity_that_a_rule_has_exactly_is_not_rounded(tmp_path, learner):
-    (tmp_path / "fees.csv").write_text("plan,fee\n" + "basic,12.5\nfirm,9000.25\n" * 20)
+    (tmp_path / "fees.csv").write_text(
+        "seats,fee\n" + "".join(f"{n // 4},{12.5 if n < 40 else 9000.25}\n" for n in range(80))
+    )
     kb = rl.load(tmp_path / "fees.csv")
     assert set(rl.learn(kb, target="fee", learner=learner).predict(kb).values()) == {12.5, 9000.25}
