@@ -11,7 +11,6 @@ from rulelearn.tasks.attributes import Attribute, Nominal, Numeric
 _FEWEST_ROWS = 10
 """Fewer rows are often distinct, or neatly divided, by chance."""
 _ROWS_A_VALUE = 10
-_ROWS_A_PARENT = 5
 _FIRST_ROWS = 1000
 
 
@@ -34,11 +33,6 @@ def is_usable(table: Table, column: Column, attribute: Attribute, target: Column
         hint = f"if it is known only once {target.header} is, the model will be useless\n{remedy}"
         warn(f"column {header} gives {target.header} away: it alone decides every row", origin, hint)
     return True
-
-
-def groups_rows(link: Cells) -> bool:
-    """Whether so many rows point at each parent that the parent's name alone can tell a learner something."""
-    return 0 < len(link.values) * _ROWS_A_PARENT <= link.filled.sum()
 
 
 def _counts_the_rows(numbers: NDArray[np.float64]) -> bool:

@@ -14,9 +14,10 @@ from rulelearn.language.syntax import Atom, Predicate, Rule
 from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.column_roles import is_worth_naming, is_worth_testing, role_of
 from rulelearn.tasks.quantities import column_quantity, word_flags
 from rulelearn.tasks.rows import Rows
-from rulelearn.tasks.screening import groups_rows, is_usable
+from rulelearn.tasks.screening import is_usable
 from rulelearn.tasks.selection import attribute_predicates, is_linked
 from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
@@ -64,18 +65,19 @@ def attribute_view(
     rows = cache(lambda: rows_of(knowledge, table))  # plain columns need no keys
     attributes: list[Attribute] = []
     columns = set()
-    links = _link_columns(knowledge, table)
+    in_database = table is not None and is_linked(knowledge, table)
+    links = {each.column: each for each in knowledge.links if in_database and each.table is table}
     for predicate in attribute_predicates(knowledge, target, use, ignore):
         column = _plain_column(knowledge, table, predicate)
         if table is None or column is None:
             attributes.extend(rows().attributes(predicate.name, knowledge.relation(predicate)))
-        elif column in links:
+        elif column in links:  # its values name rows, so they are no quantities even if they are numbers
             cells = table.cells(column)
-            if use or groups_rows(cells):
+            if use or is_worth_naming(links[column], knowledge.links):
                 attributes.append(Nominal(predicate.name, cells.values, cells.codes))
                 columns.add(predicate)
-        elif use or not numbers_the_rows(table, column):
-            attribute = _of_column(predicate.name, table, column)
+        elif use or not (numbers_the_rows(table, column) or (in_database and not is_worth_testing(table, column))):
+            attribute = _of_column(predicate.name, table, column, in_database)
             if is_usable(table, column, attribute, target.column if isinstance(target, ColumnTarget) else None):
                 attributes += [attribute, *(word_flags(attribute) if isinstance(attribute, Numeric) else ())]
                 columns.add(predicate)
@@ -100,13 +102,6 @@ def individuals(knowledge: Knowledge) -> Codes:
     return codes[np.argsort(knowledge.dictionary.ranks(codes))]
 
 
-def _link_columns(knowledge: Knowledge, table: Table | None) -> list[Column]:
-    """Their values name rows, so they are no quantities even if they are numbers."""
-    if table is None or not is_linked(knowledge, table):
-        return []
-    return [link.column for link in knowledge.links if link.table is table and link.column]
-
-
 def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Column | None:
     """The column of the table that the predicate is, if no clause adds to it. Its cells need no interning."""
     meaning = knowledge.catalog.find(predicate)
@@ -115,9 +110,9 @@ def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicat
     return None if knowledge.rules(predicate) or knowledge.has_facts(predicate) else meaning.column
 
 
-def _of_column(name: str, table: Table, column: Column) -> Attribute:
+def _of_column(name: str, table: Table, column: Column, in_database: bool) -> Attribute:
     cells = table.cells(column)
-    if cells.notation.is_ordered:
+    if cells.notation.is_ordered and not (in_database and role_of(table, column) in ("id", "code")):
         return column_quantity(name, cells)
     return Nominal(name, cells.values, cells.codes)
 

@@ -12,6 +12,7 @@ from rulelearn.features.database.dates import AS_OF, Age
 from rulelearn.features.database.schema import Path, Schema, Step
 from rulelearn.language.syntax import Atom, Literal, Variable
 from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric, RowNumbers
+from rulelearn.tasks.column_roles import role_of_numbers
 
 
 def chain_of(schema: Schema, path: Path) -> Chain:
@@ -87,7 +88,8 @@ def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
     for name, attribute in schema.attributes(table):
         atom = Atom(attribute.name, (row, *attribute.atom(VALUE).terms[1:]))
         if not (isinstance(attribute, Numeric) and isinstance(attribute.origin, str)):
-            yield Field(at, name, attribute, atom)
+            is_amount = not isinstance(attribute, Numeric) or role_of_numbers(name, attribute.numbers) == "amount"
+            yield Field(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
         elif attribute.exact and attribute.exact.values and not attribute.summary:
             barred = ("sum", "mean", "missing") if schema.as_of else ("sum", "mean")  # it may have come later
             yield Age(at, name, attribute, atom, barred, schema.as_of)

@@ -12,8 +12,9 @@ from rulelearn.sources.links import Link
 from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Attribute, Nominal, as_nominal
+from rulelearn.tasks.column_roles import is_worth_testing, role_of
 from rulelearn.tasks.entities import defined_of, entities
-from rulelearn.tasks.quantities import column_quantity, holds_dates, word_flags
+from rulelearn.tasks.quantities import column_quantity, word_flags
 from rulelearn.tasks.row_order import row_ranks
 from rulelearn.tasks.selection import barred_predicates, called
 from rulelearn.tasks.targets import ColumnTarget
@@ -50,6 +51,7 @@ class Schema:
     ) -> None:
         self.knowledge, self.target, self.table = knowledge, target, target.table
         self._used, self._ignored = self._named(use), self._named(ignore)
+        self._is_worth_testing = cache(is_worth_testing)
         self.links = [
             link
             for link in knowledge.links
@@ -76,7 +78,7 @@ class Schema:
         return [path for path in found[1:] if self._is_wanted(path[-1].end)][:_MOST_PATHS]
 
     def allows(self, table: Table, column: Column | None) -> bool:
-        if column and numbers_the_rows(table, column):
+        if column and (numbers_the_rows(table, column) or not self._is_worth_testing(table, column)):
             return (table, column) in self._used
         return self._is_chosen(table, (table, column))
 
@@ -101,7 +103,8 @@ class Schema:
     def _of_column(self, table: Table, column: Column) -> list[Attribute]:
         if not self._is_readable(table, column):
             return []
-        if (cells := table.cells(column)).kind == "nominal" and not holds_dates(cells):
+        cells = table.cells(column)
+        if role_of(table, column) in ("id", "code", "name"):
             return [Nominal(self.name(table, column), cells.values, cells.codes)]
         quantity = self.quantity(table, column)
         tells_future = self.as_of and cells.kind == "nominal"  # a word for a date says that it never came
