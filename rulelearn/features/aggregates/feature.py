@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.bitset import unpack
 from rulelearn.language.renaming import substituted_atom
-from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Term, Variable
+from rulelearn.language.syntax import Atom, Comparison, Expression, Literal, Negation, Term, Variable
 from rulelearn.tasks.attributes import ANY, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
 from rulelearn.values import Value
 
@@ -90,6 +90,13 @@ class Field:
         return unpack(attribute.select(operator, value), size)
 
 
+class Clock(NamedTuple):
+    """When a binding became known, as its places' literals bind it, and the moment from which windows count back."""
+
+    day: Variable
+    now: Expression
+
+
 @dataclass(frozen=True, eq=False)
 class Chain:
     head: tuple[Variable, ...]
@@ -97,6 +104,14 @@ class Chain:
     """Holds of all that could be an example, and binds what the joins need of one."""
     places: tuple[Place, ...]
     fields: tuple[Field, ...]
+    clock: Clock | None = None
+    windows: tuple[str, ...] = ("all", "days", "rows")
+    """What may be read of the past: all of it, the last `days`, the last `rows`, or only a few days (`short`)."""
+
+    @cached_property
+    def shared(self) -> int:
+        """How many places lead up to a parent, such as a flight's airport, whose things all its examples share."""
+        return next((at for at, place in enumerate(self.places) if place.is_many), 0)
 
     @cached_property
     def positions(self) -> dict[Field, int]:
@@ -123,17 +138,31 @@ class Filter(NamedTuple):
 
 
 class Aggregation(NamedTuple):
-    """`exists`; the `count` of the things at a place; or the `sum`, `mean`, `min`, `max` or sole `value` of a field."""
+    """Of the things at a place: `exists`, their `count`, the `share` that pass the filters, or the days `since` one.
+
+    Of a field: its `sum`, `mean`, `min`, `max` or sole `value`, or the `ratio` of its sum to that of `per`.
+    """
 
     function: str
     place: int
     field: Field | None = None
+    per: Field | None = None
+
+
+class Window(NamedTuple):
+    """The last so many `days` or `rows`. Rows of one moment count as one. The latest value is the mean of one row."""
+
+    size: int | float
+    unit: str
 
 
 class Feature(NamedTuple):
     chain: Chain
     aggregation: Aggregation
     filters: tuple[Filter, ...] = ()
+    window: Window | None = None
+    is_change: bool = False
+    """Whether the value in the window before, of the same size, is subtracted."""
 
     def with_filter(self, test: Filter) -> "Feature":
         """The filters stand in one order, however they were found."""
@@ -141,7 +170,7 @@ class Feature(NamedTuple):
         def order(each: Filter) -> tuple[int, bool, str]:
             return self.chain.positions[each.field], each.operator != ">", str(each.value)
 
-        return Feature(self.chain, self.aggregation, tuple(sorted((*self.filters, test), key=order)))
+        return self._replace(filters=tuple(sorted((*self.filters, test), key=order)))
 
     def without(self, test: Filter) -> "Feature":
         return self._replace(filters=tuple(each for each in self.filters if each != test))
