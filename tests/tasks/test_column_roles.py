@@ -70,10 +70,10 @@ def club(tmp_path):
 def test_names_birthdays_and_fine_ids_are_tested_only_on_request(club):
     target = resolve_target(club, "members.left")
     offered = {each.name: each for each in attribute_view(club, target).attributes}
-    assert list(offered) == ["members_zip", "members_height"]
-    assert isinstance(offered["members_zip"], Nominal)
+    assert list(offered) == ["zip", "height"]
+    assert isinstance(offered["zip"], Nominal)
     asked = attribute_view(club, target, use=["surname", "birth_day", "town_id"]).attributes
-    assert [each.name for each in asked] == ["members_surname", "members_birth_day", "members_town_id"]
+    assert [each.name for each in asked] == ["surname", "birth_day", "town_id"]
 
 
 def test_years_are_not_added_up(tmp_path):
