@@ -15,7 +15,7 @@ def report(
     output: Annotated[Path, option("-o", "--output", value="FILE.html", help="The page to write.", readable=False)],
     trained_on: Annotated[
         list[Path] | None,
-        option("--trained-on", value="SOURCE", help="For a model with no fingerprint. Repeatable.", readable=False),
+        option("--trained-on", value="SOURCE", help="Count the rows that are also here. Repeatable.", readable=False),
     ] = None,
     reading: Reading,
     bounds: Bounds,

@@ -6,7 +6,6 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.errors import TaskError
-from rulelearn.models.fingerprint import Fingerprint, hashed_cases
 from rulelearn.models.model import SavedModel
 from rulelearn.models.provenance import overlap
 
@@ -37,29 +36,14 @@ def test_order_format_and_other_columns_do_not_matter(model, tmp_path):
     assert "These are training rows." in str(rl.evaluate(rl.load(shuffled), model=model))
 
 
-def test_new_rows_a_part_and_a_mixture_are_told_apart(model):
-    new, part, mixed = (found(model, each) for each in (NEW, TRAINING[:200], ALL))
-    assert new.checked > new.shared == 0
-    assert part.total > part.checked == part.shared > 0
-    assert mixed == (14, 14 + new.checked, 600)
+def test_other_rows_are_not_taken_for_the_training_rows(model):
+    edited = TRAINING.assign(a=[9.5, *TRAINING.a[1:]])
+    assert [found(model, each).shared for each in (NEW, TRAINING[:200], ALL, edited)] == [None] * 4
 
 
-def test_the_share_found_is_that_of_the_overlap():
-    shares = []
-    for seed in range(200):
-        columns = np.random.default_rng(seed).integers(2**60, size=(3, 1500)).astype(np.uint64)
-        training, shown = (hashed_cases((), each, each[0]) for each in (columns[:, :1000], columns[:, 700:]))
-        shares.append(Fingerprint.parse(str(Fingerprint.of(training))).overlap(shown)[:2])
-    assert np.divide(*np.sum(shares, axis=0)) == pytest.approx(3 / 8, abs=0.03)
-
-
-def test_no_mark_tells_a_label_or_a_row_that_could_be_guessed(model):
-    own, relabelled = (
-        each._saved.header.fingerprint for each in (model, learned(TRAINING.assign(y=TRAINING.y.str.upper())))
-    )
-    assert own.marks == relabelled.marks
-    assert own.digest != relabelled.digest
-    assert not learned(TRAINING[["a", "y"]].drop_duplicates("a"))._saved.header.fingerprint.marks
+def test_the_fingerprint_tells_no_label(model):
+    relabelled = learned(TRAINING.assign(y=TRAINING.y.map({"yes": "no", "no": "yes"})))
+    assert relabelled._saved.header.fingerprint == model._saved.header.fingerprint
 
 
 def test_refit_records_its_own_rows():
