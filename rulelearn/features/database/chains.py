@@ -8,9 +8,9 @@ import numpy as np
 from rulelearn.core.bitset import pack
 from rulelearn.features.aggregates.feature import VALUE, Chain, Field, Place
 from rulelearn.features.aggregates.join import Join
-from rulelearn.features.database.dates import AS_OF, Age
+from rulelearn.features.database.ages import Age
 from rulelearn.features.database.schema import Path, Schema, Step
-from rulelearn.language.syntax import Atom, Literal, Variable
+from rulelearn.language.syntax import Atom, Variable
 from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric, RowNumbers
 from rulelearn.tasks.column_roles import role_of_numbers
 
@@ -18,23 +18,21 @@ from rulelearn.tasks.column_roles import role_of_numbers
 def chain_of(schema: Schema, path: Path) -> Chain:
     places = tuple(_place(schema, path, at) for at in range(len(path)))
     fields = tuple(field for at in range(len(path)) for field in _fields(schema, path, at))
-    domain: list[Literal] = [Atom(schema.name(schema.table), (ROW,))]
-    if isinstance(moments := schema.as_of, Numeric):
-        domain = [moments.atom(AS_OF), *moments.guards(moments.atom(AS_OF))]
+    domain = schema.moment.literals if schema.moment else [Atom(schema.name(schema.table), (ROW,))]
     return Chain((ROW,), tuple(domain), places, fields)
 
 
 def follow(schema: Schema, path: Path, chain: Chain, examples: RowNumbers, most: float = np.inf) -> Join | None:
     """The rows that the path reaches and the as-of leaves. None if a step would make over `most` bindings."""
-    moments = schema.as_of
-    in_domain = ~np.isnan(moments.numbers[examples]) if isinstance(moments, Numeric) else np.ones(len(examples), bool)
+    moments = schema.moment
+    in_domain = ~np.isnan(moments.numbers[examples]) if moments else np.ones(len(examples), bool)
     owners, rows = np.flatnonzero(in_domain), list[RowNumbers]()
     for at, step in enumerate(path):
         if (taken := _take(schema, step, rows[-1] if rows else examples[owners], most)) is None:
             return None
         sources, reached = taken
-        if clock := _clock(schema, path, at):
-            known = clock.is_known(reached, examples[owners[sources]])
+        if (clock := schema.clock(step.end)) and (limit := schema.limit(path, at)):
+            known = limit.admits(clock.numbers[reached], examples[owners[sources]])
             sources, reached = sources[known], reached[known]
         owners, rows = owners[sources], [*(each[sources] for each in rows), reached]
     return Join(chain, examples, in_domain, owners, rows)
@@ -67,7 +65,8 @@ def _row(path: Path, at: int) -> Variable:
 def _place(schema: Schema, path: Path, at: int) -> Place:
     step, start, row = path[at], _row(path, at - 1), _row(path, at)
     link = step.link.literals(schema.knowledge.catalog, *((row, start) if step.is_down else (start, row)))
-    dated = clock.known_literals if (clock := _clock(schema, path, at)) else []
+    clock, limit, day = schema.clock(step.end), schema.limit(path, at), Variable(f"day {at}")
+    dated = [*clock.literals(row, day), limit.literal(day)] if clock and limit else []
     noun, plural = singular(step.end.name), step.end.name
     if step.start is step.end:  # the link's column tells a manager from those whom they manage
         role = step.link.name.removesuffix("_id")
@@ -76,23 +75,18 @@ def _place(schema: Schema, path: Path, at: int) -> Place:
     return Place(noun, plural, row, (*link, *dated), step.is_down, existence)
 
 
-def _clock(schema: Schema, path: Path, at: int) -> Age | None:
-    if (column := schema.clock(table := path[at].end)) is None:
-        return None
-    dates = schema.quantity(table, column)
-    return Age(at, column.name, dates, Atom(dates.name, (_row(path, at), VALUE)), as_of=schema.as_of)
-
-
 def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
     table, row = path[at].end, _row(path, at)
-    for name, attribute in schema.attributes(table):
+    for name, attribute, later in schema.attributes(table):
         atom = Atom(attribute.name, (row, *attribute.atom(VALUE).terms[1:]))
         if not (isinstance(attribute, Numeric) and isinstance(attribute.origin, str)):
             is_amount = not isinstance(attribute, Numeric) or role_of_numbers(name, attribute.numbers) == "amount"
-            yield Field(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
+            if not later:
+                yield Field(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
         elif attribute.exact and attribute.exact.values and not attribute.summary:
-            barred = ("sum", "mean", "missing") if schema.as_of else ("sum", "mean")  # it may have come later
-            yield Age(at, name, attribute, atom, barred, schema.as_of)
+            barred = ("sum", "mean", "missing") if schema.moment else ("sum", "mean")  # it may have come later
+            limit = schema.moment.limit(later) if schema.moment and later else None
+            yield Age(at, name, attribute, atom, barred, schema.moment, limit)
     # That no row refers to this one. One negated atom cannot leave out later rows, so they must have no dates.
     walked = [each.link for each in path[at : at + 2]]
     for link in (each for each in schema.links if each.parent is table and each not in walked):

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from rulelearn.core.bitset import pack
-from rulelearn.errors import Origin, warn
+from rulelearn.errors import warn
 from rulelearn.features.aggregates.feature import Feature
 from rulelearn.features.aggregates.join import Join
 from rulelearn.features.aggregates.naming import feature_name
 from rulelearn.features.aggregates.selection import SAMPLE_BINDINGS, best_aggregates, sample_of
+from rulelearn.features.database.account import check_cutoff
 from rulelearn.features.database.chains import chain_of, follow
-from rulelearn.features.database.schema import Path, Schema
+from rulelearn.features.database.schema import Schema
 from rulelearn.features.helper_rules import helper_rules
 from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Predicate, atoms
@@ -28,6 +29,7 @@ _MOST_BINDINGS = 10_000_000
 
 def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) -> TabularTask:
     places, view = task.source.places, task.view
+    check_cutoff(schema)
     _warn_of_own_rules(schema, (each.atom(ANY).predicate for each in view.attributes))
     largest = max((len(link.table) for link in schema.links), default=0)
     sample = sample_of(len(places), largest, run)
@@ -37,7 +39,6 @@ def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) 
     joins = filter(None, (follow(schema, path, chain, places[sample], most) for chain, path in paths.items()))
     known = (each.take(sample) for each in view.attributes)
     features = best_aggregates(joins, _residuals(schema, places, sample, regresses), known, run)
-    _warn_of_undated(schema, (paths[each.chain] for each in features))
     names = FreshNames(each.name for each in schema.knowledge.predicates())
     for feature in features:
         rules = helper_rules(feature, feature_name(feature), names)
@@ -63,13 +64,6 @@ def _attribute(join: Join, feature: Feature, name: str) -> Attribute:
         codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)
         return quantity(Nominal(name, axis.exact.values, codes), axis.origin)
     return Numeric(name, values)
-
-
-def _warn_of_undated(schema: Schema, paths: Iterable[Path]) -> None:
-    for table in dict.fromkeys(step.end for path in paths for step in path if step.is_down):
-        if schema.as_of and not schema.clock(table):
-            hint = f"if some came later, leave the table out with --ignore {table.name}"
-            warn(f"{table.name} has no column of dates, so --as-of hides none of its rows", Origin(table.source), hint)
 
 
 def _warn_of_own_rules(schema: Schema, predicates: Iterable[Predicate]) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from rulelearn.errors import ProgramError, SettingError, warn
-from rulelearn.features.database.dates import Cutoff, read_as_of, time_column
+from rulelearn.errors import ProgramError
+from rulelearn.features.database.clocks import Clock, Limit
+from rulelearn.features.database.restating import restates
+from rulelearn.features.database.timeline import Timeline, is_coarser
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.links import Link
 from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.sources.table import Column, Table
-from rulelearn.tasks.attributes import Attribute, Nominal, as_nominal
+from rulelearn.tasks.attributes import Attribute, Nominal
 from rulelearn.tasks.column_roles import is_worth_testing, role_of
 from rulelearn.tasks.entities import defined_of, entities
 from rulelearn.tasks.quantities import column_quantity, word_flags
@@ -43,28 +45,41 @@ Path: TypeAlias = tuple[Step, ...]
 _Part: TypeAlias = Table | tuple[Table, Column | None] | Predicate
 
 
+class Readable(NamedTuple):
+    """An attribute of a table's rows, with its short name."""
+
+    name: str
+    attribute: Attribute
+    clock: Clock | None = None
+    """Only if it may become known later than its row. It is then read where `moment.limit(clock)` holds as well.
+    That it is missing must not be tested, since it may yet come."""
+
+
 class Schema:
     """What `use` and `ignore` leave. A table's name stands for all its attributes. None is passed if it is ignored."""
 
     def __init__(
-        self, knowledge: Knowledge, target: ColumnTarget, use: Sequence[str], ignore: Sequence[str], as_of: str | None
+        self,
+        knowledge: Knowledge,
+        target: ColumnTarget,
+        use: Sequence[str],
+        ignore: Sequence[str],
+        as_of: str | None,
     ) -> None:
         self.knowledge, self.target, self.table = knowledge, target, target.table
         self._used, self._ignored = self._named(use), self._named(ignore)
+        self.timeline = timeline = Timeline(knowledge, target, as_of)
+        self.moment, self.clock, self.parents = timeline.moment, timeline.clock, timeline.parents
         self._is_worth_testing = cache(is_worth_testing)
         self.links = [
             link
             for link in knowledge.links
             if self._ignored.isdisjoint([link.table, link.parent, *link.cells])
             and all(self._is_readable(*each) for each in link.cells)
+            and not (self.is_left_out(link.table) or self.is_left_out(link.parent))
         ]
-        self.parents, self.attributes, self.ranks = cache(Link.parent_rows), cache(self._attributes), cache(row_ranks)
+        self.attributes, self.ranks = cache(self._attributes), cache(row_ranks)
         self.quantity = cache(lambda table, column: column_quantity(self.name(table, column), table.cells(column)))
-        self.clock = cache(lambda table: None if as_of is None else time_column(table))
-        moment = None if as_of is None else read_as_of(as_of, *target)
-        self.as_of = self.quantity(self.table, moment) if isinstance(moment, Column) else moment
-        if as_of is not None:
-            self._check_dates(as_of)
 
     def name(self, table: Table, column: Column | None = None) -> str:
         return self.knowledge.catalog.name_of(table, column).name
@@ -77,10 +92,26 @@ class Schema:
                 found.extend((*path, step) for step in self._steps_after(path))
         return [path for path in found[1:] if self._is_wanted(path[-1].end)][:_MOST_PATHS]
 
+    def limit(self, path: Path, at: int) -> Limit | None:
+        """What the clock of the row at this place must pass. None if the row is known wherever the path reaches it."""
+        step, clock = path[at], self.clock(path[at].end)
+        if not (self.moment and clock) or self._leads_to_moment(path[: at + 1]):
+            return None
+        before = self.clock(step.start) if at else None
+        if before and not step.is_down and before.route[:1] == (step.link,):
+            return None
+        is_pointed_at = not any(each.is_down for each in path[: at + 1])
+        return self.moment.limit(clock, same_moment=is_pointed_at and not clock.route and step.end is not self.table)
+
+    def is_left_out(self, table: Table) -> bool:
+        """Rows that nothing dates may have come later than the moment. `use` says that they did not."""
+        is_used = table in self._used or any((table, each) in self._used for each in table.columns)
+        return self.timeline.is_undated(table) and not is_used
+
     def allows(self, table: Table, column: Column | None) -> bool:
         if column and (numbers_the_rows(table, column) or not self._is_worth_testing(table, column)):
             return (table, column) in self._used
-        return self._is_chosen(table, (table, column))
+        return self._is_chosen(table, (table, column)) and not self.is_left_out(table)
 
     def _is_chosen(self, *parts: _Part) -> bool:
         return self._ignored.isdisjoint(parts) and not (self._used and self._used.isdisjoint(parts))
@@ -90,15 +121,32 @@ class Schema:
         claims = {each: self.knowledge.catalog.find(each) for each in predicates}
         return {((at.table, at.column) if at.column else at.table) if at else each for each, at in claims.items()}
 
-    def _attributes(self, table: Table) -> list[tuple[str, Attribute]]:
-        """With their short names: the columns, then the user's rules. Keys only name rows, so they are left out."""
+    def _attributes(self, table: Table) -> list[Readable]:
+        """The columns, then the user's rules. Keys only name rows, so they are left out."""
         references = {table.key, *(each.column for each in self.knowledge.links if each.table is table)}
         columns = (each for each in table.columns if each not in references and self.allows(table, each))
-        found = [(column.name, each) for column in columns for each in self._of_column(table, column)]
+        found = [
+            Readable(column.name, each, self.later_clock(table, column))
+            for column in columns
+            for each in self._of_column(table, column)
+        ]
         for predicate in self._rules(table):
             defined = rows_of(self.knowledge, table).attributes(predicate.name, self.knowledge.relation(predicate))
-            found += [(each.name, each) for each in defined]
+            found += [Readable(each.name, each) for each in defined]
         return found
+
+    def later_clock(self, table: Table, column: Column) -> Clock | None:
+        """The date that the column holds or is a part of, if that may be later than its row."""
+        dates = next((each for each in self.timeline.dates(table) if column in each.columns), None)
+        if not (self.moment and dates) or dates.is_birth:
+            return None
+        if not (clock := self.clock(table)):
+            is_later = not self.timeline.is_beginning(table, dates)
+        elif clock.source is table and (dates.columns == clock.dates.columns or is_coarser(dates, clock.dates)):
+            is_later = False
+        else:
+            is_later = not dates.is_period or bool((dates.first > clock.numbers).any())
+        return Clock.of(self.knowledge.catalog, table, dates) if is_later else None
 
     def _of_column(self, table: Table, column: Column) -> list[Attribute]:
         if not self._is_readable(table, column):
@@ -107,7 +155,10 @@ class Schema:
         if role_of(table, column) in ("id", "code", "name"):
             return [Nominal(self.name(table, column), cells.values, cells.codes)]
         quantity = self.quantity(table, column)
-        tells_future = self.as_of and cells.kind == "nominal"  # a word for a date says that it never came
+        clock = self.clock(table)
+        if clock and cells.kind == "numeric" and restates(quantity.numbers, clock.numbers):
+            return []
+        tells_future = self.moment and cells.kind == "nominal"  # a word for a date says that it never came
         return [quantity] if tells_future else [quantity, *word_flags(quantity)]
 
     def _rules(self, table: Table) -> list[Predicate]:
@@ -116,22 +167,22 @@ class Schema:
         barred, types = barred_predicates(self.knowledge, self.target, defined), entities(self.knowledge, defined)
         return [each for each in defined if each not in barred and not types.get(Place(each, 1))]
 
-    def _check_dates(self, as_of: str) -> None:
-        tables = {step.end for path in self.paths() for step in path}
-        if not (clocks := [self.quantity(table, clock) for table in tables if (clock := self.clock(table))]):
-            message = f"--as-of has nothing to hide: no table with a column of dates is linked to {self.table.name}"
-            raise SettingError(message, hint="`rulelearn check` shows the links, and how each column was read")
-        if isinstance(cutoff := self.as_of, Cutoff):
-            first = min((str(date) for each in clocks for date in as_nominal(each).values[:1]), default="")
-            if first >= cutoff.next_day if cutoff.next_day else first > cutoff.moment:
-                warn(f"--as-of {as_of} hides every linked row that has a date: the first is of {first}")
+    def _leads_to_moment(self, path: Path) -> bool:
+        route = self.moment.clock.route if self.moment and self.moment.clock else ()
+        return path == tuple(Step(link, False) for link in route[: len(path)])
+
+    def _is_outcome(self, path: Path, step: Step) -> bool:
+        """What hangs from the row that gives the moment, and has no other date, is never earlier."""
+        clock, moment = self.clock(step.end), self.moment and self.moment.clock
+        is_shared = clock and moment and clock.route == (step.link, *moment.route[len(path) :])
+        return bool(step.is_down and is_shared and self._leads_to_moment(path) and str(clock) == str(moment))
 
     def _steps_after(self, path: Path) -> Iterator[Step]:
         """To go down a link and up again leads nowhere. Up and down again leads to a row's siblings."""
         here = path[-1].end if path else self.table
         for step in (Step(link, is_down) for link in self.links for is_down in (True, False)):
             turns_back = bool(path) and path[-1].is_down and path[-1].link == step.link and not step.is_down
-            if step.start is here and not turns_back and step not in path[:-1]:
+            if step.start is here and not turns_back and step not in path[:-1] and not self._is_outcome(path, step):
                 yield step
 
     def _is_wanted(self, table: Table) -> bool:

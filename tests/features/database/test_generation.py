@@ -127,11 +127,9 @@ def test_a_wrong_as_of_is_refused(visits, as_of, message):
         rl.learn(rl.load(visits), target="left", as_of=as_of)
 
 
-def test_an_as_of_that_hides_nothing_is_said(visits, callers):
+def test_an_as_of_that_hides_nothing_is_said(visits):
     with pytest.raises(rl.RulelearnError, match="nothing to hide"):
-        rl.learn(rl.load(visits["people"]), target="left", as_of="asked")
-    with pytest.warns(rl.RulelearnWarning, match="tickets has no column of dates"):
-        rl.learn(callers[0], target="label", use=["tickets", "orders.total"], as_of="2025-06-30")
+        rl.learn(rl.load(visits["people"]), target="left", as_of="2025-06-30")
     kb = rl.load(visits)
     kb.add("waved(P) :- visits_people_id(V, P), visits_kind(V, farewell).")
     with pytest.warns(rl.RulelearnWarning, match="waved/1 reads visits"):
