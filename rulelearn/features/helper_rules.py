@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulelearn.features.aggregates.feature import Feature
 from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted, substituted_atom
-from rulelearn.language.syntax import Aggregate, Atom, Literal, Rule, Variable, lone_variables, variables
+from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Rule, Variable, lone_variables, variables
 from rulelearn.tasks.attributes import ANY
 
 _RESULT = Variable("N of the aggregate")
@@ -27,7 +27,7 @@ def aggregate_helper(
 
 def helper_rules(feature: Feature, stem: str, names: FreshNames) -> list[Rule]:
     """They give in the engine the values that the feature's join gave. The first is the feature itself."""
-    chain, (function, place, field) = feature.chain, feature.aggregation
+    chain, (function, place, field) = feature.chain, feature.aggregation[:3]
     head, body, thing = Atom(names.fresh(stem), chain.head), list(_body(feature)), chain.places[place].variable
     terms = [field.number] if field else [thing]
     if function in ("exists", "value"):
@@ -68,6 +68,8 @@ def _bound(body: Sequence[Literal]) -> Iterator[Variable]:
 
 def _readable(rule: Rule) -> Rule:
     """A lone variable becomes `_`. Any other is called after the first word of its name: the rest told it apart."""
+    unread = lone_variables(rule)  # such as the moment, where no date is tested
+    rule = replace(rule, body=tuple(x for x in rule.body if not (isinstance(x, Comparison) and x.left in unread)))
     names, lone = FreshNames(), lone_variables(rule)
     found = dict.fromkeys(variables(rule.head, *rule.body))
     terms = {each.name: ANY if each in lone else names.variable(each.name.partition(" ")[0]) for each in found}

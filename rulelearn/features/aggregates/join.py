@@ -28,7 +28,7 @@ class Join:
 
     def values(self, feature: Feature, exactly: bool = False) -> Floats:
         """For each example, or NaN. To agree `exactly` with the engine, numbers are added in order of size."""
-        function, place, field = feature.aggregation
+        function, place, field = feature.aggregation[:3]
         chosen, size = self.chosen(feature, field), len(self.examples)
         if function in ("count", "sum", "mean") and (pairs := self._pairs(place)) is not None:
             firsts = np.full(len(self.owners), -1)

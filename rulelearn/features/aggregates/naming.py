@@ -11,7 +11,7 @@ _SAYS_NOTHING = re.compile(r"yes|no|true|false|.?|[^a-z].*")
 
 
 def feature_name(feature: Feature) -> str:
-    function, place, field = feature.aggregation
+    function, place, field = feature.aggregation[:3]
     is_plural = function not in ("exists", "value")
     things = [_things(feature, each, is_plural and each == place) for each in range(len(feature.chain.places))]
     if function == "exists":

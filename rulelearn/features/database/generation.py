@@ -57,7 +57,7 @@ def _residuals(schema: Schema, places: RowNumbers, sample: RowNumbers, regresses
 
 
 def _attribute(join: Join, feature: Feature, name: str) -> Attribute:
-    (function, _, field), values = feature.aggregation, join.values(feature, exactly=True)
+    (function, _, field), values = feature.aggregation[:3], join.values(feature, exactly=True)
     if function == "exists":
         return Flag(name, pack(values > 0), len(values))
     if field and (axis := join.axis(field)).exact:

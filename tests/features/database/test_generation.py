@@ -104,7 +104,7 @@ def test_the_target_is_not_read_in_other_rows():
 @pytest.mark.parametrize("as_of", ["2025-06-30", datetime.date(2025, 3, 1), "asked"])
 def test_nothing_is_learned_from_later_rows(visits, as_of):
     kb = rl.load(visits)
-    kb.add(seer := rl.learn(kb, target="left"))
+    kb.add(seer := rl.learn(kb, target="left", as_of="2030-01-01"))
     assert list(seer.predict(kb).values()).count("yes") == 40
     model = rl.learn(kb, target="left", as_of=as_of)
     assert [key for key, value in model.predict(kb).items() if value == "yes"] == list(range(1, 21))
