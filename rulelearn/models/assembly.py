@@ -13,6 +13,7 @@ from rulelearn.models.inputs import inputs
 from rulelearn.models.model import ModelOfFacts, SavedModel
 from rulelearn.models.provenance import fingerprint
 from rulelearn.models.reading import Reading
+from rulelearn.models.unfolding import Lookups
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
 
@@ -30,6 +31,8 @@ def assemble(
     helpers: Sequence[Rule] = (),
 ) -> SavedModel:
     """The header, the notes, the learned statements, and the helpers and user's rules that those depend on."""
+    if (lookups := Lookups(knowledge, helpers)).rules:
+        statements = [lookups.unfolded(each) for each in statements]
     helpers = used_helpers(helpers, inputs(statements, reading))
     needed = _needed(knowledge, defines, [*statements, *helpers], reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}

@@ -222,15 +222,21 @@ class Condition(NamedTuple):
         return self.attribute.select(self.operator, self.value)
 
 
-def literals(conditions: Sequence[Condition]) -> list[Literal]:
-    """The conjunction as a rule body about `R`. Comparisons of one number stand together and share a variable."""
+def literals(conditions: Sequence[Condition], measured: Numeric | None = None) -> list[Literal]:
+    """The conjunction as a rule body about `R`. Comparisons of one number stand together and share a variable.
+
+    Bounds that leave one whole number are the test for it, unless the caller needs that attribute `measured`.
+    """
     body: list[Literal] = []
     names = FreshNames([ROW.name])
     for attribute in dict.fromkeys(condition.attribute for condition in conditions):
         own = [condition for condition in conditions if condition.attribute is attribute]
         bounds = sorted((each for each in own if each.operator in (">", "<=")), key=lambda each: each.operator != ">")
         if bounds and isinstance(attribute, Numeric):
-            body.extend(attribute.binding(names.variable(_initials(attribute.name)), bounds))
+            if attribute is not measured and (only := _only_value(attribute, bounds)) is not None:
+                body.append(attribute.atom(only))
+            else:
+                body.extend(attribute.binding(names.variable(_initials(attribute.name)), bounds))
         for condition in (each for each in own if each not in bounds):
             if isinstance(attribute, Numeric) and attribute.words and condition.operator == "known":
                 is_compared = attribute.summary or len(attribute.words.values) > MOST_WORDS
@@ -238,6 +244,12 @@ def literals(conditions: Sequence[Condition]) -> list[Literal]:
             else:
                 body.append(_literal(condition))
     return body
+
+
+def _only_value(attribute: Numeric, bounds: Sequence[Condition]) -> int | None:
+    if attribute.summary or [each.operator for each in bounds] != [">", "<="]:
+        return None
+    return attribute.scale.only_between(bounds[0].value, bounds[1].value)
 
 
 def _comparisons(value: Term, bounds: Sequence[Condition]) -> list[Comparison]:

@@ -46,22 +46,32 @@ class Scale:
             return self._roundest(threshold, self._value(place + 1))
         return threshold
 
+    def only_between(self, low: Value, high: Value) -> int | None:
+        """Among whole numbers, the one that is above `low` and at most `high`, if there is just one.
+
+        >>> Scale([1, 12, 31]).only_between(11, 12), Scale([1.5, 12]).only_between(11, 12)
+        (12, None)
+        """
+        if isinstance(low, str) or isinstance(high, str) or math.floor(high) - math.floor(low) != 1:
+            return None
+        return math.floor(high) if self.is_whole else None
+
     def _value(self, place: int) -> Value:
         value = self._values[place]
         return value if isinstance(value, str) else canonical(value)
 
     @cached_property
-    def _is_whole(self) -> bool:
+    def is_whole(self) -> bool:
         if isinstance(self._values, np.ndarray):
             return bool((self._values == np.floor(self._values)).all())
         return all(len(each) <= _DAY_LENGTH if isinstance(each, str) else each % 1 == 0 for each in self._values)
 
     def _roundest(self, low: Value, high: Value) -> Value:
         if isinstance(low, str) or isinstance(high, str):
-            moments = _round_moments(str(low), str(high), _CALENDAR if self._is_whole else _CALENDAR + _CLOCK)
+            moments = _round_moments(str(low), str(high), _CALENDAR if self.is_whole else _CALENDAR + _CLOCK)
             return next((each for each in moments if str(low) < each < str(high)), low)
-        margin = 0 if self._is_whole else min(max(-low, high) * _SINGLE_PRECISION, high / 4 - low / 4)
-        numbers = _round_numbers(low, high, self._is_whole)
+        margin = 0 if self.is_whole else min(max(-low, high) * _SINGLE_PRECISION, high / 4 - low / 4)
+        numbers = _round_numbers(low, high, self.is_whole)
         return canonical(next((each for each in numbers if low + margin < each < high - margin), low))
 
 

@@ -67,7 +67,7 @@ class Writer:
         return [_rule(names.probability, (only, 1), self._row), _rule(names.predicted, (only,), self._row)]
 
     def rule(self, number: int, term: terms.Term, points: Number, comment: str) -> Rule:
-        body = literals(term.tests)
+        body = literals(term.tests, term.ramp.attribute if term.ramp else None)
         if not any(isinstance(each, Atom) and each.predicate in self._columns for each in body):
             body.insert(0, self._row)
         given: Term = points
