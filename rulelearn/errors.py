@@ -1,11 +1,17 @@
 """Everything that rulelearn raises or warns of, and how it points at the cause."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _EXCERPT_WIDTH = 100
+_LOGIN = re.compile(
+    r"""(\bpostg\w*(?:\+\w+)?(?::/*+|//))(?=\S*(?:[@=]|:[^\d\s:])|\S*:\d.*@).*"""
+    r"""|(://?)(?=[^\s/]*:.*@).*|([?&]\w*pass\w*=|\bpassword=)(?!["\s]).*""",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,9 @@ class Origin:
 
 class _Diagnostic(Exception):  # noqa: N818 - it is the base of warnings too
     def __init__(self, message: str, origin: Origin | None = None, hint: str = "") -> None:
+        message = without_passwords(message)
+        if origin and (text := without_passwords(origin.text)) != origin.text:
+            origin = replace(origin, text=text, column=min(origin.column, len(text)))
         super().__init__(message, origin, hint)
         self.message, self.origin, self.hint = message, origin, hint
 
@@ -77,6 +86,15 @@ class TaskError(RulelearnError):
 
 class SettingError(RulelearnError):
     """An unknown learner, setting or option, or a value that it does not take."""
+
+
+def without_passwords(text: str) -> str:
+    """Cuts each line at a URL that may hold a password. In a mistyped one, nothing shows where the password ends.
+
+    >>> without_passwords(':- load("postgresql://ann:s3cret@db/shop").')
+    ':- load("postgresql://...'
+    """
+    return _LOGIN.sub(r"\1\2\3...", text)
 
 
 def warn(message: str, origin: Origin | None = None, hint: str = "") -> None:

@@ -18,6 +18,7 @@ from rulelearn.errors import Origin, SourceError, did_you_mean
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.task_files import popper_files
+from rulelearn.sources.address import Address
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.content import STANDARD_INPUT, format_of, parts_of, table_name
 from rulelearn.sources.delimited import named_columns
@@ -45,6 +46,8 @@ class TableOpener:
         return knowledge
 
     def _tables(self, source: object, options: TableOptions) -> list[Table] | None:
+        if isinstance(source, Address):
+            raise SourceError("an engine cannot read PostgreSQL", Origin(source.place), "leave out --engine")
         if not isinstance(source, str | os.PathLike):
             raise SourceError(f"an engine cannot read a {type(source).__name__}", hint=f"{_CONVERT}, or use no engine")
         path = Path(source)

@@ -3,7 +3,6 @@
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from rulelearn.api import resolve_model
 from rulelearn.backends.remote import Remote
@@ -11,10 +10,11 @@ from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Reading
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import SourceError
+from rulelearn.sources.address import Location
 
 
 @contextmanager
-def connected(url: str, sources: Sequence[Path], reading: Reading, bounds: Bounds) -> Iterator[Remote]:
+def connected(url: str, sources: Sequence[Location], reading: Reading, bounds: Bounds) -> Iterator[Remote]:
     limits = Limits(bounds.memory, bounds.rounds or Limits.rounds, bounds.work or Limits.work)
     with _outlasting_a_closed_pipe():
         with working():

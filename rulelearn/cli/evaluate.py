@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +22,7 @@ from rulelearn.cli.options import (
     key_and_value,
     open_sources,
     option,
+    source,
 )
 from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, write
 
@@ -47,7 +48,7 @@ def evaluate(
     folds: Annotated[int | None, option("--folds", value="K", help="Cross-validate. The default is 10.", min=2)] = None,
     holdout: Annotated[float | None, option("--holdout", value="F", help="Test on this share, such as 0.3.")] = None,
     test: Annotated[
-        list[Path] | None, option("--test", value="SOURCE", help="Test on this. Repeatable.", readable=False)
+        list[Any] | None, option("--test", value="SOURCE", help="Test on this. Repeatable.", parser=source)
     ] = None,
     group: Annotated[
         str | None, option("--group", value="COLUMN", help="Hold out together the rows that agree on this.")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Reading, Sources, open_sources, option
 from rulelearn.cli.output import Output, check_output, write
 from rulelearn.errors import RulelearnError, SettingError
+
+if TYPE_CHECKING:
+    from rulelearn.sources.address import Location
 
 
 class Language(StrEnum):
@@ -66,6 +69,8 @@ def export(
         raise typer.TyperException("--keep-case is only for --dialect postgres")
     if language in (Language.BIF, Language.DOT) and (len(sources) > 1 or goal is not None):
         raise typer.TyperException(f"--to {language} takes one SOURCE, and no -q")
+    if language in (Language.BIF, Language.DOT) and not isinstance(sources[0], Path):
+        raise typer.TyperException(f"--to {language} takes a file, not a URL")
     with working():
         check_output(output, sources, _ENDINGS.get(language, ()))
         if language is Language.SQL:
@@ -78,7 +83,7 @@ def export(
 
 
 def _sql(
-    sources: Sequence[Path],
+    sources: Sequence["Location"],
     goal: str | None,
     dialect: Dialect,
     keeps_case: bool,
@@ -91,7 +96,7 @@ def _sql(
     from rulelearn.language.parser import parse_goal
     from rulelearn.models.model import SavedModel
 
-    models = [each for each in sources if goal is None and os.path.isfile(each) and is_model_file(each)]  # noqa: PTH113
+    models = [each for each in sources if goal is None and isinstance(each, Path) and is_model_file(each)]
     knowledge = open_sources([each for each in sources if each not in models], reading, Bounds())
     check_output(output, knowledge.files)
     if len(models) == 1:
@@ -105,7 +110,7 @@ def _sql(
 
 
 def _program(
-    language: Language, sources: Sequence[Path], goal: str | None, reading: Reading, output: Path | None
+    language: Language, sources: Sequence["Location"], goal: str | None, reading: Reading, output: Path | None
 ) -> list[str]:
     from rulelearn.export.problog import to_problog
     from rulelearn.export.swi import to_prolog

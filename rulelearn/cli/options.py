@@ -15,11 +15,20 @@ import typer
 
 if TYPE_CHECKING:
     from rulelearn.knowledge import Knowledge
+    from rulelearn.sources.address import Location
     from rulelearn.sources.options import TableOptions
 
+
+def source(name: str) -> Location:
+    from rulelearn.sources.address import located
+
+    return located(name)
+
+
 # Files are checked where they are read, so that a fault in one is bad input and not a wrong call.
-SOURCE = typer.Argument(metavar="SOURCE", readable=False, hidden=True)
-Sources = Annotated[list[Path], SOURCE]
+SOURCE = typer.Argument(metavar="SOURCE", parser=source, hidden=True)
+Sources = Annotated[list[Any], SOURCE]
+"""Each is a `Location`, but typer takes no union."""
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", readable=False, hidden=True)]
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -125,7 +134,7 @@ class Bounds:
     ] = None
 
 
-def open_sources(sources: Sequence[Path], reading: Reading, bounds: Bounds) -> Knowledge:
+def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds) -> Knowledge:
     from rulelearn.api import open_knowledge
 
     knowledge = open_knowledge(sources, reading.table_options())

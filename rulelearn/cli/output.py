@@ -41,7 +41,7 @@ def is_parquet(shape: Format | None, output: Path | None) -> bool:
     return shape is None and output is not None and output.suffix.lower() == ".parquet"
 
 
-def check_output(output: Path | None, inputs: Iterable[Path], endings: Collection[str] = ()) -> None:
+def check_output(output: Path | None, inputs: Iterable[object], endings: Collection[str] = ()) -> None:
     """Refuse, before the work is done, a file that cannot or must not be written.
 
     Of the endings that data and programs have, the command's own results may have only these `endings`.
@@ -56,7 +56,8 @@ def check_output(output: Path | None, inputs: Iterable[Path], endings: Collectio
         if not output.parent.is_dir():
             raise SourceError(f"cannot write {output}: there is no folder {output.parent}")
         holders = [output, output.parent] if is_in_parts(output.parent) else [output]
-        if output.is_file() and any(each.exists() and any(map(each.samefile, holders)) for each in inputs):
+        files = (each for each in inputs if isinstance(each, Path) and each.exists())
+        if output.is_file() and any(any(map(each.samefile, holders)) for each in files):
             raise SourceError(f"will not overwrite {output}, which is an input", hint="give -o another name")
         if output.suffix.lower() not in endings:
             check_not_named_as_data(output)

@@ -1,10 +1,10 @@
 """`rulelearn report`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rulelearn.cli.messages import working
-from rulelearn.cli.options import Bounds, ModelFile, Reading, Sources, open_sources, option
+from rulelearn.cli.options import Bounds, ModelFile, Reading, Sources, open_sources, option, source
 from rulelearn.cli.output import check_output, write
 
 
@@ -14,8 +14,8 @@ def report(
     *,
     output: Annotated[Path, option("-o", "--output", value="FILE.html", help="The page to write.", readable=False)],
     trained_on: Annotated[
-        list[Path] | None,
-        option("--trained-on", value="SOURCE", help="Count the rows that are also here. Repeatable.", readable=False),
+        list[Any] | None,
+        option("--trained-on", value="SOURCE", help="Count the rows that are also here. Repeatable.", parser=source),
     ] = None,
     reading: Reading,
     bounds: Bounds,

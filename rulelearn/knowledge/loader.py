@@ -17,6 +17,7 @@ from rulelearn.language.foreign import Clause
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
 from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
+from rulelearn.sources.address import Address, located
 from rulelearn.sources.content import STANDARD_INPUT, Content
 from rulelearn.sources.corrections import EXAMPLES, Correction
 from rulelearn.sources.options import TableOptions
@@ -67,12 +68,16 @@ class Loader:
 
     def _open(self, source: object, options: TableOptions) -> list[Table]:
         """The source's tables. A program has none, and is added to the draft instead."""
+        source = located(source) if isinstance(source, str | os.PathLike) else source
         if self._opener and (tables := self._opener(source, options)) is not None:
             self._draft.files.extend(Path(table.source) for table in tables)
             return tables
-        if not isinstance(source, str | os.PathLike):
+        if isinstance(source, Address):
+            self._draft.files.append(Path(source.place))
+            return open_tables(source, options)
+        if not isinstance(source, Path):
             return open_frames(source, options, self._draft.catalog.tables)
-        path = Path(source)
+        path = source
         progress.status.info("reading %s", path)
         if path == STANDARD_INPUT:
             piped = Content.of_standard_input()
@@ -146,9 +151,9 @@ class Loader:
             paths = [each for each in _flat(directive.arguments) if isinstance(each, str) and "\0" not in each]
             if not paths or len(paths) < len(_flat(directive.arguments)):
                 raise ProgramError(f"{name} takes the names of files", hint=f'as in  :- {name}("family.dl").')
-            files = [folder / path for path in paths]
+            files = [located(path, folder) for path in paths]
             self.load(
-                [each.absolute() if each == STANDARD_INPUT else each for each in files],
+                [STANDARD_INPUT.absolute() if each == STANDARD_INPUT else each for each in files],
                 TableOptions.parse(directive.options),
             )
         elif name in ("dynamic", "ordered"):

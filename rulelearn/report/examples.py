@@ -1,5 +1,6 @@
 """Some cases with their proofs: a few that the model gets right, and its mistakes."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain, islice, zip_longest
 from pathlib import PurePath
@@ -72,6 +73,7 @@ def _proof(subject: Subject, case: int) -> str:
     text = str(explain(subject.view, show(subject.atom(case)), _PROOF_DEPTH))
     for path in (PurePath(subject.model.source), *subject.view.files):
         text = text.replace(f" at {path}", f" at {path.name}")
+    text = re.sub(r" at postgresql://[^/]*/", " at ", text)
     lines = text.replace("   % a larger depth opens this", "").splitlines()
     if len(lines) > _PROOF_LINES:
         lines[_PROOF_LINES:] = [f"... {len(lines) - _PROOF_LINES:,} more lines, which `rulelearn why` shows"]

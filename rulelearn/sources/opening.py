@@ -9,6 +9,7 @@ from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, wa
 from rulelearn.files import decode_text, read_bytes, unreadable
 from rulelearn.language.names import FreshNames
 from rulelearn.language.words import snake_case
+from rulelearn.sources.address import Address
 from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.folders import is_incidental, warn_of_unread
@@ -80,12 +81,16 @@ def is_table(source: object) -> bool:
     if isinstance(source, Content):
         return source.format in _READERS
     if not isinstance(source, str | os.PathLike):
-        return False
+        return isinstance(source, Address)
     return format_of(Path(source)) in _READERS or os.path.isdir(source)  # noqa: PTH112 - this one never raises
 
 
-def open_tables(source: str | os.PathLike[str] | Content, options: TableOptions) -> list[Table]:
+def open_tables(source: str | os.PathLike[str] | Content | Address, options: TableOptions) -> list[Table]:
     """A file's tables, or a folder's. An option may name a column of another source: see `check_named_columns`."""
+    if isinstance(source, Address):
+        from rulelearn.sources.postgres import open_postgres
+
+        return [with_options(table, options, has_short_names=False) for table in open_postgres(source)]
     if isinstance(source, Content):
         return _open_content(source, options, has_short_names=True)
     if is_database_folder(Path(source)):

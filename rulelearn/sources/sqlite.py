@@ -1,9 +1,7 @@
 """The tables of a SQLite file, with the keys and foreign keys that it declares. The file is only read."""
 
-import hashlib
-import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -13,21 +11,18 @@ from typing import Any
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, from_numpy
 from rulelearn.sources.content import Content
+from rulelearn.sources.databases import quoted, spelt_blob, table_names
 from rulelearn.sources.delimited import EmptyFileError
 from rulelearn.sources.table import Reference, Table
 from rulelearn.sources.typed import typed_table
 from rulelearn.values import EXACT_IN_A_FLOAT
 
-SPELT_BLOB = re.compile(r"x'(sha256:)?[0-9a-f]*'")
-
 _SIGNATURE = b"SQLite format 3\0"
 _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
 """Views and virtual tables are left out: reading one would run code from the file."""
 _FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
-_LONGEST_SPELT_BLOB = 32
 
 
 def open_sqlite(file: Content) -> list[Table]:
@@ -41,7 +36,9 @@ def open_sqlite(file: Content) -> list[Table]:
             connection.execute("BEGIN")  # all tables are read as of one moment
             titles = sorted(title for (title,) in connection.execute(_TABLES))
             sources = {title.lower(): f"{file.source}[{title}]" for title in titles}
-            tables = [_read_table(connection, title, name, sources) for name, title in _named(titles, origin).items()]
+            tables = [
+                _read_table(connection, title, name, sources) for name, title in table_names(titles, origin).items()
+            ]
     except sqlite3.Error as error:
         raise SourceError(f"cannot read this database: {error}", origin) from None
     except UnicodeDecodeError:
@@ -58,15 +55,6 @@ def _address(file: Content) -> str:
     return f"{path.as_uri()}?mode=ro{'&immutable=1' if is_at_rest else ''}"
 
 
-def _named(titles: Sequence[str], origin: Origin) -> dict[str, str]:
-    named: dict[str, str] = {}
-    for title in titles:
-        name = snake_case(title) or "table"
-        if named.setdefault(name, title) != title:
-            raise SourceError(f"the tables {named[name]!r} and {title!r} have the same name, {name}", origin)
-    return named
-
-
 def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: dict[str, str]) -> Table:
     source = sources[title.lower()]
     headers, rows = _fetch(connection, title, source)
@@ -80,8 +68,7 @@ def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: 
 
 
 def _fetch(connection: sqlite3.Connection, title: str, source: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-    quoted = title.replace('"', '""')
-    everything = f'SELECT * FROM "{quoted}" NOT INDEXED'
+    everything = f"SELECT * FROM {quoted(title)} NOT INDEXED"
     cursor = connection.execute(everything)
     headers = [each[0] for each in cursor.description]
     try:
@@ -107,19 +94,12 @@ def _references(
             yield Reference(headers.index(header), sources[parent.lower()], column[0] if column else None)
 
 
-def _spelt(blob: bytes) -> str:
-    """Equal BLOBs are equal symbols, so that binary keys join. A picture is not kept whole for that."""
-    if len(blob) > _LONGEST_SPELT_BLOB:
-        return f"x'sha256:{hashlib.sha256(blob).hexdigest()}'"
-    return f"x'{blob.hex()}'"
-
-
 def _array(values: Any) -> Array:
     """SQLite types each cell, not each column."""
     filled = (values != None) & (values != "")  # noqa: E711 - compares each cell
     types = set(map(type, values[filled]))
     if bytes in types:
-        values = np.array([_spelt(each) if isinstance(each, bytes) else each for each in values], object)
+        values = np.array([spelt_blob(each) if isinstance(each, bytes) else each for each in values], object)
     if types <= {int, float}:
         numbers = np.where(filled, values, 0).astype(np.float64 if float in types else np.int64)
         if len(types) < 2 or np.abs(numbers).max() < EXACT_IN_A_FLOAT:

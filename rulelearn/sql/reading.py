@@ -12,10 +12,10 @@ from typing import TypeAlias
 from sqlglot import exp
 
 from rulelearn.moments import canonical_moment
+from rulelearn.sources.databases import SPELT_BLOB
 from rulelearn.sources.markers import MARKERS, is_marker
 from rulelearn.sources.notation import Notation
 from rulelearn.sources.spelling import number
-from rulelearn.sources.sqlite import SPELT_BLOB
 from rulelearn.sql.dates import Dates, Naming
 from rulelearn.sql.numerals import Numerals
 from rulelearn.sql.operands import (

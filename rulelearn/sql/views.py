@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from rulelearn.errors import Origin
 from rulelearn.sources.cells import Cells
+from rulelearn.sources.postgres import PostgresTable
 from rulelearn.sources.table import Column, Table
 from rulelearn.sources.totals import is_labelled_total
 from rulelearn.sql import tables
@@ -101,7 +102,7 @@ class ExportedTable(ViewedTable):
                 columns += [each for each in tables.view_columns(self, column, value) if each.alias_or_name in used]
         if tables.row_label(self) in used:
             columns.append(labelled(self._row_number(), tables.row_label(self)))
-        rows = exp.Select(expressions=[exp.Star()]).from_(exp.Table(this=self.target.name(tables.title(self.given))))
+        rows = exp.Select(expressions=[exp.Star()]).from_(self._stored())
         if (is_row := all_of(self._tests_of_a_row())) != exp.true():
             rows.where(is_row, copy=False)
         return layers.select(columns or [exp.Literal.number(1).as_("one")], rows)
@@ -110,7 +111,16 @@ class ExportedTable(ViewedTable):
     def _readings(self) -> dict[Column, Reading]:
         return {}
 
+    def _stored(self) -> exp.Table:
+        title = tables.title(self.given)
+        if isinstance(self.given, PostgresTable) and self.target.dialect == "postgres":
+            return exp.Table(this=name(title), db=self.given.schema and name(self.given.schema))
+        return exp.Table(this=self.target.name(title))
+
     def _cell(self, column: Column) -> Sql:
+        if isinstance(self.given, PostgresTable) and self.target.dialect == "postgres":
+            formula = self.given.formulas[column.position].format(":x")
+            return fill(formula, "postgres", x=exp.Column(this=name(column.header)))
         return exp.Column(this=self.target.name(column.header))
 
     def _text(self, column: Column) -> Sql:

@@ -1,8 +1,7 @@
 """`rulelearn repl`: `session` says what an entry means, `entries` where it ends, and `prompt` reads a keyboard."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,7 +15,7 @@ _ROWS_ON_A_TERMINAL = 100
 
 
 def repl(
-    sources: Annotated[list[Path] | None, SOURCE] = None,
+    sources: Annotated[list[Any] | None, SOURCE] = None,
     *,
     reading: Reading,
     bounds: Bounds,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulelearn.errors import ParseError, SettingError
+from rulelearn.sources.address import Location, located
 
 _SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "as_of", "seed", "timeout")
 LEARN_OPTIONS = (*_SHARED_OPTIONS, "pin")
@@ -63,6 +64,10 @@ def path(word: str) -> Path:
     if not word or "\0" in word:
         raise ParseError(f"{word!r} is not the name of a file")
     return Path(os.path.expanduser(word))  # noqa: PTH111 - this one never raises
+
+
+def source(word: str) -> Location:
+    return found if not isinstance(found := located(word), Path) else path(word)
 
 
 def _value(key: str, text: str) -> object:

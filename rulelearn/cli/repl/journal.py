@@ -11,6 +11,7 @@ from rulelearn.api import open_knowledge
 from rulelearn.errors import ProgramError, SourceError
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Choice, Datum, Directive, Evidence, Facts, Rule, Statement
+from rulelearn.sources.address import Address, Location, located
 from rulelearn.sources.options import TableOptions
 
 
@@ -29,8 +30,12 @@ class Journal:
     knowledge: Knowledge
     steps: list[Step]
 
+    @property
+    def addresses(self) -> list[Address]:
+        return [each for step in self.steps for each in _loaded(step) if isinstance(each, Address)]
+
     def take(self, step: Step) -> None:
-        if any(is_among(path, self.knowledge.files) for path in _loaded(step)):
+        if any(is_among(path, self.knowledge.files) or path in self.addresses for path in _loaded(step)):
             self._replay([*self.steps, step])  # adding a file to its earlier self would keep what it no longer says
         else:
             (self.knowledge.retract if step.is_retraction else self.knowledge.add)(step.statements)
@@ -55,7 +60,7 @@ class Journal:
         self.knowledge, self.steps = knowledge, steps
 
 
-def loading(paths: Sequence[Path], options: TableOptions) -> Step:
+def loading(paths: Sequence[Location], options: TableOptions) -> Step:
     """The step that says `:- load(paths, options)`."""
     defaults = dataclasses.asdict(TableOptions())
     given: dict[str, Datum] = {
@@ -63,15 +68,16 @@ def loading(paths: Sequence[Path], options: TableOptions) -> Step:
         for name, value in dataclasses.asdict(options).items()
         if value != defaults[name]
     }
-    return Step([Directive("load", tuple(map(str, paths)), given)] if paths else [])
+    names = tuple(each.url if isinstance(each, Address) else str(each) for each in paths)
+    return Step([Directive("load", names, given)] if paths else [])
 
 
-def paths_of(statement: Statement) -> list[Path]:
-    """The files that a statement loads, if it loads any."""
+def paths_of(statement: Statement) -> list[Location]:
+    """The files and databases that a statement loads, if it loads any."""
     if not isinstance(statement, Directive) or statement.name not in ("load", "include"):
         return []
     items = (each for given in statement.arguments for each in (given if isinstance(given, list) else [given]))
-    return [Path(each) for each in items if isinstance(each, str)]
+    return [located(each) for each in items if isinstance(each, str)]
 
 
 def clauses(statements: Sequence[Statement]) -> Iterator[Rule | Choice | Evidence]:
@@ -84,7 +90,9 @@ def clauses(statements: Sequence[Statement]) -> Iterator[Rule | Choice | Evidenc
             yield from (Rule(Atom(name, row, label)) for row in zip(*statement.columns, strict=True))
 
 
-def is_among(path: Path, files: Sequence[Path]) -> bool:
+def is_among(path: Location, files: Sequence[Path]) -> bool:
+    if isinstance(path, Address):
+        return False
     for file in files:
         with suppress(OSError, ValueError):
             if path.samefile(file):
@@ -92,10 +100,12 @@ def is_among(path: Path, files: Sequence[Path]) -> bool:
     return False
 
 
-def is_stream(path: Path) -> bool:
+def is_stream(path: Location) -> bool:
     """Whether a source can be read only once, as standard input and a pipe can."""
+    if isinstance(path, Address):
+        return False
     return str(path) == "-" or (os.path.exists(path) and not (path.is_file() or path.is_dir()))  # noqa: PTH110
 
 
-def _loaded(step: Step) -> list[Path]:
+def _loaded(step: Step) -> list[Location]:
     return [path for statement in step.statements for path in paths_of(statement)]

@@ -13,6 +13,7 @@ from rulelearn.cli.repl.completion import EntryCompleter
 from rulelearn.cli.repl.entries import is_complete, piped_entries
 from rulelearn.cli.repl.highlighting import STYLE, EntryLexer
 from rulelearn.cli.repl.journal import Journal
+from rulelearn.sources.address import may_hold_password
 
 _GREETING = "Type a goal to ask it, or a rule to add it. Tab completes, :help lists the commands, and :quit leaves."
 
@@ -60,8 +61,9 @@ class _ForgivingHistory(FileHistory):
             return []
 
     def store_string(self, string: str) -> None:
-        with suppress(OSError, UnicodeError):
-            super().store_string(string)
+        if not may_hold_password(string):
+            with suppress(OSError, UnicodeError):
+                super().store_string(string)
 
 
 def _keys() -> KeyBindings:

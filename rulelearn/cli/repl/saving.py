@@ -38,10 +38,13 @@ def save(journal: Journal, path: Path) -> list[str]:
             file = drafts.enter_context(replacing(each))
             file.write(signed(text))
             file.flush()
+    has_passwords = any(each.has_password for each in journal.addresses)
     if any(is_among(each, script.copied) for each in texts):
         journal.steps = [loading([path], TableOptions())]  # the earlier steps would add to the file what it now says
     progress.status.info("checking %s", path)
-    if fault := _fault_on_loading(path, journal.knowledge):
+    if has_passwords:
+        progress.notice.info("no password is saved: to load %s, put it in PGPASSWORD or ~/.pgpass", path)
+    elif fault := _fault_on_loading(path, journal.knowledge):
         hint = "if a source has changed since it was loaded, :reload and save again"
         warn(f"{path} is written, but does not load back the same: {fault}", hint=hint)
     others = (each for each in script.copied if not is_among(each, [*texts]))

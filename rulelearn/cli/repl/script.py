@@ -18,6 +18,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.renaming import normalised
 from rulelearn.language.syntax import Choice, Directive, Evidence, Facts, Predicate, Rule, Statement
 from rulelearn.sources import is_table
+from rulelearn.sources.address import Address
 
 
 class Model(NamedTuple):
@@ -76,12 +77,11 @@ class Script:
         intact: list[str] = []
         copies: list[Item] = []
         for path in paths_of(load):
-            identity = os.path.realpath(path)
             if is_stream(path):
                 warn(f"{path} is not a file, so what was read from it is not saved")
-            elif is_table(path):
+            elif isinstance(path, Address) or is_table(path):
                 intact.append(str(path))
-            elif identity in self._is_intact:
+            elif (identity := os.path.realpath(path)) in self._is_intact:
                 intact += [str(path)] if self._is_intact[identity] and not is_entered else []
             else:
                 self._is_intact[identity] = False  # until it proves so, since files may include one another
@@ -122,7 +122,8 @@ class Script:
 
 def with_paths(statement: Statement, moved: Callable[[Path], Path]) -> Statement:
     if isinstance(statement, Directive) and (paths := paths_of(statement)):
-        return replace(statement, arguments=tuple(str(moved(each)) for each in paths))
+        names = (str(each if isinstance(each, Address) else moved(each)) for each in paths)  # with no password
+        return replace(statement, arguments=tuple(names))
     return statement
 
 

@@ -61,9 +61,9 @@ class Session:
 
     def _load(self, text: str) -> Reply:
         words, given = arguments.split(text)
-        paths = [arguments.path(each) for each in words]
+        paths = [arguments.source(each) for each in words]
         if not paths or any(map(is_stream, paths)):
-            raise SourceError(":load takes the names of files or folders")
+            raise SourceError(":load takes the names of files or folders, or URLs")
         inherited = self._options if any(map(is_table, paths)) else TableOptions()
         self._journal.take(loading(paths, TableOptions.parse(arguments.table_options(given)) if given else inherited))
         return []
@@ -109,7 +109,7 @@ class Session:
 
         asked = arguments.request(text, arguments.EVALUATE_OPTIONS)
         asked["learners"] = asked.pop("learner").split(",") if "learner" in asked else []
-        asked["test"] = [arguments.path(each) for each in asked.get("test", ())]
+        asked["test"] = [arguments.source(each) for each in asked.get("test", ())]
         asked["model"] = SavedModel.read(arguments.path(asked["model"])) if "model" in asked else None
         return [f"{evaluate(self._journal.knowledge, Request(**asked), self._options)}\n"]
 
