@@ -1,14 +1,14 @@
 """Interned values: each constant is a 32-bit code, so that relations are arrays of integers."""
 
 import functools
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from itertools import filterfalse, pairwise, repeat
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.values import Value, canonical, order_key, sort_key
+from rulelearn.values import EXACT_IN_A_FLOAT, Number, Value, canonical, order_key, sort_key
 
 Codes: TypeAlias = NDArray[np.int32]
 
@@ -27,6 +27,7 @@ class Dictionary:
         self._values: list[Value] = []
         self._numbers = np.empty(16)
         self._numbers_known = 0
+        self._measures: dict[Callable[[Value], Number | None], dict[int, Number | None]] = {}
 
     def encode(self, value: Value) -> int:
         if not isinstance(value, str):
@@ -47,7 +48,18 @@ class Dictionary:
         interned = codes != numbers
         if interned.any():
             distinct, places = np.unique(numbers[interned], return_inverse=True)
-            codes[interned] = np.fromiter(map(self.encode, distinct.tolist()), np.int32, len(distinct))[places]
+            codes[interned] = self._encode_distinct(distinct)[places]
+        return codes
+
+    def _encode_distinct(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
+        """New fractions, of which a column of means holds little else, are interned all at once."""
+        codes = np.fromiter(map(self._codes.get, numbers.tolist(), repeat(0)), np.int32, len(numbers))
+        is_fraction = (codes == 0) & (np.floor(numbers) < numbers) & (abs(numbers) < EXACT_IN_A_FLOAT)
+        fractions, known = numbers[is_fraction].tolist(), len(self._values)
+        codes[is_fraction] = ~np.arange(known, known + len(fractions))
+        self._values += fractions
+        self._codes.update(zip(fractions, codes[is_fraction].tolist(), strict=True))
+        codes[codes == 0] = list(map(self.encode, numbers[codes == 0].tolist()))
         return codes
 
     def decode(self, code: int) -> Value:
@@ -64,6 +76,13 @@ class Dictionary:
         if interned.any():
             numbers[interned] = self._interned_numbers()[~codes[interned]]
         return numbers
+
+    def measured(self, measure: Callable[[Value], Number | None], codes: Codes) -> NDArray[np.float64]:
+        """The measure of each value, or NaN for None. It is taken once, as many rules read the same dates."""
+        distinct, places = np.unique(codes, return_inverse=True)
+        known, wanted = self._measures.setdefault(measure, {}), distinct.tolist()
+        known.update((code, measure(self.decode(code))) for code in filterfalse(known.__contains__, wanted))
+        return np.array(list(map(known.__getitem__, wanted)), np.float64)[places]
 
     def ranks(self, codes: Codes) -> NDArray[np.int64]:
         """Integers that order the codes as `sort_key` orders their values."""

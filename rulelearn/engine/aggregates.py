@@ -1,6 +1,5 @@
 """Aggregates, worked out for just the groups that the rest of the rule reaches."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,16 +8,15 @@ from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import GrowingRelation, Relation
-from rulelearn.core.rows import Rows
+from rulelearn.core.rows import Rows, no_rows
 from rulelearn.core.tuple_set import TupleSet, number_rows
-from rulelearn.engine.arithmetic import MismatchError, divide
+from rulelearn.engine.arithmetic import MismatchError
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Goal
 from rulelearn.engine.pipeline import Pipeline
-from rulelearn.engine.vectors import EXACT_BELOW
+from rulelearn.engine.sums import Sums
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Aggregate, Variable
-from rulelearn.values import Number, canonical
 
 Groups = NDArray[np.integer]
 
@@ -46,30 +44,26 @@ class Aggregation:
         new = self._asked.add(keys) if is_remembered else TupleSet(len(keys)).add(keys)
         if not new.shape[1]:
             return self._results.known()
-        groups, values = self._members(new)
-        self._are_groups_light = new.shape[1] > _MANY_GROUPS and len(groups) < _FEW_MEMBERS * new.shape[1]
-        answered, results = self._reduce(groups, values, new.shape[1])
-        rows = np.concatenate([new.take(answered, axis=1), results[None]])
+        rows = self.work_out(new)
         if not is_remembered:
             return [Relation(rows)]
         self._results.add_distinct(rows)
         self._results.advance()
         return self._results.known()
 
+    def work_out(self, keys: Rows) -> Rows:
+        """For distinct keys, each that has a result, with that result."""
+        if not (count := keys.shape[1]):
+            return no_rows(len(keys) + 1)
+        groups, values, *_ = members_of(self._pipeline, keys, len(self._aggregate.terms))
+        self._are_groups_light = count > _MANY_GROUPS and len(groups) < _FEW_MEMBERS * count
+        answered, results = self._reduce(groups, values, count)
+        return np.concatenate([keys.take(answered, axis=1), results[None]])
+
     @cached_property
     def _pipeline(self) -> Pipeline:
         output = [*map(Variable, self._shared), *self._aggregate.terms]
         return Pipeline(self._body, output, self._reporter, self._shared)
-
-    def _members(self, keys: Rows) -> tuple[Codes, Codes]:
-        """For each distinct tuple, which of the keys it belongs to, and its value."""
-        width = len(self._shared)
-        tuples = TupleSet(width + len(self._aggregate.terms))
-        for rows in self._pipeline.run(keys):
-            (tuples.add_distinct if self._pipeline.is_distinct else tuples.add)(rows)
-        members = tuples.finish()
-        groups, _ = number_rows(np.concatenate([keys, members[:width]], axis=1))
-        return groups[keys.shape[1] :], members[width]
 
     def _reduce(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
         """The groups that have a result, and those results."""
@@ -102,23 +96,23 @@ class Aggregation:
         return groups[~stray], values[~stray]  # type: ignore[unreachable,unused-ignore]
 
     def _add_up(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
-        numbers = self._dictionary.numbers(values)
-        if values.min(initial=0) < 0:  # floats are added in order of size, whatever order they were derived in
-            order = np.argsort(numbers)
-            groups, values, numbers = groups[order], values[order], numbers[order]
         sizes = np.bincount(groups, minlength=count)
-        is_huge = np.bincount(groups, abs(numbers), minlength=count) >= EXACT_BELOW
-        totals = np.where(is_huge, 0.0, np.bincount(groups, numbers, minlength=count))
         is_mean = self._aggregate.function == "mean"
-        results = self._dictionary.encode_numbers(totals / np.maximum(sizes, 1) if is_mean else totals)
-        members: dict[int, list[Number]] = {}
-        for group, code in zip(groups[is_huge[groups]].tolist(), values[is_huge[groups]].tolist(), strict=True):
-            members.setdefault(group, []).append(self._dictionary.decode(code))  # type: ignore[arg-type]
-        with self._reporter.reporting(self._aggregate.origin):
-            for group, addends in members.items():
-                results[group] = self._dictionary.encode(_exact_sum(addends, len(addends) if is_mean else 1))
         answered = np.flatnonzero(sizes) if is_mean else np.arange(count)
-        return answered, results[answered]
+        sizes, stops = sizes[answered], np.cumsum(sizes)[answered]
+        sums = Sums(values[np.argsort(groups, kind="stable")], self._dictionary)
+        with self._reporter.reporting(self._aggregate.origin):
+            return answered, sums.of(stops - sizes, stops, sizes if is_mean else np.ones_like(sizes))
+
+
+def members_of(pipeline: Pipeline, keys: Rows, width: int) -> Rows:
+    """The pipeline gives the keys and `width` more columns. Its distinct rows, with the keys' number in their place."""
+    tuples = TupleSet(len(keys) + width)
+    for rows in pipeline.run(keys):
+        (tuples.add_distinct if pipeline.is_distinct else tuples.add)(rows)
+    members = tuples.finish()
+    groups, _ = number_rows(np.concatenate([keys, members[: len(keys)]], axis=1))
+    return np.concatenate([groups[None, keys.shape[1] :], members[len(keys) :]])
 
 
 def _extremes(groups: Codes, values: Codes, ranks: NDArray[np.int64], function: str, count: int) -> tuple[Codes, Codes]:
@@ -137,11 +131,3 @@ def _from_the_latest(groups: Codes, values: Codes, levels: NDArray[np.int64], ra
     steps = np.cumsum(np.diff(levels, prepend=0) != 0)
     kept = steps - steps[np.searchsorted(groups, groups)] < rank
     return groups[kept], values[kept]
-
-
-def _exact_sum(addends: list[Number], divisor: int) -> Number:
-    try:
-        total = sum(addends) if all(isinstance(each, int) for each in addends) else math.fsum(addends)
-        return canonical(divide(total, divisor))
-    except OverflowError:
-        raise OverflowError("the sum") from None

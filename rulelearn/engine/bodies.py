@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from rulelearn.engine.aggregates import Aggregation
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Condition, Goal, Lookup, Source, names_in
+from rulelearn.engine.windows import WindowAggregation
 from rulelearn.language.solutions import over_tuples
 from rulelearn.language.syntax import (
     Aggregate,
@@ -17,6 +18,7 @@ from rulelearn.language.syntax import (
     outer_variables,
     variables,
 )
+from rulelearn.language.windows import window_of
 
 
 def goals_of(
@@ -43,7 +45,12 @@ def goals_of(
                 aggregate = over_tuples(literal, outer, has_repeats)
                 inner = [goal for each in aggregate.body for goal in translate(each, place)]
                 result = Variable(f"{literal.function} #{place}")
-                source = Aggregation(aggregate, shared, inner, reporter)
+                window = window_of(aggregate, outer)
+                source: Source = (
+                    WindowAggregation(aggregate, window, shared, inner, reporter)
+                    if window and window.bounds
+                    else Aggregation(aggregate, shared, inner, reporter)
+                )
                 yield Lookup((*map(Variable, shared), result), source, needs=frozenset(shared))
                 yield Condition(Comparison(literal.left, literal.operator, result, literal.origin))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,12 @@ def of_date(function: str, value: Value) -> Number | None:
         return _OF_A_MOMENT[function](datetime.fromisoformat(spelt))
     except ValueError:
         return None
+
+
+@cache
+def measure(function: str) -> Callable[[Value], Number | None]:
+    """Always the same object, so that a dictionary can remember its results."""
+    return partial(of_date, function)
 
 
 def days_of_parts(

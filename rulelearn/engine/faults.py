@@ -30,13 +30,17 @@ class Reporter:
     def has_warned(self) -> bool:
         return self.rule in self.warned
 
+    def would_report(self, fault: type) -> bool:
+        """Whether a fault of this class is still worth a word."""
+        return fault is OverflowError or not (self.has_warned or (self.is_learned and fault is MismatchError))
+
     @contextmanager
     def reporting(self, origin: Origin | None) -> Iterator[None]:
         """Turns an undefined result into the rule's one warning, and an overflow into an error."""
         try:
             yield
         except UndefinedError as error:
-            if not (self.has_warned or (self.is_learned and isinstance(error, MismatchError))):
+            if self.would_report(type(error)):
                 warn(f"in {self.subject}, {error}", origin or self.rule.origin, "such bindings are left out")
                 self.warned.add(self.rule)
         except OverflowError as error:

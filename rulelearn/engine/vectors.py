@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.engine import arithmetic
-from rulelearn.engine.dates import days_of_parts, of_date
+from rulelearn.engine.dates import days_of_parts, measure
 from rulelearn.language.functions import reads_date
 from rulelearn.language.syntax import Comparison, Expression, Operation, Term, Variable
 from rulelearn.values import Value
@@ -112,8 +112,7 @@ class Calculation:
     def _of_dates(self, function: str, date: Expression) -> Floats:
         if isinstance(date, Operation):
             return np.full(self._size, np.nan)
-        distinct, places = np.unique(self._codes(date), return_inverse=True)
-        return np.array([of_date(function, each) for each in self._dictionary.decode_all(distinct)], np.float64)[places]
+        return self._dictionary.measured(measure(function), self._codes(date))
 
     def _inexact_bindings(self) -> Iterator[tuple[int, dict[str, Value]]]:
         for place in self._inexact.nonzero()[0].tolist():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from fractions import Fraction
 
 from rulelearn.engine import arithmetic
 from rulelearn.language.parser import parse_program
@@ -20,11 +21,22 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.values import order_key
 
+
+def total(values):
+    exact = sum(map(Fraction, values))
+    return float(exact) if any(isinstance(each, float) for each in values) else int(exact)
+
+
+def latest(values, rank):
+    lowest = sorted(set(map(order_key, values)))[-rank:][0]
+    return min(each for each in values if order_key(each) == lowest)
+
+
 REDUCE = {
-    "sum": sum,
+    "sum": total,
     "min": lambda values: min(values, key=lambda each: (order_key(each), each)),
     "max": lambda values: max(values, key=lambda each: (order_key(each), each)),
-    "mean": lambda values: sum(values) / len(values),
+    "mean": lambda values: arithmetic.divide(total(values), len(values)),
     "count": len,
 }
 
@@ -109,7 +121,7 @@ def extend(literal, binding, facts, outer):
     elif isinstance(literal, Aggregate):
         values = members(literal, binding, facts, outer)
         if values or literal.function in ("count", "sum"):
-            result = REDUCE[literal.function](values)
+            result = latest(values, literal.rank) if literal.rank else REDUCE[literal.function](values)
             yield from extend(Comparison(literal.left, literal.operator, result), binding, facts, outer)
     else:
         with suppress(arithmetic.UndefinedError):
