@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence, Set
 
 from sqlglot import exp
 
+from rulelearn.language.syntax import Aggregate
 from rulelearn.sql import tables
 from rulelearn.sql.arithmetic import in_order, mixture
-from rulelearn.sql.moments import respelt, sortable
+from rulelearn.sql.moments import in_time, respelt, sortable
 from rulelearn.sql.operands import (
     SYMBOLS,
     Dialect,
@@ -25,7 +26,8 @@ from rulelearn.sql.operands import (
     tagged,
 )
 
-_FUNCTIONS = {"count": "COUNT(*)", "sum": "SUM(:v)", "mean": "AVG(:v)", "min": "MIN(:v)", "max": "MAX(:v)"}
+_FUNCTIONS = {"count": "COUNT(*)", "sum": "SUM(:v)", "mean": "AVG(:v)"}
+_EXTREMES = {"min": "MIN(:v)", "max": "MAX(:v)", "latest": "MIN(:v)"}
 
 
 def result_kind(function: str, value: Operand) -> Holds:
@@ -44,7 +46,7 @@ def result_kind(function: str, value: Operand) -> Holds:
 
 
 def aggregated(
-    function: str,
+    aggregate: Aggregate,
     terms: Sequence[Operand],
     keys: dict[str, Operand],
     select: Callable[[list[Sql]], exp.Select],
@@ -58,8 +60,9 @@ def aggregated(
     `select` gives the query of the aggregate's body. If it `is_distinct`, no two of its rows have one tuple.
     `moments` are those that it may meet in a spelling of the program's own.
     """
+    function = aggregate.function
     values = {label: exact(each, dialect) for label, each in keys.items()}
-    parts = _parts(function, terms[0], dialect)
+    parts = parts_of(function, terms[0], dialect)
 
     def columns(groups: dict[str, Sql], parts: Sequence[Operand]) -> list[Sql]:
         total = _total(function, parts, moments, dialect)
@@ -72,13 +75,15 @@ def aggregated(
         {x.table in own for x in each.sql.find_all(exp.Column)} == {True} for each in parts
     )
     has_plain_keys = all(isinstance(each, exp.Column) for each in values.values())
-    must_merge = not is_distinct and function not in ("min", "max")
-    if must_merge or not (is_own and has_plain_keys):
+    must_merge = not is_distinct and function not in _EXTREMES
+    if must_merge or function == "latest" or not (is_own and has_plain_keys):
         listed = [*parts, *(each for each in terms if must_merge and exact(each, dialect) != parts[0].sql)]
         members = {**values, **{f"term {place}": exact(each, dialect) for place, each in enumerate(listed, 1)}}
         tuples = select([labelled(sql, label) for label, sql in members.items()]).distinct(distinct=must_merge)
         values = {label: tables.field("tuples", label) for label in keys}
         parts = [Operand(tables.field("tuples", f"term {place}"), each.kind) for place, each in enumerate(parts, 1)]
+        if function == "latest":
+            tuples = _latest(tuples, aggregate.rank, list(values.values()), parts, moments, dialect)
         query = exp.Select(expressions=columns(values, parts))
         query.from_(tables.aliased(tuples, "tuples"), copy=False)
     return query.group_by(*(each.copy() for each in values.values()), copy=False) if keys else query
@@ -92,20 +97,34 @@ def refuse_deep_correlation(query: exp.Select) -> None:
         raise InexpressibleError(message, hint="calculate it in a rule of its own")
 
 
-def _parts(function: str, value: Operand, dialect: Dialect) -> list[Operand]:
+def parts_of(function: str, value: Operand, dialect: Dialect) -> list[Operand]:
     """What is aggregated. Symbols among numbers count only for `min` and `max`, in a group with no number."""
     if value.kind is not Kind.TAGGED or function == "count":
         return [Operand(exact(value, dialect), value.kind)]
-    return [number_part(value), *([symbol_part(value)] if function in ("min", "max") else [])]
+    return [number_part(value), *([symbol_part(value)] if function in _EXTREMES else [])]
+
+
+def extreme(function: str, parts: Sequence[Operand], moments: Set[str], dialect: Dialect) -> Sql:
+    if len(parts) > 1:
+        number, symbol = (tagged(Operand(extreme(function, [x], moments, dialect), x.kind), dialect) for x in parts)
+        return fill("COALESCE(:number, :symbol)", number=number, symbol=symbol)
+    sql, kind, texts = parts[0].sql, parts[0].kind, sortable(moments)
+    found = fill(_EXTREMES[function], v=in_order(respelt(sql, kind, texts), kind, dialect))
+    return respelt(found, kind, {text: moment for moment, text in texts.items()})
 
 
 def _total(function: str, parts: Sequence[Operand], moments: Set[str], dialect: Dialect) -> Sql:
-    if len(parts) > 1:
-        number, symbol = (tagged(Operand(_total(function, [x], moments, dialect), x.kind), dialect) for x in parts)
-        return fill("COALESCE(:number, :symbol)", number=number, symbol=symbol)
-    sql, kind = parts[0].sql, parts[0].kind
-    if function not in ("min", "max"):
-        return fill(_FUNCTIONS[function], v=cast(sql, "DOUBLE") if function == "mean" else sql)
-    texts = sortable(moments)
-    extreme = fill(_FUNCTIONS[function], v=in_order(respelt(sql, kind, texts), kind, dialect))
-    return respelt(extreme, kind, {text: moment for moment, text in texts.items()})
+    if function in _EXTREMES:
+        return extreme(function, parts, moments, dialect)
+    return fill(_FUNCTIONS[function], v=cast(parts[0].sql, "DOUBLE") if function == "mean" else parts[0].sql)
+
+
+def _latest(
+    tuples: exp.Select, rank: int, keys: Sequence[Sql], parts: Sequence[Operand], moments: Set[str], dialect: Dialect
+) -> exp.Select:
+    """The tuples with the greatest values of their group. Its symbols come after its numbers, and empty cells last."""
+    values = (in_order(in_time(each, moments).sql, each.kind, dialect) for each in parts)
+    order = exp.Order(expressions=[exp.Ordered(this=each, desc=True, nulls_first=False) for each in values])
+    place = exp.Window(this=exp.DenseRank(), partition_by=[each.copy() for each in keys], order=order, over="OVER")
+    ranked = tables.all_rows(tuples, "tuples").select(labelled(place, "place"), copy=False)
+    return tables.all_rows(ranked, "ranked").where(fill(f":x <= {rank}", x=tables.field("ranked", "place")), copy=False)

@@ -4,8 +4,9 @@ from sqlglot import exp
 
 from rulelearn.engine.arithmetic import COMPARE, UndefinedError, evaluate
 from rulelearn.errors import EvaluationError
+from rulelearn.language.functions import reads_date
 from rulelearn.language.syntax import Operation
-from rulelearn.sql.dates import days_since_1970
+from rulelearn.sql.calendar import days_of_parts, of_date
 from rulelearn.sql.operands import (
     NO_RESULT,
     NUMBERS,
@@ -123,8 +124,10 @@ def mixture(verb: str) -> InexpressibleError:
     return InexpressibleError(f"SQL cannot {verb} an argument to which rules give both numbers and symbols", hint=hint)
 
 
-def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Operand:
-    operands = [*map(symbol_part if operator == "days" else number_part, operands)]
+def calculated(operation: Operation, operands: list[Operand], dialect: Dialect) -> Operand:
+    """`operands` are the values of the operation's own."""
+    operator = operation.operator
+    operands = [*map(symbol_part if reads_date(operation) else number_part, operands)]
     kinds = {each.kind for each in operands}
     for kind in kinds:
         if isinstance(kind, RowOf):
@@ -134,10 +137,13 @@ def calculated(operator: str, operands: list[Operand], dialect: Dialect) -> Oper
     values = tuple(each.value for each in operands if each.value is not None)
     if len(values) == len(operands):
         return _folded(Operation(operator, values))
-    if operator == "days":
-        return _days(operands[0], dialect)
+    if reads_date(operation):
+        return of_date(operator, operands[0].sql, dialect) if kinds <= SYMBOLS else NO_RESULT
     if not kinds <= NUMBERS | {Kind.NULLABLE}:
         return NO_RESULT
+    if operator == "days":
+        year, month, day = (exact(each, dialect) for each in operands)
+        return days_of_parts(year, month, day, dialect)
     kind = Kind.INTEGER if kinds == {Kind.INTEGER} else Kind.REAL
     a, b = exact(operands[0], dialect), exact(operands[-1], dialect)
     if kind is Kind.INTEGER and operator in ("+", "-", "*", "abs") and dialect != "sqlite":
@@ -194,7 +200,3 @@ def _whole_division(operator: str, a: Sql, b: Sql, dialect: Dialect) -> Sql:
     if operator == "mod":
         return modulus
     return fill(_QUOTIENT[dialect], dialect, a=a if operator == "//" else fill(":a - :m", a=a, m=modulus), b=b)
-
-
-def _days(date: Operand, dialect: Dialect) -> Operand:
-    return Operand(days_since_1970(date.sql, dialect), Kind.REAL) if date.kind in SYMBOLS else NO_RESULT

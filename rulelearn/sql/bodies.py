@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
-from rulelearn.language.functions import DATE_PARTS
-from rulelearn.language.solutions import COPY, original, over_tuples
+from rulelearn.language.functions import reads_date
+from rulelearn.language.solutions import COPY, original
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -27,12 +27,11 @@ from rulelearn.language.syntax import (
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
-from rulelearn.sql.aggregates import aggregated, refuse_deep_correlation, result_kind
 from rulelearn.sql.arithmetic import calculated, compared
+from rulelearn.sql.grouping import result_of
 from rulelearn.sql.joins import Joins
 from rulelearn.sql.moments import has_zone, in_time, loose
 from rulelearn.sql.operands import (
-    NO_RESULT,
     NUMBERS,
     Dialect,
     InexpressibleError,
@@ -45,7 +44,6 @@ from rulelearn.sql.operands import (
     is_not,
 )
 from rulelearn.sql.tables import Formula, Places, Stored
-from rulelearn.sql.whole_numbers import has_only_whole_numbers, with_whole_numbers
 
 MAX_NODES = 20_000
 
@@ -63,6 +61,8 @@ class Body:
     unchecked: dict[str, Sql] = field(default_factory=dict)
     """For each variable that may be NULL and is in no test yet, the condition that it is not."""
     is_correlated: bool = False
+    is_recursive: bool = False
+    """Whether it reads its own stratum, which SQL then keeps out of window functions."""
     moments: set[str] = field(default_factory=set)
     """Those that a variable may hold in a spelling of the program's own."""
 
@@ -76,6 +76,15 @@ class Body:
             is_correlated=True,
             moments=self.moments,
         )
+
+    def apart(self) -> Body:
+        """For a subquery that sees nothing of this one."""
+        return Body(self.places, self.dialect, aliases=self.aliases, moments=self.moments)
+
+    def go_on_from(self, query: exp.Query, alias: str, bindings: dict[str, Operand]) -> None:
+        """The query has a row for each that the literals so far gave, and takes their place."""
+        self.joins = Joins({alias: query}, identities=self.joins.identities, implied=self.joins.implied)
+        self.bindings, self.rows, self.unchecked = bindings, {}, {}
 
     def add(self, literals: Sequence[Literal]) -> Body:
         """Atoms first, then each other literal once its variables are bound."""
@@ -93,17 +102,18 @@ class Body:
 
     def look_up(self, atom: Atom, place: tables.Place) -> None:
         if isinstance(place, Stored):
-            alias = self._alias(place.name)
-            self.joins.add(alias, place.name, atom.terms)
+            alias = self.alias(place.name)
+            self.joins.add(alias, place.name, identity := atom.terms[: place.key_width])
+            self.joins.implied += [(identity, each) for each in atom.terms[len(identity) :]]
             self.moments |= place.moments
             self._match(atom.terms, place.operands(alias))
         elif isinstance(place, Formula):
             row, term = atom.terms
-            self.joins.implied.append((row, term))
+            self.joins.implied.append(([row], term))
             self.moments |= loose(each.name for each in place.value.sql.find_all(exp.Literal))
             self._bind(term, place.of(self.row(place.table, row)), may_be_null=not place.is_total)
         elif place.role == "positional":
-            alias = self._alias(place.table.name)
+            alias = self.alias(place.table.name)
             self.joins.add(alias, place.table, [Variable("_")])
             self._match(atom.terms, [tables.argument(place.table, each, alias) for each in place.table.columns])
         else:
@@ -112,7 +122,7 @@ class Body:
     def row(self, table: Table, term: Term) -> str:
         """The alias of the row that the term names."""
         if _is_blank(term) or (table, term) not in self.rows:
-            self.rows[table, term] = alias = self._alias(table.name)
+            self.rows[table, term] = alias = self.alias(table.name)
             self.joins.add(alias, table, [term])
             self._match([term], [tables.row(table, alias)])
         return self.rows[table, term]
@@ -122,12 +132,10 @@ class Body:
             return self.bindings[expression.name]
         if not isinstance(expression, Operation):
             return constant(expression)
-        if expression.operator in DATE_PARTS or len(expression.operands) == 3:
-            raise InexpressibleError(f"SQL cannot compute this use of {expression.operator}")
         operands = [self.value(each) for each in expression.operands]
-        if expression.operator == "days":
+        if reads_date(expression):
             operands = [in_time(operands[0], set(filter(has_zone, self.moments)))]
-        result = calculated(expression.operator, operands, self.dialect)
+        result = calculated(expression, operands, self.dialect)
         if sum(1 for _ in result.sql.walk()) > MAX_NODES:
             raise InexpressibleError("this arithmetic is too large once its variables are written out")
         return result
@@ -136,7 +144,7 @@ class Body:
         return [*self.joins.conditions, *self.unchecked.values()]
 
     def select(self, columns: Iterable[Sql]) -> exp.Select:
-        return self.joins.select(list(columns), self.conditions())
+        return self.joins.select(list(columns), self.conditions(), hides_filters=self.dialect == "postgres")
 
     def holds(self) -> Sql:
         """The body as a condition in the query around it."""
@@ -146,10 +154,10 @@ class Body:
         alias = self.row(place.table, atom.terms[0])
         if place.column:
             term = atom.terms[1] if place.value is None else place.value
-            self.joins.implied.append((atom.terms[0], term))
+            self.joins.implied.append((atom.terms[:1], term))
             self._bind(term, tables.cell(place.table, place.column, alias), may_be_null=True)
 
-    def _repeating_table(self, predicate: Predicate) -> Table | None:
+    def repeating_table(self, predicate: Predicate) -> Table | None:
         """The table that may give the predicate the same row twice."""
         place = self.places(predicate)
         claim = place.claim if isinstance(place, Stored) else place
@@ -158,9 +166,9 @@ class Body:
     def _look_up_copies(self, atom: Atom) -> None:
         """The last term takes the table's row, or NULL for a fact that only the program gives."""
         *terms, copy = atom.terms
-        place, table = self.places(original(atom.predicate)), self._repeating_table(original(atom.predicate))
+        place, table = self.places(original(atom.predicate)), self.repeating_table(original(atom.predicate))
         assert table is not None
-        alias = self._alias(table.name)
+        alias = self.alias(table.name)
         cells = [tables.argument(table, each, alias) for each in table.columns]
         if isinstance(place, Stored):
             self.look_up(Atom(atom.name, tuple(terms)), place)
@@ -168,7 +176,7 @@ class Body:
                 compared(cell, "=", self.value(each), self.dialect) for cell, each in zip(cells, terms, strict=True)
             )
             rows = tables.aliased(tables.title(table), alias)
-            self.joins.totals.append(exp.Join(this=rows, side="LEFT", on=all_of(same)))
+            self.joins.optional.append(exp.Join(this=rows, side="LEFT", on=all_of(same)))
         else:
             self.joins.add(alias, table, [copy])
             self._match(terms, cells)
@@ -198,13 +206,13 @@ class Body:
             left, other = in_time(left, self.moments), in_time(other, self.moments)
         test = compared(left, operator, other, self.dialect)
         if isinstance(test, exp.Binary) or test == exp.false():
-            self._checked(right, *also)
+            self.checked(right, *also)
         else:
             sides = (each for each in (left, other) if each.value is None and each.kind is not Kind.NULLABLE)
             self.joins.conditions += [is_not(each.sql, exp.Null()) for each in sides]
         self.joins.conditions.append(test)
 
-    def _checked(self, *expressions: Expression) -> None:
+    def checked(self, *expressions: Expression) -> None:
         for variable in variables(*expressions):
             self.unchecked.pop(variable.name, None)
 
@@ -226,13 +234,11 @@ class Body:
                 if self._is_free(left):
                     self._bind(left, self.value(right), may_be_null=self._may_fail(right))
                     if left.name in self.unchecked:  # type: ignore[union-attr]
-                        self._checked(right)
+                        self.checked(right)
                 else:
                     self._compare(self.value(left), operator, right, left)
-            case Aggregate(function="latest"):
-                raise InexpressibleError("SQL cannot compute latest")
             case Aggregate(left, operator, function):
-                result = self._aggregate(literal, body)
+                result = result_of(literal, body, self)
                 if function in ("count", "sum"):
                     kind = Kind.INTEGER if result.kind is Kind.NOTHING else result.kind
                     result = Operand(fill("COALESCE(:total, 0)", total=result.sql), kind)
@@ -240,54 +246,6 @@ class Body:
                     self._bind(left, result, may_be_null=function not in ("count", "sum"))
                 else:
                     self._compare(result, _MIRRORED[operator], left)
-
-    def _aggregate(self, aggregate: Aggregate, around: Sequence[Literal]) -> Operand:
-        """Grouped once and joined where that can be, since a subquery for each row is slow without an index."""
-        used = dict.fromkeys(variables(*aggregate.terms, *aggregate.body))
-        shared = [each for each in used if each.name in self.bindings]
-        aggregate = over_tuples(aggregate, shared, lambda predicate: self._repeating_table(predicate) is not None)
-        function, terms = aggregate.function, aggregate.terms
-        givers = self._givers(shared, aggregate, around)
-        inner = (
-            self.inner()
-            if givers is None
-            else Body(self.places, self.dialect, aliases=self.aliases, moments=self.moments)
-        )
-        inner.add([*(givers or ()), *aggregate.body])
-        values = [inner.value(each) for each in terms]
-        if (kind := result_kind(function, values[0])) is Kind.NOTHING:
-            return NO_RESULT
-        if function != "count":
-            inner._checked(terms[0])
-        keys = {} if givers is None else {f"key {n}": inner.value(each) for n, each in enumerate(shared, 1)}
-        is_distinct = inner.joins.is_determined_by(
-            [*terms, *map(Variable, self.bindings)] if givers is None else [*terms, *shared]
-        )
-        query = aggregated(
-            function, values, keys, inner.select, self.dialect, is_distinct=is_distinct, moments=inner.moments
-        )
-        if givers is None and self.dialect == "spark":
-            refuse_deep_correlation(query)
-        total = exp.Subquery(this=query) if givers is None else self._joined(query, keys, shared, function)
-        is_whole = kind is Kind.TAGGED and has_only_whole_numbers(values[0])
-        return with_whole_numbers(Operand(total, kind)) if is_whole else Operand(total, kind)
-
-    def _joined(self, query: exp.Select, keys: dict[str, Operand], shared: list[Variable], column: str) -> Sql:
-        alias = self._alias("grouped")
-        outside = (Operand(tables.field(alias, label), key.kind) for label, key in keys.items())
-        on = (compared(key, "=", self.value(each), self.dialect) for key, each in zip(outside, shared, strict=True))
-        self.joins.totals.append(exp.Join(this=tables.aliased(query, alias), side="LEFT", on=all_of(on)))
-        return tables.field(alias, column)
-
-    def _givers(self, shared: list[Variable], aggregate: Aggregate, around: Sequence[Literal]) -> list[Atom] | None:
-        """The atoms of tables that the aggregate's body needs to stand alone. None if there are no such."""
-        if self.is_correlated or not shared or not self.joins.sources:
-            return None
-        unbound = set(shared).difference(variables(*(each for each in aggregate.body if isinstance(each, Atom))))
-        givers = [each for each in around if isinstance(each, Atom) and unbound.intersection(variables(each))]
-        if self.dialect != "spark":  # which has few kinds of correlated subquery, and no recursive CTE to name twice
-            givers = [each for each in givers if not isinstance(self.places(each.predicate), Stored)]
-        return None if unbound.difference(variables(*givers)) else givers
 
     def _may_fail(self, expression: Expression) -> bool:
         """Whether it can lack a result although its variables have values."""
@@ -301,7 +259,7 @@ class Body:
     def _is_free(self, expression: Expression) -> bool:
         return isinstance(expression, Variable) and expression.name not in self.bindings
 
-    def _alias(self, table: str) -> str:
+    def alias(self, table: str) -> str:
         initial = table[0].lower() if table[:1].isascii() and table[:1].isalpha() else "t"
         self.aliases[initial] += 1
         return initial if self.aliases[initial] == 1 else f"{initial}{self.aliases[initial]}"

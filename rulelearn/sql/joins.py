@@ -8,38 +8,46 @@ from sqlglot import exp
 from rulelearn.language.syntax import Term, Variable
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
-from rulelearn.sql.operands import Sql, all_of
+from rulelearn.sql.operands import Sql, all_of, fill
 
 
 @dataclass
 class Joins:
-    sources: dict[str, Table | str] = field(default_factory=dict)
+    sources: dict[str, Table | str | exp.Query] = field(default_factory=dict)
     """By alias."""
     conditions: list[Sql] = field(default_factory=list)
-    identities: list[Sequence[Term]] = field(default_factory=list)
+    identities: dict[str, Sequence[Term]] = field(default_factory=dict)
     """For each source, the terms that single out one of its rows."""
-    implied: list[tuple[Term, Term]] = field(default_factory=list)
-    """A row and one of its cells."""
+    implied: list[tuple[Sequence[Term], Term]] = field(default_factory=list)
+    """What singles out a row, and one of its cells."""
 
-    totals: list[exp.Join] = field(default_factory=list)
-    """Grouped aggregates, each joined so that a row with no group stays."""
+    optional: list[exp.Join] = field(default_factory=list)
+    """What is joined so that a row with no partner stays."""
 
     def add(self, alias: str, source: Table | str, identity: Sequence[Term]) -> None:
         self.sources[alias] = source
-        self.identities.append(identity)
+        self.identities[alias] = identity
 
     def is_determined_by(self, terms: Sequence[Term]) -> bool:
         """Whether no two rows of the join agree on these terms, so that DISTINCT would change nothing."""
+        return self._fixed_by(terms) == self.identities.keys()
+
+    def determines(self, terms: Sequence[Term], variable: Variable, value: Sql) -> bool:
+        """Whether rows that agree on these terms agree on the variable, which has this value."""
+        return variable in terms or {each.table for each in value.find_all(exp.Column)} <= self._fixed_by(terms)
+
+    def _fixed_by(self, terms: Sequence[Term]) -> set[str]:
+        """The aliases of the sources in which the terms single out a row."""
         known = set(terms)
 
-        def is_known(term: Term) -> bool:
-            return not isinstance(term, Variable) or (term in known and not term.is_anonymous)
+        def are_known(some: Sequence[Term]) -> bool:
+            return all(not isinstance(term, Variable) or (term in known and not term.is_anonymous) for term in some)
 
-        while fresh := {cell for row, cell in self.implied if is_known(row)} - known:
+        while fresh := {cell for row, cell in self.implied if are_known(row)} - known:
             known |= fresh
-        return all(is_known(term) for identity in self.identities for term in identity)
+        return {alias for alias, identity in self.identities.items() if are_known(identity)}
 
-    def select(self, columns: list[Sql], conditions: list[Sql]) -> exp.Select:
+    def select(self, columns: list[Sql], conditions: list[Sql], *, hides_filters: bool = False) -> exp.Select:
         query = exp.Select(expressions=[each.copy() for each in columns])
         left, later = list(dict.fromkeys(conditions)), set(self.sources)
         for place, alias in enumerate(self.sources):
@@ -51,9 +59,9 @@ class Joins:
             links = [each for each in left if self._links(each, alias, later)]
             left = [each for each in left if each not in links]
             query.append("joins", exp.Join(this=source, on=all_of(links)))
-        for total in self.totals:
-            query.append("joins", total.copy())
-        if (test := all_of(left)) != exp.true():
+        for join in self.optional:
+            query.append("joins", join.copy())
+        if (test := all_of(self._with_hidden_filters(left) if hides_filters else left)) != exp.true():
             query.set("where", exp.Where(this=test))
         return query
 
@@ -74,7 +82,22 @@ class Joins:
 
     def _source(self, alias: str) -> Sql:
         source = self.sources[alias]
+        if isinstance(source, exp.Query):
+            return tables.aliased(source.copy(), alias)
         return tables.aliased(source if isinstance(source, str) else tables.title(source), alias)
+
+    def _with_hidden_filters(self, conditions: list[Sql]) -> list[Sql]:
+        """PostgreSQL has no statistics of a CTE. It guesses that two tests leave one row, and joins by nested loops.
+
+        Of a COALESCE it guesses that half of the rows pass.
+        """
+        filters: dict[str, list[Sql]] = {}
+        for condition in conditions if len(self.sources) + len(self.optional) > 1 else ():
+            used = {each.table for each in condition.find_all(exp.Column)}
+            if len(used) == 1 and not isinstance(condition, exp.Is) and not condition.find(exp.Select):
+                filters.setdefault(used.pop(), []).append(condition)
+        others = [each for each in conditions if not any(each in own for own in filters.values())]
+        return [*others, *(fill("COALESCE(:test, FALSE)", test=all_of(own)) for own in filters.values())]
 
     def _links(self, condition: Sql, alias: str, later: set[str]) -> bool:
         """Whether it equates a column of this source with one of an earlier source."""

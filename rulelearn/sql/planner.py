@@ -144,7 +144,7 @@ class Planner(ABC):
             for place, atom in enumerate(rule.body):
                 if isinstance(atom, Atom) and atom.predicate in members:
                     body = self._driven_by(rule, place, replace(atom, name=delta(atom.predicate).name))
-                    branch = compile_rule(replace(rule, body=body), self.place, self.dialect)
+                    branch = compile_rule(replace(rule, body=body), self.place, self.dialect, is_recursive=True)
                     variants.append(Variant(rule, atom.predicate, branch))
         return variants
 

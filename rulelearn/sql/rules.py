@@ -49,9 +49,9 @@ class Branch:
         return select if self.is_distinct else select.distinct(copy=False)
 
 
-def compile_rule(rule: Rule, places: Places, dialect: Dialect) -> Branch:
+def compile_rule(rule: Rule, places: Places, dialect: Dialect, *, is_recursive: bool = False) -> Branch:
     with blamed_on(rule.origin):
-        body = Body(places, dialect).add(rule.body)
+        body = Body(places, dialect, is_recursive=is_recursive).add(rule.body)
         head = [body.value(term) for term in rule.head.terms]
     return Branch(body, head, body.joins.is_determined_by(rule.head.terms))
 

@@ -43,6 +43,7 @@ class Statement(Planner):
         return self._views[table]
 
     def text(self, query: exp.Query) -> str:
+        self._name_steps(query, "answer")
         if self._recursive and self.dialect == "duckdb":
             # It takes each CTE that is a UNION for recursive, and so rounds it to the types of its first part.
             for cte in self._ctes:
@@ -83,7 +84,16 @@ class Statement(Planner):
         [(predicate, definition)] = self._definitions(members).items()
         with blamed_on(next((rule.origin for rule in self.knowledge.rules(predicate)), None)):
             query = self._query(predicate, definition)
+        self._name_steps(query, definition.target.name)
         self._ctes.append(self._cte(definition.target.name, query, is_recursive=bool(definition.steps)))
+
+    def _name_steps(self, query: exp.Query, stem: str) -> None:
+        """Inner ones first."""
+        for each in reversed(list(query.find_all(exp.Subquery, bfs=False))):
+            if purpose := each.this.meta.get(tables.STEP):
+                label = _unique(f"{stem[:40]}_{purpose}", self._names)
+                each.replace(tables.aliased(label, each.alias))
+                self._ctes.append(exp.CTE(this=each.this, alias=exp.TableAlias(this=name(label))))
 
     def _query(self, predicate: Predicate, definition: Definition) -> exp.Query:
         """The first rows fix the types of a recursive CTE, so those are stated."""

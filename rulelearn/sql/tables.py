@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from sqlglot import exp
 
@@ -23,6 +23,9 @@ from rulelearn.sql.operands import (
 )
 from rulelearn.sql.whole_numbers import with_whole_numbers
 
+STEP = "step"
+Q = TypeVar("Q", bound=exp.Query)
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -37,6 +40,8 @@ class Stored:
     """Those that it may hold in a spelling of the program's own."""
     wholes: frozenset[int] = frozenset()
     """The columns whose numbers are all whole, which a tag would hide."""
+    key_width: int | None = None
+    """How many of the first columns single out a row, if not only all of them do."""
 
     def operands(self, alias: str) -> list[Operand]:
         plain = [Operand(field(alias, each), kind) for each, kind in zip(self.columns, self.kinds, strict=True)]
@@ -102,6 +107,12 @@ def aliased(source: str | exp.Query, alias: str) -> Sql:
     return (
         exp.Table(this=name(source), alias=label) if isinstance(source, str) else exp.Subquery(this=source, alias=label)
     )
+
+
+def step(query: Q, purpose: str) -> Q:
+    """Marks a subquery that sees nothing around it, which an export makes a CTE. SQLite parses only so many levels."""
+    query.meta[STEP] = purpose
+    return query
 
 
 def all_rows(source: str | exp.Query, alias: str = "part") -> exp.Select:

@@ -80,7 +80,8 @@ def assert_returns(connection, sql, expected, context):
     if expected == [()]:  # a goal with no variables that holds
         assert len(found) == 1, f"{context}\n{sql}"
     elif found != expected:
-        assert found == [pytest.approx(row, rel=1e-12) for row in expected], f"{context}\n{sql}"
+        near = [tuple(x if isinstance(x, str) else pytest.approx(x, rel=1e-12) for x in row) for row in expected]
+        assert found == near, f"{context}\n{sql}"
 
 
 def assert_same_answers(connection, dialect, sources, text, goals):

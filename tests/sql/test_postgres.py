@@ -7,7 +7,7 @@ from rulelearn.export.sql import goal_sql
 from rulelearn.language.parser import parse_goal
 from rulelearn.sources.options import TableOptions
 from rulelearn.sql.names import folded
-from tests.sql import databases, messy
+from tests.sql import databases, messy, windows
 from tests.sql.servers import postgres_server
 
 pytestmark = pytest.mark.servers
@@ -91,3 +91,12 @@ def test_random_programs(database, seed):
 @pytest.mark.parametrize("learner", ["rules", "tree"])
 def test_learned_models(database, tmp_path, learner, seed):
     databases.check_model(*database, tmp_path, learner, seed)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_windows(database, tmp_path, seed):
+    windows.check_windows(*database, tmp_path, seed)
+
+
+def test_date_functions(database):
+    windows.check_date_functions(*database)

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from tests.effort import quick_then_slow
-from tests.sql import databases
+from tests.sql import databases, windows
 
 
 @pytest.fixture(scope="module", params=["duckdb", "sqlite"])
@@ -40,3 +40,12 @@ def test_random_programs(database, seed):
 @pytest.mark.parametrize("learner", ["rules", "tree"])
 def test_learned_models(database, tmp_path, learner, seed):
     databases.check_model(*database, tmp_path, learner, seed)
+
+
+@pytest.mark.parametrize("seed", quick_then_slow(range(10), 1))
+def test_random_windows(database, tmp_path, seed):
+    windows.check_windows(*database, tmp_path, seed)
+
+
+def test_date_functions(database):
+    windows.check_date_functions(*database)
