@@ -191,12 +191,17 @@ def _local(table: Table, values: Sequence[Sequence[Value | None]], links: Sequen
     held = []
     for column, meanings in zip(table.columns, values[1:], strict=True):
         held.append(CodedCells(table.cells(column).notation, order, meanings))
-    parents = {each.column: each.parent.source for each in links if each.table is table}
     grid = Grid(b"x\n", np.repeat(np.array([[-1], [1]], np.int8), len(keys), axis=1), np.arange(1, len(keys) + 1))
     schema = {each.name: getattr(table, each.name) for each in fields(Table)}
     return replace(
         DrawnTable(**schema, names=CodedCells(table.keys.notation, order, keys), held=held, drawn_from=table),
         read_grid=lambda: grid,
         declared_key=table.key,
-        references=tuple(Reference(each.position, parents.get(each, ""), None) for each in table.columns),
+        references=tuple(_reference(each) for each in links if each.table is table),
+        states_all_links=True,
     )
+
+
+def _reference(link: Link) -> Reference:
+    positions = tuple(each.position for each in link.columns)
+    return Reference(positions, link.parent.source, tuple(each.name for each in link.parent_columns))

@@ -17,10 +17,10 @@ from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.cells import NUMERIC, Cells
 from rulelearn.sources.clues import settled_notations
-from rulelearn.sources.table import Column
+from rulelearn.sources.table import Column, Table
 from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
 from rulelearn.sql import operands
-from rulelearn.sql.operands import NUMBERS, Holds, Kind, Operand, fill, labelled
+from rulelearn.sql.operands import NUMBERS, Holds, Kind, Operand, Sql, fill, labelled
 from rulelearn.sql.tables import ViewedTable, row_label, view_columns
 from rulelearn.sql.whole_numbers import is_large
 from rulelearn.values import Number, Value
@@ -73,6 +73,37 @@ class EngineTable(ViewedTable):
         if not cells.is_integral or len(cells.values) < len(self):
             return False
         return int(cells.values[-1]) - int(cells.values[0]) == len(self) - 1
+
+    def glimpse(self, column: Column) -> Cells:
+        return self.cells(column)
+
+    def count_distinct(self, columns: Sequence[Column]) -> int:
+        rows = self._filled([self.cells(each).typed.value.sql for each in columns]).distinct()
+        return int(self.scan.ask(exp.select("COUNT(*)").from_(rows.subquery("each_once")))[0][0])
+
+    def first_repeat(self, columns: Sequence[Column]) -> None:
+        return None
+
+    def count_matches(self, columns: Sequence[Column], parent: Table, key: Sequence[Column]) -> tuple[int, int]:
+        assert isinstance(parent, EngineTable)
+        pairs = [(self.cells(a).typed.value, parent.cells(b).typed.value) for a, b in zip(columns, key, strict=True)]
+        mine, its = zip(*(self._comparable(*each) for each in pairs), strict=True)
+        same = " AND ".join(f"mine.x{place} = its.x{place}" for place in range(len(pairs)))
+        counts = exp.select("COUNT(its.x0)", "COUNT(*)").from_(self._filled(mine).subquery("mine"))
+        keys = parent._filled(its).distinct().subquery("its")
+        [(found, filled)] = self.scan.ask(counts.join(keys, on=same, join_type="left"))
+        return int(found), int(filled)
+
+    def _comparable(self, one: Operand, other: Operand) -> tuple[Sql, Sql]:
+        if one.kind == other.kind or {one.kind, other.kind} <= NUMBERS:
+            return one.sql, other.sql
+        return operands.tagged(one, self.scan.connection.dialect), operands.tagged(other, self.scan.connection.dialect)
+
+    def _filled(self, cells: Sequence[Sql]) -> exp.Select:
+        """The rows in which none of the cells is empty, as the columns x0, x1 and so on."""
+        names = [f"x{place}" for place in range(len(cells))]
+        rows = self.scan.select(*map(labelled, cells, names)).subquery("cells")
+        return exp.select(*names).from_(rows).where(*(f"{each} IS NOT NULL" for each in names))
 
     def check(self) -> None:
         _ = self.key
@@ -167,7 +198,8 @@ class EngineCells(Cells):
     def repeats(self, other: Cells) -> bool:
         assert isinstance(other, EngineCells)
         mine, its = (operands.tagged(each.typed.value, self._scan.connection.dialect) for each in (self, other))
-        return not self._scan.has_row(fill(":a IS DISTINCT FROM :b", a=mine, b=its))
+        [(same,)] = self._scan.ask(self._scan.select(fill("COUNT(CASE WHEN :a = :b THEN 1 END)", a=mine, b=its)))
+        return bool(2 * same > len(self))
 
 
 class DistinctValues(Sequence[Value]):

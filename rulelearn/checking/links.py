@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from rulelearn.language.printer import show
 from rulelearn.layout import aligned
 from rulelearn.sources.links import Link
@@ -21,8 +19,8 @@ def describe_links(tables: Sequence[Table], links: Sequence[Link]) -> str:
 
 def _dangling(link: Link) -> int:
     """The number of rows that point at a row which is not there."""
-    filled = np.all([link.table.cells(each).filled for each in link.columns], axis=0)
-    return int((link.parent_rows()[filled] < 0).sum())
+    found, filled = link.table.count_matches(link.columns, link.parent, link.parent_columns)
+    return filled - found
 
 
 def _missed(tables: Sequence[Table], links: Sequence[Link]) -> Iterator[str]:
@@ -34,7 +32,7 @@ def _missed(tables: Sequence[Table], links: Sequence[Link]) -> Iterator[str]:
             names = f"{show(table.name)}, {show(column.name)}"
             if _could_be_key(table, column, tables):
                 yield f"if {table.name}.{column.name} is a key, write  :- key({names})."
-            elif column.name.endswith("_id") or column.position in {each.position for each in table.references}:
+            elif column.name.endswith("_id") or (column.position,) in {each.positions for each in table.references}:
                 yield f"if {table.name}.{column.name} is a link, write  :- link({names}, TABLE)."
 
 

@@ -55,8 +55,11 @@ def _heading(table: Table, catalog: Catalog) -> list[str]:
 
 
 def _key(table: Table) -> str:
+    together = ", ".join(table.columns[each].header for each in table.compound_key)
     if table.key is None:
-        return "the row number"
+        return f"{together} (declared; the rows are numbered)" if together else "the row number"
+    if table.found_key is not None:
+        return f"{table.key.header} (other tables point at it)"
     return f"{table.key.header} ({'declared' if table.declared_key else 'by its name'})"
 
 

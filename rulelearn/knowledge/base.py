@@ -41,8 +41,8 @@ from rulelearn.language.syntax import (
     outer_variables,
 )
 from rulelearn.sources.catalog import Catalog
+from rulelearn.sources.found_keys import as_database
 from rulelearn.sources.options import TableOptions
-from rulelearn.sources.written_keys import with_written_references
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
@@ -110,8 +110,9 @@ class Knowledge:
 
     def as_loaded(self) -> Knowledge:
         """With the tables read by their options alone, so that an old model has no say in a new one."""
-        loaded = self._program.loaded
-        return self.view(catalog=Catalog(with_written_references(loaded.tables))) if self._program.readers else self
+        if not self._program.readers:
+            return self
+        return self.view(catalog=Catalog(as_database(self._program.loaded.tables, self._program.corrections)))
 
     def settled(self, drawn: Iterable[Rule]) -> Knowledge:
         """A view with no choices and no evidence, but these rules for the outcomes that were drawn."""

@@ -39,8 +39,8 @@ from rulelearn.language.syntax import (
 from rulelearn.probability import ground
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.sources.corrections import Correction, with_key
+from rulelearn.sources.found_keys import as_database
 from rulelearn.sources.table import Table
-from rulelearn.sources.written_keys import with_written_references
 
 
 class LoadedModel(NamedTuple):
@@ -273,9 +273,10 @@ class Draft:
         """As `predict` would read them for each model."""
         if self._readers is None:
             return self.catalog
-        if self.catalog is self._before.loaded and self._readers == self._before.readers:
+        is_as_before = self._readers == self._before.readers and tuple(self._corrections) == self._before.corrections
+        if self.catalog is self._before.loaded and is_as_before:
             return self._before.catalog
-        catalog = Catalog(with_written_references(self.catalog.tables))
+        catalog = Catalog(as_database(self.catalog.tables, self._corrections))
         for read in self._readers.values():
             catalog = read(catalog)
         return self._before.catalog if catalog.tables == self._before.catalog.tables else catalog

@@ -124,7 +124,8 @@ def _read_as(table: Table, record: TableRecord, mentions: Mentions, target: str 
     key, missing = _key(table, record), tuple(sorted({*table.missing, *record.missing}))
     if (tuple(columns), missing) == (table.columns, table.missing) and key == table.key:
         return table
-    return replace(table, columns=tuple(columns), missing=missing, declared_key=columns[key.position] if key else None)
+    key = columns[key.position] if key else None
+    return replace(table, columns=tuple(columns), missing=missing, declared_key=key, found_key=None)
 
 
 def _with_notation(column: Column, notation: Notation, mentioned: frozenset[Value]) -> Column:
@@ -141,8 +142,9 @@ def _with_notation(column: Column, notation: Notation, mentioned: frozenset[Valu
 
 
 def _key(table: Table, record: TableRecord) -> Column | None:
-    """A key that the user names for the new table goes before the recorded one."""
-    return (not table.declared_key and record.key and table.column(record.key)) or table.key
+    """A key that the user names for the new table goes before the recorded one. Other tables have no say."""
+    own = table.key if table.found_key is None else None
+    return (not table.declared_key and record.key and table.column(record.key)) or own
 
 
 def _named_as(table: Table, record: TableRecord, used: Collection[Predicate]) -> Table:

@@ -74,8 +74,8 @@ class Cells:
         return np.array([self._known.get(each, EMPTY) for each in other.values], np.intp)
 
     def repeats(self, other: "Cells") -> bool:
-        """Whether each row holds what it does in another column of the table."""
-        return self.values == other.values and bool((self.codes == other.codes).all())
+        """Whether most rows hold what they do in the table's key."""
+        return bool(2 * (np.append(other.positions(self), EMPTY)[self.codes] == other.codes).sum() > len(self))
 
     @cached_property
     def _known(self) -> dict[Value, int]:

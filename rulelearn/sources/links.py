@@ -1,13 +1,14 @@
 """Which columns hold the keys of which tables: by the user's word, by declaration, or else by names and values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from rulelearn.language.syntax import Atom, Variable
 from rulelearn.sources.catalog import Catalog
+from rulelearn.sources.compound_keys import CompoundKeys, columns_named
 from rulelearn.sources.corrections import Correction
-from rulelearn.sources.foreign_keys import Parent, likeliest_parent
+from rulelearn.sources.foreign_keys import Parent, likeliest_parent, parents_among
 from rulelearn.sources.matching import Places, matching_rows
 from rulelearn.sources.table import Column, Table
 
@@ -62,27 +63,55 @@ class Link:
 
 
 def find_links(tables: Sequence[Table], corrections: Sequence[Correction] = ()) -> list[Link]:
-    """At most one link a column, in the order of tables and columns. Part of a table has the links of the whole."""
+    """In the order of tables and columns, and then those of several. Part of a table has the links of the whole."""
     tables = [table for table in tables if table.has_header]
-    parents = [Parent(table) for table in tables if table.key]
-    links = (_link(table, column, parents, corrections) for table in tables for column in table.columns)
-    return [link for link in links if link]
+    stated = {table: _stated(table, tables, corrections) for table in tables}
+    links = [link for table in tables for link in stated[table].values() if link]
+    if open_to_evidence := [each for each in tables if not each.states_all_links]:
+        parents = parents_among(tables)
+        for table in open_to_evidence:
+            unstated = (each for each in table.columns if frozenset([each]) not in stated[table])
+            links += filter(None, (_found(table, each, parents, tables) for each in unstated))
+        compound = _compound(open_to_evidence, links)
+        links += [each for each in compound if frozenset(each.columns) not in stated[each.table]]
+    return sorted(links, key=lambda link: (tables.index(link.table), len(link.columns), link.columns[0].position))
 
 
-def _to_key(table: Table, column: Column, parent: Table, found_by: Reason) -> Link:
-    assert parent.key
-    return Link(table, (column,), parent, (parent.key,), found_by)
+def stated_columns(table: Table, corrections: Sequence[Correction]) -> list[Column]:
+    """Those of which a directive or the database says whether they are links by themselves."""
+    return [column for columns in _stated(table, (), corrections) if len(columns) == 1 for column in columns]
 
 
-def _link(table: Table, column: Column, parents: Sequence[Parent], corrections: Sequence[Correction]) -> Link | None:
-    for correction in reversed(corrections):
-        if correction.action != "key" and correction.column_of(table) == column:
-            named = [each.table for each in parents if each.table.name == correction.parent]
-            return _to_key(table, column, named[0], "directive") if named else None
-    if declared := [each for each in table.references if each.position == column.position]:
-        fitting = [each.table for each in parents if declared[0].reaches(each.table)]
-        return _to_key(table, column, fitting[0], "declaration") if fitting else None
-    if found := likeliest_parent(table, column, parents):
-        parent, is_named = found
-        return _to_key(table, column, parent, "name" if is_named else "values")
-    return None
+def _stated(
+    table: Table, tables: Sequence[Table], corrections: Sequence[Correction]
+) -> dict[frozenset[Column], Link | None]:
+    stated: dict[frozenset[Column], Link | None] = {}
+    for reference in reversed(table.references):
+        columns = tuple(table.columns[each] for each in reference.positions)
+        ends = ((parent, key) for parent in tables if (key := reference.key_in(parent)))
+        stated[frozenset(columns)] = next((Link(table, columns, *each, "declaration") for each in ends), None)
+    for correction in corrections:
+        if correction.action != "key" and (columns := correction.columns_of(table)):
+            named = (each for each in tables if each.name == correction.parent)
+            ends = ((parent, key) for parent in named if (key := correction.pointed_at(parent)))
+            stated[frozenset(columns)] = next((Link(table, columns, *each, "directive") for each in ends), None)
+    return stated
+
+
+def _found(table: Table, column: Column, parents: Sequence[Parent], tables: Sequence[Table]) -> Link | None:
+    if not (found := likeliest_parent(table, column, parents)):
+        return None
+    key, is_named = found
+    parent = next(each for each in tables if (each.name, each.source) == (key.table.name, key.table.source))
+    return Link(table, (column,), parent, (key.column,), "name" if is_named else "values")
+
+
+def _compound(tables: Sequence[Table], links: Sequence[Link]) -> Iterator[Link]:
+    """Between tables that no link joins yet."""
+    parts = {table.whole or table: table for table in tables}
+    linked = {(link.table.whole or link.table, link.column.name) for link in links if link.column}
+    joined = {(link.table, link.parent) for link in links}
+    for whole, whole_parent, names in CompoundKeys(list(parts), linked).links():
+        table, parent = parts[whole], parts[whole_parent]
+        if joined.isdisjoint([(table, parent), (parent, table)]):
+            yield Link(table, columns_named(table, names), parent, columns_named(parent, names), "name")

@@ -16,10 +16,20 @@ def matching_rows(wanted: Sequence[Cells], keys: Sequence[Cells]) -> Places:
     size = len(keys[0])
     together = [np.concatenate([key.codes, _recoded(cells, key)]) for cells, key in zip(wanted, keys, strict=True)]
     groups = _groups(together)
+    return _firsts(groups, size)[groups[size:]]
+
+
+def first_rows(columns: Sequence[Cells]) -> Places:
+    """For each row, the first with the same cells, or -1 if one is empty."""
+    groups = _groups([each.codes for each in columns])
+    return _firsts(groups, len(groups))[groups]
+
+
+def _firsts(groups: Places, size: int) -> Places:
     first = np.full(groups.max(initial=0) + 2, -1)
     first[groups[:size][::-1]] = np.arange(size)[::-1]
     first[EMPTY] = -1
-    return first[groups[size:]]
+    return first
 
 
 def _recoded(cells: Cells, other: Cells) -> Places:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,7 @@ from rulelearn.values import EXACT_IN_A_FLOAT
 _SIGNATURE = b"SQLite format 3\0"
 _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
 """Views and virtual tables are left out: reading one would run code from the file."""
-_FOREIGN_KEYS = 'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
+_FOREIGN_KEYS = 'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq'
 
 
 def open_sqlite(file: Content) -> list[Table]:
@@ -61,10 +63,11 @@ def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: 
     cells = np.array(rows, object).reshape(-1, len(headers))
     columns = [(header, partial(_array, values)) for header, values in zip(headers, cells.T, strict=True)]
     table = typed_table(name, source, columns)
-    primary = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk", [title]).fetchall()
+    primary = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [title]).fetchall()
     key = table.columns[headers.index(primary[0][0])] if len(primary) == 1 else None
     references = tuple(_references(connection, title, headers, sources))
-    return replace(table, title=title, declared_key=key, references=references)
+    together = tuple(headers.index(each) for (each,) in primary) if len(primary) > 1 else ()
+    return replace(table, title=title, declared_key=key, compound_key=together, references=references)
 
 
 def _fetch(connection: sqlite3.Connection, title: str, source: str) -> tuple[list[str], list[tuple[Any, ...]]]:
@@ -86,12 +89,13 @@ def _fetch(connection: sqlite3.Connection, title: str, source: str) -> tuple[lis
 def _references(
     connection: sqlite3.Connection, title: str, headers: list[str], sources: dict[str, str]
 ) -> Iterator[Reference]:
-    """The foreign keys of one column. SQLite's names ignore case."""
-    for header, parent, key in connection.execute(_FOREIGN_KEYS, [title]):
+    """SQLite's names ignore case."""
+    spelt = "SELECT name FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE"
+    for (_, parent), group in groupby(connection.execute(_FOREIGN_KEYS, [title]).fetchall(), itemgetter(0, 1)):
         if parent.lower() in sources:
-            spelt = "SELECT name FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE"
-            column = connection.execute(spelt, [parent, key]).fetchone()
-            yield Reference(headers.index(header), sources[parent.lower()], column[0] if column else None)
+            own, its = zip(*(each[2:] for each in group), strict=True)
+            key = tuple(name for each in its for (name,) in connection.execute(spelt, [parent, each]))
+            yield Reference(tuple(map(headers.index, own)), sources[parent.lower()], key)
 
 
 def _array(values: Any) -> Array:

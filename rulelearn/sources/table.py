@@ -13,6 +13,7 @@ from rulelearn.language.words import snake_case
 from rulelearn.sources.categories import MOST_CATEGORIES
 from rulelearn.sources.cells import EMPTY, Cells, NumberCells
 from rulelearn.sources.clues import Clues, Form, settled_notations
+from rulelearn.sources.matching import first_rows, matching_rows
 from rulelearn.sources.names import key_names
 from rulelearn.sources.notation import Kind, Notation
 from rulelearn.sources.text import Grid, Positions
@@ -21,6 +22,7 @@ from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
 from rulelearn.values import Number, Value
 
 _SAMPLE_ROWS = 1000
+_GLIMPSED = 200
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,19 @@ class Layout:
 class Reference:
     """A foreign key, as a database declares it."""
 
-    position: int
+    positions: tuple[int, ...]
     source: str
     """That of the table pointed at."""
-    column: str | None
+    columns: tuple[str, ...] = ()
     """With none, its key."""
 
-    def reaches(self, table: "Table") -> bool:
-        return table.source == self.source and (self.column is None or table.column(self.column) == table.key)
+    def key_in(self, table: "Table") -> tuple[Column, ...]:
+        """The columns pointed at, if they are of this table."""
+        if table.source != self.source:
+            return ()
+        own = [table.key] if len(self.positions) == 1 else [table.columns[each] for each in table.compound_key]
+        key = tuple(filter(None, map(table.column, self.columns) if self.columns else own))
+        return key if len(key) == len(self.positions) else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +88,12 @@ class Table:
     title: str | None = None
     """What its database, workbook or dict calls it."""
     references: tuple[Reference, ...] = ()
+    states_all_links: bool = False
+    """Whether there are none to find beyond the `references`."""
+    found_key: int | None = None
+    """The position of a column that is the key because other tables point at it."""
+    compound_key: tuple[int, ...] = ()
+    """The positions of columns that are stated to be a key together. They do not name the rows."""
     whole: "Table | None" = field(default=None, repr=False)
     """The table that the rows were first taken from."""
 
@@ -176,7 +189,7 @@ class Table:
             faults.append(fault)
         if faults and self.declared_key:
             raise faults[0]
-        if faults:
+        if faults and self.found_key is None:
             warn(f"{faults[0].message}, so the rows are numbered instead", faults[0].origin)
         return None
 
@@ -187,6 +200,56 @@ class Table:
             return self.cells(self.key)
         places = np.arange(len(self)) if self.taken is None else self.taken.astype(np.int64)
         return NumberCells(places + 1, np.ones(len(self), bool))
+
+    @property
+    def key_is_named(self) -> bool:
+        """Whether it has a key with no help from other tables."""
+        return self.found_key is None and self.key is not None
+
+    def keyed_by(self, column: Column) -> "Table":
+        """The table with a key on trial. If the column is not filled and unique, it has none."""
+        if column not in self._trials:
+            self._trials[column] = replace(self, found_key=column.position)
+        return self._trials[column]
+
+    def could_be_key(self, column: Column) -> bool:
+        """Whether it is filled, unique and free of fractions."""
+        try:
+            cells = self.glimpse(column)
+            if cells.kind == "numeric" and not cells.is_integral and isinstance(cells.values[0], float):
+                return False
+            if len(cells.values) + len(cells.respellings) < len(cells):  # a key is not respelt
+                return False
+            if self.key:
+                return self.is_unique([column])
+            is_likely = 2 * self.count_distinct([column]) > len(self)
+            return is_likely and self.keyed_by(column).key is not None
+        except SourceError:
+            return False
+
+    def glimpse(self, column: Column) -> Cells:
+        """The cells of the first rows and of some others, which mostly settle a question without the rest."""
+        if column not in self._glimpses:
+            with warnings.catch_warnings(action="ignore"):
+                self._glimpses[column] = self._read(column, self._glimpsed_rows, self.clues(column))
+        return self._glimpses[column]
+
+    def is_unique(self, columns: Sequence[Column]) -> bool:
+        return self.count_distinct(columns) == len(self)
+
+    def count_distinct(self, columns: Sequence[Column]) -> int:
+        """How many combinations of values the columns have, with no empty cell."""
+        return int((first_rows([self.cells(each) for each in columns]) == np.arange(len(self))).sum())
+
+    def first_repeat(self, columns: Sequence[Column]) -> int | None:
+        """The first row that keeps the columns from being a key, if that can be told."""
+        return int((first_rows([self.cells(each) for each in columns]) != np.arange(len(self))).argmax())
+
+    def count_matches(self, columns: Sequence[Column], parent: "Table", key: Sequence[Column]) -> tuple[int, int]:
+        """How many rows have the cells of some row of the parent, and how many have no empty cell."""
+        cells = [self.cells(each) for each in columns]
+        found = matching_rows(cells, [parent.cells(each) for each in key]) >= 0
+        return int(found.sum()), int(np.all([each.filled for each in cells], axis=0).sum())
 
     def counts_up(self, column: Column) -> bool:
         """Whether each row holds a whole number that is one more than the row above."""
@@ -223,6 +286,21 @@ class Table:
         return {}
 
     @cached_property
+    def _trials(self) -> dict[Column, "Table"]:
+        return {}
+
+    @cached_property
+    def _glimpses(self) -> dict[Column, Cells]:
+        return {}
+
+    @cached_property
+    def _glimpsed_rows(self) -> Grid:
+        size = len(self)
+        spread = np.arange(0, size, size // _GLIMPSED + 1)
+        rows = self._grid[np.union1d(np.arange(min(size, _GLIMPSED // 4)), spread)]
+        return rows[np.delete(np.arange(len(rows)), rows.empty_rows())]
+
+    @cached_property
     def _settled_notations(self) -> set[str]:
         grid = self._without_empty_rows
         rows = grid[:: len(grid) // _SAMPLE_ROWS + 1]
@@ -233,6 +311,8 @@ class Table:
     def _key_candidates(self) -> Sequence[Column]:
         if self.declared_key:
             return [self.declared_key]
+        if self.found_key is not None:
+            return [self.columns[self.found_key]]
         return [self._by_name[name] for name in key_names(self.name) if name in self._by_name]
 
     @cached_property

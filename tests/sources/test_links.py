@@ -82,7 +82,7 @@ def test_corrections_hold_in_any_order_of_loading(shop, step):
     [
         (":- link(sale, buyer, people).", "did you mean sales"),
         (":- unlink(sales, buyr).", "did you mean buyer"),
-        (":- link(sales, sku, products).", "products has no key"),
+        (":- link(products, price, sales).", "sales has no key"),
         (":- link(sales, buyer).", "link takes a table, its column and"),
         (":- key(products, price).", "the key price repeats 4"),
     ],
@@ -92,9 +92,8 @@ def test_a_wrong_correction_changes_nothing(shop, text, message):
     knowledge.load(shop)
     with pytest.raises((ProgramError, SourceError), match=message):
         knowledge.add_text(text)
-    assert links(knowledge) == {"sales.person_id -> people": "name"}
+    assert links(knowledge) == {"sales.person_id -> people": "name", "sales.sku -> products": "name"}
 
 
-def test_check_counts_dangling_rows_and_suggests_a_key(shop):
-    assert ":- key(products, sku)." in review([shop], TableOptions()).tables[-1]
+def test_check_counts_dangling_rows(shop):
     assert "sales.buyer -> people  directive  2" in review([shop, shop / "fix.dl"], TableOptions()).tables[-1]

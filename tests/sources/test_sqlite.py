@@ -30,7 +30,8 @@ def test_declared_keys_and_links(tmp_path):
     knowledge = load(tmp_path / "a?b #1.db", script)
     keys = {table.title: table.key and table.key.header for table in knowledge.catalog.tables}
     assert keys == {'Odd "People"': "Code", "order": "No", "pairs": None}
-    expected = ["odd_people.mentor -> odd_people", "order.who -> odd_people", "pairs.a -> order"]
+    expected = ["odd_people.mentor -> odd_people", "order.who -> odd_people", "order.mail -> odd_people"]
+    expected += ["pairs.a -> order"]
     assert [str(link) for link in knowledge.links] == expected
     assert list(knowledge.query("order_who(O, P), odd_people_mail(P, M)")) == [(7, 9, "b")]
 
