@@ -117,11 +117,12 @@ def _read(connection: Connection, relation: _Relation, name: str, sources: dict[
     headers = list(kinds)
     key = table.columns[headers.index(primary[0])] if len(primary) == 1 else None
     references = tuple(
-        Reference(headers.index(own[0]), sources[parent], theirs[0])
+        Reference(tuple(map(headers.index, own)), sources[parent], tuple(theirs))
         for _, parent, own, theirs in constraints
-        if parent in sources and len(own) == 1
+        if parent in sources
     )
-    return replace(table, title=relation.title, declared_key=key, references=references)
+    together = tuple(map(headers.index, primary)) if len(primary) > 1 else ()
+    return replace(table, title=relation.title, declared_key=key, compound_key=together, references=references)
 
 
 def _column_types(connection: Connection, relation: _Relation) -> dict[str, str]:
