@@ -44,6 +44,7 @@ class Field:
     """The operators and aggregate functions that must not be applied to it."""
     wording: ClassVar[dict[str, str]] = {"value": "{}"}
     """Where a helper's name says a function or an operator in other words."""
+    is_outcome: ClassVar[bool] = False
 
     def atom(self, value: Term) -> Atom:
         return substituted_atom(self.template, {VALUE.name: value})
@@ -90,6 +91,12 @@ class Field:
         return unpack(attribute.select(operator, value), size)
 
 
+class Outcome(Field):
+    """A column of the examples' own table that the user has named as their history."""
+
+    is_outcome = True
+
+
 class Clock(NamedTuple):
     """When a binding became known, as its places' literals bind it, and the moment from which windows count back."""
 
@@ -105,8 +112,10 @@ class Chain:
     places: tuple[Place, ...]
     fields: tuple[Field, ...]
     clock: Clock | None = None
-    windows: tuple[str, ...] = ("all", "days", "rows")
-    """What may be read of the past: all of it, the last `days`, the last `rows`, or only a few days (`short`)."""
+    is_growing: bool = False
+    """Whether later examples see more of the same things, so that a total over the whole past only tells the time."""
+    is_own: bool = False
+    """Whether the things are earlier examples, most of which a table of new examples will lack."""
 
     @cached_property
     def shared(self) -> int:

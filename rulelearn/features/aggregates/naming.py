@@ -11,6 +11,12 @@ _SAYS_NOTHING = re.compile(r"yes|no|true|false|.?|[^a-z].*")
 
 
 def feature_name(feature: Feature) -> str:
+    window = f"_in_last_{value_words(feature.window.size)}_{feature.window.unit}" if feature.window else ""
+    per = f"_per_{feature.aggregation.per.name}" if feature.aggregation.per else ""
+    return f"{'change_in_' * feature.is_change}{_aggregate_name(feature)}{per}{window}"
+
+
+def _aggregate_name(feature: Feature) -> str:
     function, place, field = feature.aggregation[:3]
     is_plural = function not in ("exists", "value")
     things = [_things(feature, each, is_plural and each == place) for each in range(len(feature.chain.places))]
@@ -18,7 +24,7 @@ def feature_name(feature: Feature) -> str:
         return f"has_{'_with_'.join(things)}"
     subject = "_of_".join(["_with_".join(things[place:]), *reversed(things[:place])])
     if field is None:
-        return f"number_of_{subject}"
+        return f"{ {'count': 'number_of', 'share': 'share_of', 'since': 'days_since'}[function] }_{subject}"
     return f"{field.wording.get(function, function + '_{}').format(field.name)}_of_{subject}"
 
 

@@ -13,14 +13,17 @@ from rulelearn.search.residuals import Residuals
 from rulelearn.tasks.attributes import Attribute, Floats, Nominal, Numeric, RowNumbers
 
 SAMPLE_BINDINGS = 400_000
-_MOST_EXAMPLES, _FEWEST_EXAMPLES = 20_000, 2000
+_MOST_EXAMPLES, _FEWEST_EXAMPLES = 12_000, 2000
 _MOST_FLAGS = 16
 
 
-def sample_of(examples: int, linked: int, run: Run) -> RowNumbers:
-    """Fewer of the examples, if many things are linked to them."""
-    size = min(_MOST_EXAMPLES, max(_FEWEST_EXAMPLES, SAMPLE_BINDINGS * examples // max(linked, 1)))
-    return np.sort(np.random.default_rng(run.seed).permutation(examples)[:size])
+def sample_of(classes: RowNumbers, linked: int, run: Run) -> RowNumbers:
+    """Fewer of the examples, if many things are linked to them. A rare class keeps its rows."""
+    size = min(_MOST_EXAMPLES, max(_FEWEST_EXAMPLES, SAMPLE_BINDINGS * len(classes) // max(linked, 1)))
+    order = np.random.default_rng(run.seed).permutation(len(classes))
+    order = order[np.argsort(classes[order], kind="stable")]
+    turns = np.arange(len(order)) - np.searchsorted(classes[order], classes[order])
+    return np.sort(order[np.argsort(turns, kind="stable")[:size]])
 
 
 def best_aggregates(

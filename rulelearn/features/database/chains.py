@@ -1,72 +1,67 @@
-"""A path along links as a chain of joins: its literals, the fields of the rows that it passes, and its bindings."""
+"""A path along links as a chain of joins: its literals, and the fields of the rows that it passes."""
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
 from rulelearn.core.bitset import pack
-from rulelearn.features.aggregates.feature import VALUE, Chain, Field, Place
-from rulelearn.features.aggregates.join import Join
+from rulelearn.features.aggregates.feature import VALUE, Chain, Clock, Field, Outcome, Place
 from rulelearn.features.database.ages import Age
-from rulelearn.features.database.schema import Path, Schema, Step
-from rulelearn.language.syntax import Atom, Variable
-from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric, RowNumbers
+from rulelearn.features.database.clocks import NOW, Limit
+from rulelearn.features.database.schema import Path, Schema
+from rulelearn.language.syntax import Atom, Comparison, Expression, Operation, Variable
+from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric
 from rulelearn.tasks.column_roles import role_of_numbers
 
 
 def chain_of(schema: Schema, path: Path) -> Chain:
-    places = tuple(_place(schema, path, at) for at in range(len(path)))
-    fields = tuple(field for at in range(len(path)) for field in _fields(schema, path, at))
-    domain = schema.moment.literals if schema.moment else [Atom(schema.name(schema.table), (ROW,))]
-    return Chain((ROW,), tuple(domain), places, fields)
+    shared, moment, limits = first_down(path), schema.moment, limits_below(schema, path)
+    fields = (field for at in range(shared, len(path)) for field in _fields(schema, path, at))
+    domain = moment.literals if moment else [Atom(schema.name(schema.table), (ROW,))]
+    clock = Clock(_day(len(path) if shared and len(limits) > 1 else min(limits)), NOW) if limits else None
+    places = [place_of(schema, path, at) for at in range(len(path))]
+    if shared and clock:  # one day must stand for the whole binding, if it is to be a window
+        latest = reduce(lambda one, other: Operation("max", (one, other)), list[Expression](map(_day, limits)))
+        known = [Comparison(clock.day, "=", latest)] if len(limits) > 1 else []
+        known.append(limits[min(limits)].literal(clock.day))
+        places[max(limits)] = (last := places[max(limits)])._replace(literals=(*last.literals, *known))
+    is_moving = bool(moment and moment.clock)
+    is_own = is_moving and any(step.is_down and step.end is schema.table for step in path)
+    return Chain(
+        (ROW,), tuple(domain), tuple(places), tuple(fields), clock, is_moving and bool(shared and clock), is_own
+    )
 
 
-def follow(schema: Schema, path: Path, chain: Chain, examples: RowNumbers, most: float = np.inf) -> Join | None:
-    """The rows that the path reaches and the as-of leaves. None if a step would make over `most` bindings."""
-    moments = schema.moment
-    in_domain = ~np.isnan(moments.numbers[examples]) if moments else np.ones(len(examples), bool)
-    owners, rows = np.flatnonzero(in_domain), list[RowNumbers]()
-    for at, step in enumerate(path):
-        if (taken := _take(schema, step, rows[-1] if rows else examples[owners], most)) is None:
-            return None
-        sources, reached = taken
-        if (clock := schema.clock(step.end)) and (limit := schema.limit(path, at)):
-            known = limit.admits(clock.numbers[reached], examples[owners[sources]])
-            sources, reached = sources[known], reached[known]
-        owners, rows = owners[sources], [*(each[sources] for each in rows), reached]
-    return Join(chain, examples, in_domain, owners, rows)
+def first_down(path: Path) -> int:
+    """The number of steps up with which it begins."""
+    return next((at for at, step in enumerate(path) if step.is_down), len(path))
 
 
-def _take(schema: Schema, step: Step, rows: RowNumbers, most: float) -> tuple[RowNumbers, RowNumbers] | None:
-    """For each way to take the step, which of the rows it leaves, and the row that it reaches."""
-    parents = schema.parents(step.link)
-    if not step.is_down:
-        sources = np.flatnonzero(parents[rows] >= 0)
-        return sources, parents[rows[sources]]
-    is_left = np.zeros(len(step.start) + 1, bool)  # the last place stands for no parent
-    is_left[rows] = True
-    children = np.flatnonzero(is_left[parents])
-    sizes = np.bincount(parents[children], minlength=len(step.start))
-    counts = sizes[rows]
-    if counts.sum() > most:
-        return None
-    # Fractions add up differently in another order, so the file's must not count.
-    children = children[np.argsort(parents[children] * len(parents) + schema.ranks(step.end)[children])]
-    sources = np.repeat(np.arange(len(rows)), counts)
-    shifts = np.cumsum(sizes)[rows] - np.cumsum(counts)
-    return sources, children[np.arange(len(sources)) + shifts[sources]]
+def limits_below(schema: Schema, path: Path) -> dict[int, Limit]:
+    """For the dated places from the first step down. Below a shared parent, the strictest holds for all."""
+    limits = {at: limit for at in range(first_down(path), len(path)) if (limit := schema.limit(path, at))}
+    if not (first_down(path) and limits):
+        return limits
+    return dict.fromkeys(limits, min(limits.values(), key=lambda each: (np.nansum(each.numbers), each.operator)))
+
+
+def _day(at: int) -> Variable:
+    return Variable(f"day {at}")
 
 
 def _row(path: Path, at: int) -> Variable:
     return Variable(f"{singular(path[at].end.name)} {at}") if at >= 0 else ROW
 
 
-def _place(schema: Schema, path: Path, at: int) -> Place:
+def place_of(schema: Schema, path: Path, at: int) -> Place:
     step, start, row = path[at], _row(path, at - 1), _row(path, at)
     link = step.link.literals(schema.knowledge.catalog, *((row, start) if step.is_down else (start, row)))
-    clock, limit, day = schema.clock(step.end), schema.limit(path, at), Variable(f"day {at}")
-    dated = [*clock.literals(row, day), limit.literal(day)] if clock and limit else []
+    clock, limit, day = schema.clock(step.end), schema.limit(path, at), _day(at)
+    dated = clock.literals(row, day) if clock and limit else []
+    if limit and not 0 < first_down(path) <= at:
+        dated.append(limit.literal(day))
     noun, plural = singular(step.end.name), step.end.name
     if step.start is step.end:  # the link's column tells a manager from those whom they manage
         role = step.link.name.removesuffix("_id")
@@ -81,8 +76,10 @@ def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
         atom = Atom(attribute.name, (row, *attribute.atom(VALUE).terms[1:]))
         if not (isinstance(attribute, Numeric) and isinstance(attribute.origin, str)):
             is_amount = not isinstance(attribute, Numeric) or role_of_numbers(name, attribute.numbers) == "amount"
-            if not later:
-                yield Field(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
+            if not later or (later is schema.clock(table) and schema.limit(path, at)):
+                yield (Outcome if later else Field)(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
+        elif schema.moment and first_down(path):
+            continue  # an age differs between the examples that share a parent
         elif attribute.exact and attribute.exact.values and not attribute.summary:
             barred = ("sum", "mean", "missing") if schema.moment else ("sum", "mean")  # it may have come later
             limit = schema.moment.limit(later) if schema.moment and later else None

@@ -1,69 +1,97 @@
 """Searches a sample of a table's rows for features along its links, then computes those that it chose for all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from rulelearn.core.bitset import pack
 from rulelearn.errors import warn
-from rulelearn.features.aggregates.feature import Feature
-from rulelearn.features.aggregates.join import Join
+from rulelearn.features.aggregates.feature import Chain, Feature
+from rulelearn.features.aggregates.join import merged
 from rulelearn.features.aggregates.naming import feature_name
 from rulelearn.features.aggregates.selection import SAMPLE_BINDINGS, best_aggregates, sample_of
 from rulelearn.features.database.account import check_cutoff
-from rulelearn.features.database.chains import chain_of, follow
-from rulelearn.features.database.schema import Schema
+from rulelearn.features.database.calendar import with_calendar
+from rulelearn.features.database.chains import chain_of, first_down
+from rulelearn.features.database.following import batches, follow
+from rulelearn.features.database.lookups import with_lookups
+from rulelearn.features.database.schema import Path, Schema
 from rulelearn.features.helper_rules import helper_rules
 from rulelearn.language.names import FreshNames
 from rulelearn.language.syntax import Predicate, atoms
+from rulelearn.plurals import counted
+from rulelearn.progress import status
 from rulelearn.search.budget import Run
 from rulelearn.search.residuals import MOST_CLASSES, Residuals
-from rulelearn.tasks.attributes import ANY, MISSING, Attribute, Flag, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import ANY, MISSING, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.quantities import quantity
 from rulelearn.tasks.tabular import TabularTask
 
-_MOST_BINDINGS = 10_000_000
-"""A path may lead to this many, or to as many as the largest table has rows."""
-
 
 def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) -> TabularTask:
-    places, view = task.source.places, task.view
     check_cutoff(schema)
-    _warn_of_own_rules(schema, (each.atom(ANY).predicate for each in view.attributes))
-    largest = max((len(link.table) for link in schema.links), default=0)
-    sample = sample_of(len(places), largest, run)
-    room = 1.2 * len(sample) / len(places)  # a path that needs more joins most rows with most others
-    most = min(max(_MOST_BINDINGS, largest) * room, max(2 * SAMPLE_BINDINGS, largest * room))
-    paths = {chain_of(schema, path): path for path in schema.paths()}
-    joins = filter(None, (follow(schema, path, chain, places[sample], most) for chain, path in paths.items()))
+    _warn_of_own_rules(schema, (each.atom(ANY).predicate for each in task.view.attributes))
+    places, names = task.source.places, FreshNames(each.name for each in schema.knowledge.predicates())
+    targets, is_quantity = _targets(schema, places, regresses)
+    view = with_lookups(task.view, schema, places, names)
+    view = with_calendar(view, schema, places, Residuals(targets, is_quantity), names)
+    paths = {chain_of(schema, path): path for path in schema.paths() if _is_aggregated(path)}
+    classes = np.zeros(len(places), np.intp) if is_quantity else targets.astype(np.intp)
+    sample = sample_of(classes, _linked(schema), run)
+    status.info("following %s", counted(len(paths), "path"))
+    joins = (follow(schema, path, chain, places[sample], SAMPLE_BINDINGS) for chain, path in paths.items())
     known = (each.take(sample) for each in view.attributes)
-    features = best_aggregates(joins, _residuals(schema, places, sample, regresses), known, run)
-    names = FreshNames(each.name for each in schema.knowledge.predicates())
+    features = best_aggregates(joins, Residuals(targets[sample], is_quantity), known, run)
+    status.info("computing %s for all rows", counted(len(features), "helper"))
+    values = _values(schema, paths, features, places)
     for feature in features:
         rules = helper_rules(feature, feature_name(feature), names)
-        _warn_of_own_rules(schema, (atom.predicate for rule in rules for atom in atoms(*rule.body)))
-        join = follow(schema, paths[feature.chain], feature.chain, places)
-        assert join
-        view = view.extended([_attribute(join, feature, rules[0].head.name)], rules)
+        view = view.extended([_attribute(feature, values[feature], rules[0].head.name)], rules)
+    _warn_of_own_rules(schema, (atom.predicate for rule in view.helpers for atom in atoms(*rule.body)))
     return replace(task, view=view)
 
 
-def _residuals(schema: Schema, places: RowNumbers, sample: RowNumbers, regresses: bool) -> Residuals:
+def _is_aggregated(path: Path) -> bool:
+    """It turns down from a parent at most once: the siblings of siblings are most of the database."""
+    turns = sum(step.is_down and not before.is_down for before, step in pairwise(path))
+    return first_down(path) < len(path) and turns <= 1
+
+
+def _linked(schema: Schema) -> int:
+    """The rows of the largest table that hangs from the target's. What hangs from a parent is shared."""
+    tables = (step.end for path in schema.paths() if path[0].is_down for step in path)
+    return max(map(len, tables), default=0)
+
+
+def _targets(schema: Schema, places: RowNumbers, regresses: bool) -> tuple[Floats, bool]:
     cells = schema.table.cells(schema.target.column)
     are_numbers = cells.kind == "numeric" and not np.isnan(cells.numbers[places]).any()
     is_quantity = are_numbers and (regresses or len(cells.values) > MOST_CLASSES)
-    return Residuals((cells.numbers if is_quantity else cells.codes.astype(np.float64))[places[sample]], is_quantity)
+    return (cells.numbers if is_quantity else cells.codes.astype(np.float64))[places], is_quantity
 
 
-def _attribute(join: Join, feature: Feature, name: str) -> Attribute:
-    (function, _, field), values = feature.aggregation[:3], join.values(feature, exactly=True)
+def _values(
+    schema: Schema, paths: Mapping[Chain, Path], features: Sequence[Feature], examples: RowNumbers
+) -> dict[Feature, Floats]:
+    values = {each: np.empty(len(examples)) for each in features}
+    for chain in dict.fromkeys(each.chain for each in features):
+        for batch in batches(schema, paths[chain], chain, examples):
+            join = follow(schema, paths[chain], chain, examples[batch])
+            for feature in (each for each in features if each.chain is chain):
+                values[feature][batch] = join.values(feature, exactly=True)
+    return values
+
+
+def _attribute(feature: Feature, values: Floats, name: str) -> Attribute:
+    function, _, field, _ = feature.aggregation
     if function == "exists":
         return Flag(name, pack(values > 0), len(values))
-    if field and (axis := join.axis(field)).exact:
+    if field and (axis := field.axis(values)).exact:
         codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)
         return quantity(Nominal(name, axis.exact.values, codes), axis.origin)
-    return Numeric(name, values)
+    return Numeric(name, values if function in ("min", "max") else merged(values))
 
 
 def _warn_of_own_rules(schema: Schema, predicates: Iterable[Predicate]) -> None:

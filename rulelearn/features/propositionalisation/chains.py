@@ -78,4 +78,4 @@ def _join(
         facts = matches(bindings, Atom("", (*head, _THING)), [atom], *value)
         fields += [Field(0, name, each, atom) for each in rows.attributes(name, facts, is_ordered)]
     chain, size = Chain(head, (domain,), (place,), tuple(fields)), len(examples)
-    return Join(chain, np.arange(size), np.ones(size, bool), owners.astype(np.intp), [np.arange(len(owners))])
+    return Join(chain, np.arange(size), np.arange(size), owners.astype(np.intp), [np.arange(len(owners))])

@@ -84,7 +84,7 @@ def _aggregates(
 ) -> list[list[Rule]]:
     """The clauses are not taken as known: they were fitted to these very examples, and may leave no residual."""
     examples = task.examples
-    sample = sample_of(len(examples), max(map(len, task.relations.values())), run)
+    sample = sample_of(examples.is_positive.astype(np.intp), max(map(len, task.relations.values())), run)
     sampled = replace(examples, columns=examples.columns[:, sample], positives=int(examples.is_positive[sample].sum()))
     rows = Rows(sample.astype(np.int32), task.dictionary)
     known = (each for predicate, facts in own.items() for each in rows.attributes(predicate.name, facts))
