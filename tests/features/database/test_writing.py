@@ -65,7 +65,7 @@ def test_each_kind_of_window_has_its_values_in_the_engine(tmp_path, seed):
     for path in aggregated(schema):
         space = Refinements(join := join_of(schema, path))
         starts = list(space.starts())
-        for start in draw.sample(starts, min(len(starts), 12)):
+        for start in [*(each for each in starts if not each.filters), *draw.sample(starts, min(len(starts), 3))]:
             for each in space.neighbours(start):
                 kind = (each.aggregation.function, each.window and each.window.unit, each.is_change)
                 kinds.setdefault(kind, []).append((join, each))
