@@ -1,5 +1,6 @@
 """Several things, as messages and comments say them: a number with its noun, or the first few names."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -9,6 +10,16 @@ def counted(number: int, noun: str) -> str:
     ('1 row', '1,200 rows')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def singular(noun: str) -> str:
+    """Right for the regular nouns of English.
+
+    >>> [singular(each) for each in ("orders", "cities", "addresses", "status", "purchases", "people")]
+    ['order', 'city', 'address', 'status', 'purchase', 'person']
+    """
+    noun = re.sub(r"(?<=..)ies$", "y", re.sub(r"people$", "person", noun))
+    return re.sub(r"(?:(?<=ss|sh|ch)e|(?<=x)e|(?<=[^siu]))s$", "", noun)
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

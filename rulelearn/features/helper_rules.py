@@ -1,14 +1,26 @@
 """The rules that define a feature in a model: that a body holds of an example, or an aggregate of what it binds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rulelearn.features.aggregates.feature import Feature
 from rulelearn.features.aggregates.writing import RESULT, aggregate_body, bindings
 from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted, substituted_atom
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Rule, Variable, lone_variables, variables
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    lone_variables,
+    outer_variables,
+    variables,
+)
 from rulelearn.tasks.attributes import ANY
+
+_RESULTS = {"count": "N", "sum": "Sum", "min": "Lowest", "max": "Highest", "since": "Days"}
 
 
 def clause_helper(head: Atom, domain: Sequence[Literal], body: Sequence[Literal]) -> Rule:
@@ -30,18 +42,27 @@ def helper_rules(feature: Feature, stem: str, names: FreshNames) -> list[Rule]:
     if function in ("exists", "value"):
         head = Atom(name, (*chain.head, field.number) if field else chain.head)
         return [clause_helper(head, chain.domain, bindings(feature, feature.filters, field))]
-    return [_readable(Rule(Atom(name, (*chain.head, RESULT)), tuple(aggregate_body(feature))))]
+    rule = Rule(Atom(name, (*chain.head, RESULT)), tuple(aggregate_body(feature)))
+    return [_readable(rule, "Change" if feature.is_change else _RESULTS.get(function, function))]
 
 
 def _bound(body: Sequence[Literal]) -> Iterator[Variable]:
     return variables(*(each for each in body if isinstance(each, Atom)))
 
 
-def _readable(rule: Rule) -> Rule:
-    """A lone variable becomes `_`. Any other is called after the first word of its name: the rest told it apart."""
-    unread = lone_variables(rule)  # such as the moment, where no date is tested
-    rule = replace(rule, body=tuple(x for x in rule.body if not (isinstance(x, Comparison) and x.left in unread)))
-    names, lone = FreshNames(), lone_variables(rule)
-    found = dict.fromkeys(variables(rule.head, *rule.body))
-    terms = {each.name: ANY if each in lone else names.variable(each.name.partition(" ")[0]) for each in found}
-    return Rule(substituted_atom(rule.head, terms), tuple(substituted(each, terms) for each in rule.body))
+def _readable(rule: Rule, result: str = "N") -> Rule:
+    """A lone variable becomes `_`. Any other is called after the first word of its name: the rest told it apart.
+
+    The variables inside one pair of braces mean nothing in another, so each pair takes the same names.
+    """
+    lone = lone_variables(rule)
+
+    def named(found: Iterable[Variable], taken: dict[str, Term]) -> dict[str, Term]:
+        names = FreshNames(each.name for each in variables(*taken.values()))
+        stems = {each: result if each == RESULT else each.name.partition(" ")[0] for each in found}
+        new = {each: stem for each, stem in stems.items() if each.name not in taken}
+        return taken | {each.name: ANY if each in lone or each == ANY else names.variable(new[each]) for each in new}
+
+    outer = named([*variables(rule.head), *outer_variables(*rule.body)], {})
+    body = (substituted(each, named(variables(each), outer)) for each in rule.body)
+    return Rule(substituted_atom(rule.head, outer), tuple(body))

@@ -112,8 +112,11 @@ def _wrapped(statement: Statement) -> list[str]:
 
 
 def _broken(literal: Literal) -> str:
-    """A sum that is too long for a line takes one for each addend."""
+    """A sum that is too long for a line takes one for each addend, and an aggregate has its body indented."""
     text = _literal(literal)
+    if len(_INDENT + text) >= _WIDTH and isinstance(literal, Aggregate):
+        opening = text.removesuffix(f" {_body(literal.body)} }}")
+        return "\n".join([opening, *_filled(_clauses(literal.body), " }", indent=_INDENT * 2)])
     if len(_INDENT + text) < _WIDTH or not isinstance(literal, Comparison):
         return text
     first, later = literal.right, []
@@ -124,13 +127,29 @@ def _broken(literal: Literal) -> str:
     return opening + "".join(reversed(later)) if later else text
 
 
-def _filled(items: Iterable[str], ending: str, separator: str = ",") -> list[str]:
+def _clauses(body: Iterable[Literal]) -> list[str]:
+    """The literals, with each comparison kept beside what it compares while they fit on a line."""
+    found: list[str] = []
+    for literal in body:
+        if (
+            found
+            and isinstance(literal, Comparison)
+            and len(joined := f"{found[-1]}, {_literal(literal)}") < _WIDTH - 12
+        ):
+            found[-1] = joined
+        else:
+            found.append(_literal(literal))
+    return found
+
+
+def _filled(items: Iterable[str], ending: str, separator: str = ",", indent: str = _INDENT) -> list[str]:
+    """An item of several lines shares none of them."""
     lines: list[str] = []
     for item in items:
-        if lines and len(lines[-1]) + len(item) + 2 <= _WIDTH:
+        if lines and len(lines[-1]) + len(item) + 2 <= _WIDTH and "\n" not in lines[-1] + item:
             lines[-1] += f" {item}{separator}"
         else:
-            lines.append(f"{_INDENT}{item}{separator}")
+            lines.append(f"{indent}{item}{separator}")
     return [*lines[:-1], lines[-1][:-1] + ending]
 
 

@@ -1,21 +1,25 @@
 """From what a learner found to a complete model file."""
 
+import textwrap
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
-from rulelearn.language.printer import show_program
+from rulelearn.language.printer import show_comment, show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs
 from rulelearn.models.model import ModelOfFacts, SavedModel
+from rulelearn.models.prose.sentences import Prose
 from rulelearn.models.provenance import fingerprint
 from rulelearn.models.reading import Reading
 from rulelearn.models.unfolding import Lookups
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Column, Table
+
+_COMMENT_WIDTH = 98
 
 
 def assemble(
@@ -31,9 +35,9 @@ def assemble(
     helpers: Sequence[Rule] = (),
 ) -> SavedModel:
     """The header, the notes, the learned statements, and the helpers and user's rules that those depend on."""
-    if (lookups := Lookups(knowledge, helpers)).rules:
-        statements = [lookups.unfolded(each) for each in statements]
-    helpers = used_helpers(helpers, inputs(statements, reading))
+    lookups = Lookups(knowledge, helpers)
+    statements = [lookups.unfolded(each) for each in statements] if lookups.rules else statements
+    helpers = [lookups.tidied(each) if table else each for each in used_helpers(helpers, inputs(statements, reading))]
     needed = _needed(knowledge, defines, [*statements, *helpers], reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
     others = dict.fromkeys(claim.table for claim in claims.values() if claim.table is not table)
@@ -52,7 +56,10 @@ def assemble(
     declared = [] if table or is_drawn else [Directive("dynamic", (defines,))]
     comments = "\n".join(f"% {line}".rstrip() for note in notes for line in note.splitlines())
     background = show_program(_background(knowledge, needed, claims))
-    sections = {"Helpers": show_program(helpers), "From the knowledge base": background}
+    sections = {
+        "Helpers": _explained(knowledge, helpers) if table else show_program(helpers),
+        "From the knowledge base": background,
+    }
     borrowed = "\n".join(f"% {title}\n{text}" for title, text in sections.items() if text)
     source = f"<model of {defines}>"
     facts = [each for each in statements if isinstance(each, Facts) and each.lines]
@@ -61,6 +68,18 @@ def assemble(
         return ModelOfFacts(before, facts, borrowed and f"\n{borrowed}", source, header)
     learned = show_program([*declared, *statements])
     return SavedModel(_paragraphs(str(header), comments, learned, borrowed), source, header)
+
+
+def _explained(knowledge: Knowledge, helpers: Sequence[Rule]) -> str:
+    """Each under a comment that says it in words."""
+    prose, blocks = Prose(knowledge), []
+    for rule in helpers:
+        words = prose.definition(rule) or ""
+        lines = (
+            textwrap.wrap(f"{words[:1].upper()}{words[1:]}.", _COMMENT_WIDTH, break_long_words=False) if words else []
+        )
+        blocks.append("".join(f"{show_comment(each)}\n" for each in lines) + show_program([rule]))
+    return "".join(f"\n{each}" for each in blocks)
 
 
 def _paragraphs(*parts: str) -> str:

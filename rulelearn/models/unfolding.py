@@ -23,6 +23,7 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
     lone_variables,
+    outer_variables,
     variables,
 )
 from rulelearn.sources.catalog import TablePredicate
@@ -53,6 +54,20 @@ class Lookups:
         blanks = {each.name: ANY for each in lone_variables(rule)}
         body = (substituted(each, blanks) if isinstance(each, Atom) else each for each in rule.body)
         return replace(rule, body=tuple(body))
+
+    def tidied(self, rule: Rule) -> Rule:
+        """With each link and cell read once, in the body and in each pair of braces."""
+        outer = tuple(dict.fromkeys([*variables(rule.head), *outer_variables(*rule.body)]))
+
+        def tidied(aggregate: Aggregate) -> Aggregate:
+            inner = self._shared(Rule(Atom("", (*outer, *aggregate.terms)), aggregate.body))
+            keeps_outer = inner.head.terms[: len(outer)] == outer
+            return (
+                replace(aggregate, terms=inner.head.terms[len(outer) :], body=inner.body) if keeps_outer else aggregate
+            )
+
+        body = (tidied(each) if isinstance(each, Aggregate) else each for each in rule.body)
+        return self._shared(replace(rule, body=tuple(body)))
 
     def _helper_of(self, literal: Literal) -> Rule | None:
         atom = literal.atom if isinstance(literal, Negation) else literal
@@ -105,7 +120,7 @@ class Lookups:
         """With one variable for each thing, and no literal that another implies."""
         while same := next(self._twins(rule.body), None):
             rule = _renamed(rule, {same[1].name: same[0]})
-        body = list(dict.fromkeys(rule.body))
+        body = [each for each in dict.fromkeys(rule.body) if not _is_trivial(each)]
         return replace(rule, body=tuple(each for each in body if not any(self._implies(by, each) for by in body)))
 
     def _twins(self, body: Sequence[Literal]) -> Iterator[tuple[Variable, Variable]]:
@@ -155,6 +170,11 @@ class Lookups:
 def _renamed(rule: Rule, terms: dict[str, Term]) -> Rule:
     body = tuple(substituted(each, terms) for each in rule.body)
     return replace(rule, head=substituted_atom(rule.head, terms), body=body)
+
+
+def _is_trivial(literal: Literal) -> bool:
+    """As where a row that is pointed to must be known by the moment, and its date is the moment."""
+    return isinstance(literal, Comparison) and literal.operator == "<=" and literal.left == literal.right
 
 
 def _constant_last(literal: Literal) -> Literal:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.language.syntax import Predicate, Rule
+from rulelearn.models.prose.nouns import spaced
 from rulelearn.report.rendering import percent
 from rulelearn.report.rules import Sentence
 from rulelearn.report.subject import Subject
@@ -40,6 +41,9 @@ def _helper(subject: Subject, rules: Sequence[Rule]) -> Helper:
     for place, rule in enumerate(rules[:_MOST_CLAUSES]):
         wording = Wording(subject.view, rule.head.terms[0] if fitting else None)
         opening = "Otherwise " if place and subject.view.is_ordered(helper) else ""
+        if helper.arity == 2 and (value := wording.definition(rule)):
+            clauses.append(Sentence(rule, opening, [value], " is ", f"“{spaced(helper.name)}”", concludes_first=True))
+            continue
         meaning = wording.statement(rule.head)
         clauses.append(Sentence(rule, opening, wording.conditions(rule), " if ", meaning, concludes_first=True))
     figures = [f"{len(fitting):,}"] if fitting else []

@@ -39,7 +39,7 @@ def _has_one_value(view: Knowledge, predicate: Predicate) -> bool:
 
 
 def _worded(view: Knowledge, rule: Rule, asked: list[Question]) -> list[Question]:
-    wording = Wording(view, rule.head.terms[0])
+    wording = Wording(view, rule.head.terms[0], spells_out=False)
     phrased = ((each, wording.conditions(replace(rule, body=each.literals))) for each in asked)
     return [replace(each, text=" and ".join(phrases)) for each, phrases in phrased if phrases]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rulelearn.evaluation.scorecards import Scorecard, points_of
 from rulelearn.language.printer import show_program
-from rulelearn.language.syntax import Atom, Expression, Operation, Rule, Variable
+from rulelearn.language.syntax import Expression, Operation, Rule, Variable
 from rulelearn.report.wording import Wording, formula
 
 
@@ -50,5 +50,4 @@ def _units(wording: Wording, rule: Rule, distance: Expression) -> str:
             reach = f"above 0, up to {formula(limit)}"
         case _:
             return ""
-    cells = (wording.cell(each) for each in rule.body if isinstance(each, Atom) and each.terms[1:] == (number,))
-    return next((f"for each unit of {cell} {reach}" for cell in cells if cell), "")
+    return f"for each unit of {value} {reach}" if (value := wording.value(rule, number)) else ""

@@ -1,6 +1,5 @@
 """Rules in plain words. Names are kept as they are written, as nothing says which are verbs."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,22 +15,18 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
+    Predicate,
     Rule,
     Term,
     Variable,
+    atoms,
     variables,
 )
+from rulelearn.models.prose.nouns import FENCES, RELATIONS, relation
+from rulelearn.models.prose.sentences import Prose
 from rulelearn.moments import canonical_moment
 from rulelearn.values import significant
 
-_OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
-_DATE_OPERATORS = _OPERATORS | {"<": "is before", "<=": "is on or before", ">": "is after", ">=": "is on or after"}
-_FENCES: dict[tuple[str, Expression], str] = {
-    (">", "0000"): "is a date",
-    ("<=", "9999-12-32"): "is a date",
-    ("<=", sys.float_info.max): "is a number",
-}
-"""The bounds with which a learner keeps out stray words that are too many to name."""
 _FUNCTIONS = {"count": "number", "min": "least", "max": "greatest"}
 
 
@@ -41,10 +36,47 @@ class Wording:
 
     view: Knowledge
     row: Term | None = None
+    spells_out: bool = True
+    """Whether a helper over linked rows is said by what it means, or else by its name."""
 
     def conditions(self, rule: Rule) -> list[str]:
+        if self._follows_links(rule) and (said := self._prose.conditions(rule)) is not None:
+            return said
         uses = Counter(variables(rule.head, *rule.body))
         return list(self._phrases(rule.body, uses))
+
+    def definition(self, rule: Rule) -> str | None:
+        """Of a helper that reads linked rows, if it can be said without variables."""
+        return self._prose.definition(rule) if self._follows_links(rule) else None
+
+    def value(self, rule: Rule, variable: Variable) -> str:
+        """What the variable holds, if that is a cell or a property of the row."""
+        if self._follows_links(rule) and (said := self._prose.value(rule, variable)):
+            return said
+        cells = (self.cell(each) for each in rule.body if isinstance(each, Atom) and each.terms[1:] == (variable,))
+        return next(filter(None, cells), "")
+
+    @property
+    def _prose(self) -> Prose:
+        return Prose(self.view, lambda each: self.view.rules(each) if self._is_spelt_out(each) else ())
+
+    def _is_spelt_out(self, helper: Predicate) -> bool:
+        return (
+            self.spells_out and not self.view.has_facts(helper) and any(map(self._reads_links, self.view.rules(helper)))
+        )
+
+    def _follows_links(self, rule: Rule) -> bool:
+        is_of_row = self.row is not None and rule.head.terms[:1] == (self.row,)
+        return is_of_row and len(self.view.catalog.tables) > 1 and not self._reads_terms(rule)
+
+    def _reads_links(self, rule: Rule) -> bool:
+        """Whether a table's predicate speaks there of another row than the rule's own."""
+        read = (each for each in atoms(*rule.body) if self.view.catalog.find(each.predicate))
+        return any(each.terms[:1] != rule.head.terms[:1] for each in read)
+
+    def _reads_terms(self, rule: Rule) -> bool:
+        """Those of a linear model, which have words of their own."""
+        return any(each.name.startswith(f"{model.name}_") for each in atoms(*rule.body) for model in self.view.models)
 
     def _phrases(self, body: Sequence[Literal], uses: Counter[Variable]) -> Iterator[str]:
         """A cell that is only read to be compared is named in its comparisons, and needs no variable.
@@ -78,7 +110,9 @@ class Wording:
             case Aggregate(left, operator, function, terms, body):
                 counted = ", ".join(map(show, terms if function == "count" else terms[:1])) or "cases"
                 amount = f"the {_FUNCTIONS.get(function, literal.name)} of {counted}"
-                return f"{show(left)} {_OPERATORS[operator]} {amount} where ({' and '.join(self._phrases(body, uses))})"
+                return (
+                    f"{show(left)} is {RELATIONS[operator]}{amount} where ({' and '.join(self._phrases(body, uses))})"
+                )
         claim = self.view.catalog.find(literal.predicate)
         is_any_row = claim and claim.role == "row" and claim.table is self.view.catalog.focus
         return "" if is_any_row and literal.terms == (self.row,) else self.statement(literal)
@@ -120,11 +154,11 @@ class Wording:
 
 def _test(operator: str, right: Expression) -> str:
     match right:
-        case str() if canonical_moment(right):
-            return f"{_DATE_OPERATORS[operator]} {right}"
         case Operation("days", (date,)):
-            return f"{_OPERATORS[operator]} the day number of {show(date)}"
-    return _FENCES.get((operator, right)) or f"{_OPERATORS[operator]} {show(right)}"
+            return f"is {RELATIONS[operator]}the day number of {show(date)}"
+        case str() if not canonical_moment(right) and (operator, right) not in FENCES:
+            return f"is {RELATIONS[operator]}{show(right)}"
+    return f"is {relation(operator, right)}"
 
 
 def formula(expression: Expression) -> str:

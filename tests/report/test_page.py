@@ -137,7 +137,7 @@ def test_helpers_across_tables_are_defined_and_counted(tmp_path):
         predicted_left(R, yes) :- customers(R)."""
     )
     page = page_of(rulelearn.load_model(tmp_path / "m.dl"), customers, orders)
-    words = "“big order” if O is one of its orders (by buyer) and total of O in orders is above 10"
+    words = "“big order” if it has an order with total above 10"
     assert page.row(words)[1:] == ["2", "yes, 50.0%"]
     assert "no prediction" not in page.text
 

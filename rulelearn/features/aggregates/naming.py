@@ -1,31 +1,47 @@
-"""A name for a feature that says what it is, such as `has_electronics_order_with_faulty_return`."""
+"""A short name for a feature, such as `driver_mean_points_last_5`. The comment above its rule says the rest."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from rulelearn.features.aggregates.feature import Feature, Filter
 from rulelearn.language.words import snake_case
 
 OPERATOR_WORDS = {"<": "under", "<=": "at_most", ">": "over", ">=": "at_least", "=": "is", "!=": "not"}
+_LONGEST, _TOLERATED = 34, 6
+"""A few letters more are better than a name that tells of no filter."""
 _MOST_WORDS, _LONGEST_VALUE = 3, 32
 _SAYS_NOTHING = re.compile(r"yes|no|true|false|.?|[^a-z].*")
+_OPENINGS = {"exists": "has", "count": "number_of", "share": "share_of", "since": "days_since"}
+
+
+class _Detail(NamedTuple):
+    """What a name tells."""
+
+    bounds: bool = True
+    """A threshold, or just `high` and `low`."""
+    route: bool = True
+    """The tables that are only passed through."""
+    most_filters: int = 4
+    nouns: bool = True
+    """The tables, where a column or a filter says enough."""
+
+
+_DETAILS = (
+    _Detail(),
+    _Detail(bounds=False),
+    *(_Detail(False, False, most, nouns) for most in (2, 1) for nouns in (True, False)),
+)
+_BAREST = _Detail(False, False, 0, False)
 
 
 def feature_name(feature: Feature) -> str:
-    window = f"_in_last_{value_words(feature.window.size)}_{feature.window.unit}" if feature.window else ""
-    per = f"_per_{feature.aggregation.per.name}" if feature.aggregation.per else ""
-    return f"{'change_in_' * feature.is_change}{_aggregate_name(feature)}{per}{window}"
-
-
-def _aggregate_name(feature: Feature) -> str:
-    function, place, field = feature.aggregation[:3]
-    is_plural = function not in ("exists", "value")
-    things = [_things(feature, each, is_plural and each == place) for each in range(len(feature.chain.places))]
-    if function == "exists":
-        return f"has_{'_with_'.join(things)}"
-    subject = "_of_".join(["_with_".join(things[place:]), *reversed(things[:place])])
-    if field is None:
-        return f"{ {'count': 'number_of', 'share': 'share_of', 'since': 'days_since'}[function] }_{subject}"
-    return f"{field.wording.get(function, function + '_{}').format(field.name)}_of_{subject}"
+    """The fullest that is short enough. It depends on the feature alone, so learning again gives the same name."""
+    names = [_name(feature, each) for each in _DETAILS]
+    shortest = min(names, key=len)
+    if len(shortest) > _LONGEST + _TOLERATED:
+        return min(shortest, _name(feature, _BAREST), key=len)
+    return next((each for each in names if len(each) <= _LONGEST), shortest)
 
 
 def value_words(value: object) -> str:
@@ -33,11 +49,61 @@ def value_words(value: object) -> str:
     return "_".join(words[:_MOST_WORDS])[:_LONGEST_VALUE]
 
 
-def _things(feature: Feature, place: int, is_plural: bool) -> str:
-    tests, reached = feature.filters_at(place), feature.chain.places[place]
-    before = [_adjective(each) for each in tests]
-    after = [_phrase(each) for each in tests if not _adjective(each)]
-    return "_".join(filter(None, [*before, reached.plural if is_plural else reached.noun, *after]))
+def _name(feature: Feature, detail: _Detail) -> str:
+    (function, place, field, per), chain, window = feature.aggregation, feature.chain, feature.window
+    told = sorted(feature.filters, key=lambda each: not _adjective(each))[: detail.most_filters]
+    things = {at: _things(feature, at, told, detail) for at in range(chain.shared, len(chain.places))}
+    below = "_with_".join(filter(None, (each for at, each in things.items() if at >= place or function == "exists")))
+    above = (each for at, each in reversed(things.items()) if at < place and function != "exists")
+    subject = "_of_".join(filter(None, [below, *above]))
+    owner = chain.places[chain.shared - 1].noun if chain.shared else ""
+    subject = subject.replace(f"{owner}_", "", 1) if owner else subject
+    if feature.filters and not told:
+        subject = "_".join(filter(None, ["some", subject]))
+    is_latest = window == (1, "rows") and function == "mean"
+    if field:
+        measure = f"{field.name}_per_{per.name}" if per else field.wording.get(function, f"{function}_{{}}")
+        measure = f"last_{field.name}" if is_latest else measure if per else measure.format(field.name)
+        stem = f"{measure}_{'if' if told and not detail.nouns else 'of'}_{subject}" if subject else measure
+    else:
+        stem = f"{_OPENINGS[function]}_{subject}"
+    span = "" if not window or is_latest else value_words(window.size)
+    span = span and (
+        f"last_{span}" if window and window.unit == "rows" else f"{span}_days" if detail.nouns else f"{span}d"
+    )
+    return "_".join(filter(None, [owner, stem, "change" * feature.is_change, span]))
+
+
+def _things(feature: Feature, at: int, told: list[Filter], detail: _Detail) -> str:
+    (function, place, field, _), reached = feature.aggregation, feature.chain.places[at]
+    tests = [each for each in told if each.field.place == at]
+    if not (tests or at == place or detail.route):
+        return ""
+    noun = reached.plural if at == place and function not in ("exists", "value", "since") else reached.noun
+    is_needed = detail.nouns or (at == place and not field and not (told and function in ("share", "since")))
+    before, after = _words(tests, detail)
+    return "_".join(filter(None, [*before, noun * bool(is_needed), *after]))
+
+
+def _words(tests: list[Filter], detail: _Detail) -> tuple[list[str], list[str]]:
+    """Those that stand before the noun, and after it."""
+    before, after = [], []
+    for test in tests:
+        if adjective := _adjective(test):
+            before.append(adjective)
+        elif test.is_bound and not detail.bounds:
+            before.extend(_vague(test, tests))
+        else:
+            after.append(_phrase(test))
+    return before, after
+
+
+def _vague(test: Filter, tests: list[Filter]) -> Iterator[str]:
+    is_interval = sum(each.field is test.field for each in tests) > 1
+    if "<=" in test.field.wording:  # a date
+        yield from [] if is_interval and test.operator == "<=" else ["recent" if test.operator == "<=" else "old"]
+    elif not is_interval or test.operator == ">":
+        yield f"{'mid' if is_interval else 'low' if test.operator == '<=' else 'high'}_{test.field.name}"
 
 
 def _adjective(test: Filter) -> str:

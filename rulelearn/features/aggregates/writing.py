@@ -5,11 +5,12 @@ aggregate is a window, which the engine and SQL answer for all rows at once.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from rulelearn.features.aggregates.feature import Feature, Field, Filter
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Operation, Term, Variable, variables
-from rulelearn.tasks.attributes import ANY
+from rulelearn.tasks.attributes import ANY, Numeric
 
 RESULT = Variable("N of the aggregate")
 
@@ -27,12 +28,23 @@ def aggregate_body(feature: Feature) -> list[Literal]:
 
 def _step(feature: Feature, at: int, filters: Sequence[Filter], field: Field | None) -> Iterator[Literal]:
     place = feature.chain.places[at]
-    tests = [literal for each in filters if each.field.place == at for literal in each.literals]
+    tests = [literal for each in _pinned(filters) if each.field.place == at for literal in each.literals]
     literals = list(dict.fromkeys([*place.literals, *tests, *(field.literals if field and field.place == at else ())]))
     atoms = [each for each in literals if isinstance(each, Atom)]
     if len(atoms) == 1:
         literals[1:1] = place.existence
     return (each for each in literals if not any(_is_implied(each, by) for by in atoms))
+
+
+def _pinned(filters: Sequence[Filter]) -> Iterator[Filter]:
+    """Two bounds that leave one whole number of a column become the test for it."""
+    for field, group in groupby(filters, lambda each: each.field):
+        own, attribute = list(group), field.attribute
+        is_interval = [each.operator for each in own] == [">", "<="] and field.number == field.cell
+        if is_interval and isinstance(attribute, Numeric) and not field.extreme:
+            only = attribute.scale.only_between(own[0].value, own[1].value)
+            own = own if only is None else [Filter(field, "=", only)]
+        yield from own
 
 
 def _is_implied(literal: Literal, by: Atom) -> bool:

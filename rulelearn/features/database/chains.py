@@ -1,6 +1,5 @@
 """A path along links as a chain of joins: its literals, and the fields of the rows that it passes."""
 
-import re
 from collections.abc import Iterator
 from functools import reduce
 
@@ -12,6 +11,7 @@ from rulelearn.features.database.ages import Age
 from rulelearn.features.database.clocks import NOW, Limit
 from rulelearn.features.database.schema import Path, Schema
 from rulelearn.language.syntax import Atom, Comparison, Expression, Operation, Variable
+from rulelearn.plurals import singular
 from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric
 from rulelearn.tasks.column_roles import role_of_numbers
 
@@ -91,12 +91,3 @@ def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
             atom = Atom(schema.name(link.table, link.column), (ANY, row))
             referred = Flag(atom.name, pack(np.isin(np.arange(len(table)), schema.parents(link))), len(table))
             yield Field(at, singular(link.table.name), referred, atom, ("=",))
-
-
-def singular(noun: str) -> str:
-    """Right for the regular nouns of English.
-
-    >>> [singular(each) for each in ("orders", "cities", "addresses", "status", "purchases")]
-    ['order', 'city', 'address', 'status', 'purchase']
-    """
-    return re.sub(r"(?:(?<=ss|sh|ch)e|(?<=x)e|(?<=[^siu]))s$", "", re.sub(r"(?<=..)ies$", "y", noun))
