@@ -15,6 +15,7 @@ from rulelearn.cli.options import (
     Bounds,
     Engine,
     Ignore,
+    Outcome,
     Reading,
     Sources,
     Target,
@@ -45,13 +46,19 @@ def evaluate(
     against: Annotated[
         Path | None, option("--against", value="MODEL", help="Show what --model changes from this one.", readable=False)
     ] = None,
-    folds: Annotated[int | None, option("--folds", value="K", help="Cross-validate. The default is 10.", min=2)] = None,
+    folds: Annotated[
+        int | None, option("--folds", value="K", help="Cross-validate. The default is 10, or 5 by time.", min=2)
+    ] = None,
     holdout: Annotated[float | None, option("--holdout", value="F", help="Test on this share, such as 0.3.")] = None,
     test: Annotated[
         list[Any] | None, option("--test", value="SOURCE", help="Test on this. Repeatable.", parser=source)
     ] = None,
     group: Annotated[
         str | None, option("--group", value="COLUMN", help="Hold out together the rows that agree on this.")
+    ] = None,
+    split: Annotated[
+        str | None,
+        option("--split", value="HOW", help="time or random. The default is time if the rows have a moment."),
     ] = None,
     curve: Annotated[
         str | None, option("--curve", value="KEY=V1,V2", help="Show training and test error for each value.")
@@ -63,6 +70,7 @@ def evaluate(
     use: Use = None,
     ignore: Ignore = None,
     as_of: AsOf = None,
+    outcome: Outcome = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same figures.", min=0)] = 0,
     timeout: Annotated[float | None, option("--timeout", value="SECONDS", help="For each search.", min=0)] = None,
     engine: Engine = None,
@@ -97,6 +105,8 @@ def evaluate(
             use=use or (),
             ignore=ignore or (),
             as_of=as_of,
+            outcome=outcome or (),
+            split=split,
             seed=seed,
             timeout=timeout,
         )

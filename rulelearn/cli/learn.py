@@ -14,6 +14,7 @@ from rulelearn.cli.options import (
     Bounds,
     Engine,
     Ignore,
+    Outcome,
     Reading,
     Sources,
     Target,
@@ -41,6 +42,7 @@ def learn(
     use: Use = None,
     ignore: Ignore = None,
     as_of: AsOf = None,
+    outcome: Outcome = None,
     seed: Annotated[int, option("--seed", value="N", help="The same seed gives the same model.", min=0)] = 0,
     timeout: Annotated[
         float | None, option("--timeout", value="SECONDS", help="Stop searching then, with the best so far.", min=0)
@@ -64,7 +66,7 @@ def learn(
     if sample is not None and engine is None:
         raise typer.TyperException("--sample needs --engine")
     task: dict[str, Any] = {"target": target, "bias": bias, "use": use or (), "ignore": ignore or ()}
-    search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of}
+    search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of, "outcome": outcome or ()}
     advice = []
     with working(), tracing() if trace else nullcontext():
         from rulelearn.learning import driver

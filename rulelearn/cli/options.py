@@ -55,7 +55,11 @@ Ignore = Annotated[
 ]
 AsOf = Annotated[
     str | None,
-    option("--as-of", value="WHEN", help="Hide linked rows after this date, or a row's date in this column."),
+    option("--as-of", value="WHEN", help="Predict at this date, or at each row's date in this column."),
+]
+Outcome = Annotated[
+    list[str] | None,
+    option("--outcome", value="COLUMN", help="Known only afterwards: read it in earlier rows alone. Repeatable."),
 ]
 Engine = Annotated[
     str | None,

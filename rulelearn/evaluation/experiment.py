@@ -1,6 +1,7 @@
 """From a request to an evaluation: find the cases, plan the rounds, try each learner, compare them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from rulelearn.errors import SettingError, TaskError, did_you_mean
@@ -13,6 +14,7 @@ from rulelearn.evaluation.report import BASELINES
 from rulelearn.evaluation.request import SEED, Request
 from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.rows import RowCases, scored_column
+from rulelearn.evaluation.time_splits import spans_time, split_by_time
 from rulelearn.evaluation.trials import CLASSIFICATION, Trial, warning_once
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
@@ -100,7 +102,17 @@ def plan_for(knowledge: Knowledge, request: Request, options: TableOptions, has_
     keys = [key for name in request.learners if (key := find_learner(name).sequential)]
     sequences = next((str(request.settings[key]) for key in keys if request.settings.get(key)), None)
     group = request.group or sequences
-    return split(cases, request.folds, request.holdout, group, seed, bool(keys), has_classes, request.ignore)
+    is_free = group is None and not keys
+    moments = cases.moments(request.as_of, request.outcome) if is_free and isinstance(cases, RowCases) else None
+    is_dated = moments is not None and spans_time(moments[1])
+    if moments and is_dated and request.split != "random":
+        return split_by_time(cases, *moments, request.folds, request.holdout)
+    if request.split == "time":
+        hint = "--as-of names the column of dates at which each row is predicted"
+        raise SettingError(f"the {cases.noun}s have no moments that differ, so they cannot be split by time", hint=hint)
+    plan = split(cases, request.folds, request.holdout, group, seed, bool(keys), has_classes, request.ignore)
+    note = "Models learned from rows that are later than those they were tested on, so these figures may flatter."
+    return replace(plan, notes=[note]) if is_dated else plan
 
 
 def require_predictions(model: SavedModel) -> None:
@@ -135,6 +147,7 @@ def _fitting(
             use=request.use,
             ignore=[*request.ignore, *plan.test.lacks] if is_baseline else request.ignore,
             as_of=request.as_of,
+            outcome=request.outcome,
             seed=request.seed,
             timeout=None if is_baseline else request.timeout,
         )
@@ -164,7 +177,7 @@ def _variants(request: Request, learners: Sequence[str]) -> Iterator[tuple[str, 
 
 
 def _notes(plan: Plan, request: Request, figures: str) -> Iterator[str]:
-    yield from plan.test.notes
+    yield from (*plan.test.notes, *plan.notes)
     nouns = f"{plan.test.noun}s"
     if len(plan.folds) > 1:
         yield f"{figures} are those of a model of all {nouns}."

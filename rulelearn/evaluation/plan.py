@@ -12,7 +12,7 @@ from rulelearn.learners.settings import Setting
 from rulelearn.plurals import counted
 
 _DEFAULT_FOLDS = 10
-_FOLDS = Setting(_DEFAULT_FOLDS, "the number of folds", least=2)
+FOLDS = Setting(_DEFAULT_FOLDS, "the number of folds", least=2)
 _HOLDOUT = Setting(0.5, "the share of the cases that is held out")
 
 
@@ -25,6 +25,9 @@ class Plan:
     """The test cases of each round."""
     held: Numbers = field(default_factory=lambda: np.empty(0, np.intp))
     """The training cases that the reported model does not see. After cross-validation it learns from all."""
+    withheld: Sequence[Numbers] = ()
+    """For each round, the cases that it does not learn from, if those are more than it tests."""
+    notes: Sequence[str] = ()
 
     @property
     def seen(self) -> Numbers:
@@ -59,7 +62,7 @@ def split(
         held = stratified_holdout(labels, share, seed) if groups is None else group_holdout(groups, share, seed)
         held = np.arange(total - len(held), total) if in_blocks else np.sort(order[held])
         return Plan(f"{len(held)} of {counted(total, cases.noun)} held out, {manner}", cases, cases, [held], held)
-    count = min(_DEFAULT_FOLDS, units) if folds is None else _FOLDS.read("folds", folds)
+    count = min(_DEFAULT_FOLDS, units) if folds is None else FOLDS.read("folds", folds)
     if count > units:
         raise TaskError(f"cannot make {count} folds of {units} {unit}s", hint=f"ask for at most {units}")
     parts = stratified_folds(labels, count, seed) if groups is None else group_folds(groups, count, seed)

@@ -21,9 +21,12 @@ _EXCLUDES = {
         "use",
         "ignore",
         "as_of",
+        "outcome",
+        "split",
         "timeout",
     ),
-    "test": ("folds", "holdout", "group"),
+    "test": ("folds", "holdout", "group", "split"),
+    "group": ("split",),
     "folds": ("holdout",),
 }
 
@@ -46,6 +49,8 @@ class Request:
     use: Sequence[str] = ()
     ignore: Sequence[str] = ()
     as_of: str | None = None
+    outcome: Sequence[str] = ()
+    split: str | None = None
     seed: int = 0
     timeout: float | None = None
 
@@ -57,6 +62,8 @@ class Request:
     def check(self) -> None:
         if conflict := self.conflict():
             raise SettingError(f"{' and '.join(conflict)} cannot be given together")
+        if self.split not in (None, "time", "random"):
+            raise SettingError(f"split takes time or random, not {self.split}")
 
     def involves(self, learner: str) -> bool:
         return learner in (*self.learners, *(each.header.learner for each in (self.model, self.against) if each))

@@ -17,8 +17,10 @@ from rulelearn.models.provenance import overlap
 from rulelearn.sources.catalog import Catalog
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.attributes import Floats
 from rulelearn.tasks.regression import numbers_to_predict
 from rulelearn.tasks.row_order import row_ranks
+from rulelearn.tasks.selection import is_linked
 from rulelearn.tasks.targets import ColumnTarget
 from rulelearn.values import Value
 
@@ -56,6 +58,16 @@ class RowCases:
         if len(empty := self._rows[~cells.filled[self._rows]]):
             raise TaskError(f"the group {column.header} is empty in this row", self._table.origin(int(empty[0])))
         return np.unique(cells.codes[self._rows], return_inverse=True)[1]
+
+    def moments(self, as_of: str | None, outcomes: Sequence[str]) -> tuple[str, Floats] | None:
+        """What dates the cases, and when each is predicted. None unless each has a moment of its own."""
+        knowledge = self._knowledge
+        if as_of is None and not (is_linked(knowledge, self._table) or knowledge.corrections):
+            return None
+        from rulelearn.features.database.timeline import Timeline
+
+        moment = Timeline(knowledge, ColumnTarget(self._table, self._column), as_of, outcomes).moment
+        return (moment.name, moment.numbers[self._rows]) if moment and moment.clock else None
 
     def without(self, held: Numbers) -> Knowledge:
         if not len(held):
@@ -155,7 +167,13 @@ def scored_column(knowledge: Knowledge, model: SavedModel, header: str | None) -
 def warn_of_peeking(view: Knowledge, model: SavedModel, target: str) -> None:
     for claim in map(view.catalog.find, view.dependencies.needed([model.header.defines])):
         is_own = claim and claim.table is view.catalog.focus
-        if claim and is_own and (claim.role == "positional" or claim.column == claim.table.column(target)):
+        is_history = claim and claim.column and f"{claim.table.name}.{claim.column.name}" in model.header.history
+        if (
+            claim
+            and is_own
+            and not is_history
+            and (claim.role == "positional" or claim.column == claim.table.column(target))
+        ):
             warn(f"the model reads {target}, which it is to predict, so its error may be too low")
 
 

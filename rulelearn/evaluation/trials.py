@@ -4,7 +4,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from rulelearn.evaluation.result import Evaluation
 from rulelearn.evaluation.scores import Comparison, CurvePoint, Score, compare, rule_scores
 from rulelearn.knowledge import Knowledge
 from rulelearn.models.model import SavedModel
-from rulelearn.progress import status
+from rulelearn.progress import notice, status
 from rulelearn.values import Value
 
 
@@ -57,7 +57,7 @@ class Metric(NamedTuple):
         with hushed():
             for number, fold in enumerate(plan.folds if len(plan.folds) > 1 else (), 1):
                 status.info("%s: fold %d of %d", name, number, len(plan.folds))
-                test(fit(plan.training.without(fold)), fold)
+                test(fit(plan.training.without((plan.withheld or plan.folds)[number - 1])), fold)
         with hushed() if is_quiet else nullcontext():
             training, start = plan.training.without(plan.held), time.perf_counter()
             model, seconds = fit(training), time.perf_counter() - start
@@ -113,8 +113,14 @@ def _error(model: SavedModel, cases: Cases, chosen: Numbers) -> float:
     return sum(cases.truths[case] != guess for case, guess in zip(chosen.tolist(), guesses, strict=True)) / len(chosen)
 
 
-def hushed() -> AbstractContextManager[object]:
-    return warnings.catch_warnings(action="ignore", category=RulelearnWarning)
+@contextmanager
+def hushed() -> Iterator[None]:
+    was_silent, notice.disabled = notice.disabled, True
+    try:
+        with warnings.catch_warnings(action="ignore", category=RulelearnWarning):
+            yield
+    finally:
+        notice.disabled = was_silent
 
 
 CLASSIFICATION = Metric(

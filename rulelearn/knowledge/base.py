@@ -46,6 +46,7 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
+    from rulelearn.sources.corrections import Correction
     from rulelearn.sources.links import Link
 
 
@@ -240,6 +241,11 @@ class Knowledge:
     def links(self) -> Sequence[Link]:
         """The columns that hold keys of a table."""
         return self._program.links
+
+    @property
+    def corrections(self) -> Sequence[Correction]:
+        """What directives say of keys, links and dates."""
+        return self._program.corrections
 
     @property
     def dependencies(self) -> Dependencies:

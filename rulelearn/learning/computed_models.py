@@ -15,6 +15,7 @@ from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.syntax import Directive, Predicate, Statement
 from rulelearn.learners.registry import LEARNERS
 from rulelearn.models.header import Header
+from rulelearn.models.history import require_history
 from rulelearn.models.model import SavedModel
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
@@ -96,6 +97,7 @@ def distributions(saved: SavedModel, knowledge: Knowledge, as_written: bool = Fa
     if not (saved.header.reading or probability_predicate(saved)):
         raise no_probabilities(saved)
     view = saved.applied_to(knowledge)
+    require_history(saved.header, view.catalog)
     found = _computed_distributions(saved, view) if saved.header.reading else derived_distributions(saved, view)
     table = view.catalog.focus
     return found._replace(keys=table.written_keys(list(found.keys))) if as_written and table else found

@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.files import read_text
@@ -29,10 +29,13 @@ from rulelearn.tasks.regression import holds_quantities, regression_task, with_n
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
 from rulelearn.tasks.selection import is_linked
-from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
+from rulelearn.tasks.tabular import rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
 from rulelearn.tasks.weights import weighted
+
+if TYPE_CHECKING:
+    from rulelearn.learning.databases import DatabaseTask
 
 SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
@@ -52,6 +55,7 @@ def learn(
     use: Sequence[str] = (),
     ignore: Sequence[str] = (),
     as_of: str | None = None,
+    outcome: Sequence[str] = (),
     seed: int = 0,
     timeout: float | None = None,
     weights: Floats | None = None,
@@ -66,13 +70,13 @@ def learn(
         require_weights(method)
     seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
     run = Run(SEED.read("seed", seed), time.monotonic() + seconds)
-    job = _Job(method, chosen, run, use, ignore, as_of)
+    job = _Job(method, chosen, run, use, ignore, as_of, outcome)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
-        _check_as_of(as_of, None)
+        _check_time(as_of, outcome, None)
         return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
-    _check_as_of(as_of, goal)
+    _check_time(as_of, outcome, goal)
     if isinstance(goal, Predicate) and weights is not None:
         raise TaskError(f"weights are for the rows of a table, and {goal} is a predicate")
     if isinstance(goal, Predicate) and method.task(chosen) == "regress":
@@ -104,6 +108,7 @@ class _Job:
     use: Sequence[str]
     ignore: Sequence[str]
     as_of: str | None
+    outcome: Sequence[str]
 
     def learn_relation(
         self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None, pin: Path | None
@@ -123,8 +128,12 @@ class _Job:
         is_database = is_linked(knowledge, goal.table)
         if is_database and goal.defines in knowledge.models:
             knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
-        moment = [self.as_of] if self.as_of and goal.table.column(self.as_of) else []
-        task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *moment], columns=columns)
+        is_timed = self.as_of is not None or self.outcome or any(x.action == "dated" for x in knowledge.corrections)
+        is_searched = not columns and self.method.name not in _BASELINES
+        if database := self._database(knowledge, goal) if is_searched and (is_database or is_timed) else None:
+            task = database.task
+        else:
+            task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *self.outcome], columns=columns)
         if weights is not None:
             task = weighted(task, weights)
         chosen = with_task(self.method, chosen, goal.column.header, holds_quantities(*goal))
@@ -132,15 +141,17 @@ class _Job:
             task = with_numbers(task, *goal)
         if not self.method.sequential:
             task = in_own_order(task)
-        if (is_database or self.as_of is not None) and not columns and self.method.name not in _BASELINES:
-            task = self._with_features(task, goal, regresses)
+        if database:
+            task = database.with_features(task, regresses, self.run)
         if regresses:
             assert self.method.fit_numbers
             found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
         else:
             assert self.method.fit_table
             found = self.method.fit_table(task, chosen, self.run)
-        return self._model(knowledge, task.defines, found, task.row_predicate, *goal, regresses, task.view.helpers)
+        found = replace(found, notes=(*found.notes, *database.notes)) if database else found
+        rows, helpers, history = task.row_predicate, task.view.helpers, database.history if database else None
+        return self._model(knowledge, task.defines, found, rows, *goal, regresses, helpers, history)
 
     def learn_predicate(self, knowledge: Knowledge, goal: Predicate, declared: Declarations | None) -> SavedModel:
         """By a learner that knows only tables."""
@@ -167,12 +178,12 @@ class _Job:
         assert found.defines
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
 
-    def _with_features(self, task: TabularTask, goal: ColumnTarget, regresses: bool) -> TabularTask:
-        from rulelearn.features.database.generation import with_features
+    def _database(self, knowledge: Knowledge, goal: ColumnTarget) -> "DatabaseTask":
         from rulelearn.features.database.schema import Schema
+        from rulelearn.learning.databases import DatabaseTask
 
-        schema = Schema(task.source.knowledge, goal, self.use, self.ignore, self.as_of)
-        return with_features(task, schema, regresses, self.run)
+        schema = Schema(knowledge, goal, self.use, self.ignore, self.as_of, self.outcome)
+        return DatabaseTask(schema, self.use, self.ignore)
 
     def _model(
         self,
@@ -184,10 +195,13 @@ class _Job:
         column: Column | None = None,
         regresses: bool = False,
         helpers: Sequence[Rule] = (),
+        history: Callable[[Sequence[Rule]], tuple[str, ...]] | None = None,
     ) -> SavedModel:
         reading = reading_of(found.reads, rows) if rows and found.reads is not None else None
         name, notes = self.method.name, _notes(found, self.run)
-        return assemble(knowledge, name, defines, found.statements, notes, table, column, reading, regresses, helpers)
+        return assemble(
+            knowledge, name, defines, found.statements, notes, table, column, reading, regresses, helpers, history
+        )
 
 
 def describe_types(
@@ -202,9 +216,11 @@ def describe_types(
     return "".join(f"{line}\n" for line in type_listing(task))
 
 
-def _check_as_of(as_of: str | None, goal: ColumnTarget | Predicate | None) -> None:
+def _check_time(as_of: str | None, outcome: Sequence[str], goal: ColumnTarget | Predicate | None) -> None:
     if as_of is not None and not isinstance(goal, ColumnTarget):
         raise SettingError("--as-of hides the later rows of linked tables, so it needs a column as the target")
+    if outcome and not isinstance(goal, ColumnTarget):
+        raise SettingError("--outcome names columns beside the target, so it needs a column as the target")
 
 
 def _has_examples(knowledge: Knowledge) -> bool:

@@ -1,7 +1,7 @@
 """From what a learner found to a complete model file."""
 
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rulelearn.knowledge import Knowledge
@@ -33,8 +33,12 @@ def assemble(
     reading: Reading | None = None,
     regresses: bool = False,
     helpers: Sequence[Rule] = (),
+    history: Callable[[Sequence[Rule]], tuple[str, ...]] | None = None,
 ) -> SavedModel:
-    """The header, the notes, the learned statements, and the helpers and user's rules that those depend on."""
+    """The header, the notes, the learned statements, and the helpers and user's rules that those depend on.
+
+    `history` says whose earlier rows some helpers read.
+    """
     lookups = Lookups(knowledge, helpers)
     statements = [lookups.unfolded(each) for each in statements] if lookups.rules else statements
     helpers = [lookups.tidied(each) if table else each for each in used_helpers(helpers, inputs(statements, reading))]
@@ -49,6 +53,7 @@ def assemble(
         tuple(_record(each, claims.values(), named=True) for each in others if each.has_header),
         reading,
         regresses,
+        history=history(helpers) if history else (),
     )
     is_drawn = any(isinstance(each, Choice) for each in statements)
     if table or not is_drawn:

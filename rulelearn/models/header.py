@@ -26,6 +26,7 @@ _OPTIONS = (
     "task",
     "rows",
     "reads",
+    "history",
     "fingerprint",
 )
 _OPENING = ":- model("
@@ -60,6 +61,8 @@ class Header:
     """Whether it predicts a quantity, and so is scored by how far off it is."""
     fingerprint: Fingerprint | None = None
     """Of the cases that it was learned from."""
+    history: tuple[str, ...] = ()
+    """The tables, and as `table.column` the outcomes, whose earlier rows it reads."""
 
     @property
     def is_of_table(self) -> bool:
@@ -97,7 +100,8 @@ class Header:
         if (task := options.text("task")) not in (None, "classify", "regress"):
             raise TaskError(f"a model's task is classify or regress, not {task}", directive.origin)
         learner, table = options.text("learner") or "", options.table()
-        return cls(learner, defines, target, table, others, reading, task == "regress", options.fingerprint())
+        history = tuple(options.items("history", str))
+        return cls(learner, defines, target, table, others, reading, task == "regress", options.fingerprint(), history)
 
     def __str__(self) -> str:
         """The directive, with a line for each topic and long lists wrapped."""
@@ -116,6 +120,7 @@ class Header:
         if self.reading:
             lines.append(f"rows={spell(self.reading.rows.name)}")
             lines.append(_filled("reads=[", list(map(str, self.reading.inputs)), "]") or "reads=[]")
+        lines.append(_filled("history=[", [spell(each) for each in self.history], "]"))
         if self.fingerprint:
             lines.append(f'fingerprint="{self.fingerprint}"')
         return _hanging(_OPENING, filter(None, lines)) + ")."

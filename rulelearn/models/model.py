@@ -17,6 +17,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show, show_program
 from rulelearn.language.syntax import Choice, Directive, Facts, Query, Statement
 from rulelearn.models.header import Header
+from rulelearn.models.history import require_history
 from rulelearn.models.inputs import conform, inputs, value_tests
 from rulelearn.models.migration import migrated
 from rulelearn.sources.opening import is_table
@@ -82,6 +83,7 @@ class SavedModel:
             hint = "load it and ask with `query --given`, or learn it with --target to classify rows"
             raise TaskError("this model is a distribution with no target, so it predicts nothing", hint=hint)
         view = self.applied_to(knowledge)
+        require_history(self.header, view.catalog)
         if table := view.catalog.focus:
             keys, values = self.row_values(view, table)
             return dict(zip(table.written_keys(keys) if as_written else keys, values, strict=True))

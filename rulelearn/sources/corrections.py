@@ -1,4 +1,4 @@
-"""The directives `key`, `link` and `unlink`, with which a user corrects what was found."""
+"""The directives `key`, `link`, `unlink` and `dated`, with which a user corrects what was found."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,12 @@ from rulelearn.language.words import snake_case
 from rulelearn.plurals import counted
 from rulelearn.sources.table import Column, Table
 
-EXAMPLES = {"key": ("products", "sku"), "link": ("orders", "buyer", "customers"), "unlink": ("orders", "store_id")}
+EXAMPLES = {
+    "key": ("products", "sku"),
+    "link": ("orders", "buyer", "customers"),
+    "unlink": ("orders", "store_id"),
+    "dated": ("orders", "placed"),
+}
 
 
 @dataclass(frozen=True)

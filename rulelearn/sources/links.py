@@ -91,7 +91,7 @@ def _stated(
         ends = ((parent, key) for parent in tables if (key := reference.key_in(parent)))
         stated[frozenset(columns)] = next((Link(table, columns, *each, "declaration") for each in ends), None)
     for correction in corrections:
-        if correction.action != "key" and (columns := correction.columns_of(table)):
+        if correction.action in ("link", "unlink") and (columns := correction.columns_of(table)):
             named = (each for each in tables if each.name == correction.parent)
             ends = ((parent, key) for parent in named if (key := correction.pointed_at(parent)))
             stated[frozenset(columns)] = next((Link(table, columns, *each, "directive") for each in ends), None)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from rulelearn.errors import ParseError, SettingError
 from rulelearn.sources.address import Location, located
 
-_SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "as_of", "seed", "timeout")
+_SHARED_OPTIONS = ("learner", "bias", "use", "ignore", "as_of", "outcome", "seed", "timeout")
 LEARN_OPTIONS = (*_SHARED_OPTIONS, "pin")
-EVALUATE_OPTIONS = (*_SHARED_OPTIONS, "folds", "holdout", "test", "group", "model")
+EVALUATE_OPTIONS = (*_SHARED_OPTIONS, "folds", "holdout", "test", "group", "split", "model")
 
 _OPTION = re.compile(r"([a-z_]+)=(.*)", re.DOTALL)
-_LISTS = ("use", "ignore", "test")
+_LISTS = ("use", "ignore", "outcome", "test")
 _NUMBERS = {"seed": int, "folds": int, "holdout": float, "timeout": float}
 
 

@@ -91,7 +91,7 @@ class EntryCompleter(Completer):
             return [*([] if has_target else _among(self._vocabulary.targets(), word)), *_among(keys, word)]
         if key == "learner":
             return _among({name: each.summary for name, each in LEARNERS.items()}, value)
-        if key in ("use", "ignore", "group"):
+        if key in ("use", "ignore", "outcome", "group"):
             return _among(self._vocabulary.targets(), value)
         if key in ("test", "model", "bias"):
             return _paths(value)

@@ -1,9 +1,23 @@
 """What `learn` says of a database: the moment that it took, the tables that it used, and what would help."""
 
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
 import numpy as np
 
 from rulelearn.errors import SettingError, warn
+from rulelearn.features.database.missed_links import likeliest_link
+from rulelearn.features.database.own_columns import Reason
 from rulelearn.features.database.schema import Schema
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Directive, Predicate
+from rulelearn.plurals import listed_of
+from rulelearn.sources.links import Link
+from rulelearn.sources.table import Column, Table
+
+_MOST_NAMES = 12
 
 
 def check_cutoff(schema: Schema) -> None:
@@ -19,3 +33,90 @@ def check_cutoff(schema: Schema) -> None:
     if not any(moment.limit(each).admits(each.numbers, np.zeros(1, np.intp)).any() for each in clocks):
         first = np.datetime64(int(min(np.nanmin(each.first) for each in clocks) // 1), "D")
         warn(f"--as-of {moment.name} hides every linked row that has a date: the first is of {first}")
+
+
+class Account(NamedTuple):
+    notes: list[str]
+    """What a reader of the model should know too."""
+    details: list[str]
+
+
+def account_of(schema: Schema, unread: Mapping[Column, Reason], unheld: Sequence[Predicate]) -> Account:
+    """`unread` are the columns of the target's own row, and `unheld` the user's rules, that were left out."""
+    tables = [each for each in schema.knowledge.catalog.tables if each.has_header and each is not schema.table]
+    reached = connected(schema.table, schema.knowledge.links)
+    used = {step.end for path in schema.paths() for step in path}
+    undated = [each for each in tables if each in reached and schema.is_left_out(each) and schema.is_asked_for(each)]
+    unlinked = [each for each in tables if each not in reached]
+    others = [each for each in tables if each not in (*used, *undated, *unlinked) and schema.is_asked_for(each)]
+    later = [each.header for each, why in unread.items() if why == "later"]
+    notes = [
+        *([_moment(schema)] if schema.moment else []),
+        *_listing("Left out, since nothing says when their rows were known", _names(undated)),
+        *_listing("Left out, since they may lie after the moment", later),
+        *_listing("Left out, since these rules cannot be held to the past", list(map(str, unheld))),
+    ]
+    is_dated = any(each.may_date_rows for table in used for each in schema.timeline.dates(table))
+    details = [
+        *(
+            [f"{schema.table.name} has no moment, so linked rows are read whatever their date."]
+            * (is_dated and not schema.moment)
+        ),
+        *_listing(
+            "Not attributes, since they only restate the moment",
+            [x.header for x, y in unread.items() if y == "restates"],
+        ),
+        *_listing("Tables used", _names(each for each in tables if each in used)),
+        *_listing("Too far away, or only behind what was left out", _names(others)),
+        *_listing(f"No link leads from {schema.table.name} to", _names(unlinked)),
+        *islice(_advice(schema, reached, unlinked, undated, is_dated), 1),
+    ]
+    return Account(notes, details)
+
+
+def connected(table: Table, links: Sequence[Link]) -> list[Table]:
+    found = [table]
+    for each in found:
+        ends = (x for link in links if each in (link.table, link.parent) for x in (link.table, link.parent))
+        found.extend(dict.fromkeys([end for end in ends if end not in found]))
+    return found
+
+
+def _moment(schema: Schema) -> str:
+    assert schema.moment
+    if not schema.moment.clock:
+        return f"Each row is predicted as of {schema.moment.name}."
+    start = "the start of " if schema.moment.clock.dates.is_period else ""
+    return f"Each row is predicted at {start}{schema.moment.name}, from what was known before."
+
+
+def _advice(
+    schema: Schema, reached: Sequence[Table], unlinked: Sequence[Table], undated: Sequence[Table], is_dated: bool
+) -> Iterator[str]:
+    """The most helpful first: what stops a leak, then what adds most rows."""
+    if is_dated and not schema.moment:
+        also = "".join(f", or --as-of {each} if that is when to predict" for each in schema.timeline.beginnings[-1:])
+        yield f"If some came after {schema.target.column.header} was known, hide them with --as-of DATE{also}."
+    if link := likeliest_link(schema, reached, unlinked):
+        table, column, parent = link
+        directive = show(Directive("link", (table.name, column.name, parent.name)))
+        yield f"If {table.name}.{column.name} points at {parent.name}, load a file with  {directive}"
+    for table in sorted(undated, key=len, reverse=True):
+        links = [
+            x for x in schema.knowledge.links if x.table is table and x.parent in reached and x.parent not in undated
+        ]
+        route = clock.route[:1] if (clock := schema.clock(table)) else ()
+        for up in (x for x in route or links if x in links):
+            directive = show(Directive("dated", (table.name, up.columns[0].name)))
+            yield f"If {table.name} is written together with {up.parent.name}, load a file with  {directive}"
+    if schema.has_history and not schema.timeline.outcomes and any(each.table is schema.table for each in schema.links):
+        name = shlex.quote(schema.target.column.name)
+        yield f"If {name} is known for earlier rows whenever you predict, --outcome {name} makes it history."
+
+
+def _listing(title: str, names: Sequence[str]) -> list[str]:
+    return [f"{title}: {listed_of(len(names), names[:_MOST_NAMES])}."] if names else []
+
+
+def _names(tables: Iterable[Table]) -> list[str]:
+    return [each.name for each in tables]

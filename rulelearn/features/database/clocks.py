@@ -1,7 +1,7 @@
 """When a row is known, when the target is predicted, and the test between the two."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -33,6 +33,11 @@ class Clock:
     @classmethod
     def of(cls, catalog: Catalog, table: Table, dates: Dates) -> Self:
         return cls(catalog, table, dates, (), dates.first, dates.last)
+
+    @property
+    def as_dates(self) -> Dates:
+        """Its times, to compare with the dates of the rows that it is for."""
+        return replace(self.dates, first=self.first, last=self.numbers if self.dates.is_period else self.first)
 
     def through(self, link: Link, parents: Callable[[Link], RowNumbers]) -> "Clock":
         """For the rows that point at these."""

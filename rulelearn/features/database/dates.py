@@ -21,6 +21,7 @@ _BIRTH = re.compile(r"birth|(?:^|_)(?:dob|born)(?:_|$)")
 _YEARS = (1000, 2200)
 _UNIX_SECONDS = (1e8, 5e9)
 """From 1973 to 2128. Smaller numbers are more likely to be durations."""
+_FEWEST_EXPECTED = 5
 _SECONDS_A_DAY = 86_400
 _Formula: TypeAlias = Callable[..., Expression]
 
@@ -80,6 +81,13 @@ def dates_of(catalog: Catalog, table: Table, named: Column | None = None) -> lis
     quantities = {each: column_quantity(catalog.name_of(table, each).name, cells[each]) for each in timely}
     found = (_spelt_in(column, quantities, column == named) for column in quantities)
     return [dates for each in found if (dates := next(each, None))]
+
+
+def is_written_with(table: Table, column: Column, dates: Dates) -> bool:
+    """Whether the column is filled only where the dates are, and not by chance: a reason for leaving, say."""
+    filled, is_undated = table.cells(column).filled, np.isnan(dates.first)
+    expected = filled.sum() * is_undated.mean() if len(table) else 0
+    return bool(expected >= _FEWEST_EXPECTED and (filled & is_undated).sum() <= expected / 20)
 
 
 def _spelt_in(column: Column, quantities: Mapping[Column, Numeric], is_named: bool) -> Iterator[Dates]:

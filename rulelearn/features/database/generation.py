@@ -1,13 +1,12 @@
 """Searches a sample of a table's rows for features along its links, then computes those that it chose for all."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from rulelearn.core.bitset import pack
-from rulelearn.errors import warn
 from rulelearn.features.aggregates.feature import Chain, Feature
 from rulelearn.features.aggregates.join import merged
 from rulelearn.features.aggregates.naming import feature_name
@@ -20,19 +19,17 @@ from rulelearn.features.database.lookups import with_lookups
 from rulelearn.features.database.schema import Path, Schema
 from rulelearn.features.helper_rules import helper_rules
 from rulelearn.language.names import FreshNames
-from rulelearn.language.syntax import Predicate, atoms
 from rulelearn.plurals import counted
 from rulelearn.progress import status
 from rulelearn.search.budget import Run
 from rulelearn.search.residuals import MOST_CLASSES, Residuals
-from rulelearn.tasks.attributes import ANY, MISSING, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
+from rulelearn.tasks.attributes import MISSING, Attribute, Flag, Floats, Nominal, Numeric, RowNumbers
 from rulelearn.tasks.quantities import quantity
 from rulelearn.tasks.tabular import TabularTask
 
 
 def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) -> TabularTask:
     check_cutoff(schema)
-    _warn_of_own_rules(schema, (each.atom(ANY).predicate for each in task.view.attributes))
     places, names = task.source.places, FreshNames(each.name for each in schema.knowledge.predicates())
     targets, is_quantity = _targets(schema, places, regresses)
     view = with_lookups(task.view, schema, places, names)
@@ -49,7 +46,6 @@ def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) 
     for feature in features:
         rules = helper_rules(feature, feature_name(feature), names)
         view = view.extended([_attribute(feature, values[feature], rules[0].head.name)], rules)
-    _warn_of_own_rules(schema, (atom.predicate for rule in view.helpers for atom in atoms(*rule.body)))
     return replace(task, view=view)
 
 
@@ -92,13 +88,3 @@ def _attribute(feature: Feature, values: Floats, name: str) -> Attribute:
         codes = np.nan_to_num(values, nan=MISSING).astype(np.int32)
         return quantity(Nominal(name, axis.exact.values, codes), axis.origin)
     return Numeric(name, values if function in ("min", "max") else merged(values))
-
-
-def _warn_of_own_rules(schema: Schema, predicates: Iterable[Predicate]) -> None:
-    """A user's rule means what it says, whatever the as-of."""
-    knowledge = schema.knowledge
-    for predicate in filter(knowledge.rules, dict.fromkeys(predicates)):
-        claims = filter(None, map(knowledge.catalog.find, knowledge.dependencies.needed([predicate])))
-        if dated := sorted(at.table.name for at in claims if at.table is not schema.table and schema.clock(at.table)):
-            hint = f"compare the dates in its rule, or use --ignore {predicate.name}"
-            warn(f"{predicate} reads {dated[0]} by your own rule, from which --as-of hides nothing", hint=hint)

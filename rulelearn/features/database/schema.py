@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from rulelearn.errors import ProgramError
 from rulelearn.features.database.clocks import Clock, Limit
 from rulelearn.features.database.restating import restates
-from rulelearn.features.database.timeline import Timeline, is_coarser
+from rulelearn.features.database.row_rules import RowRules
+from rulelearn.features.database.timeline import Timeline, is_spelling
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.links import Link
@@ -65,17 +68,25 @@ class Schema:
         use: Sequence[str],
         ignore: Sequence[str],
         as_of: str | None,
+        outcomes: Sequence[str] = (),
     ) -> None:
         self.knowledge, self.target, self.table = knowledge, target, target.table
         self._used, self._ignored = self._named(use), self._named(ignore)
-        self.timeline = timeline = Timeline(knowledge, target, as_of)
+        trusted = [x for x in knowledge.catalog.tables if not self._used.isdisjoint([x, *((x, y) for y in x.columns)])]
+        self.timeline = timeline = Timeline(knowledge, target, as_of, outcomes, trusted)
+        self.is_left_out, self.later_clock = timeline.is_left_out, timeline.later_clock
+        self.row_rules = RowRules(knowledge, timeline)
+        self.has_history = bool(timeline.moment and timeline.moment.clock)
+        """Whether each row has a moment of its own, and so may read the outcomes of earlier ones."""
         self.moment, self.clock, self.parents = timeline.moment, timeline.clock, timeline.parents
         self._is_worth_testing = cache(is_worth_testing)
+        self._unknown = (target.column, *timeline.outcomes)
         self.links = [
             link
             for link in knowledge.links
             if self._ignored.isdisjoint([link.table, link.parent, *link.cells])
             and all(self._is_readable(*each) for each in link.cells)
+            and not (link.table is self.table and any(each in link.columns for each in self._unknown))
             and not (self.is_left_out(link.table) or self.is_left_out(link.parent))
         ]
         self.attributes, self.ranks = cache(self._attributes), cache(row_ranks)
@@ -103,10 +114,10 @@ class Schema:
         is_pointed_at = not any(each.is_down for each in path[: at + 1])
         return self.moment.limit(clock, same_moment=is_pointed_at and not clock.route and step.end is not self.table)
 
-    def is_left_out(self, table: Table) -> bool:
-        """Rows that nothing dates may have come later than the moment. `use` says that they did not."""
-        is_used = table in self._used or any((table, each) in self._used for each in table.columns)
-        return self.timeline.is_undated(table) and not is_used
+    def is_asked_for(self, table: Table, *parts: Predicate) -> bool:
+        """Whether `use` and `ignore` leave the table, or this rule about its rows."""
+        columns = () if parts else table.columns
+        return self._is_chosen(table, *parts) or any(self._is_chosen(table, (table, each)) for each in columns)
 
     def allows(self, table: Table, column: Column | None) -> bool:
         if column and (numbers_the_rows(table, column) or not self._is_worth_testing(table, column)):
@@ -135,37 +146,37 @@ class Schema:
             found += [Readable(each.name, each) for each in defined]
         return found
 
-    def later_clock(self, table: Table, column: Column) -> Clock | None:
-        """The date that the column holds or is a part of, if that may be later than its row."""
-        dates = next((each for each in self.timeline.dates(table) if column in each.columns), None)
-        if not (self.moment and dates) or dates.is_birth:
-            return None
-        if not (clock := self.clock(table)):
-            is_later = not self.timeline.is_beginning(table, dates)
-        elif clock.source is table and (dates.columns == clock.dates.columns or is_coarser(dates, clock.dates)):
-            is_later = False
-        else:
-            is_later = not dates.is_period or bool((dates.first > clock.numbers).any())
-        return Clock.of(self.knowledge.catalog, table, dates) if is_later else None
-
     def _of_column(self, table: Table, column: Column) -> list[Attribute]:
         if not self._is_readable(table, column):
             return []
         cells = table.cells(column)
+        if role_of(table, column) != "date" and self._restates(table, column):
+            return []
         if role_of(table, column) in ("id", "code", "name"):
             return [Nominal(self.name(table, column), cells.values, cells.codes)]
         quantity = self.quantity(table, column)
-        clock = self.clock(table)
-        if clock and cells.kind == "numeric" and restates(quantity.numbers, clock.numbers):
-            return []
         tells_future = self.moment and cells.kind == "nominal"  # a word for a date says that it never came
         return [quantity] if tells_future else [quantity, *word_flags(quantity)]
+
+    def _restates(self, table: Table, column: Column) -> bool:
+        """When its row was known or, in a row that is always known, when the rows that point to it are predicted."""
+        cells, clock = table.cells(column), self.clock(table)
+        numbers = cells.numbers if cells.kind == "numeric" else np.where(cells.filled, cells.codes, np.nan)
+        if clock:
+            is_year = any(x.columns[0] == column and is_spelling(x, clock) for x in self.timeline.dates(table))
+            return is_year or restates(numbers, clock.numbers)
+        if not (self.moment and (route := self.timeline.routes.get(table))):
+            return False
+        for link in reversed(route):
+            numbers = np.append(numbers, np.nan)[self.parents(link)]
+        return restates(numbers, self.moment.numbers)
 
     def _rules(self, table: Table) -> list[Predicate]:
         """What rules define of the table's rows, unless it depends on the target or its values name rows."""
         defined = [each for each in defined_of(self.knowledge, table) if self._is_chosen(table, each)]
         barred, types = barred_predicates(self.knowledge, self.target, defined), entities(self.knowledge, defined)
-        return [each for each in defined if each not in barred and not types.get(Place(each, 1))]
+        usable = [each for each in defined if each not in barred and not types.get(Place(each, 1))]
+        return [each for each in usable if self.row_rules.is_known_with(each, table)]
 
     def _leads_to_moment(self, path: Path) -> bool:
         route = self.moment.clock.route if self.moment and self.moment.clock else ()
@@ -189,11 +200,14 @@ class Schema:
         return any(self.allows(table, column) for column in (None, *table.columns)) or bool(self._rules(table))
 
     def _is_readable(self, table: Table, column: Column) -> bool:
-        """The target is not, in any row. Nor is a column whose predicate means more than its cells."""
+        """The target and the outcomes are only as history. No column is whose predicate means more than its cells."""
+        is_history = self.has_history and column in self.timeline.outcomes
+        if table is self.table and column in self._unknown and not is_history:
+            return False
         predicate = self.knowledge.catalog.name_of(table, column)
         try:
             meaning = self.knowledge.catalog.find(predicate)
         except ProgramError:
             return False
         is_plain = not (self.knowledge.rules(predicate) or self.knowledge.has_facts(predicate))
-        return is_plain and meaning is not None and meaning.role == "cell" and (table, column) != self.target
+        return is_plain and meaning is not None and meaning.role == "cell"

@@ -66,8 +66,7 @@ def test_a_rule_about_linked_rows_serves_as_a_column_does(tmp_path):
     unaided = str(rl.learn(shop, target="label", learner="naive_bayes", ignore=["treat", "items", "returns"]))
     assert "doomed" not in unaided
     assert "treat" not in unaided
-    with pytest.warns(rl.RulelearnWarning, match="treat/1 reads orders"):
-        rl.learn(shop, target="label", use=["treat"], as_of="2025-12-31")
+    assert "treat(Order)" in str(rl.learn(shop, target="label", use=["treat"], as_of="2025-12-31"))
 
 
 def test_a_rule_about_orders_says_nothing_of_the_customer_with_the_same_number():
@@ -130,10 +129,6 @@ def test_a_wrong_as_of_is_refused(visits, as_of, message):
 def test_an_as_of_that_hides_nothing_is_said(visits):
     with pytest.raises(rl.RulelearnError, match="nothing to hide"):
         rl.learn(rl.load(visits["people"]), target="left", as_of="2025-06-30")
-    kb = rl.load(visits)
-    kb.add("waved(P) :- visits_people_id(V, P), visits_kind(V, farewell).")
-    with pytest.warns(rl.RulelearnWarning, match="waved/1 reads visits"):
-        rl.learn(kb, target="left", as_of="asked")
 
 
 def test_an_as_of_before_every_linked_row_draws_a_warning(tmp_path):

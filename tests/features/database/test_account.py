@@ -1,0 +1,70 @@
+"""What `learn` says of a database, and that its advice works when followed."""
+
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rulelearn as rl
+from rulelearn.learning import databases
+from tests.cli.running import rulelearn
+from tests.features.database import clubs
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    monkeypatch.setattr(databases, "with_features", lambda task, *_: task)  # the search has no say in them
+    return lambda *arguments: rulelearn("learn", *arguments, "--learner", "tree").err
+
+
+def test_each_piece_of_advice_works_and_makes_way_for_the_next(tmp_path, notes):
+    tables = clubs.club(0, visits=120)
+    tables["badges"] = [{"wearer": f"m{n}", "colour": n % 3} for n in range(20, 45)]
+    tables["members"] = [each | {"id": f"m{each['id']}"} for each in tables["members"]]
+    for row in (row for rows in tables.values() for row in rows if "member_id" in row):
+        row["member_id"] = f"m{row['member_id']}"
+    asked, fixes = (
+        [clubs.save(tables, tmp_path / "club"), "--target", "good", "--ignore", "spent"],
+        tmp_path / "fixes.dl",
+    )
+    said, followed = notes(*asked), []
+    assert "predicted at fairs.held" in said
+    assert "No link leads from visits to: badges." in said
+    assert "nothing says when their rows were known: notes." in said
+    while advice := re.findall(r":- .*", said):
+        assert len(advice) == 1
+        assert advice[0] not in followed
+        fixes.write_text("\n".join(followed := [*followed, *advice]))
+        said = notes(fixes, *asked)
+    assert "Tables used: badges, calls, fairs, members, notes, sales, seasons." in said
+    assert "--outcome" not in notes(fixes, *asked, *shlex.split(re.search(r"--outcome \S+", said)[0]))
+
+
+def test_with_no_moment_an_as_of_is_advised(tmp_path, notes):
+    asked = [clubs.save(clubs.club(0, visits=40), tmp_path / "club"), "--target", "members.plan"]
+    assert "members has no moment" in (said := notes(*asked))
+    assert "predicted at members.joined" in notes(*asked, *re.search(r"--as-of members\S+", said)[0].split())
+    assert "predicted as of 2022-01-01" in notes(*asked, "--as-of", "2022-01-01")
+    assert "Tables used: notes" in notes(*asked, "--as-of", "2022-01-01", "--use", "notes", "--use", "calls").replace(
+        "calls, ", ""
+    )
+
+
+def test_an_outcome_is_history_and_predict_needs_it():
+    """A machine's state changes on one day in ten, at random, so only a leak could do better than 90%."""
+    states = (np.random.default_rng(0).random((6, 60)) < 0.1).cumsum(axis=1).ravel() % 2
+    days = np.tile(pd.date_range("2024-01-01", periods=60), 6)
+    runs = pd.DataFrame(
+        {"machine_id": np.repeat(range(1, 7), 60), "day": days, "failed": np.where(states, "yes", "no")}
+    )
+    tables = {"machines": pd.DataFrame({"id": range(1, 7)}), "runs": runs}
+    kb = rl.load(tables)
+    assert "runs_failed" not in str(rl.learn(kb, target="failed"))
+    model = rl.learn(kb, target="failed", outcome="failed")
+    assert 0.8 < (list(model.predict(kb).values()) == runs.failed).mean() < 0.95
+    with pytest.raises(rl.RulelearnError, match="failed, which this table lacks"):
+        model.predict(tables | {"runs": runs.drop(columns="failed")})
+    with pytest.raises(rl.RulelearnError, match="reads failed of earlier rows"):
+        model.probabilities(tables | {"runs": runs.assign(failed=None)})
