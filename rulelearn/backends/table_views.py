@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from typing import Any, overload
 
@@ -16,7 +16,7 @@ from rulelearn.backends.table_profiles import ColumnProfile
 from rulelearn.backends.table_scans import Scan
 from rulelearn.errors import Origin, SourceError
 from rulelearn.sources.cells import NUMERIC, Cells
-from rulelearn.sources.clues import settled_notations
+from rulelearn.sources.clues import Clues, settled_notations
 from rulelearn.sources.table import Column, Table
 from rulelearn.sources.totals import FEWEST_ROWS, are_totals, is_labelled_total
 from rulelearn.sql import operands
@@ -25,6 +25,7 @@ from rulelearn.sql.tables import ViewedTable, row_label, view_columns
 from rulelearn.sql.whole_numbers import is_large
 from rulelearn.values import Number, Value
 
+_FEW = 10_000
 _SERIALS = count(1)
 _TYPES: dict[Holds, tuple[type, ...]] = {
     Kind.INTEGER: (int,),
@@ -46,7 +47,9 @@ class EngineTable(ViewedTable):
 
     def cells(self, column: Column) -> "EngineCells":
         if column not in self._cells:
-            self._cells[column] = EngineCells(self.scan, self._typed_column(column), len(self))
+            self._cells[column] = self._with_compact_dates(
+                column, lambda clues: EngineCells(self.scan, self._typed_column(column, clues), len(self))
+            )
         return self._cells[column]
 
     def kinds(self, column: Column) -> tuple[Kind | None, Kind | None]:
@@ -133,9 +136,9 @@ class EngineTable(ViewedTable):
             (ColumnProfile(self.scan, each.sql).counts for each in fields if each.form), self.missing
         )
 
-    def _typed_column(self, column: Column) -> TypedColumn:
+    def _typed_column(self, column: Column, clues: Clues | None = None) -> TypedColumn:
         field = self.scan.fields[column.position]
-        return ScannedColumn(self.scan, field, column.header, self.clues(column), self.source).typed()
+        return ScannedColumn(self.scan, field, column.header, clues or self.clues(column), self.source).typed()
 
     def _total_and_sum(self, column: Column) -> tuple[Number, float] | None:
         """The last row's number and the sum of those above it, whatever an option or a model makes of the column."""
@@ -183,9 +186,13 @@ class EngineCells(Cells):
     def __len__(self) -> int:
         return self._size
 
-    @property
+    @cached_property
     def values(self) -> "DistinctValues":
         return DistinctValues(self._scan, self.typed.value)
+
+    @property
+    def some_value(self) -> Value | None:
+        return self.values.least()
 
     @cached_property
     def has_large_integers(self) -> bool:
@@ -208,9 +215,19 @@ class DistinctValues(Sequence[Value]):
     def __init__(self, scan: Scan, value: Operand) -> None:
         self._scan, self._x = scan, Operand(exp.column("x"), value.kind)
         self._cells = scan.select(labelled(value.sql, "x")).subquery("cells")
+        self._slice = cache(self._fetch)
 
     def __len__(self) -> int:
+        return self._size
+
+    @cached_property
+    def _size(self) -> int:
         return int(self._scan.ask(exp.select("COUNT(*)").from_(self._distinct().subquery("each_once")))[0][0])
+
+    @cached_property
+    def _few(self) -> frozenset[Value] | None:
+        """All of them, where that is cheaper than a query for each question."""
+        return frozenset(self[:]) if len(self) <= _FEW else None
 
     def __iter__(self) -> Iterator[Value]:
         return (
@@ -228,7 +245,9 @@ class DistinctValues(Sequence[Value]):
         if not isinstance(index, slice):
             index = range(len(self))[index]
             return self[index : index + 1][0]
-        first, end, step = index.indices(len(self))
+        return self._slice(*index.indices(len(self)))
+
+    def _fetch(self, first: int, end: int, step: int) -> Sequence[Value]:
         place = (
             exp.Window(this=exp.RowNumber(), order=exp.Order(expressions=answers.in_order([self._x])), over="OVER") - 1
         )
@@ -241,12 +260,18 @@ class DistinctValues(Sequence[Value]):
         return [answers.value(each, self._x.kind) for (each,) in self._scan.ask(chosen.order_by("place"))]
 
     def count_among(self, values: Sequence[Value]) -> int:
+        if self._few is not None:
+            return len(self._few.intersection(values))
         kind, dialect = self._x.kind, self._scan.connection.dialect
         constants = [operands.constant(each) for each in values if isinstance(each, _TYPES[kind])]
         if not constants:
             return 0
         is_wanted = self._x.sql.isin(*(operands.converted(each, kind, dialect) for each in constants))
         return int(self._scan.ask(exp.select("COUNT(DISTINCT x)").from_(self._cells).where(is_wanted))[0][0])
+
+    def least(self) -> Value | None:
+        [(least,)] = self._scan.ask(exp.select("MIN(x)").from_(self._cells))
+        return None if least is None else answers.value(least, self._x.kind)
 
     def first_repeated(self) -> Value:
         [(first,)] = self._scan.ask(self._sorted(self._distinct().having("COUNT(*) > 1")).limit(1))

@@ -88,6 +88,7 @@ def _choose_table(catalog: Catalog, header: Header, used: Collection[Predicate])
         raise TaskError(f"the model predicts {predicted}, but no table is loaded to predict it for", hint=hint)
     fitting = [table for table in tables if table.name == header.table.name]
     fitting = fitting or [table for table in tables if not _absent(table, header.table, used)] or tables
+    fitting = [table for table in fitting if not table.derived_from] or fitting
     if len(fitting) > 1:
         sources = " and ".join(table.source for table in fitting)
         raise TaskError(f"cannot tell which table to predict for: {sources}", hint="load only one of them")

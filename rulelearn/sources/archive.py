@@ -5,12 +5,13 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.files import check_unpacked_size
-from rulelearn.sources.content import Content, format_of, table_name
+from rulelearn.sources.content import START, Content, format_of, table_name
 from rulelearn.sources.folders import is_incidental, warn_of_unread
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -26,7 +27,7 @@ def unzipped(file: Content, is_readable: Callable[[str], bool]) -> dict[str, Con
                 if not each.is_dir() and not any(map(is_incidental, Path(each.filename).parts))
             ]
             names = {each: _name(each, file, is_alone=len(entries) == 1) for each in entries}
-            tables = [each for each in entries if _is_table(names[each], is_readable)]
+            tables = [each for each in entries if _is_table(names[each], _start(archive, each), is_readable)]
             check_unpacked_size(sum(each.file_size for each in tables), file.source)
             contents = [(names[each], _read(archive, each)) for each in tables]
     except _DAMAGE:
@@ -39,7 +40,7 @@ def unzipped(file: Content, is_readable: Callable[[str], bool]) -> dict[str, Con
     warn_of_unread(unread, file.source)
     found: dict[str, Content] = {}
     for name, data in contents:
-        content = Content(f"{file.source}[{name}]", table_name(name), format_of(name), data, is_packed=True)
+        content = Content(f"{file.source}[{name}]", table_name(name), format_of(name, data), data, is_packed=True)
         if twin := next((each for each in found.values() if each.name == content.name), None):
             message = f"{twin.source} and {content.source} have the same name, {content.name}"
             raise SourceError(message, Origin(file.source), "unpack it, and name the files to read")
@@ -53,9 +54,16 @@ def _name(entry: zipfile.ZipInfo, file: Content, is_alone: bool) -> Path:
     return outer if is_alone and outer.suffix and own.suffix.lower() in ("", ".zip", outer.suffix.lower()) else own
 
 
-def _is_table(name: Path, is_readable: Callable[[str], bool]) -> bool:
+def _is_table(name: Path, start: bytes, is_readable: Callable[[str], bool]) -> bool:
     is_part = any(each.suffix.lower() == ".parquet" for each in name.parents)
-    return is_readable(name.suffix.lower()) and not is_part
+    return name.suffix.lower() != ".gz" and is_readable(format_of(name, start)) and not is_part
+
+
+def _start(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """A fault matters only in a table, where it shows when the whole is read."""
+    with suppress(*_DAMAGE), archive.open(entry) as stream:
+        return stream.read(START)
+    return b""
 
 
 def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

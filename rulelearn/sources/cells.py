@@ -56,6 +56,11 @@ class Cells:
         raise NotImplementedError
 
     @property
+    def some_value(self) -> Value | None:
+        """One of the values, at little cost."""
+        return self.values[0] if self.values else None
+
+    @property
     def words(self) -> list[str]:
         """The values that are neither numbers nor dates."""
         symbols = [each for each in self.values if isinstance(each, str)]
@@ -112,6 +117,10 @@ class NumberCells(Cells):
     def values(self) -> Sequence[Value]:
         distinct = np.unique(self._present, return_counts=True)[0].tolist()
         return distinct if self._present.dtype == np.int64 else [canonical(each) for each in distinct]
+
+    @property
+    def some_value(self) -> Value | None:
+        return canonical(self._present[0].item()) if len(self._present) else None
 
     @property
     def words(self) -> list[str]:

@@ -1,8 +1,13 @@
 """The bytes of a source, from a file or standard input, and which format they are in."""
 
+import csv
+import gzip
 import os
 import re
 import sys
+import zlib
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,8 +16,13 @@ from rulelearn.files import read_bytes, unpack, unreadable
 from rulelearn.language.words import snake_case
 
 STANDARD_INPUT = Path("-")
+START = 1 << 16
+"""So many bytes show what a file is."""
 
 _SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx"}
+_PLAIN_TEXT = (".txt", ".asc", ".dat", ".tab", ".psv", ".dsv")
+_LINES_SEEN = 60
+_TERM = re.compile(rb"\s*(?:[0-9.]+\s*::\s*)?[a-z]\w*\(")
 _FIRST_STATEMENT = re.compile(rb"^[ \t]*[^%\s].*", re.MULTILINE)
 _CLAUSE = re.compile(rb"^\s*/\*|:-|\?-|\)\s*\.\s*(?:%|$)|^\w+\.\s*$")
 
@@ -30,7 +40,8 @@ class Content:
 
     @classmethod
     def of_file(cls, path: Path) -> "Content":
-        return cls(str(path), table_name(path), format_of(path), read_bytes(path), is_packed=path != _without_gz(path))
+        data = read_bytes(path)
+        return cls(str(path), table_name(path), format_of(path, data), data, is_packed=path != _without_gz(path))
 
     @classmethod
     def of_standard_input(cls) -> "Content":
@@ -47,8 +58,37 @@ def table_name(path: Path) -> str:
     return snake_case(_without_gz(path).stem) or "table"
 
 
-def format_of(path: Path) -> str:
-    return _without_gz(path).suffix.lower()
+def format_of(path: Path, start: bytes | None = None) -> str:
+    """By its ending. If that says only that it is text, the `start` of the file, given or read, may show a table."""
+    ending = _without_gz(path).suffix.lower()
+    if ending in _PLAIN_TEXT and _is_delimited((_start_of(path) if start is None else start)[:START]):
+        return ".csv"
+    return ending
+
+
+def _start_of(path: Path) -> bytes:
+    """Nothing of a pipe, which could not be read again. A fault is reported when the whole is read."""
+    with suppress(OSError, EOFError, zlib.error):
+        if path.is_file():
+            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+                return bytes(file.read(START))
+    return b""
+
+
+def _is_delimited(start: bytes) -> bool:
+    """Whether it is no program, and one separator gives most lines the same number of cells."""
+    data = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    lines = [each for each in data.decode("latin-1").replace("\r", "\n").split("\n") if each.strip()][:_LINES_SEEN]
+    statements = [each.encode("latin-1") for each in lines if not each.lstrip().startswith("%")]
+    if len(statements) < 2 or _CLAUSE.search(statements[0]) or _TERM.match(statements[0]):
+        return False
+    for separator in ",;|\t":
+        with suppress(csv.Error):
+            widths = [len(each) for each in csv.reader(lines, delimiter=separator)]
+            [(width, times)] = Counter(widths).most_common(1)
+            if width > 1 and times > max(1, len(widths) / 2):
+                return True
+    return False
 
 
 def is_in_parts(path: Path) -> bool:

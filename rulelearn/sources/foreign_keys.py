@@ -38,10 +38,17 @@ class Parent:
         self._is_owned = (stem(self._name) or self._name) in called
 
     @property
-    def claim(self) -> tuple[bool, bool, bool, int, int]:
+    def claim(self) -> tuple[int, ...]:
         """Of two tables with one row for each value of a column, that with the greater claim is the parent."""
         whole = self.table.whole or self.table
-        return self._is_owned, self.is_key, not self.column.position, len(whole), -len(whole.name)
+        return (
+            not whole.derived_from,
+            self._is_owned,
+            self.is_key,
+            not self.column.position,
+            len(whole),
+            -len(whole.name),
+        )
 
     @cached_property
     def cells(self) -> Cells:
@@ -158,16 +165,16 @@ def parents_among(tables: Sequence[Table]) -> list[Parent]:
 
 def likeliest_parent(table: Table, column: Column, parents: Sequence[Parent]) -> tuple[Parent, bool] | None:
     """The one table that fits best, and whether the column's name points at it. A tie gives none."""
-    fits: dict[tuple[int, bool], list[Parent]] = {}
+    fits: dict[tuple[bool, int, bool], list[Parent]] = {}
     own = next((each for each in parents if _is_column(each, table, column)), None)
     for parent in parents:
         with suppress(SourceError):  # a column that cannot be read is refused where it is used
             fit = _may_point(table, column, own, parent) and parent.fit(table, column)
             if fit and not (parent.table is table and whole_cells(table, column).repeats(parent.cells)):
-                fits.setdefault((fit.rank, parent.is_key), []).append(parent)
+                fits.setdefault((not parent.table.derived_from, fit.rank, parent.is_key), []).append(parent)
     if not fits:
         return None
-    best, is_named = fits[max(fits)], max(fits)[0] > 0
+    best, is_named = fits[max(fits)], max(fits)[1] > 0
     if alike := [each for each in best if is_named and each.is_named_like(table, column)]:
         return max(alike, key=lambda each: each.claim), True
     return (best[0], is_named) if len({each.table.source for each in best}) == 1 else None
@@ -206,7 +213,8 @@ def _could_be_keys(table: Table, called: Sequence[str]) -> Iterator[Parent]:
     whole = table.whole or table
     for column in table.columns:
         if column != table.key and len(whole) > 1 and whole.could_be_key(whole.columns[column.position]):
-            yield Parent(table if table.key or table.whole else table.keyed_by(column), column, called, is_key=False)
+            stays = table.key or table.whole or table.cells(column).notation.date_formats
+            yield Parent(table if stays else table.keyed_by(column), column, called, is_key=False)
 
 
 def _echoes(parent: Parent, other: Parent) -> bool:

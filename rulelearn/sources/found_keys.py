@@ -9,6 +9,8 @@ from rulelearn.sources.links import stated_columns
 from rulelearn.sources.table import Table
 from rulelearn.sources.written_keys import with_written_references
 
+_VALUES_TRIED = 1000
+
 
 def as_database(tables: Sequence[Table], corrections: Sequence[Correction]) -> tuple[Table, ...]:
     """The tables as each is read in the light of the others."""
@@ -20,7 +22,7 @@ def _with_found_keys(tables: Sequence[Table], corrections: Sequence[Correction])
     if len(named) < 2 or all(each.key or each.taken is not None for each in named):
         return tables
     parents = parents_among(named)
-    if all(each.is_key or each.table.key_is_named for each in parents):
+    if all(each.table.found_key is None for each in parents):
         return tables
     uses: Counter[Parent] = Counter()
     for table in named:
@@ -35,13 +37,13 @@ def _with_found_keys(tables: Sequence[Table], corrections: Sequence[Correction])
     keyed = {
         (each.table.name, each.table.source): each.table
         for each in sorted(uses, key=lambda each: (uses[each], each.claim))
-        if each.table.found_key is not None and not each.holds_dates  # a date stays an attribute, and is joined on
+        if each.table.found_key is not None
     }
     return [keyed.get((each.name, each.source), each) for each in tables]
 
 
 def _meant(table: Table, link: Correction, parents: Sequence[Parent]) -> list[Parent]:
     """The column of the table that a directive names which has most of the values."""
-    values = table.glimpse(link.columns_of(table)[0]).values[:1000]
+    values = table.glimpse(link.columns_of(table)[0]).values[:_VALUES_TRIED]
     best = max(parents, key=lambda each: each.cells.count_known(values), default=None)
     return [best] if best and best.holds(values, 0) else []

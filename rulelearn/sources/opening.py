@@ -11,6 +11,7 @@ from rulelearn.language.names import FreshNames
 from rulelearn.language.words import snake_case
 from rulelearn.sources.address import Address
 from rulelearn.sources.content import Content, format_of, is_in_parts, parts_of, table_name
+from rulelearn.sources.corrections import with_compound_key
 from rulelearn.sources.delimited import EmptyFileError, open_csv, open_facts
 from rulelearn.sources.folders import is_incidental, warn_of_unread
 from rulelearn.sources.frames import is_frame, open_frame
@@ -118,7 +119,8 @@ def _is_table_of_folder(path: Path) -> bool:
     """`flights.csv.zip` is one, unless it has been unpacked beside itself. `backup.zip` is like a subfolder."""
     if path.suffix.lower() in (".gz", ".zip"):
         unpacked = path.with_suffix("")
-        return unpacked.suffix.lower() in _READERS and path.is_file() and not unpacked.is_file()
+        ending = format_of(path) if path.suffix.lower() == ".gz" else unpacked.suffix.lower()
+        return ending in _READERS and path.is_file() and not unpacked.is_file()
     return format_of(path) in _READERS and (path.is_file() or is_in_parts(path))
 
 
@@ -156,6 +158,11 @@ def check_named_columns(tables: Sequence[Table], options: TableOptions) -> None:
                 headers = (column.header for table in tables if table.has_header for column in table.columns)
                 message = f"the option {option} names {name}, but no table has such a column"
                 raise SettingError(message, hint=did_you_mean(name, headers))
+    for name in options.key:
+        having = {table: column for table in tables if (column := table.column(name))}
+        if not any(each == table.declared_key or each.position in table.compound_key for table, each in having.items()):
+            for table, column in having.items():
+                replace(table, declared_key=column).check()  # which says where it repeats
 
 
 def _named_frames(frames: Mapping[object, object]) -> Iterator[Table]:
@@ -209,13 +216,30 @@ def _open_content(file: Content, options: TableOptions, has_short_names: bool) -
 
 def with_options(table: Table, options: TableOptions, has_short_names: bool) -> Table:
     columns = _with_kinds(table, options)
-    keys = [columns[each.position] for each in _named(table, options.key)]
-    if len(keys) > 1:
+    key = table.declared_key and columns[table.declared_key.position]
+    table = replace(table, columns=columns, declared_key=key, has_short_names=has_short_names)
+    table = replace(table, missing=options.missing, decimal=options.decimal, date_format=options.date_format)
+    return _with_key(table, options.key)
+
+
+def _with_key(table: Table, names: Sequence[str]) -> Table:
+    """In a database a bare name is the key of the tables in which it can be: the others point at those."""
+    bare = [] if table.has_short_names else [each for each in names if not _is_qualified(table, each)]
+    keys = sorted(_named(table, [each for each in names if each not in bare]), key=lambda each: each.position)
+    if len(keys) > 1 and table.has_short_names:
         headers = " and ".join(each.header for each in keys)
         raise SettingError(f"a table has one key, not {headers}", Origin(table.source), "name each as table.column")
-    key = keys[0] if keys else table.declared_key and columns[table.declared_key.position]
-    table = replace(table, columns=columns, declared_key=key, has_short_names=has_short_names)
-    return replace(table, missing=options.missing, decimal=options.decimal, date_format=options.date_format)
+    if len(keys) > 1:
+        return with_compound_key(table, keys)
+    if not keys:
+        possible = (each for each in _named(table, bare) if replace(table, declared_key=None).keyed_by(each).key)
+        keys = sorted(possible, key=lambda each: each.position)
+    return replace(table, declared_key=keys[0]) if keys else table
+
+
+def _is_qualified(table: Table, name: str) -> bool:
+    prefix, dot, rest = name.partition(".")
+    return bool(dot and snake_case(prefix) == table.name and table.column(rest))
 
 
 def _with_kinds(table: Table, options: TableOptions) -> tuple[Column, ...]:

@@ -1,18 +1,20 @@
 """The tables of a SQLite file, with the keys and foreign keys that it declares. The file is only read."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from rulelearn.errors import Origin, SourceError
+from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.language.words import snake_case
 from rulelearn.sources.arrays import Array, from_numpy
 from rulelearn.sources.content import Content
 from rulelearn.sources.databases import quoted, spelt_blob, table_names
@@ -23,7 +25,10 @@ from rulelearn.values import EXACT_IN_A_FLOAT
 
 _SIGNATURE = b"SQLite format 3\0"
 _TABLES = r"SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\'"
-"""Views and virtual tables are left out: reading one would run code from the file."""
+"""Virtual tables are left out: reading one would run code that the file names."""
+_VIEWS = "SELECT name FROM pragma_table_list WHERE type = 'view' ORDER BY name"
+_LEAST_SIZE = 100_000
+_STEPS_A_BYTE, _STEPS_A_CALL = 100, 10_000
 _FOREIGN_KEYS = 'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq'
 
 
@@ -41,6 +46,7 @@ def open_sqlite(file: Content) -> list[Table]:
             tables = [
                 _read_table(connection, title, name, sources) for name, title in table_names(titles, origin).items()
             ]
+            tables += _views(connection, file, sources, {each.name for each in tables})
     except sqlite3.Error as error:
         raise SourceError(f"cannot read this database: {error}", origin) from None
     except UnicodeDecodeError:
@@ -48,6 +54,54 @@ def open_sqlite(file: Content) -> list[Table]:
     if not tables:
         raise EmptyFileError("this database has no tables", origin)
     return tables
+
+
+def _views(connection: sqlite3.Connection, file: Content, sources: dict[str, str], names: set[str]) -> list[Table]:
+    """A view may never end, so its work and its size are bounded by the size of the database."""
+    [(size,)] = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    size, views = max(size, _LEAST_SIZE), []
+    connection.execute("PRAGMA trusted_schema = OFF")
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(size, connection.getlimit(sqlite3.SQLITE_LIMIT_LENGTH)))
+    for (title,) in connection.execute(_VIEWS).fetchall():
+        name, source = snake_case(title) or "table", f"{file.source}[{title}]"
+        try:
+            if name in names:
+                raise SourceError(f"another table is also called {name}")
+            views.append(_read_view(connection, title, name, source, sources, size))
+            names.add(name)
+        except (sqlite3.Error, SourceError) as error:
+            is_cut_short = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
+            reason = "it takes too long" if is_cut_short else getattr(error, "message", error)
+            warn(f"this view is passed over: {reason}", Origin(source), "to read it, store its rows as a table")
+    return views
+
+
+def _read_view(
+    connection: sqlite3.Connection, title: str, name: str, source: str, sources: dict[str, str], size: int
+) -> Table:
+    read, calls = {(source, "")}, count()
+
+    def note(action: int, table: str | None, column: str | None, *_: object) -> int:
+        if action == sqlite3.SQLITE_READ and table and column and table.lower() in sources:
+            read.add((sources[table.lower()], column.strip()))
+        return sqlite3.SQLITE_OK
+
+    connection.set_authorizer(note)
+    connection.set_progress_handler(lambda: next(calls) * _STEPS_A_CALL > _STEPS_A_BYTE * size, _STEPS_A_CALL)
+    cursor, rows, room = connection.execute(f"SELECT * FROM {quoted(title)}"), [], _STEPS_A_BYTE * size
+    for row in cursor:
+        rows.append(row)
+        room -= sum(map(sys.getsizeof, (row, *row)))
+        if room < 0:
+            raise SourceError("it is far larger than the database")
+    table = _table_of(name, source, [each[0] for each in cursor.description], rows)
+    return replace(table, title=title, derived_from=frozenset(read))
+
+
+def _table_of(name: str, source: str, headers: list[str], rows: list[tuple[Any, ...]]) -> Table:
+    cells = np.array(rows, object).reshape(-1, len(headers))
+    columns = [(header, partial(_array, values)) for header, values in zip(headers, cells.T, strict=True)]
+    return typed_table(name, source, columns)
 
 
 def _address(file: Content) -> str:
@@ -60,9 +114,7 @@ def _address(file: Content) -> str:
 def _read_table(connection: sqlite3.Connection, title: str, name: str, sources: dict[str, str]) -> Table:
     source = sources[title.lower()]
     headers, rows = _fetch(connection, title, source)
-    cells = np.array(rows, object).reshape(-1, len(headers))
-    columns = [(header, partial(_array, values)) for header, values in zip(headers, cells.T, strict=True)]
-    table = typed_table(name, source, columns)
+    table = _table_of(name, source, headers, rows)
     primary = connection.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [title]).fetchall()
     key = table.columns[headers.index(primary[0][0])] if len(primary) == 1 else None
     references = tuple(_references(connection, title, headers, sources))

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from rulelearn.language.words import snake_case
 from rulelearn.sources.categories import MOST_CATEGORIES
 from rulelearn.sources.cells import EMPTY, Cells, NumberCells
 from rulelearn.sources.clues import Clues, Form, settled_notations
+from rulelearn.sources.compact_dates import compact_format
 from rulelearn.sources.matching import first_rows, matching_rows
 from rulelearn.sources.names import key_names
 from rulelearn.sources.notation import Kind, Notation
@@ -23,6 +25,7 @@ from rulelearn.values import Number, Value
 
 _SAMPLE_ROWS = 1000
 _GLIMPSED = 200
+_Cells = TypeVar("_Cells", bound=Cells)
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,8 @@ class Table:
     references: tuple[Reference, ...] = ()
     states_all_links: bool = False
     """Whether there are none to find beyond the `references`."""
+    derived_from: frozenset[tuple[str, str]] = frozenset()
+    """For a view, the source and the header of each column that it reads."""
     found_key: int | None = None
     """The position of a column that is the key because other tables point at it."""
     compound_key: tuple[int, ...] = ()
@@ -137,7 +142,7 @@ class Table:
 
     def cells(self, column: Column) -> Cells:
         if column not in self._typed:
-            self._typed[column] = self._read(column, self._grid, self.clues(column))
+            self._typed[column] = self._with_compact_dates(column, partial(self._read, column, self._grid))
         return self._typed[column]
 
     def texts(self, column: Column) -> list[str]:
@@ -335,6 +340,13 @@ class Table:
     @property
     def _form(self) -> Form:
         return "fact" if not self.has_header else "written" if self.layout else "sheet"
+
+    def _with_compact_dates(self, column: Column, read: Callable[[Clues], _Cells]) -> _Cells:
+        """Only all the values together tell such dates from numbers. Keys, and what a model knows, are kept."""
+        cells = read(clues := self.clues(column))
+        is_open = self.has_header and not (clues.is_key or clues.trained or clues.declared_kind or clues.mentioned)
+        form = is_open and compact_format(column.name, cells)
+        return read(replace(clues, date_format=form)) if form else cells
 
     def _read(self, column: Column, grid: Grid, clues: Clues) -> Cells:
         return text_cells(column.header, grid.column(column.position), clues, self._origins(grid))

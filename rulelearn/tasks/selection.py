@@ -110,6 +110,8 @@ def _reveals(knowledge: Knowledge, target: Target | Table, predicate: Predicate)
         return meaning is not None and meaning.table is target and meaning.role == "positional"
     if predicate == target.defines or _is_of_model(knowledge, target.defines, predicate):
         return True
+    if meaning and target.is_shown_by(meaning.table, meaning.column):
+        return True
     if meaning is None or meaning.table is not target.table:
         return False
     return meaning.role == "positional" or meaning.column == target.column

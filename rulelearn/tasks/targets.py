@@ -22,6 +22,12 @@ class ColumnTarget(NamedTuple):
         """The predicate that a model of the column defines."""
         return Predicate(f"predicted_{self.column.name}", 2)
 
+    def is_shown_by(self, table: Table, column: Column | None = None) -> bool:
+        """Whether the table is a view that reads the target, or the column is what the target's view shows."""
+        if column and column.name == self.column.name and (table.source, column.header) in self.table.derived_from:
+            return True
+        return (self.table.source, self.column.header) in table.derived_from
+
     def __str__(self) -> str:
         return f"{self.table.name}.{self.column.name}"
 
@@ -49,7 +55,7 @@ def resolve_target(knowledge: Knowledge, name: str | None) -> Target:
     if not isinstance(name, str):
         raise TaskError(f"a target is the name of a column or a predicate, not {name!r}")
     columns = [ColumnTarget(table, column) for table in knowledge.catalog.tables if (column := table.column(name))]
-    found = columns or _predicates_called(knowledge, name)
+    found = [each for each in columns if not each.table.derived_from] or columns or _predicates_called(knowledge, name)
     if len(found) > 1:
         raise TaskError(f"the target {name} is ambiguous", hint=f"write {' or '.join(map(str, found))}")
     if not found:

@@ -87,6 +87,7 @@ class Schema:
             if self._ignored.isdisjoint([link.table, link.parent, *link.cells])
             and all(self._is_readable(*each) for each in link.cells)
             and not (link.table is self.table and any(each in link.columns for each in self._unknown))
+            and not (target.is_shown_by(link.table) or target.is_shown_by(link.parent))
             and not (self.is_left_out(link.table) or self.is_left_out(link.parent))
         ]
         self.attributes, self.ranks = cache(self._attributes), cache(row_ranks)
@@ -210,4 +211,5 @@ class Schema:
         except ProgramError:
             return False
         is_plain = not (self.knowledge.rules(predicate) or self.knowledge.has_facts(predicate))
+        is_plain = is_plain and not self.target.is_shown_by(table, column)
         return is_plain and meaning is not None and meaning.role == "cell"
