@@ -41,7 +41,6 @@ def test_the_links_that_were_meant_are_found_and_no_others(make, tmp_path):
 @pytest.mark.parametrize("make", DATABASES)
 def test_an_engine_finds_the_same_links(make, tmp_path):
     from rulelearn.backends.duck import DuckConnection
-
     from rulelearn.backends.tables import TableOpener
 
     tables, meant = make(Maker(0))

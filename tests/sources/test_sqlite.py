@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from rulelearn.errors import RulelearnError, SourceError
+from rulelearn.errors import RulelearnError, RulelearnWarning, SourceError
 from rulelearn.export.sql import goal_sql
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_goal
@@ -27,7 +27,8 @@ def test_declared_keys_and_links(tmp_path):
         INSERT INTO "Odd ""People""" VALUES (7, 'a', NULL), (9, 'b', 7);
         INSERT INTO "order" VALUES (7, 9, 'b'), (9, 4, NULL);
     '''  # noqa: E501
-    knowledge = load(tmp_path / "a?b #1.db", script)
+    with pytest.warns(RulelearnWarning, match=r"(?s)view is passed over.*\[endless\]"):
+        knowledge = load(tmp_path / "a?b #1.db", script)
     keys = {table.title: table.key and table.key.header for table in knowledge.catalog.tables}
     assert keys == {'Odd "People"': "Code", "order": "No", "pairs": None}
     expected = ["odd_people.mentor -> odd_people", "order.who -> odd_people", "order.mail -> odd_people"]
