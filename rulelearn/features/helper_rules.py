@@ -20,8 +20,6 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.tasks.attributes import ANY
 
-_RESULTS = {"count": "N", "sum": "Sum", "min": "Lowest", "max": "Highest", "since": "Days"}
-
 
 def clause_helper(head: Atom, domain: Sequence[Literal], body: Sequence[Literal]) -> Rule:
     """The domain is left out if the body binds all that it would."""
@@ -43,7 +41,14 @@ def helper_rules(feature: Feature, stem: str, names: FreshNames) -> list[Rule]:
         head = Atom(name, (*chain.head, field.number) if field else chain.head)
         return [clause_helper(head, chain.domain, bindings(feature, feature.filters, field))]
     rule = Rule(Atom(name, (*chain.head, RESULT)), tuple(aggregate_body(feature)))
-    return [_readable(rule, "Change" if feature.is_change else _RESULTS.get(function, function))]
+    return [_readable(rule, _result_name(feature))]
+
+
+def _result_name(feature: Feature) -> str:
+    function, _, field, per = feature.aggregation
+    if feature.is_change or per or not field:
+        return "Change" if feature.is_change else {"count": "N", "since": "Days"}.get(function, function)
+    return f"{function}_{field.number.name.partition(' ')[0]}"
 
 
 def _bound(body: Sequence[Literal]) -> Iterator[Variable]:

@@ -40,7 +40,8 @@ def assemble(
     `history` says whose earlier rows some helpers read.
     """
     lookups = Lookups(knowledge, helpers)
-    statements = [lookups.unfolded(each) for each in statements] if lookups.rules else statements
+    if helpers and table:
+        statements = [lookups.unfolded(lookups.renamed(each)) for each in statements]
     helpers = [lookups.tidied(each) if table else each for each in used_helpers(helpers, inputs(statements, reading))]
     needed = _needed(knowledge, defines, [*statements, *helpers], reading)
     claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}

@@ -38,6 +38,7 @@ class Lookups:
 
     def __init__(self, knowledge: Knowledge, helpers: Sequence[Rule]) -> None:
         self._knowledge = knowledge
+        self._values = {each.head.predicate: each.head.terms[-1] for each in helpers}
         clauses = Counter(each.head.predicate for each in helpers)
         sole = (each for each in helpers if clauses[each.head.predicate] == 1)
         self.rules: dict[Predicate, Rule] = {each.head.predicate: each for each in sole if self._is_lookup(each)}
@@ -54,6 +55,20 @@ class Lookups:
         blanks = {each.name: ANY for each in lone_variables(rule)}
         body = (substituted(each, blanks) if isinstance(each, Atom) else each for each in rule.body)
         return replace(rule, body=tuple(body))
+
+    def renamed(self, statement: Statement) -> Statement:
+        """With each variable that takes a column's or a helper's value called after it, and not by its initials."""
+        if not isinstance(statement, Rule):
+            return statement
+        names = FreshNames(each.name for each in variables(statement.head, *statement.body))
+        better: dict[str, Term] = {}
+        for atom in (each for each in statement.body if isinstance(each, Atom) and len(each.terms) == 2):
+            claim, value = self._claim(atom), atom.terms[1]
+            held = Variable(claim.column.name) if claim and claim.column else self._values.get(atom.predicate)
+            if isinstance(value, Variable) and isinstance(held, Variable) and value not in (ANY, *statement.head.terms):
+                is_named = atom.predicate in self.rules or FreshNames().variable(held.name) == value
+                better[value.name] = value if is_named else names.variable(held.name)
+        return _renamed(statement, better)
 
     def tidied(self, rule: Rule) -> Rule:
         """With each link and cell read once, in the body and in each pair of braces."""
@@ -79,6 +94,13 @@ class Lookups:
             return False
         if not head or len({each for each in head if isinstance(each, Variable)}) < len(head):
             return False
+        computed = {each.left for each in rule.body if isinstance(each, Comparison) and each.operator == "="}
+        if any(
+            each.left in head and computed & {*variables(each.right)}
+            for each in rule.body
+            if isinstance(each, Comparison)
+        ):
+            return False  # as the days between two dates: a name says it better
         decided: set[Term] = {head[0], ANY}
         for _ in rule.body:
             decided.update(value for _, given, value in self._functions(rule.body) if decided >= set(variables(*given)))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.links import Link
 from rulelearn.sources.table import Column, Table
+from rulelearn.tasks.attributes import Attribute, Numeric
 from rulelearn.tasks.quantities import holds_dates
 
 Role: TypeAlias = Literal["amount", "date", "year", "date part", "id", "code", "name"]
@@ -35,6 +36,10 @@ _CODE_WORDS = {"code", "cd", "zip", "zipcode", "postcode", "type", "kind", "cate
 _NAME_WORDS = {"name", "title", "alias", "description", "comment", "comments", "notes", "text", "url", "email"}
 _PERSONAL_NAMES = {"surname", "forename", "nickname", "firstname", "lastname", "fullname"}
 _OF_PERSONS = {"first", "last", "given", "middle", "family", "maiden"}
+_LEVELS = {
+    *("rank", "position", "rate", "ratio", "percent", "pct", "average", "avg", "mean", "age", "temperature"),
+    *("latitude", "longitude", "lat", "lon", "lng"),
+}
 _OF_LIVES = {"birth", "born", "death", "died"}
 _FEW_VALUES = 32
 """With no more, names and ids serve as categories."""
@@ -70,7 +75,14 @@ def role_of_numbers(name: str, numbers: NDArray[np.float64]) -> Role:
         return "date part"
     if words[-1] in _ID_WORDS or words[0] == "id" or (words[-1] in _NUMBER_WORDS and known.min() >= 0):
         return "id"
-    return "code" if words[-1] in _CODE_WORDS else "amount"
+    return "code" if words[-1] in _CODE_WORDS | {"text", "label", "name"} else "amount"
+
+
+def meaningless_summaries(name: str, attribute: Attribute) -> tuple[str, ...]:
+    """Of `sum` and `mean`. Ranks and rates have a mean, but no total."""
+    if isinstance(attribute, Numeric) and role_of_numbers(name, attribute.numbers) != "amount":
+        return "sum", "mean"
+    return () if _LEVELS.isdisjoint(name.split("_")) else ("sum",)
 
 
 def is_worth_testing(table: Table, column: Column) -> bool:

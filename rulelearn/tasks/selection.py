@@ -17,11 +17,11 @@ def attribute_predicates(
     """The table's columns in their order, then every other `p(R)` and `p(R, V)` by name."""
     table = table_of(target)
     ignored = {each for name in ignore for each in called(knowledge, table, name)}
-    if use:
-        named = {name: _of_own_rows(knowledge, target, called(knowledge, table, name)) for name in use}
-        chosen = [each for name in use if named[name] for each in _usable(knowledge, target, name, named[name])]
-    else:
-        chosen = _columns(knowledge, table) + _of_own_rows(knowledge, target, _written(knowledge))
+    own = table.name if table and is_linked(knowledge, table) else None
+    named = {name: _of_own_rows(knowledge, target, called(knowledge, table, name)) for name in use if name != own}
+    chosen = [each for name in named if named[name] for each in _usable(knowledge, target, name, named[name])]
+    if not use or own in use:  # in a database, a table's name stands for its attributes
+        chosen += _columns(knowledge, table) + _of_own_rows(knowledge, target, _written(knowledge))
     columns = {each: place for place, each in enumerate(_columns(knowledge, table))}
     ordered = sorted(set(chosen) - ignored, key=lambda each: (columns.get(each, len(columns)), each))
     barred = barred_predicates(knowledge, target, ordered)

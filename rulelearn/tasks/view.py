@@ -18,7 +18,7 @@ from rulelearn.tasks.column_roles import is_worth_naming, is_worth_testing, role
 from rulelearn.tasks.quantities import column_quantity, word_flags
 from rulelearn.tasks.rows import Rows
 from rulelearn.tasks.screening import is_usable
-from rulelearn.tasks.selection import attribute_predicates, is_linked
+from rulelearn.tasks.selection import attribute_predicates, called, is_linked
 from rulelearn.tasks.targets import ColumnTarget, Target, table_of
 
 
@@ -67,16 +67,17 @@ def attribute_view(
     columns = set()
     in_database = table is not None and is_linked(knowledge, table)
     links = {each.column: each for each in knowledge.links if in_database and each.table is table}
+    asked = {each for name in use for each in called(knowledge, table, name)}
     for predicate in attribute_predicates(knowledge, target, use, ignore):
         column = _plain_column(knowledge, table, predicate)
         if table is None or column is None:
             attributes.extend(rows().attributes(predicate.name, knowledge.relation(predicate)))
         elif column in links:  # its values name rows, so they are no quantities even if they are numbers
             cells = table.cells(column)
-            if use or is_worth_naming(links[column], knowledge.links):
+            if predicate in asked or is_worth_naming(links[column], knowledge.links):
                 attributes.append(Nominal(predicate.name, cells.values, cells.codes))
                 columns.add(predicate)
-        elif use or not (numbers_the_rows(table, column) or (in_database and not is_worth_testing(table, column))):
+        elif predicate in asked or _is_offered(table, column, in_database):
             attribute = _of_column(predicate.name, table, column, in_database)
             if is_usable(table, column, attribute, target.column if isinstance(target, ColumnTarget) else None):
                 attributes += [attribute, *(word_flags(attribute) if isinstance(attribute, Numeric) else ())]
@@ -100,6 +101,10 @@ def individuals(knowledge: Knowledge) -> Codes:
     unary = [knowledge.relation(each).columns[0] for each in knowledge.predicates() if each.arity == 1]
     codes = np.unique(np.concatenate([np.empty(0, np.int32), *unary]))
     return codes[np.argsort(knowledge.dictionary.ranks(codes))]
+
+
+def _is_offered(table: Table, column: Column, in_database: bool) -> bool:
+    return not numbers_the_rows(table, column) and (not in_database or is_worth_testing(table, column))
 
 
 def _plain_column(knowledge: Knowledge, table: Table | None, predicate: Predicate) -> Column | None:

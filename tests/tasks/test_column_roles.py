@@ -74,6 +74,8 @@ def test_names_birthdays_and_fine_ids_are_tested_only_on_request(club):
     assert isinstance(offered["zip"], Nominal)
     asked = attribute_view(club, target, use=["surname", "birth_day", "town_id"]).attributes
     assert [each.name for each in asked] == ["surname", "birth_day", "town_id"]
+    with_all = attribute_view(club, target, use=["members", "members.surname"]).attributes
+    assert [each.name for each in with_all] == ["surname", "zip", "height"]
 
 
 def test_years_are_not_added_up(tmp_path):

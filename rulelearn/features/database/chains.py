@@ -13,7 +13,7 @@ from rulelearn.features.database.schema import Path, Schema
 from rulelearn.language.syntax import Atom, Comparison, Expression, Operation, Variable
 from rulelearn.plurals import singular
 from rulelearn.tasks.attributes import ANY, ROW, Flag, Numeric
-from rulelearn.tasks.column_roles import role_of_numbers
+from rulelearn.tasks.column_roles import meaningless_summaries
 
 
 def chain_of(schema: Schema, path: Path) -> Chain:
@@ -75,9 +75,8 @@ def _fields(schema: Schema, path: Path, at: int) -> Iterator[Field]:
     for name, attribute, later in schema.attributes(table):
         atom = Atom(attribute.name, (row, *attribute.atom(VALUE).terms[1:]))
         if not (isinstance(attribute, Numeric) and isinstance(attribute.origin, str)):
-            is_amount = not isinstance(attribute, Numeric) or role_of_numbers(name, attribute.numbers) == "amount"
             if not later or (later is schema.clock(table) and schema.limit(path, at)):
-                yield (Outcome if later else Field)(at, name, attribute, atom, () if is_amount else ("sum", "mean"))
+                yield (Outcome if later else Field)(at, name, attribute, atom, meaningless_summaries(name, attribute))
         elif schema.moment and first_down(path):
             continue  # an age differs between the examples that share a parent
         elif attribute.exact and attribute.exact.values and not attribute.summary:

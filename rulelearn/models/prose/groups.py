@@ -109,8 +109,8 @@ class Groups:
         if not date or _route(date.thing) != _route(limit.date.thing) or date.atom.name != limit.date.atom.name:
             raise NoWordsError
         counted = Groups(scope, self._trait, date.thing.lineage[len(thing.lineage) - 1])
-        periods = (period_of(each) for each in counted._limits.values())
-        if any(each.start is not None or each.end for each in periods):
+        periods = [period_of(each) for each in counted._limits.values()]
+        if not periods or any(each.start is not None or each.end for each in periods):
             raise NoWordsError
         if any(self._trait(tests, holder) for holder, tests in counted.tests.items() if holder):
             raise NoWordsError

@@ -36,7 +36,7 @@ class Period(NamedTuple):
         """The rows in the period.
 
         >>> Period("rows", 5, 0).of("order", "orders"), Period("days", 90, 30).of("order", "orders")
-        ('last 5 orders', 'orders of 30 to 90 days before')
+        ('last 5 orders', 'orders 30 to 90 days old')
         """
         if self.unit == "rows":
             last = f"last {noun}" if self.start == 1 else f"last {self.start:g} {plural}"
@@ -44,14 +44,10 @@ class Period(NamedTuple):
         if self.start is None and not self.end:
             return f"earlier {plural}" if self.is_strict else f"{plural} so far"
         if self.start is None:
-            return f"{plural} of over {_days(self.end or 0)} before"
+            return f"{plural} over {_days(self.end or 0)} old"
         if self.end is None:
-            return f"{plural} from {_days(self.start)} before on"
-        return (
-            f"{plural} of {self.end:g} to {_days(self.start)} before"
-            if self.end
-            else f"{plural} of the last {span(self)}"
-        )
+            return f"{plural} at most {_days(self.start)} old"
+        return f"{plural} {self.end:g} to {_days(self.start)} old" if self.end else f"{plural} of the last {span(self)}"
 
 
 def span(period: Period) -> str:
@@ -88,13 +84,17 @@ def period_of(limits: list[Limit]) -> Period:
     end = max(ends, key=lambda each: (each.days, each.operator == "<"), default=None)
     is_now = end and (end.days, end.operator) in ((0, "<"), (0, "<="), (1, "<="), (-1, "<"))
     start = min((each.days for each in starts), default=None)
-    if len({each.moment for each in timed}) > 1 or (start or 0) < 0 or (end and end.days < 0 and not is_now):
+    if (
+        len({each.moment for each in timed}) > 1
+        or (start is not None and start <= 0)
+        or (end and end.days < 0 and not is_now)
+    ):
         raise NoWordsError
     if not ranked:
         is_strict = not (end and is_now) or (end.days, end.operator) in ((0, "<"), (1, "<="))
         return Period("days", start, 0 if is_now else end.days if end else None, is_strict)
     firsts, lasts = ([each.days for each in ranked if each.operator == sign] for sign in (">=", "<"))
-    if starts or not firsts or (end and not is_now):
+    if starts or not (firsts and is_now):
         raise NoWordsError
     return Period("rows", min(firsts), max(lasts, default=0))
 

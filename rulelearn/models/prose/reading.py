@@ -152,7 +152,7 @@ class Scope:
                 continue
             links = [each for each in self.knowledge.links if each.table is claim.table]
             declared = next((each.parent for each in links if each.column == claim.column), None)
-            is_shared = uses[value] > 1 and atom not in taken
+            is_shared = value in self.things or (uses[value] > 1 and atom not in taken)
             if parent := tables.get(value) or (declared if is_shared else None):
                 is_ambiguous = parent is claim.table or sum(each.parent is parent for each in links) > 1
                 role = claim.column.name.removesuffix("_id") if is_ambiguous else ""
