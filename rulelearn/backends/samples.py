@@ -8,31 +8,48 @@ from typing import NamedTuple
 import numpy as np
 from sqlglot import exp
 
-from rulelearn.backends.answers import marked
+from rulelearn.backends.answers import marked, value
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.drawing import KEY, Drawing, keys_of, share
 from rulelearn.backends.driver import Driver
+from rulelearn.backends.evidence import take_evidence
 from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin, TaskError
-from rulelearn.features.database.schema import Schema
+from rulelearn.features.database.account import connected
+from rulelearn.features.database.schema import Path, Schema, Step, paths_from
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Query
 from rulelearn.sources.table import Table
+from rulelearn.sources.text import Mask
 from rulelearn.sql.operands import Operand, labelled
-from rulelearn.sql.tables import aliased, cell, field, row
+from rulelearn.sql.tables import aliased, all_rows, cell, field, row
 from rulelearn.tasks.attributes import MOST_WORDS
 from rulelearn.tasks.regression import MOST_CODES, are_quantities
-from rulelearn.tasks.selection import attribute_predicates
+from rulelearn.tasks.selection import attribute_predicates, is_linked, is_timed
 from rulelearn.tasks.targets import ColumnTarget
+from rulelearn.values import Value
 
 WITHOUT_ENGINE = "learn it without --engine, from a part of the data that you choose"
+BROUGHT_WHOLE = 1_000_000
+"""A database with no more rows is not worth cutting down, since links soon lead to most of them."""
 _CLASS = "class"
+
+
+class Scope(NamedTuple):
+    """The user's choices of what may be read."""
+
+    use: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    as_of: str | None = None
+    outcome: Sequence[str] = ()
 
 
 class Sample(NamedTuple):
     knowledge: Knowledge
     drawn: int
     total: int
+    examples: Mask | None = None
+    """Among the rows of the target's table."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +72,10 @@ class Sampler:
         rows = keys_of(table).where(cell(table, column, "t").sql.is_(exp.null()).not_())
         return are_quantities(kind, values, self.connection.count(rows))
 
-    def of_column(self, goal: ColumnTarget, regresses: bool, use: Sequence[str], ignore: Sequence[str]) -> Sample:
-        """A row of the target's table that only a link leads to has its target emptied, so it is no example."""
+    def of_column(self, goal: ColumnTarget, regresses: bool, scope: Scope) -> Sample:
+        """Other rows of the target's table may come along as history, with their targets, and are no examples."""
         table, column = goal
-        attributes = attribute_predicates(self.knowledge, goal, use, ignore)
+        attributes = attribute_predicates(self.knowledge, goal, scope.use, scope.ignore)
         derived = [each for each in attributes if self.knowledge.rules(each) and self._tables_read([each])]
         Driver(self.connection, self.knowledge).check(each.open_atom for each in derived)
         target = cell(table, column, "t").sql
@@ -69,13 +86,53 @@ class Sampler:
             )
         strata, order = ([], [_CLASS]) if regresses else ([_CLASS], [])
         chosen = aliased(share(known, strata, order, self.size, total, self.seed), "d")
-        paths = Schema(self.knowledge, goal, use, ignore, None).paths()
-        examples = self.drawing.follow(table, exp.select(field("d", KEY)).from_(chosen), paths)
-        self._take_the_rest(self._tables_read(derived))
-        sample = self.knowledge.view(catalog=self.drawing.fetch(self.knowledge.catalog, (table, column, examples)))
+        examples = self.drawing.follow(table, exp.select(field("d", KEY)).from_(chosen), ())
+        if is_linked(self.knowledge, table) or is_timed(self.knowledge, scope.as_of, scope.outcome):
+            sample = self._with_history(goal, examples, scope, self._tables_read(derived))
+        else:
+            self._take_the_rest(self._tables_read(derived))
+            sample = self._fetched()
+        drawn = self._keys(table, examples)
         for predicate in derived:
-            self._check_alike(sample, predicate, table, examples)
-        return Sample(sample, self.connection.count(examples), total)
+            self._check_alike(sample, predicate, table, examples, drawn)
+        keys = self._counterpart(sample, goal).table.keys
+        return Sample(sample, len(drawn), total, np.array([each in drawn for each in keys.values])[keys.codes])
+
+    def _with_history(self, goal: ColumnTarget, examples: str, scope: Scope, read: Sequence[Table]) -> Knowledge:
+        """The paths depend on the rules of time, and those on the rows, so rows are added until no path is new."""
+        tables, links = self.knowledge.catalog.tables, self.knowledge.links
+        if sum(map(len, tables)) <= BROUGHT_WHOLE:
+            for table in tables:
+                self.drawing.take_whole(table)
+            return self._fetched()
+        linked = connected(goal.table, links)
+        for table in linked:
+            take_evidence(self.drawing, table, goal, links)
+        self._take_the_rest(read)
+        followed: set[Path] = set()
+        while True:
+            self.drawing.take_ancestors(linked)
+            sample = self._fetched()
+            originals = {(str(each), each.parent_columns): each for each in links}
+            found = Schema(sample, self._counterpart(sample, goal), *scope).paths()
+            paths = [tuple(Step(originals[str(x), x.parent_columns], is_down) for x, is_down in each) for each in found]
+            reached = {goal.table, *(step.end for path in paths for step in path)}
+            unreached = [each for each in read if each not in reached and not self.drawing.has_whole(each)]
+            if followed.issuperset(paths) and not unreached:
+                return sample
+            for table in unreached:
+                self.drawing.take_whole(table)
+            self.drawing.follow(goal.table, all_rows(examples), [each for each in paths if each not in followed])
+            followed.update(paths)
+
+    def _fetched(self) -> Knowledge:
+        return self.knowledge.view(catalog=self.drawing.fetch(self.knowledge.catalog))
+
+    def _counterpart(self, sample: Knowledge, goal: ColumnTarget) -> ColumnTarget:
+        return ColumnTarget(sample.catalog.tables[self.knowledge.catalog.tables.index(goal.table)], goal.column)
+
+    def _keys(self, table: Table, stored: str) -> set[Value]:
+        return {value(key, row(table, "t").kind) for (key,) in self.connection.rows(all_rows(stored))}
 
     def of_predicate(self, goal: Predicate) -> Sample:
         """Links are followed from each table that has an example's argument as a key. Other tables are taken whole."""
@@ -102,7 +159,7 @@ class Sampler:
         for table in self.knowledge.catalog.tables:
             if table.key is None:
                 continue
-            paths = Schema(self.knowledge, ColumnTarget(table, table.key), (), (), None).paths()
+            paths = paths_from(table, self.knowledge.links)
             for name, kind in zip(examples.named_selects, examples.meta["kinds"], strict=True):
                 values = exp.select().from_(aliased(stored, "x"))
                 keys = self.drawing.keys_among(table, values, Operand(field("x", name), kind))
@@ -112,23 +169,23 @@ class Sampler:
     def _take_the_rest(self, tables: Iterable[Table]) -> None:
         for table in tables:
             if table not in self.drawing:
-                self.drawing.follow(table, keys_of(table), ())
+                self.drawing.take_whole(table)
 
     def _tables_read(self, predicates: Sequence[Predicate]) -> list[Table]:
         claims = map(self.knowledge.catalog.find, self.knowledge.dependencies.needed(predicates))
         return [each.table for each in claims if each]
 
-    def _check_alike(self, sample: Knowledge, attribute: Predicate, table: Table, examples: str) -> None:
+    def _check_alike(
+        self, sample: Knowledge, attribute: Predicate, table: Table, examples: str, drawn: set[Value]
+    ) -> None:
         """A user's rule may read rows that no link leads to, as one that compares with an average does."""
-        keys = marked(exp.select(field("e", KEY)).from_(aliased(examples, "e")), [row(table, "t").kind])
         with Driver(self.connection, self.knowledge) as driver:
             query = _all_of(driver, attribute)
             subject = Operand(field("a", query.named_selects[0]), query.meta["kinds"][0])
-            is_drawn = self.drawing.is_key(subject, table, examples)
+            is_drawn = self.drawing.is_key(subject, table, [examples])
             true = set(
                 driver.values(marked(exp.select("*").from_(aliased(query, "a")).where(is_drawn), query.meta["kinds"]))
             )
-            drawn = {key for (key,) in driver.values(keys)}
         if true != {each for each in sample.query(Query((attribute.open_atom,))) if each[0] in drawn}:
             message = f"{attribute} reads rows that are not linked to the examples, so a sample would change it"
             hint = f"use --ignore {attribute.name}, or make it a column of {table.name}"

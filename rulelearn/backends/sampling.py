@@ -7,7 +7,7 @@ from rulelearn.backends import recounting
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.drawing import Drawing
 from rulelearn.backends.driver import Driver
-from rulelearn.backends.samples import WITHOUT_ENGINE, Sampler
+from rulelearn.backends.samples import WITHOUT_ENGINE, Sampler, Scope
 from rulelearn.backends.tables import make_views
 from rulelearn.errors import TaskError, warn
 from rulelearn.knowledge import Knowledge
@@ -38,14 +38,15 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
     with closing(Drawing(connection, knowledge.links)) as drawing:
         sampler = Sampler(connection, knowledge, drawing, size, seed)
         if isinstance(goal, Predicate):
-            sample, drawn, total = sampler.of_predicate(goal)
+            sample, drawn, total, examples = sampler.of_predicate(goal)
         else:
             regresses = False
             if method.fit_table or method.fit_numbers:  # settled here, since a sample may lack some of the values
                 task = with_task(method, chosen, goal.column.header, sampler.holds_quantities(goal)).task
                 choices["settings"], regresses = {**choices.get("settings", {}), "task": task}, task == "regress"
-            sample, drawn, total = sampler.of_column(goal, regresses, choices.get("use", ()), choices.get("ignore", ()))
-    model = driver.learn(sample, **choices)
+            scope = Scope(**{key: choices[key] for key in Scope._fields if key in choices})
+            sample, drawn, total, examples = sampler.of_column(goal, regresses, scope)
+    model = driver.learn(sample, examples=examples, **choices)
     counts = _counts(connection, knowledge, model, goal, drawn < total)
     notes = [f"Learned from a sample of {drawn:,} of the {total:,} examples, drawn with seed {seed}.", counts.summary]
     if counts.rules:

@@ -23,12 +23,13 @@ from rulelearn.models.model import SavedModel
 from rulelearn.models.predictor_inputs import reading_of
 from rulelearn.search.budget import Run
 from rulelearn.sources.table import Column, Table
+from rulelearn.sources.text import Mask
 from rulelearn.tasks.attributes import Floats
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
 from rulelearn.tasks.regression import holds_quantities, regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
-from rulelearn.tasks.selection import is_linked
+from rulelearn.tasks.selection import is_linked, is_timed
 from rulelearn.tasks.tabular import rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
@@ -59,10 +60,12 @@ def learn(
     seed: int = 0,
     timeout: float | None = None,
     weights: Floats | None = None,
+    examples: Mask | None = None,
 ) -> SavedModel:
     """Learn a model of a column or a predicate. The values of `settings` may be text.
 
     `weights` has one for each row of the target's table. A row of weight 2 counts as two, and one of 0 as none.
+    A row that is not among the `examples` is only history.
     """
     knowledge, method = knowledge.as_loaded(), find_learner(learner)
     chosen = parse_settings(method.settings, settings, learner)
@@ -89,7 +92,7 @@ def learn(
         takes = "takes no target" if method.fit_rows else f"learns a relation, and {goal} is a column"
         raise TaskError(f"the {learner} learner {takes}")
     if isinstance(goal, ColumnTarget):
-        return job.learn_column(knowledge, goal, weights)
+        return job.learn_column(knowledge, goal, weights, examples)
     if method.sequential or named_columns(chosen):
         raise TaskError(f"the {learner} learner predicts a column of a table, and {goal} is a predicate")
     if goal.arity != 1 and method.predictor:
@@ -123,17 +126,24 @@ class _Job:
         task = relational_task(knowledge, goal, use=self.use, ignore=self.ignore, seed=self.run.seed, declared=declared)
         return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
 
-    def learn_column(self, knowledge: Knowledge, goal: ColumnTarget, weights: Floats | None) -> SavedModel:
+    def learn_column(
+        self, knowledge: Knowledge, goal: ColumnTarget, weights: Floats | None, examples: Mask | None
+    ) -> SavedModel:
         columns, chosen = _named_columns(knowledge, goal.table, self.chosen, goal.column)
         is_database = is_linked(knowledge, goal.table)
         if is_database and goal.defines in knowledge.models:
             knowledge = knowledge.view(hide=[goal.defines])  # an earlier model's helpers may have seen later rows
-        is_timed = self.as_of is not None or self.outcome or any(x.action == "dated" for x in knowledge.corrections)
         is_searched = not columns and self.method.name not in _BASELINES
-        if database := self._database(knowledge, goal) if is_searched and (is_database or is_timed) else None:
+        if (
+            database := self._database(knowledge, goal)
+            if is_searched and (is_database or is_timed(knowledge, self.as_of, self.outcome))
+            else None
+        ):
             task = database.task
         else:
             task = tabular_task(knowledge, goal, use=self.use, ignore=[*self.ignore, *self.outcome], columns=columns)
+        if examples is not None:
+            task = replace(weighted(task, examples.astype(float)), weights=None)
         if weights is not None:
             task = weighted(task, weights)
         chosen = with_task(self.method, chosen, goal.column.header, holds_quantities(*goal))

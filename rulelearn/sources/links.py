@@ -45,6 +45,12 @@ class Link:
         keys = [self.parent.cells(each) for each in self.parent_columns]
         return matching_rows([self.table.cells(each) for each in self.columns], keys)
 
+    def coverage(self) -> tuple[int, int, int]:
+        """How many parents there are, how many are pointed at, and by how many rows. A sample would distort these."""
+        table, parent = self.table.entire, self.parent.entire
+        pointed_at, _ = parent.count_matches(self.parent_columns, table, self.columns)
+        return len(parent), pointed_at, table.count_matches(self.columns, parent, self.parent_columns)[0]
+
     def literals(self, catalog: Catalog, row: Variable, parent_row: Variable) -> tuple[Atom, ...]:
         """What holds of a row and the row that it refers to. The shared cells' variables are named after both."""
         if self.column:

@@ -256,6 +256,11 @@ class Table:
         found = matching_rows(cells, [parent.cells(each) for each in key]) >= 0
         return int(found.sum()), int(np.all([each.filled for each in cells], axis=0).sum())
 
+    @property
+    def entire(self) -> "Table":
+        """The table in an engine from which these rows were drawn, or else this one."""
+        return self
+
     def counts_up(self, column: Column) -> bool:
         """Whether each row holds a whole number that is one more than the row above."""
         numbers = self.cells(column).numbers

@@ -34,6 +34,11 @@ def is_linked(knowledge: Knowledge, table: Table) -> bool:
     return not is_alone and any(table in (link.table, link.parent) for link in knowledge.links)
 
 
+def is_timed(knowledge: Knowledge, as_of: str | None, outcomes: Sequence[str]) -> bool:
+    """Whether the user has spoken of time, so that its rules hold even for a table with no links."""
+    return as_of is not None or bool(outcomes) or any(each.action == "dated" for each in knowledge.corrections)
+
+
 def _of_own_rows(knowledge: Knowledge, target: Target | Table, predicates: list[Predicate]) -> list[Predicate]:
     """The rest of a database is read along its links: order 1 says nothing of customer 1."""
     if not (isinstance(target, ColumnTarget) and is_linked(knowledge, target.table)):

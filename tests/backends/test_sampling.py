@@ -1,6 +1,7 @@
 import csv
 import re
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 
 import pytest
@@ -28,18 +29,18 @@ def learned(url, sources, size, **choices):
 
 
 def drawn(monkeypatch, *arguments, **choices):
-    """The knowledge that the learner is handed."""
+    """The knowledge that the learner is handed, and which rows are examples."""
 
     class HandedError(Exception):
         pass
 
-    def stop(knowledge, **_):
-        raise HandedError(knowledge)
+    def stop(knowledge, examples, **_):
+        raise HandedError(knowledge, examples)
 
     monkeypatch.setattr(driver, "learn", stop)
     with pytest.raises(HandedError) as caught:
         learned(*arguments, **choices)
-    return caught.value.args[0]
+    return caught.value.args
 
 
 def rows(name):
@@ -53,27 +54,14 @@ def write(folder, **files):
 
 
 @pytest.mark.slow
-def test_a_sample_is_stratified_and_has_just_the_rows_linked_to_it(engine_url, monkeypatch):
-    sample = drawn(monkeypatch, engine_url, [SHOP], 60, target="churned", seed=3)
-    classes = dict(sample.query("customers_churned(C, V)"))
-    assert Counter(classes.values()) == {"yes": 15, "no": 46}  # a fifth of 74 and of 226, to within a row
-    orders = {int(each["id"]) for each in rows("orders") if int(each["customer_id"]) in classes}
-    returns = {int(each["id"]) for each in rows("returns") if int(each["order_id"]) in orders}
-    assert {key for (key,) in sample.query("orders(O)")} == orders
-    assert {key for (key,) in sample.query("returns(R)")} == returns != set()
-    monkeypatch.undo()
-    for seed, is_same in ((3, True), (4, False)):
-        again = drawn(monkeypatch, DUCKDB, [SHOP], 60, target="churned", seed=seed)
-        assert (dict(again.query("customers_churned(C, V)")) == classes) == is_same
+def test_a_sample_is_stratified_and_fixed_by_its_seed(engine_url, monkeypatch):
+    def classes(url, seed):
+        sample, examples = drawn(monkeypatch, url, [SHOP], 60, target="churned", seed=seed)
+        return dict(compress(sorted(sample.query("customers_churned(C, V)")), examples))
 
-
-@pytest.mark.slow
-def test_siblings_come_along_but_are_no_examples(monkeypatch):
-    sample = drawn(monkeypatch, DUCKDB, [SHOP], 20, target="orders.category")
-    examples = dict(sample.query("orders_category(O, V)"))
-    buyers = {each["customer_id"] for each in rows("orders") if int(each["id"]) in examples}
-    siblings = {int(each["id"]) for each in rows("orders") if each["customer_id"] in buyers}
-    assert {key for (key,) in sample.query("orders(O)")} == siblings > set(examples)
+    first = classes(engine_url, 3)
+    assert Counter(first.values()) == {"yes": 15, "no": 46}  # a fifth of 74 and of 226, to within a row
+    assert classes(DUCKDB, 3) == first != classes(DUCKDB, 4)
 
 
 @pytest.mark.slow
@@ -130,7 +118,7 @@ def test_a_relation_is_counted_on_all_examples(engine_url):
 @pytest.mark.slow
 def test_links_are_followed_from_a_relations_examples(monkeypatch, tmp_path):
     rules = "pos(left(C)) :- customers_churned(C, yes).\nneg(left(C)) :- customers_churned(C, no).\n"
-    sample = drawn(monkeypatch, DUCKDB, [SHOP, *write(tmp_path, left_dl=rules)], 10, target="left/1")
+    sample, _ = drawn(monkeypatch, DUCKDB, [SHOP, *write(tmp_path, left_dl=rules)], 10, target="left/1")
     examples = {key for label in ("pos", "neg") for (key,) in sample.query(f"{label}(left(C))")}
     orders = {int(each["id"]) for each in rows("orders") if int(each["customer_id"]) in examples}
     assert len(examples) == 11

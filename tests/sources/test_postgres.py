@@ -119,6 +119,20 @@ def test_declared_keys_links_and_views(owner, url):
     assert answers(url, "complaints_who(_, X)") == set(owner.execute('SELECT "Nr" FROM "People" WHERE "Left"'))
 
 
+def test_a_foreign_key_of_several_columns_pairs_them_as_declared(owner, url):
+    owner.execute("""
+        CREATE TABLE cells (x int, y int, PRIMARY KEY (y, x));
+        CREATE TABLE visits (a int, b int, FOREIGN KEY (b, a) REFERENCES cells (x, y));
+        INSERT INTO cells VALUES (1, 2), (2, 1); INSERT INTO visits VALUES (2, 1)
+    """)
+    [link] = opened(url).links
+    assert {(a.name, b.name) for a, b in zip(link.columns, link.parent_columns, strict=True)} == {
+        ("b", "x"),
+        ("a", "y"),
+    }
+    assert link.parent_rows().tolist() == [1]
+
+
 def test_rows_beyond_one_batch(owner, url):
     owner.execute("CREATE TABLE t AS SELECT n, 'v' || n % 7 AS word FROM generate_series(1, 45000) n")
     assert answers(url, "t(N, Word)") == set(owner.execute("SELECT * FROM t"))

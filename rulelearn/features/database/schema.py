@@ -1,6 +1,6 @@
 """The part of a database that features may read: its paths from the target's table, and the attributes along them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -46,6 +46,26 @@ class Step(NamedTuple):
 
 Path: TypeAlias = tuple[Step, ...]
 _Part: TypeAlias = Table | tuple[Table, Column | None] | Predicate
+
+
+def paths_from(
+    table: Table, links: Sequence[Link], is_barred: Callable[[Path, Step], bool] = lambda *_: False
+) -> list[Path]:
+    """The shortest first."""
+    found: list[Path] = [()]
+    for path in found:
+        if len(path) < _MOST_STEPS and len(found) <= _MOST_PATHS:
+            found.extend((*path, step) for step in _steps_after(path, table, links) if not is_barred(path, step))
+    return found[1:]
+
+
+def _steps_after(path: Path, start: Table, links: Sequence[Link]) -> Iterator[Step]:
+    """To go down a link and up again leads nowhere. Up and down again leads to a row's siblings."""
+    here = path[-1].end if path else start
+    for step in (Step(link, is_down) for link in links for is_down in (True, False)):
+        turns_back = bool(path) and path[-1].is_down and path[-1].link == step.link and not step.is_down
+        if step.start is here and not turns_back and step not in path[:-1]:
+            yield step
 
 
 class Readable(NamedTuple):
@@ -98,11 +118,8 @@ class Schema:
 
     def paths(self) -> list[Path]:
         """The shortest first."""
-        found: list[Path] = [()]
-        for path in found:
-            if len(path) < _MOST_STEPS and len(found) <= _MOST_PATHS:
-                found.extend((*path, step) for step in self._steps_after(path))
-        return [path for path in found[1:] if self._is_wanted(path[-1].end)][:_MOST_PATHS]
+        found = paths_from(self.table, self.links, self._is_outcome)
+        return [path for path in found if self._is_wanted(path[-1].end)][:_MOST_PATHS]
 
     def limit(self, path: Path, at: int) -> Limit | None:
         """What the clock of the row at this place must pass. None if the row is known wherever the path reaches it."""
@@ -188,14 +205,6 @@ class Schema:
         clock, moment = self.clock(step.end), self.moment and self.moment.clock
         is_shared = clock and moment and clock.route == (step.link, *moment.route[len(path) :])
         return bool(step.is_down and is_shared and self._leads_to_moment(path) and str(clock) == str(moment))
-
-    def _steps_after(self, path: Path) -> Iterator[Step]:
-        """To go down a link and up again leads nowhere. Up and down again leads to a row's siblings."""
-        here = path[-1].end if path else self.table
-        for step in (Step(link, is_down) for link in self.links for is_down in (True, False)):
-            turns_back = bool(path) and path[-1].is_down and path[-1].link == step.link and not step.is_down
-            if step.start is here and not turns_back and step not in path[:-1] and not self._is_outcome(path, step):
-                yield step
 
     def _is_wanted(self, table: Table) -> bool:
         return any(self.allows(table, column) for column in (None, *table.columns)) or bool(self._rules(table))

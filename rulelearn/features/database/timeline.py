@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulelearn.errors import Origin, ProgramError, SettingError, did_you_mean
 from rulelearn.features.database.clocks import Clock, Moment
@@ -41,6 +40,7 @@ class Timeline:
         self.declared = _declared(knowledge)
         self.parents, self.dates, self._own = cache(Link.parent_rows), cache(self._dates), cache(self._own_clock)
         self._found, self.clock = cache(self._found_clock), cache(self._clock)
+        self._coverage = cache(Link.coverage)
         self.beginnings: list[Clock] = []
         """The dates that would have been the moment, if they did not only say when something began."""
         self.moment = self._default_moment() if as_of is None else self._read_moment(as_of)
@@ -217,16 +217,14 @@ class Timeline:
     def _links_up(self, table: Table) -> list[Link]:
         return [each for each in self._links if each.table is table]
 
-    def _children(self, link: Link) -> NDArray[np.intp]:
-        return np.bincount(self.parents(link) + 1, minlength=len(link.parent) + 1)[1:]
-
     def _is_usual(self, link: Link) -> bool:
         """Whether nearly every parent has such rows, so that they were written with it."""
-        return bool(np.count_nonzero(self._children(link)) >= _NEARLY_ALL * len(link.parent))
+        parents, pointed_at, _ = self._coverage(link)
+        return pointed_at >= _NEARLY_ALL * parents
 
     def _is_single(self, link: Link) -> bool:
-        counts = self._children(link)
-        return bool(np.count_nonzero(counts) >= _NEARLY_ALL * counts.sum())
+        _, pointed_at, rows = self._coverage(link)
+        return pointed_at >= _NEARLY_ALL * rows
 
     def _lags(self, link: Link, dates: Dates) -> Floats:
         """For each row with a date that is not this parent's, the days since the start and since the end of that."""
