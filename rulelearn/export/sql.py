@@ -28,7 +28,7 @@ from rulelearn.sql.planner import refuse_unless_rules
 from rulelearn.sql.statement import Statement
 from rulelearn.sql.tables import Stored
 from rulelearn.sql.views import Target
-from rulelearn.values import Value
+from rulelearn.values import Value, sort_key
 
 
 def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case: bool = False) -> str:
@@ -78,9 +78,12 @@ def _chance_rules(
             for label in classes
         }
     row, chance = Variable("R"), Variable("P")
+    named = {each.head.terms[1] for each in view.rules(probability)}
+    labels = sorted((each for each in named if not isinstance(each, Variable)), key=sort_key)
+    are_all = len(labels) == len(named) and not view.has_facts(probability)  # which spares evaluating the model
     return {
         label: [Rule(Atom("chance", (row, chance)), (Atom(probability.name, (row, label, chance)),))]
-        for label in derived_distributions(model, view).classes
+        for label in (labels if are_all else derived_distributions(model, view).classes)
     }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sqlglot import exp
@@ -63,6 +63,8 @@ class Body:
     is_correlated: bool = False
     is_recursive: bool = False
     """Whether it reads its own stratum, which SQL then keeps out of window functions."""
+    beside: Joins | None = None
+    """Those of the query around it, if a row that bound values single out is to be joined there."""
     moments: set[str] = field(default_factory=set)
     """Those that a variable may hold in a spelling of the program's own."""
 
@@ -74,12 +76,13 @@ class Body:
             dict(self.rows),
             self.aliases,
             is_correlated=True,
+            beside=self.beside,
             moments=self.moments,
         )
 
     def apart(self) -> Body:
         """For a subquery that sees nothing of this one."""
-        return Body(self.places, self.dialect, aliases=self.aliases, moments=self.moments)
+        return Body(self.places, self.dialect, moments=self.moments)
 
     def go_on_from(self, query: exp.Query, alias: str, bindings: dict[str, Operand]) -> None:
         """The query has a row for each that the literals so far gave, and takes their place."""
@@ -102,11 +105,11 @@ class Body:
 
     def look_up(self, atom: Atom, place: tables.Place) -> None:
         if isinstance(place, Stored):
-            alias = self.alias(place.name)
-            self.joins.add(alias, place.name, identity := atom.terms[: place.key_width])
-            self.joins.implied += [(identity, each) for each in atom.terms[len(identity) :]]
             self.moments |= place.moments
-            self._match(atom.terms, place.operands(alias))
+            key, others = atom.terms[: place.key_width], atom.terms[len(place.kinds[: place.key_width]) :]
+            alias = self._join(place.name, place.name, key, lambda alias: place.operands(alias)[: len(key)])
+            self.joins.implied += [(key, each) for each in others]
+            self._match(others, place.operands(alias)[len(key) :])
         elif isinstance(place, Formula):
             row, term = atom.terms
             self.joins.implied.append(([row], term))
@@ -122,9 +125,7 @@ class Body:
     def row(self, table: Table, term: Term) -> str:
         """The alias of the row that the term names."""
         if _is_blank(term) or (table, term) not in self.rows:
-            self.rows[table, term] = alias = self.alias(table.name)
-            self.joins.add(alias, table, [term])
-            self._match([term], [tables.row(table, alias)])
+            self.rows[table, term] = self._join(table, table.name, [term], lambda alias: [tables.row(table, alias)])
         return self.rows[table, term]
 
     def value(self, expression: Expression) -> Operand:
@@ -149,6 +150,22 @@ class Body:
     def holds(self) -> Sql:
         """The body as a condition in the query around it."""
         return self.joins.exist(self.conditions())
+
+    def _join(self, source: Table | str, title: str, key: Sequence[Term], of: Callable[[str], list[Operand]]) -> str:
+        """The alias of a source in which these terms single out a row. `of` gives their columns under an alias."""
+        is_known = bool(key) and not any(map(self._is_free, key)) and not self.joins.sources
+        if not (self.beside and is_known and _are_plain([*of("partner"), *map(self.value, key)])):
+            self.joins.add(alias := self.alias(title), source, key)
+            self._match(key, of(alias))
+            return alias
+
+        def on(alias: str) -> Sql:
+            return all_of(compared(a, "=", self.value(b), self.dialect) for a, b in zip(of(alias), key, strict=True))
+
+        alias = self.beside.partner(source, on, lambda: self.alias(title))
+        self.joins.conditions.append(is_not(of(alias)[0].sql, exp.Null()))
+        self.checked(*key)
+        return alias
 
     def _look_up_cell(self, atom: Atom, place: TablePredicate) -> None:
         alias = self.row(place.table, atom.terms[0])
@@ -266,6 +283,11 @@ class Body:
 
 
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _are_plain(operands: Iterable[Operand]) -> bool:
+    """Whether NULL is none of their values."""
+    return all(each.kind is not Kind.NULLABLE for each in operands)
 
 
 def _is_blank(term: Term) -> bool:

@@ -1,16 +1,20 @@
 """A list of rules about one row of a table, as a CASE over that row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlglot import exp
 
-from rulelearn.language.syntax import Atom, Rule, Variable
+from rulelearn.language.syntax import Aggregate, Atom, Rule, Variable
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
+from rulelearn.sql.arithmetic import compared
 from rulelearn.sql.bodies import MAX_NODES, Body
-from rulelearn.sql.operands import Dialect, Operand, Sql, common_kind, converted, fill, labelled
+from rulelearn.sql.operands import Dialect, Kind, Operand, Sql, common_kind, converted, fill, is_not, labelled
 from rulelearn.sql.rules import blamed_on
 from rulelearn.sql.tables import Formula, Places, Stored
+
+_MOST_JOINS_IN_SQLITE = 63
 
 
 def is_about_any_row(rules: Sequence[Rule]) -> bool:
@@ -21,8 +25,7 @@ def first_value(rules: Sequence[Rule], outer: Body, table: Table, alias: str | N
     """What the first rule that fires gives to a row of the table. With no `alias`, the outer query gains the row."""
     alias, cases = alias or outer.row(table, Variable("_")), []
     for rule in rules:
-        with blamed_on(rule.origin):
-            cases.append(_case(rule, outer, table, alias))
+        cases.append(case(rule, outer, table, alias))
         if is_total := cases[-1][0] == exp.true():
             break
     kind = common_kind(value.kind for _, value in cases)
@@ -44,9 +47,28 @@ def formula(rules: Sequence[Rule], places: Places, dialect: Dialect) -> Formula 
         read.update(filter(None, found))
     if len(read) > 1:
         return None
-    result = first_value(rules, Body(places, dialect), read.pop())
+    result = first_value(rules, outer := Body(places, dialect), read.pop())
     nodes = list(result.value.sql.walk())
-    return None if len(nodes) > MAX_NODES // 10 or any(isinstance(each, exp.Select) for each in nodes) else result
+    is_plain = not outer.joins.optional and not any(isinstance(each, exp.Select) for each in nodes)
+    return result if is_plain and len(nodes) <= MAX_NODES // 10 else None
+
+
+def case(rule: Rule, outer: Body, table: Table, alias: str, merge: str = "MIN(:value)") -> tuple[Sql, Operand]:
+    """When the rule fires for the row, and what it then gives. `merge` makes one of several values.
+
+    What the rule reads is joined to the outer query, once for all its rules, and never so that a row comes twice.
+    """
+    with blamed_on(rule.origin):
+        if not any(isinstance(each, Aggregate) for each in rule.body):
+            beside = replace(outer.joins, optional=[*outer.joins.optional], partners={**outer.joins.partners})
+            body = _of_row(rule, replace(outer, beside=beside), table, alias)
+            test = body.holds()
+            if not test.find(exp.Select) and _has_room(len(beside.optional), outer.dialect):
+                outer.joins = beside
+                return test, body.value(rule.head.terms[1])
+        if _has_room(len(outer.joins.optional) + 1, outer.dialect):
+            return _derived(rule, outer, tables.row(table, alias), merge)
+        return _correlated(rule, _of_row(rule, outer, table, alias), merge)
 
 
 def _table_of(atom: Atom, rule: Rule, places: Places) -> Table | None:
@@ -57,15 +79,40 @@ def _table_of(atom: Atom, rule: Rule, places: Places) -> Table | None:
     return place.table if atom.terms[0] == rule.head.terms[0] else None
 
 
-def _case(rule: Rule, outer: Body, table: Table, alias: str) -> tuple[Sql, Operand]:
-    """When the rule fires for the row, and what it then gives."""
-    row, term = rule.head.terms
+def _has_room(joins: int, dialect: Dialect) -> bool:
+    return dialect != "sqlite" or joins <= _MOST_JOINS_IN_SQLITE
+
+
+def _of_row(rule: Rule, outer: Body, table: Table, alias: str) -> Body:
+    row = rule.head.terms[0]
     assert isinstance(row, Variable)
-    body = Body(outer.places, outer.dialect, aliases=outer.aliases.copy(), is_correlated=True)
+    body = Body(outer.places, outer.dialect, aliases=outer.aliases, is_correlated=True, beside=outer.beside)
     body.bindings[row.name], body.rows[table, row] = tables.row(table, alias), alias
-    value = body.add(rule.body).value(term)
+    return body.add(rule.body)
+
+
+def _derived(rule: Rule, outer: Body, row: Operand, merge: str) -> tuple[Sql, Operand]:
+    """The rule is evaluated for all rows at once."""
+    body = Body(outer.places, outer.dialect).add(rule.body)
+    key, value = map(body.value, rule.head.terms)
+    is_known = value.value is not None or value.kind is Kind.NOTHING
+    found = body.select([labelled(key.sql, "row"), *([] if is_known else [labelled(value.sql, "value")])])
+    merged = [] if is_known else [labelled(fill(merge, value=tables.field("found", "value")), "value")]
+    query = exp.select(tables.field("found", "row"), *merged).from_(tables.aliased(found, "found"), copy=False)
+    query.group_by(tables.field("found", "row"), copy=False)
+
+    def on(alias: str) -> Sql:
+        return compared(Operand(tables.field(alias, "row"), key.kind), "=", row, outer.dialect)
+
+    alias = outer.joins.partner(tables.step(query, "rule"), on, lambda: outer.alias("fired"))
+    test = is_not(tables.field(alias, "row"), exp.Null())
+    return test, value if is_known else Operand(tables.field(alias, "value"), value.kind)
+
+
+def _correlated(rule: Rule, body: Body, merge: str) -> tuple[Sql, Operand]:
+    value = body.value(rule.head.terms[1])
     if any(each.table in body.joins.sources for each in value.sql.find_all(exp.Column)):
-        only = fill("MIN(:value)", value=tables.field("found", "value"))
+        only = fill(merge, value=tables.field("found", "value"))
         found = tables.aliased(body.select([labelled(value.sql, "value")]), "found")
         value = Operand(exp.Subquery(this=exp.select(only).from_(found, copy=False)), value.kind)
     return body.holds(), value

@@ -40,7 +40,6 @@ from rulelearn.sql.windows import Members, Questions, answered, cut
 class Body(Protocol):
     """What an aggregate needs of the body in `bodies.py`."""
 
-    places: Places
     dialect: Dialect
     bindings: dict[str, Operand]
     joins: Joins
@@ -48,6 +47,8 @@ class Body(Protocol):
     is_recursive: bool
     moments: set[str]
 
+    @property
+    def places(self) -> Places: ...
     def inner(self) -> Self: ...
     def apart(self) -> Self: ...
     def add(self, literals: Sequence[Literal]) -> Self: ...

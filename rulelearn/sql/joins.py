@@ -1,7 +1,8 @@
 """The FROM and WHERE of a SELECT."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from sqlglot import exp
 
@@ -10,10 +11,12 @@ from rulelearn.sources.table import Table
 from rulelearn.sql import tables
 from rulelearn.sql.operands import Sql, all_of, fill
 
+Source: TypeAlias = Table | str | exp.Query
+
 
 @dataclass
 class Joins:
-    sources: dict[str, Table | str | exp.Query] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
     """By alias."""
     conditions: list[Sql] = field(default_factory=list)
     identities: dict[str, Sequence[Term]] = field(default_factory=dict)
@@ -23,6 +26,16 @@ class Joins:
 
     optional: list[exp.Join] = field(default_factory=list)
     """What is joined so that a row with no partner stays."""
+
+    partners: dict[tuple[Source, Sql], str] = field(default_factory=dict)
+    """The alias of each optional source, by the condition on which it is joined."""
+
+    def partner(self, source: Source, on: Callable[[str], Sql], fresh: Callable[[], str]) -> str:
+        """Joins a source in which a row has at most one partner, unless it is already. `on` is given its alias."""
+        if (known := (source, on("partner"))) not in self.partners:
+            self.partners[known] = alias = fresh()
+            self.optional.append(exp.Join(this=_named(source, alias), side="LEFT", on=on(alias)))
+        return self.partners[known]
 
     def add(self, alias: str, source: Table | str, identity: Sequence[Term]) -> None:
         self.sources[alias] = source
@@ -52,7 +65,7 @@ class Joins:
         left, later = list(dict.fromkeys(conditions)), set(self.sources)
         for place, alias in enumerate(self.sources):
             later.remove(alias)
-            source = self._source(alias)
+            source = _named(self.sources[alias], alias)
             if place == 0:
                 query.set("from_", exp.From(this=source))
                 continue
@@ -80,12 +93,6 @@ class Joins:
             tests.append(exp.Exists(this=part.select([exp.Literal.number(1)], own)))
         return all_of(tests)
 
-    def _source(self, alias: str) -> Sql:
-        source = self.sources[alias]
-        if isinstance(source, exp.Query):
-            return tables.aliased(source.copy(), alias)
-        return tables.aliased(source if isinstance(source, str) else tables.title(source), alias)
-
     def _with_hidden_filters(self, conditions: list[Sql]) -> list[Sql]:
         """PostgreSQL has no statistics of a CTE. It guesses that two tests leave one row, and joins by nested loops.
 
@@ -104,3 +111,9 @@ class Joins:
         used = {each.table for each in condition.find_all(exp.Column)}
         is_plain = isinstance(condition, exp.EQ) and not condition.find(exp.Select)
         return is_plain and alias in used and len(used) > 1 and used <= self.sources.keys() - later
+
+
+def _named(source: Source, alias: str) -> Sql:
+    if isinstance(source, exp.Query):
+        return tables.aliased(source.copy(), alias)
+    return tables.aliased(source if isinstance(source, str) else tables.title(source), alias)

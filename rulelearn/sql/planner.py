@@ -91,6 +91,9 @@ class Planner(ABC):
     def _delta_name(self, predicate: Predicate, target: Stored) -> str:
         """Of the table that its recursive rules read."""
 
+    def _compiled(self, rule: Rule) -> Branch:
+        return compile_rule(rule, self.place, self.dialect)
+
     def _claim(self, predicate: Predicate) -> TablePredicate | None:
         return self.knowledge.catalog.find(predicate)
 
@@ -127,7 +130,7 @@ class Planner(ABC):
     def _without_recursion(self, predicate: Predicate, members: Sequence[Predicate]) -> Definition:
         rules, claim = self.knowledge.rules(predicate), self._claim(predicate)
         plain = (rule for rule in rules if not any(atom.predicate in members for atom in atoms(*rule.body)))
-        bases = [compile_rule(rule, self.place, self.dialect) for rule in plain]
+        bases = [self._compiled(rule) for rule in plain]
         if claim:
             bases.append(compile_table(predicate, claim, self.place, self.dialect))
         name, columns = self._table_names(predicate)
@@ -136,6 +139,8 @@ class Planner(ABC):
         kinds = tuple(kind_of(fact[place] for fact in facts) for place in range(predicate.arity))
         moments = loose_in(self.knowledge, predicate)
         target = Stored(name, columns, kinds, claim, moments, frozenset(wholes if self.is_exact else ()))
+        if len(bases) == 1 and not facts and not self.knowledge.dependencies.is_recursive(predicate):
+            target = replace(target, key_width=bases[0].key_width)
         return self._widened(predicate, Definition(target, facts, bases, []))
 
     def _variants(self, predicate: Predicate, members: Sequence[Predicate]) -> list[Variant]:

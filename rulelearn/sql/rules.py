@@ -38,7 +38,8 @@ class Branch:
 
     body: Body
     head: list[Operand]
-    is_distinct: bool = False
+    key_width: int | None = None
+    """How many of the first columns single out a row. None if even all of them may not."""
 
     def select(self, target: Stored, *, is_typed: bool = False) -> exp.Select:
         values = [converted(each, kind, self.body.dialect) for each, kind in zip(self.head, target.kinds, strict=True)]
@@ -46,14 +47,15 @@ class Branch:
 
     def select_distinct(self, target: Stored, *, is_typed: bool = False) -> exp.Select:
         select = self.select(target, is_typed=is_typed)
-        return select if self.is_distinct else select.distinct(copy=False)
+        return select if self.key_width is not None else select.distinct(copy=False)
 
 
 def compile_rule(rule: Rule, places: Places, dialect: Dialect, *, is_recursive: bool = False) -> Branch:
     with blamed_on(rule.origin):
         body = Body(places, dialect, is_recursive=is_recursive).add(rule.body)
         head = [body.value(term) for term in rule.head.terms]
-    return Branch(body, head, body.joins.is_determined_by(rule.head.terms))
+    widths = (each for each in range(len(head) + 1) if body.joins.is_determined_by(rule.head.terms[:each]))
+    return Branch(body, head, next(widths, None))
 
 
 def compile_table(predicate: Predicate, claim: TablePredicate, places: Places, dialect: Dialect) -> Branch:

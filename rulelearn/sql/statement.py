@@ -13,7 +13,9 @@ from rulelearn.sources.table import Table
 from rulelearn.sql import tables
 from rulelearn.sql.operands import InexpressibleError, Sql, name
 from rulelearn.sql.planner import Definition, Planner, delta
+from rulelearn.sql.points import added_points
 from rulelearn.sql.rules import (
+    Branch,
     blamed_on,
     distinct_rows,
     stated,
@@ -35,6 +37,7 @@ class Statement(Planner):
         self._views: dict[Table, ExportedTable] = {}
         self._names = FreshNames(map(tables.title, knowledge.catalog.tables), key=str.casefold)  # as databases do
         self._ctes: list[exp.CTE] = []
+        self._steps: dict[str, str] = {}
         self._recursive: set[str] = set()
 
     def view(self, table: Table) -> ExportedTable:
@@ -44,6 +47,7 @@ class Statement(Planner):
 
     def text(self, query: exp.Query) -> str:
         self._name_steps(query, "answer")
+        self._drop_unread(query)
         if self._recursive and self.dialect == "duckdb":
             # It takes each CTE that is a UNION for recursive, and so rounds it to the types of its first part.
             for cte in self._ctes:
@@ -52,6 +56,13 @@ class Statement(Planner):
         if ctes := [*self._readings([*self._ctes, query]), *self._ctes]:
             query.set("with_", exp.With(expressions=ctes, recursive=bool(self._recursive)))
         return query.sql(self.dialect, pretty=True, copy=False) + ";\n"
+
+    def _drop_unread(self, query: exp.Query) -> None:
+        read = {each.name for each in query.find_all(exp.Table)}
+        for cte in reversed(self._ctes):
+            if cte.alias in read:
+                read.update(each.name for each in cte.find_all(exp.Table))
+        self._ctes = [each for each in self._ctes if each.alias in read]
 
     def _readings(self, queries: Sequence[Sql]) -> list[exp.CTE]:
         """A CTE for each table that the queries use, with the columns that they name."""
@@ -64,6 +75,9 @@ class Statement(Planner):
     def _cte(self, label: str, query: exp.Query, *, is_recursive: bool = False) -> exp.CTE:
         is_kept = self.dialect == "sqlite" and not is_recursive  # or SQLite evaluates it anew for each row that asks
         return exp.CTE(this=query, alias=exp.TableAlias(this=name(label)), materialized=is_kept or None)
+
+    def _compiled(self, rule: Rule) -> Branch:
+        return added_points(rule, self.knowledge, self.place, self.dialect) or super()._compiled(rule)
 
     def _claim(self, predicate: Predicate) -> TablePredicate | None:
         claim = super()._claim(predicate)
@@ -88,12 +102,13 @@ class Statement(Planner):
         self._ctes.append(self._cte(definition.target.name, query, is_recursive=bool(definition.steps)))
 
     def _name_steps(self, query: exp.Query, stem: str) -> None:
-        """Inner ones first."""
+        """Inner ones first. Helpers that share a step compute it once."""
         for each in reversed(list(query.find_all(exp.Subquery, bfs=False))):
             if purpose := each.this.meta.get(tables.STEP):
-                label = _unique(f"{stem[:40]}_{purpose}", self._names)
-                each.replace(tables.aliased(label, each.alias))
-                self._ctes.append(exp.CTE(this=each.this, alias=exp.TableAlias(this=name(label))))
+                if (text := each.this.sql(self.dialect)) not in self._steps:
+                    self._steps[text] = label = _unique(f"{stem[:40]}_{purpose}", self._names)
+                    self._ctes.append(exp.CTE(this=each.this, alias=exp.TableAlias(this=name(label))))
+                each.replace(tables.aliased(self._steps[text], each.alias))
 
     def _query(self, predicate: Predicate, definition: Definition) -> exp.Query:
         """The first rows fix the types of a recursive CTE, so those are stated."""
