@@ -192,7 +192,8 @@ def _grouped(aggregate: Aggregate, shared: list[Variable], around: Sequence[Lite
     alias = body.alias("grouped")
     outside = (Operand(tables.field(alias, label), key.kind) for label, key in keys.items())
     on = (compared(key, "=", body.value(each), body.dialect) for key, each in zip(outside, shared, strict=True))
-    body.joins.optional.append(exp.Join(this=tables.aliased(query, alias), side="LEFT", on=all_of(on)))
+    groups = tables.aliased(tables.step(query, "groups"), alias)
+    body.joins.optional.append(exp.Join(this=groups, side="LEFT", on=all_of(on)))
     return _result(tables.field(alias, function), kind, values[0])
 
 

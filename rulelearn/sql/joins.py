@@ -9,7 +9,8 @@ from sqlglot import exp
 from rulelearn.language.syntax import Term, Variable
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
-from rulelearn.sql.operands import Sql, all_of, fill
+from rulelearn.sql.estimates import with_hidden_filters
+from rulelearn.sql.operands import Sql, all_of
 
 Source: TypeAlias = Table | str | exp.Query
 
@@ -74,7 +75,9 @@ class Joins:
             query.append("joins", exp.Join(this=source, on=all_of(links)))
         for join in self.optional:
             query.append("joins", join.copy())
-        if (test := all_of(self._with_hidden_filters(left) if hides_filters else left)) != exp.true():
+        if (
+            test := all_of(with_hidden_filters(left) if hides_filters and query.args.get("joins") else left)
+        ) != exp.true():
             query.set("where", exp.Where(this=test))
         return query
 
@@ -92,19 +95,6 @@ class Joins:
             own = [test for test, aliases in zip(conditions, used, strict=True) if aliases & group]
             tests.append(exp.Exists(this=part.select([exp.Literal.number(1)], own)))
         return all_of(tests)
-
-    def _with_hidden_filters(self, conditions: list[Sql]) -> list[Sql]:
-        """PostgreSQL has no statistics of a CTE. It guesses that two tests leave one row, and joins by nested loops.
-
-        Of a COALESCE it guesses that half of the rows pass.
-        """
-        filters: dict[str, list[Sql]] = {}
-        for condition in conditions if len(self.sources) + len(self.optional) > 1 else ():
-            used = {each.table for each in condition.find_all(exp.Column)}
-            if len(used) == 1 and not isinstance(condition, exp.Is) and not condition.find(exp.Select):
-                filters.setdefault(used.pop(), []).append(condition)
-        others = [each for each in conditions if not any(each in own for own in filters.values())]
-        return [*others, *(fill("COALESCE(:test, FALSE)", test=all_of(own)) for own in filters.values())]
 
     def _links(self, condition: Sql, alias: str, later: set[str]) -> bool:
         """Whether it equates a column of this source with one of an earlier source."""

@@ -11,6 +11,7 @@ from rulelearn.language.syntax import Predicate, Rule, Variable, atoms
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
+from rulelearn.sql.estimates import inflate_joined
 from rulelearn.sql.operands import InexpressibleError, Sql, name
 from rulelearn.sql.planner import Definition, Planner, delta
 from rulelearn.sql.points import added_points
@@ -54,6 +55,8 @@ class Statement(Planner):
                 if isinstance(cte.this, exp.Union) and cte.alias not in self._recursive:
                     cte.set("this", tables.all_rows(cte.this))
         if ctes := [*self._readings([*self._ctes, query]), *self._ctes]:
+            if self.dialect == "sqlite":
+                inflate_joined(ctes, query, self._recursive)
             query.set("with_", exp.With(expressions=ctes, recursive=bool(self._recursive)))
         return query.sql(self.dialect, pretty=True, copy=False) + ";\n"
 

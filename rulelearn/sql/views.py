@@ -100,7 +100,7 @@ class ExportedTable(ViewedTable):
                 with blamed_on(Origin(self.source)):
                     value = self._value(column, layers, is_only_compared=labels.isdisjoint(calculated))
                 columns += [each for each in tables.view_columns(self, column, value) if each.alias_or_name in used]
-        if tables.row_label(self) in used:
+        if not self.key and tables.row_label(self) in used:
             columns.append(labelled(self._row_number(), tables.row_label(self)))
         rows = exp.Select(expressions=[exp.Star()]).from_(self._stored())
         if (is_row := all_of(self._tests_of_a_row())) != exp.true():

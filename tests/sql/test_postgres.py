@@ -88,7 +88,7 @@ def test_random_programs(database, seed):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("learner", ["rules", "tree"])
+@pytest.mark.parametrize("learner", ["rules", "tree", "scorecard"])
 def test_learned_models(database, tmp_path, learner, seed):
     databases.check_model(*database, tmp_path, learner, seed)
 
@@ -100,3 +100,7 @@ def test_random_windows(database, tmp_path, seed):
 
 def test_date_functions(database):
     windows.check_date_functions(*database)
+
+
+def test_a_scorecard_gives_each_row_of_a_table_with_no_key_once(database, tmp_path):
+    windows.check_scorecard(*database, tmp_path)

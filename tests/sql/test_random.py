@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import duckdb
 import pytest
@@ -37,7 +38,7 @@ def test_random_programs(database, seed):
 
 
 @pytest.mark.parametrize("seed", quick_then_slow(range(2), 0))
-@pytest.mark.parametrize("learner", ["rules", "tree"])
+@pytest.mark.parametrize("learner", ["rules", "tree", "scorecard"])
 def test_learned_models(database, tmp_path, learner, seed):
     databases.check_model(*database, tmp_path, learner, seed)
 
@@ -49,3 +50,21 @@ def test_random_windows(database, tmp_path, seed):
 
 def test_date_functions(database):
     windows.check_date_functions(*database)
+
+
+def test_a_scorecard_gives_each_row_of_a_table_with_no_key_once(database, tmp_path):
+    windows.check_scorecard(*database, tmp_path)
+
+
+@pytest.mark.parametrize("helpers", quick_then_slow([0, 70], 1))
+def test_twice_the_rows_take_sqlite_twice_the_steps(tmp_path, helpers):
+    """It joins at most 64 tables."""
+    steps = []
+    for size in (100, 200):
+        with closing(sqlite3.connect(":memory:")) as connection:
+            databases.fill(connection, sales := windows.Sales(0, size))
+            sql, expected = windows.exported_scorecard("sqlite", tmp_path, sales, helpers)
+            steps.append(ticks := [])
+            connection.set_progress_handler(partial(ticks.append, None), 100)
+            databases.assert_returns(connection, sql, expected, "a scorecard")
+    assert len(steps[1]) < 2.2 * len(steps[0])
