@@ -21,7 +21,7 @@ def with_hidden_filters(conditions: Sequence[Sql]) -> list[Sql]:
 
 
 def inflate_joined(ctes: Sequence[exp.CTE], query: exp.Query, recursive: Collection[str]) -> None:
-    """For SQLite, which guesses that a grouping has 100 rows, and a table a million. So each gains none of a table's."""
+    """For SQLite, which guesses 100 rows for a grouping, and a million for a table. So each gains none of a table's."""
     sources = (each for part in (*ctes, query) for each in part.find_all(exp.Table))
     joined = {each.name for each in sources if _is_looked_up(each)}
     for cte in ctes:

@@ -38,11 +38,13 @@ big_points(R, 2, -5) :- sales(R), not recent(R, _).
 big_points(R, 3, P) :- recent(R, N), P = 0.5 * min(N, 3).
 big_points(R, 4, 7) :- sales_size(R, Ask), asks_size(Ask, K), K > 1, not sales_item(R, x).
 big_points(R, 5, P) :- sales_size(R, K), sizes(K, P).
-big_points(R, 6, 4) :- sales_shop(R, Shop), sales_size(R, K), N = count { asks_shop(A, Shop), asks_size(A, J), J < K }, N > 1.
+big_points(R, 6, 4) :- sales_shop(R, Shop), sales_size(R, K),
+    N = count { asks_shop(A, Shop), asks_size(A, J), J < K }, N > 1.
 recent(R, N) :-
     sales_shop(R, Shop), sales_at(R, Date), Now = days(Date),
     Since = latest(2) { Day : sales_shop(S, Shop), sales_at(S, At), Day = days(At), Day < Now },
-    N = mean { V, S : sales_shop(S, Shop), sales_at(S, At), Day = days(At), Day < Now, Day >= Since, sales_amount(S, V) }.
+    N = mean { V, S : sales_shop(S, Shop), sales_at(S, At), Day = days(At), Day < Now, Day >= Since,
+               sales_amount(S, V) }.
 sizes(1, 1). sizes(1, 2). sizes(3, -1).
 """
 
