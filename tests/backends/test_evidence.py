@@ -1,11 +1,13 @@
 """A sample from an engine has the links, the rules of time and the history that the embedded engine has."""
 
 import random
+import re
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
 
+import rulelearn as rl
 from rulelearn.api import open_knowledge, resolve_model
 from rulelearn.backends import evidence, samples, sampling
 from rulelearn.backends.connecting import connect
@@ -17,6 +19,8 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.targets import ColumnTarget
 from tests.features.database.leagues import write_league
 
+DUCKDB = "duckdb::memory:"
+
 
 class HandedError(Exception):
     pass
@@ -27,7 +31,7 @@ def write_ferries(folder, seed, oddity=None):
     draw = random.Random(seed)
     days, ports = [date(2024, 1, 1) + timedelta(each) for each in range(60)], ["AA", "BB", "CC"]
     trips = [[n, draw.randrange(1, 41), draw.choice(ports), draw.choice(days)] for n in range(1, 301)]
-    trips = [[*each, each[3], draw.choice(["yes", "no"])] for each in trips]
+    trips = [[*each, each[3] - timedelta(3), draw.choice(["yes", "no"])] for each in trips]
     if oddity:
         trips[draw.randrange(300)][4] = {"undated": "", "later": date(2024, 6, 1)}[oddity]
     tables = {
@@ -91,7 +95,7 @@ def check_alike(url, folder, monkeypatch, target, size, seed, **scope):
         assert decisions(part) == decisions(whole)
         keys = {part.table.keys.values[each] for each in part.table.keys.codes[examples]}
         assert size <= len(keys) <= size + 2
-        assert history(part, keys) == history(whole, keys) != []
+        assert history(part, keys) == history(whole, keys)
     assert sum(map(len, sample.catalog.tables)) < sum(map(len, whole.knowledge.catalog.tables))
     return decisions(whole)
 
@@ -100,20 +104,41 @@ def check_alike(url, folder, monkeypatch, target, size, seed, **scope):
 def test_a_link_of_two_columns_and_a_table_that_is_left_out(engine_url, tmp_path, monkeypatch):
     write_ferries(tmp_path, 0)
     found = check_alike(engine_url, tmp_path, monkeypatch, "trips.late", 2, 0, outcome=["late"])
+    assert found["paths"]
     assert "trips.(port, sailed) -> tides" in found["links"]
     assert [is_left_out for _, is_left_out in found["clocks"]] == [False, True, False, False, False]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("oddity", ["undated", "later"])
-def test_one_row_that_decides_is_never_missed(tmp_path, monkeypatch, oddity):
+@pytest.mark.parametrize(("oddity", "scope"), [("undated", {}), ("later", {"as_of": "sailed"})])
+def test_one_row_that_decides_is_never_missed(tmp_path, monkeypatch, oddity, scope):
     write_ferries(tmp_path, 1, oddity)
-    found = check_alike("duckdb::memory:", tmp_path, monkeypatch, "trips.late", 2, 1)
+    found = check_alike(DUCKDB, tmp_path, monkeypatch, "trips.late", 2, 1, ignore=["boats", "tides"], **scope)
+    assert found["moment"] == "trips.sailed"
     assert (found["unread"].get("paid") == "later") == (oddity == "later")
+
+
+@pytest.mark.slow
+def test_one_row_with_no_parent_to_date_it_is_never_missed(tmp_path, monkeypatch):
+    write_league(tmp_path, 0, matches=60)
+    with (tmp_path / "entries.csv").open("a") as file:
+        file.write("241,999,1,no\r\n")
+    assert not check_alike(DUCKDB, tmp_path, monkeypatch, "entries.won", 2, 0, ignore=["players"])["moment"]
+
+
+@pytest.mark.slow
+def test_the_targets_of_other_rows_are_history_and_no_examples(tmp_path):
+    write_league(tmp_path, 0, matches=60)
+    choices = {"target": "entries.won", "outcome": "won", "ignore": ["scores", "fines"]}
+    with rl.load(tmp_path, engine=DUCKDB) as kb:
+        part, whole = (str(rl.learn(kb, sample=size, **choices)) for size in (80, 240))
+    assert re.search(r"Learned from 8[01] rows", part)
+    assert "entries_won(" in part
+    assert whole.split("\n\n", 2)[2] == str(rl.learn(rl.load(tmp_path), **choices)).split("\n\n", 1)[1]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "scope"), [(0, {}), (1, {"as_of": "2024-01-01"}), (2, {"ignore": ["players"]})])
 def test_dates_through_parents(tmp_path, monkeypatch, seed, scope):
     write_league(tmp_path, seed, matches=60, players=6)
-    check_alike("duckdb::memory:", tmp_path, monkeypatch, "entries.won", 2, seed, **scope)
+    assert check_alike(DUCKDB, tmp_path, monkeypatch, "entries.won", 2, seed, **scope)["paths"]
