@@ -16,6 +16,14 @@ NO_CODE = -(2**31)
 LARGEST_CODE = 2**31 - 1
 
 
+def distinct_codes(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
+    """The distinct codes in order, and the place of each code among them. Those that lie close need no sorting."""
+    if not len(codes) or int(codes.max()) - int(low := codes.min()) > 4 * len(codes):
+        return np.unique(codes, return_inverse=True)
+    is_used = np.bincount(offsets := codes - low) > 0
+    return np.flatnonzero(is_used).astype(np.int32) + low, (np.cumsum(is_used) - 1)[offsets]
+
+
 class Dictionary:
     """A natural number below 2**31 is its own code. Other values count down from -1 as they are first seen.
 
@@ -73,13 +81,15 @@ class Dictionary:
         """Each value as a float, and NaN for a symbol."""
         numbers = codes.astype(np.float64)
         interned = codes < 0
-        if interned.any():
-            numbers[interned] = self._interned_numbers()[~codes[interned]]
-        return numbers
+        return (
+            np.where(interned, self._interned_numbers().take(~codes, mode="clip"), numbers)
+            if interned.any()
+            else numbers
+        )
 
     def measured(self, measure: Callable[[Value], Number | None], codes: Codes) -> NDArray[np.float64]:
         """The measure of each value, or NaN for None. It is taken once, as many rules read the same dates."""
-        distinct, places = np.unique(codes, return_inverse=True)
+        distinct, places = distinct_codes(codes)
         known, wanted = self._measures.setdefault(measure, {}), distinct.tolist()
         known.update((code, measure(self.decode(code))) for code in filterfalse(known.__contains__, wanted))
         return np.array(list(map(known.__getitem__, wanted)), np.float64)[places]
@@ -88,7 +98,7 @@ class Dictionary:
         """Integers that order the codes as `sort_key` orders their values."""
         if codes.min(initial=0) >= 0:
             return codes.astype(np.int64)
-        distinct, places = np.unique(codes, return_inverse=True)
+        distinct, places = distinct_codes(codes)
         keys = [sort_key(value) for value in self.decode_all(distinct)]
         ranks = np.empty(len(keys), np.int64)
         ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
@@ -98,7 +108,7 @@ class Dictionary:
         """Integers that order the codes as `order_key` orders their values. Two spellings of a moment share one."""
         if codes.min(initial=0) >= 0:
             return codes.astype(np.int64)
-        distinct, places = np.unique(codes, return_inverse=True)
+        distinct, places = distinct_codes(codes)
         keys = [order_key(value) for value in self.decode_all(distinct)]
         order = sorted(range(len(keys)), key=keys.__getitem__)
         levels = np.zeros(len(keys), np.int64)

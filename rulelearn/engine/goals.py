@@ -1,6 +1,6 @@
 """A rule's body as the planner sees it: look-ups in sources of rows, and comparisons."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, TypeAlias
@@ -76,6 +76,27 @@ class Condition:
 
 
 Goal: TypeAlias = Lookup | Condition
+
+
+def determined(names: Iterable[str], goals: Sequence[Goal]) -> set[str]:
+    """These variables, and all that can have but one value once they have theirs, as a row's cells do."""
+    known, size = set(names), -1
+    while size < (size := len(known)):
+        for goal in goals:
+            if not goal.names <= known and _is_fixed(goal, known):
+                known |= goal.names
+    return known
+
+
+def _is_fixed(goal: Goal, known: Set[str]) -> bool:
+    if isinstance(goal, Condition):
+        return goal.assignment(known) is not None
+    if goal.needs:  # an aggregate has one result
+        return not goal.negated and goal.needs <= known
+    match goal.source.stored():
+        case [rows] if not goal.negated:
+            return any(rows.distinct_count(column) == len(rows) for column in goal.key_columns(known))
+    return False
 
 
 def names_in(*expressions: Expression) -> frozenset[str]:

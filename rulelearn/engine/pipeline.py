@@ -9,7 +9,7 @@ from rulelearn.core.rows import BATCH, Rows, batches, one_row
 from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine import arithmetic, parallel
 from rulelearn.engine.faults import Reporter
-from rulelearn.engine.goals import Condition, Goal, Lookup
+from rulelearn.engine.goals import Condition, Goal, Lookup, determined
 from rulelearn.engine.planner import independent_groups, plan
 from rulelearn.engine.steps import Layout, Merge, Selection, Step, compare, look_up
 from rulelearn.language.syntax import Term, Variable, variables
@@ -44,7 +44,7 @@ class Pipeline:
                 review = _FaultReview(goal, [*later, *beside], layout, reporter)
                 steps.append(compare(goal, layout, after, dictionary, review))
             joins = sum(isinstance(each, Lookup) and not each.names <= bound for each in later)
-            if _loses_columns(goal, layout, after):
+            if _loses_columns(ordered[: place + 1], layout, after):
                 self.is_distinct = False
                 steps += [Merge(len(after), may_give_up=joins == 1)] if joins else []
             if isinstance(steps[-1], Merge) or not _only_reads(goal):
@@ -120,11 +120,13 @@ def _only_reads(goal: Goal) -> bool:
     return goal.comparison.operator in ("=", "!=") and all(isinstance(side, Variable) for side in sides)
 
 
-def _loses_columns(goal: Goal, before: Layout, after: Layout) -> bool:
-    """Whether two distinct bindings can be equal after the goal."""
+def _loses_columns(goals: Sequence[Goal], before: Layout, after: Layout) -> bool:
+    """Whether two distinct bindings can be equal after the last of the goals."""
+    goal = goals[-1]
     binds = not goal.names <= set(before)
     skips = isinstance(goal, Lookup) and any(isinstance(term, Variable) and term.is_anonymous for term in goal.terms)
-    return len({*before, *goal.names}) > len(after) or (binds and skips)
+    lost = {*before, *goal.names}.difference(after)
+    return (binds and skips) or bool(lost and not lost <= determined(after, goals))
 
 
 class _FaultReview:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.dictionary import Codes, Dictionary
+from rulelearn.core.dictionary import Codes, Dictionary, distinct_codes
 from rulelearn.core.ranges import OverRanges, Places, range_minima, range_totals, running_total
 from rulelearn.core.rows import Rows
 from rulelearn.core.tuple_set import number_rows
@@ -30,7 +30,7 @@ class _Scale:
 
     def __init__(self, positions: Codes, dictionary: Dictionary) -> None:
         self._dictionary = dictionary
-        distinct, places = np.unique(positions, return_inverse=True)
+        distinct, places = distinct_codes(positions)
         self._is_huge = bool((abs(dictionary.numbers(distinct)) >= EXACT_BELOW).any())
         is_symbol, numbers, symbols = self._keys(distinct)
         levels = np.empty(len(distinct), np.int64)
@@ -41,7 +41,7 @@ class _Scale:
 
     def locate(self, values: Codes, is_after: bool) -> tuple[Places, Mask]:
         """The level at which each value would go in, before or after its equal, and whether it is a symbol."""
-        distinct, places = np.unique(values, return_inverse=True)
+        distinct, places = distinct_codes(values)
         is_symbol, numbers, symbols = self._keys(distinct)
         levels = np.empty(len(distinct), np.int64)
         levels[~is_symbol] = self._numbers.searchsorted(numbers, "right" if is_after else "left")
@@ -60,7 +60,8 @@ class _Scale:
 class Series:
     """Each member is a group's number, a position and a tuple of the aggregate. No two are equal."""
 
-    def __init__(self, aggregate: Aggregate, members: Rows, dictionary: Dictionary) -> None:
+    def __init__(self, aggregate: Aggregate, members: Rows, dictionary: Dictionary, may_repeat: bool) -> None:
+        """`may_repeat` says whether one tuple can stand at two positions."""
         self._function, self._rank, self._dictionary = aggregate.function, aggregate.rank, dictionary
         self._scale = _Scale(members[1], dictionary)
         self._spacing = self._scale.size + 1
@@ -71,7 +72,7 @@ class Series:
         self._is_number = ~np.isnan(dictionary.numbers(self._values))
         self._count_numbers = range_totals(self._is_number)
         is_added = self._function in ("count", "sum", "mean")
-        self._earlier = _earlier_copies(np.delete(members, 1, axis=0), order) if is_added else None
+        self._earlier = _earlier_copies(np.delete(members, 1, axis=0), order) if is_added and may_repeat else None
 
     @cached_property
     def can_answer(self) -> bool:
@@ -154,7 +155,7 @@ class Series:
 
 def _scores(values: Codes, dictionary: Dictionary) -> Places:
     """Numbers the distinct values from 0, in the order of `<`, and the spellings of one moment by their text."""
-    distinct, places = np.unique(values, return_inverse=True)
+    distinct, places = distinct_codes(values)
     scores = np.empty(len(distinct), np.int64)
     scores[np.lexsort((dictionary.ranks(distinct), dictionary.levels(distinct)))] = np.arange(len(distinct))
     return scores[places]

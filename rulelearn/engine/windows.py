@@ -14,7 +14,7 @@ from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine.aggregates import Aggregation, members_of
 from rulelearn.engine.arithmetic import MismatchError, UndefinedError
 from rulelearn.engine.faults import Reporter
-from rulelearn.engine.goals import Condition, Goal, Lookup, Stored
+from rulelearn.engine.goals import Condition, Goal, Lookup, Stored, determined, names_in
 from rulelearn.engine.pipeline import Pipeline
 from rulelearn.engine.series import Limit, Series
 from rulelearn.engine.vectors import Calculation, Mask
@@ -46,6 +46,8 @@ class WindowAggregation:
         self._aggregate, self._window, self._shared, self._reporter = aggregate, window, shared, reporter
         self._plain = Aggregation(aggregate, shared, body, reporter)
         self._keys = tuple(each.name for each in window.keys)
+        assert window.position
+        self._position, self._output = window.position, [*window.keys, window.position, *aggregate.terms]
         self._bounds = [each for each in body if isinstance(each, Condition) and each.comparison not in window.members]
         self._body = [each for each in body if each not in self._bounds]
         self._listener = _Listener(reporter.rule, reporter.dictionary, reporter.warned, reporter.is_learned)
@@ -72,15 +74,15 @@ class WindowAggregation:
 
     @cached_property
     def _pipeline(self) -> Pipeline:
-        assert self._window.position
-        output = [*self._window.keys, self._window.position, *self._aggregate.terms]
-        return Pipeline(self._body, output, self._listener, self._keys)
+        return Pipeline(self._body, self._output, self._listener, self._keys)
 
     def _sort(self, keys: Rows) -> None:
         if count := keys.shape[1]:
             members = members_of(self._pipeline, keys, 1 + len(self._aggregate.terms))
             places = np.array([np.full(count, len(self._series)), np.arange(count)], np.int32)
-            self._series.append(Series(self._aggregate, members, self._reporter.dictionary))
+            fixed = determined([*self._keys, *names_in(*self._aggregate.terms)], self._body)
+            may_repeat = self._position.name not in fixed
+            self._series.append(Series(self._aggregate, members, self._reporter.dictionary, may_repeat))
             self._groups.add_distinct(np.concatenate([keys, places]))
             self._groups.advance()
 
@@ -123,7 +125,6 @@ class WindowAggregation:
     def _report_members(self, questions: Rows, keys: Rows) -> None:
         """Finds the members again, now with the windows at hand, which excuse a fault that lies outside them."""
         asked = Lookup(tuple(map(Variable, self._shared)), Stored.of(Relation(questions)))
-        output = [*self._window.keys, *self._aggregate.terms, self._window.position or 0]
-        pipeline = Pipeline(self._body, output, self._reporter, self._keys, [asked, *self._bounds])
+        pipeline = Pipeline(self._body, self._output, self._reporter, self._keys, [asked, *self._bounds])
         for _ in pipeline.run(TupleSet(len(keys)).add(keys)):
             pass
