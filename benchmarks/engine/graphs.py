@@ -47,6 +47,12 @@ def acquaintances(chance: Generator, size: float) -> Facts:
     return {"edge": _islands(chance, size / 3500, nodes=100, edges=700)}
 
 
+def histories(chance: Generator, size: float) -> Facts:
+    """Groups and their days. Both the number of groups and the length of each grow with the size."""
+    groups, rows = math.ceil(2 * math.sqrt(size)), math.ceil(size)
+    return {"edge": chance.integers([groups, 20 * rows // groups + 1], size=(rows, 2))}
+
+
 def scattered(chance: Generator, size: float) -> Facts:
     return {"edge": _islands(chance, 1, math.ceil(size / 5) + 1, math.ceil(size))}
 

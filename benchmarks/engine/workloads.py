@@ -70,6 +70,12 @@ _STRANGERS_SQL = "CREATE TABLE r AS SELECT a.x, b.y FROM edge a, edge b WHERE a.
 _ROUTES = "r(X, Y, N) :- edge(X, Some), edge(Some, Y), N = count { Via : edge(X, Via), edge(Via, Y) }."
 _ROUTES_SQL = "CREATE TABLE r AS SELECT a.x, b.y, count(*) AS n FROM edge a, edge b WHERE a.y = b.x GROUP BY ALL"
 
+_RECENT = "r(X, Now, N) :- edge(X, Now), N = count { Day : edge(X, Day), Day < Now, Day >= Now - 365 }."
+_RECENT_SQL = """
+    CREATE TABLE r AS SELECT x, y, count(*) OVER (
+        PARTITION BY x ORDER BY y RANGE BETWEEN 365 PRECEDING AND 1 PRECEDING
+    ) AS n FROM (SELECT DISTINCT x, y FROM edge)"""
+
 WORKLOADS = {
     "closure-dense": Workload(graphs.dense, _CLOSURE, _CLOSURE_SQL),
     "closure-sparse": Workload(graphs.sparse, _CLOSURE, _CLOSURE_SQL),
@@ -81,6 +87,7 @@ WORKLOADS = {
     "triangles": Workload(graphs.cliquish, _TRIANGLES, _TRIANGLES_SQL, arity=3),
     "negation": Workload(graphs.acquaintances, _STRANGERS, _STRANGERS_SQL),
     "grouping": Workload(graphs.acquaintances, _ROUTES, _ROUTES_SQL, arity=3),
+    "window": Workload(graphs.histories, _RECENT, _RECENT_SQL, arity=3),
     "loading-table": Workload(graphs.scattered, "", "", answer="edge"),
     "loading-clauses": Workload(graphs.scattered, "", None, answer="edge", as_clauses=True),
 }

@@ -7,7 +7,7 @@ from itertools import islice
 
 from rulelearn.engine import arithmetic
 from rulelearn.explanation.misses import Miss, nearest_miss, values_in
-from rulelearn.explanation.proofs import Prover, complete
+from rulelearn.explanation.proofs import Prover, complete, is_window
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions
 from rulelearn.knowledge import Answers, Knowledge
@@ -82,7 +82,11 @@ class Diagnosis:
                 codes = solutions(self._knowledge, [replace(ground, left=result, operator="=")], [result]).columns[0]
                 value = show(self._knowledge.dictionary.decode(codes[0])) if len(codes) else "of nothing"
                 return self.prover.aggregate(
-                    Kind.NEEDS, f"needs {show(ground)}", ground, f"but the {ground.function} is {value}"
+                    Kind.NEEDS,
+                    f"needs {show(ground)}",
+                    ground,
+                    is_window(literal, binding),
+                    f"but the {ground.name} is {value}",
                 )
 
     def _overruled(self, call: Atom) -> Step:

@@ -12,6 +12,7 @@ from rulelearn.notebook import code_html
 
 _DEPTH = 8
 _WIDTH = 8
+_BRIEF_WIDTH = 2
 _LISTS = (Kind.AGGREGATE, Kind.DRAWS, Kind.FIRST, Kind.NEEDS)
 """The steps whose width the data or the number of rules sets. A rule's own literals are always all shown."""
 _ASIDE_COLUMN = 60
@@ -102,4 +103,5 @@ class Explanation:
 
 
 def _shown(step: Step, width: int) -> list[Step]:
+    width -= _WIDTH - _BRIEF_WIDTH if step.is_brief else 0
     return step.below(width if step.kind in _LISTS else step.count)

@@ -25,8 +25,9 @@ from rulelearn.language.syntax import (
     outer_variables,
     variables,
 )
+from rulelearn.language.windows import window_of
 from rulelearn.plurals import counted
-from rulelearn.values import Value
+from rulelearn.values import Value, order_key
 
 _MANY_RULES = 32
 _TIMES = Variable("how many times")
@@ -95,12 +96,12 @@ class Prover:
             case Comparison():
                 return Step(Kind.TEST, show(ground), remark=show(literal) if ground != literal else "")
             case Aggregate():
-                return self.aggregate(Kind.AGGREGATE, show(ground), ground)
+                return self.aggregate(Kind.AGGREGATE, show(ground), ground, is_window(literal, binding))
 
     def premises(self, body: Sequence[Literal], binding: Binding, depths: _Depths | None = None) -> Iterator[Step]:
         return (self.premise(literal, binding, depths) for literal in body)
 
-    def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, remark: str = "") -> Step:
+    def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, is_brief: bool, remark: str = "") -> Step:
         """With the tuples or solutions that it ranges over below it."""
         body, terms = with_named_blanks(aggregate.body), aggregate.terms
         if is_over_solutions := takes_every_solution(aggregate, ()):
@@ -112,6 +113,8 @@ class Prover:
         members: Iterable[Sequence[Value]] = self._knowledge.tuples(found)
         if aggregate.function == "sum":
             members = _largest_first(members)
+        elif aggregate.function == "latest":
+            members = sorted(members, key=lambda row: order_key(row[0]), reverse=True)
         total = counted(int(found.columns[-1].sum()), "solution" if is_over_solutions else "tuple")
 
         def member(row: Sequence[Value]) -> Step:
@@ -121,7 +124,7 @@ class Prover:
             shown = ", ".join(map(show, values[: len(aggregate.terms) or None])) or "true"
             return Step(Kind.MEMBER, shown, None, f"{times:,} times" if times != 1 else "", len(body), find)
 
-        return Step(kind, text, None, remark or f"over {total}", len(found), lambda: map(member, members))
+        return Step(kind, text, None, remark or f"over {total}", len(found), lambda: map(member, members), is_brief)
 
     def _stated(self, fact: Atom) -> Step | None:
         values = values_of(fact)
@@ -154,6 +157,11 @@ class Prover:
         rivals = [rule for rule in earlier if matching(rule.head, any_value) is not None]
         misses = (self._miss(rule, any_value) for rule in rivals)
         return [Step(Kind.FIRST, "no earlier rule fires", count=len(rivals), find=lambda: misses)] if rivals else []
+
+
+def is_window(literal: Literal, binding: Binding) -> bool:
+    window = window_of(literal, [*map(Variable, binding)]) if isinstance(literal, Aggregate) else None
+    return bool(window and window.bounds)
 
 
 def _largest_first(members: Iterable[Sequence[Value]]) -> Iterator[Sequence[Value]]:

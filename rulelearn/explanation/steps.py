@@ -34,6 +34,8 @@ class Step:
     count: int = 0
     """How many steps lie directly below."""
     find: Callable[[], Iterable["Step"]] = tuple
+    is_brief: bool = False
+    """Whether the steps below are so alike that a few stand for all."""
     _found: list["Step"] = field(default_factory=list, init=False)
     _rest: Iterator["Step"] | None = field(default=None, init=False)
 

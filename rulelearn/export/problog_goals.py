@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
+from rulelearn.errors import ProgramError
 from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import PREFIX, clause, compound, expression, operand, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.functions import reads_date
+from rulelearn.language.printer import show
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -23,6 +25,7 @@ from rulelearn.language.syntax import (
 _COMPARE = {"<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _DEFINED_IF = {"/": "=\\=", "//": "=\\=", "div": "=\\=", "mod": "=\\=", "log": ">", "sqrt": ">="}
 """How the last operand must compare with 0."""
+_TRY_PROLOG = "the Prolog export has it"
 _EXTREME = """\
 rl_{0}([[X|_]], X).
 rl_{0}([[X|_], Y|T], X) :- rl_{0}([Y|T], Z), rl_place(X, K, A), rl_place(Z, K, B), A {1} B.
@@ -68,6 +71,8 @@ class Goals:
                 yield "\\+ " + self._spell(atom)
             case Comparison():
                 yield from self._comparison(literal)
+            case Aggregate(function="latest"):
+                raise ProgramError(f"the ProbLog export has no {literal.name}", literal.origin, _TRY_PROLOG)
             case Aggregate():
                 shared, result = (
                     [each for each in variables(*literal.terms, *literal.body) if each in bound],
@@ -107,6 +112,8 @@ class Goals:
         if reads_date(part):
             goals.append(self._call(part.operator, self._value(part.operands[0], goals), number := self._new()))
             return number
+        if part.operator == "days":
+            raise ProgramError(f"the ProbLog export has no {show(part)}", hint=_TRY_PROLOG)
         operands = [self._numeric(each, goals) for each in part.operands]
         if part.operator in _DEFINED_IF:
             operands = [self._named(each, goals) for each in operands]

@@ -32,7 +32,8 @@ rl_key(X, Key) :- ( rl_moment(X, Spelt) -> Key = Spelt ; Key = X ).
     "is": r"""
 % As is/2, but 2.0 is 2, a symbol is never a function, and what has no result fails.
 rl_is(V, E) :- number(E), !, V = E.
-rl_is(V, days(D)) :- !, rl_key(D, Date), rl_days(Date, N), rl_is(V, N).
+rl_is(V, E) :-
+    rl_of_date(E, D, Fields, Stamp, Part), !, rl_key(D, Date), rl_date(Date, Fields, Stamp), N is Part, rl_is(V, N + 0).
 rl_is(V, E) :-
     compound(E), E =.. [F|Parts], rl_each(Parts, Numbers), Applied =.. [F|Numbers], rl_apply(Applied, N),
     ( abs(N) < 2 ** 63, N =:= truncate(N) -> V is truncate(N) ; V = N ).
@@ -47,13 +48,25 @@ rl_apply(X mod Y, N) :- !,
     rl_apply(X div Y, Q), R is rational(X) - Q * rational(Y), ( integer(R) -> N = R ; N is float(R) ).
 rl_apply(log(X), N) :- !, X > 0, N is log(X).
 rl_apply(sqrt(X), N) :- !, X >= 0, N is sqrt(X).
+rl_apply(days(Y, M, D), N) :- !,
+    integer(Y), integer(M), integer(D), between(1, 9999, Y), between(1, 12, M), between(1, 31, D),
+    rl_stamp([Y, M, D, 0, 0, 0], Stamp), N is Stamp / 86400.
 rl_apply(E, N) :- N is E.
 
-rl_days(Date, Days) :-
+rl_of_date(days(D), D, _, Stamp, Stamp / 86400).
+rl_of_date(year(D), D, [Y|_], _, Y).
+rl_of_date(month(D), D, [_, M|_], _, M).
+rl_of_date(weekday(D), D, _, Stamp, (floor(Stamp / 86400) + 3) mod 7 + 1).
+rl_of_date(hour(D), D, [_, _, _, H|_], _, H).
+
+rl_date(Date, [Y, M, D, H, Min, S], Stamp) :-
     atom(Date), sub_atom(Date, 4, 1, _, -), sub_atom(Date, 7, 1, _, -),
     split_string(Date, "-T :", "", Parts), Parts = [_, _, Day|_], string_length(Day, 2),
-    rl_fields(Parts, [Y, M, D, H, Min, S]), date_time_stamp(date(Y, M, D, H, Min, S, 0, -, -), Stamp),
-    stamp_date_time(Stamp, date(Y, M, D, H, Min, _, _, _, _), 0), rl_is(Days, Stamp / 86400).
+    rl_fields(Parts, [Y, M, D, H, Min, S]), rl_stamp([Y, M, D, H, Min, S], Stamp).
+
+rl_stamp([Y, M, D, H, Min, S], Stamp) :-
+    date_time_stamp(date(Y, M, D, H, Min, S, 0, -, -), Stamp),
+    stamp_date_time(Stamp, date(Y, M, D, H, Min, _, _, _, _), 0).
 
 rl_fields([], []).
 rl_fields([], [0|Ns]) :- rl_fields([], Ns).
@@ -73,6 +86,10 @@ rl_reduce(sum, _, Ns, V) :- rl_total(Ns, 0, V).
 rl_reduce(mean, _, Ns, V) :- rl_total(Ns, 0, Total), length(Ns, Size), rl_is(V, Total / Size).
 rl_reduce(min, Ts, Ns, V) :- rl_first(@=<, Ts, Ns, V).
 rl_reduce(max, Ts, Ns, V) :- rl_first(@>=, Ts, Ns, V).
+rl_reduce(latest(K), Ts, [], V) :- rl_keyed(Ts, Ps), sort(Ps, Spelt), sort(1, @>, Spelt, Down), rl_nth(K, Down, _-V).
+rl_reduce(latest(K), _, Ns, V) :- sort(0, @>, Ns, Down), rl_nth(K, Down, V).
+
+rl_nth(K, [X|Rest], V) :- ( ( K =:= 1 ; Rest = [] ) -> V = X ; Next is K - 1, rl_nth(Next, Rest, V) ).
 
 rl_first(Order, Ts, [], V) :- rl_keyed(Ts, Pairs), sort(0, Order, Pairs, [_-V|_]).
 rl_first(Order, _, Ns, V) :- sort(0, Order, Ns, [V|_]).
@@ -148,7 +165,7 @@ class Goals:
         self._library |= {"aggregate", "is"}
         aggregate = self._copies.over_tuples(aggregate, bound)
         terms, goals = ", ".join(map(term, aggregate.terms)), ", ".join(self.of(aggregate.body, bound))
-        return f"rl_aggregate({aggregate.function}, [{terms}], ({goals}), {term(result)})"
+        return f"rl_aggregate({aggregate.name}, [{terms}], ({goals}), {term(result)})"
 
     def _new(self) -> Variable:
         return Variable(f"{next(self._numbers)}")

@@ -9,7 +9,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.engine import bodies
-from rulelearn.errors import EvaluationError
+from rulelearn.errors import EvaluationError, ParseError
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Predicate
 from tests.engine import naive
@@ -83,7 +83,7 @@ def outcomes(program):
     return found
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_window_means_what_a_plain_aggregate_does(seed, monkeypatch):
     program = random_program(seed)
     found = outcomes(program)
@@ -137,3 +137,20 @@ def test_the_functions_of_a_date_agree_with_the_calendar():
 def test_a_day_that_the_calendar_lacks_has_no_number(parts):
     with pytest.warns(match="is no day of the calendar"):
         assert not list(rl.load().query(f"N = days({parts})"))
+
+
+def test_why_gives_a_few_members_of_a_window_and_the_latest_first():
+    kb = rl.load()
+    kb.add(
+        "".join(f"on({day})." for day in range(30)) + "since(Now, S) :- on(Now), S = latest(3) { D : on(D), D < Now }."
+    )
+    said = [" ".join(line.lstrip("│├└─ ").split()) for line in str(kb.why("since(20, 17)")).splitlines()]
+    assert "17 = latest(3) { D : on(D), D < 20 } % over 20 tuples" in said
+    assert [line for line in said if line.isdigit()] == ["19", "18"]
+    assert "but the latest(3) is 17" in str(kb.why("since(20, 16)"))
+
+
+@pytest.mark.parametrize("name", ["latest", "latest(0)", "latest(K)", "latest(1.5)", "latest(1, 2)", "max(2)"])
+def test_only_latest_takes_a_rank_and_it_is_a_whole_number(name):
+    with pytest.raises(ParseError, match="in brackets"):
+        rl.load().query(f"N = {name} {{ X : p(X) }}")

@@ -16,6 +16,7 @@ from rulelearn.cli.repl.journal import Journal
 from rulelearn.cli.repl.session import COMMANDS
 from rulelearn.cli.repl.vocabulary import Vocabulary, first
 from rulelearn.errors import RulelearnError
+from rulelearn.language.functions import AGGREGATES, FUNCTIONS
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
 
@@ -61,13 +62,16 @@ class EntryCompleter(Completer):
         return []
 
     def _in_clause(self, text: str) -> Iterator[Completion]:
-        """Predicates where a literal may start, and inside an atom the symbols that fit there."""
+        """Functions after a comparison, predicates where a literal may start, and in an atom the symbols that fit."""
         tokens = _TOKEN.findall(text)
         if tokens and tokens[-1].startswith("%"):
             return
         word = tokens.pop() if tokens and re.fullmatch(r"""\w+|["'].*""", tokens[-1]) else ""
         name, place = _open_atom(tokens)
-        if name in ("", "pos", "neg", "not"):
+        if word and re.search(r"[=<>]\s*$", "".join(tokens)):
+            braced = [f"{each}(" if each == "latest" else f"{each} {{" for each in AGGREGATES]
+            yield from _among([*braced, *(f"{each}(" for each in FUNCTIONS)], word)
+        elif name in ("", "pos", "neg", "not"):
             for predicate in self._vocabulary.predicates(word):
                 opening = show(predicate).rpartition("/")[0] + ("(" if predicate.arity else "")
                 yield Completion(opening, -len(word), display=show(predicate))
