@@ -36,7 +36,7 @@ class DatabaseTask:
 
     @property
     def notes(self) -> list[str]:
-        return self._account.notes
+        return [f"{each[0].upper()}{each[1:]}." for each in self._account.notes]
 
     def with_features(self, task: TabularTask, regresses: bool, run: Run) -> TabularTask:
         for line in (*self._account.notes, *self._account.details):

@@ -11,6 +11,7 @@ from rulelearn.errors import SettingError, warn
 from rulelearn.features.database.missed_links import likeliest_link
 from rulelearn.features.database.own_columns import Reason
 from rulelearn.features.database.schema import Schema
+from rulelearn.features.database.target_moment import possible_moments
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Directive, Predicate
 from rulelearn.plurals import listed_of
@@ -52,23 +53,23 @@ def account_of(schema: Schema, unread: Mapping[Column, Reason], unheld: Sequence
     later = [each.header for each, why in unread.items() if why == "later"]
     notes = [
         *([_moment(schema)] if schema.moment else []),
-        *_listing("Left out, since nothing says when their rows were known", _names(undated)),
-        *_listing("Left out, since they may lie after the moment", later),
-        *_listing("Left out, since these rules cannot be held to the past", list(map(str, unheld))),
+        *_listing("left out, since nothing says when their rows were known", _names(undated)),
+        *_listing("left out, since they may lie after the moment", later),
+        *_listing("left out, since these rules cannot be held to the past", list(map(str, unheld))),
     ]
     is_dated = any(each.may_date_rows for table in used for each in schema.timeline.dates(table))
     details = [
         *(
-            [f"{schema.table.name} has no moment, so linked rows are read whatever their date."]
+            [f"{schema.table.name} has no moment, so linked rows are read whatever their date"]
             * (is_dated and not schema.moment)
         ),
         *_listing(
-            "Not attributes, since they only restate the moment",
+            "not attributes, since they only restate the moment",
             [x.header for x, y in unread.items() if y == "restates"],
         ),
-        *_listing("Tables used", _names(each for each in tables if each in used)),
-        *_listing("Too far away, or only behind what was left out", _names(others)),
-        *_listing(f"No link leads from {schema.table.name} to", _names(unlinked)),
+        *_listing("tables used", _names(each for each in tables if each in used)),
+        *_listing("too far away, or only behind what was left out", _names(others)),
+        *_listing(f"no link leads from {schema.table.name} to", _names(unlinked)),
         *islice(_advice(schema, reached, unlinked, undated, is_dated), 1),
     ]
     return Account(notes, details)
@@ -85,9 +86,9 @@ def connected(table: Table, links: Sequence[Link]) -> list[Table]:
 def _moment(schema: Schema) -> str:
     assert schema.moment
     if not schema.moment.clock:
-        return f"Each row is predicted as of {schema.moment.name}."
+        return f"each row is predicted as of {schema.moment.name}"
     start = "the start of " if schema.moment.clock.dates.is_period else ""
-    return f"Each row is predicted at {start}{schema.moment.name}, from what was known before."
+    return f"each row is predicted at {start}{schema.moment.name}, from what was known before"
 
 
 def _advice(
@@ -95,12 +96,15 @@ def _advice(
 ) -> Iterator[str]:
     """The most helpful first: what stops a leak, then what adds most rows."""
     if is_dated and not schema.moment:
-        also = "".join(f", or --as-of {each} if that is when to predict" for each in schema.timeline.beginnings[-1:])
-        yield f"If some came after {schema.target.column.header} was known, hide them with --as-of DATE{also}."
+        also = "".join(
+            f", or --as-of {each} if that is when to predict"
+            for each in possible_moments(schema.timeline.chronology)[:1]
+        )
+        yield f"if some came after {schema.target.column.header} was known, hide them with --as-of DATE{also}"
     if link := likeliest_link(schema, reached, unlinked):
         table, column, parent = link
         directive = show(Directive("link", (table.name, column.name, parent.name)))
-        yield f"If {table.name}.{column.name} points at {parent.name}, load a file with  {directive}"
+        yield f"if {table.name}.{column.name} points at {parent.name}, load a file with  {directive}"
     for table in sorted(undated, key=len, reverse=True):
         links = [
             x for x in schema.knowledge.links if x.table is table and x.parent in reached and x.parent not in undated
@@ -108,14 +112,14 @@ def _advice(
         route = clock.route[:1] if (clock := schema.clock(table)) else ()
         for up in (x for x in route or links if x in links):
             directive = show(Directive("dated", (table.name, up.columns[0].name)))
-            yield f"If {table.name} is written together with {up.parent.name}, load a file with  {directive}"
+            yield f"if {table.name} is written together with {up.parent.name}, load a file with  {directive}"
     if schema.has_history and not schema.timeline.outcomes and any(each.table is schema.table for each in schema.links):
         name = shlex.quote(schema.target.column.name)
-        yield f"If {name} is known for earlier rows whenever you predict, --outcome {name} makes it history."
+        yield f"if {name} is known for earlier rows whenever you predict, --outcome {name} makes it history"
 
 
 def _listing(title: str, names: Sequence[str]) -> list[str]:
-    return [f"{title}: {listed_of(len(names), names[:_MOST_NAMES])}."] if names else []
+    return [f"{title}: {listed_of(len(names), names[:_MOST_NAMES])}"] if names else []
 
 
 def _names(tables: Iterable[Table]) -> list[str]:

@@ -14,6 +14,7 @@ from rulelearn.sources.table import Column, Table
 from rulelearn.tasks.attributes import Floats, Numeric
 from rulelearn.tasks.quantities import column_quantity, holds_dates
 
+NEARLY_ALL = 0.9
 _YEAR = re.compile(r"(?P<before>(?:.*_)?)(?:year|yr|season)(?P<after>(?:_.*)?)")
 _OF_THE_ROW = re.compile(r"(?:(?:fiscal|calendar|financial|school|academic|tax)_)?(?:year|yr|season)(?:_?(?:id|key))?")
 _TIMELY = re.compile(r"date|time|epoch|unix|(?:^|_)(?:ts|dt|at|on|day|when|created|issued|utc)(?:_|$)")
@@ -81,6 +82,17 @@ def dates_of(catalog: Catalog, table: Table, named: Column | None = None) -> lis
     quantities = {each: column_quantity(catalog.name_of(table, each).name, cells[each]) for each in timely}
     found = (_spelt_in(column, quantities, column == named) for column in quantities)
     return [dates for each in found if (dates := next(each, None))]
+
+
+def is_coarser(one: Dates, other: Dates) -> bool:
+    """Whether both spell the same time, and the other more finely. A day may be local where a time is in UTC."""
+    is_finer = one.is_period > other.is_period or one.has_times < other.has_times
+    if one.is_period and other.is_period:
+        is_finer = len(one.cells) < len(other.cells)
+    both = ~np.isnan(one.first + other.first)
+    if not is_finer or both.sum() < NEARLY_ALL * np.isfinite(one.first).sum():
+        return False
+    return bool(((other.first > one.first - 1) & (other.last < one.last + 1.5))[both].mean() >= NEARLY_ALL)
 
 
 def is_written_with(table: Table, column: Column, dates: Dates) -> bool:

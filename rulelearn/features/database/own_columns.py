@@ -41,7 +41,7 @@ def _is_later(timeline: Timeline, dates: Dates) -> bool:
     """Then even its absence tells the future. A row may well begin after a fixed day."""
     moment = timeline.moment
     assert moment
-    if dates.is_birth or (not moment.clock and timeline.is_beginning(timeline.table, dates)):
+    if dates.is_birth or (not moment.clock and timeline.chronology.is_beginning(timeline.table, dates)):
         return False
     if not moment.clock and not moment.has_times:
         return bool((dates.first >= moment.numbers + 1).any())

@@ -31,14 +31,14 @@ def test_each_piece_of_advice_works_and_makes_way_for_the_next(tmp_path, notes):
     )
     said, followed = notes(*asked), []
     assert "predicted at fairs.held" in said
-    assert "No link leads from visits to: badges." in said
-    assert "nothing says when their rows were known: notes." in said
+    assert "no link leads from visits to: badges\n" in said
+    assert "nothing says when their rows were known: notes\n" in said
     while advice := re.findall(r":- .*", said):
         assert len(advice) == 1
         assert advice[0] not in followed
         fixes.write_text("\n".join(followed := [*followed, *advice]))
         said = notes(fixes, *asked)
-    assert "Tables used: badges, calls, fairs, members, notes, sales, seasons." in said
+    assert "tables used: badges, calls, fairs, members, notes, sales, seasons\n" in said
     assert "--outcome" not in notes(fixes, *asked, *shlex.split(re.search(r"--outcome \S+", said)[0]))
 
 
@@ -47,7 +47,7 @@ def test_with_no_moment_an_as_of_is_advised(tmp_path, notes):
     assert "members has no moment" in (said := notes(*asked))
     assert "predicted at members.joined" in notes(*asked, *re.search(r"--as-of members\S+", said)[0].split())
     assert "predicted as of 2022-01-01" in notes(*asked, "--as-of", "2022-01-01")
-    assert "Tables used: notes" in notes(*asked, "--as-of", "2022-01-01", "--use", "notes", "--use", "calls").replace(
+    assert "tables used: notes" in notes(*asked, "--as-of", "2022-01-01", "--use", "notes", "--use", "calls").replace(
         "calls, ", ""
     )
 
