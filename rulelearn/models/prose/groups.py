@@ -27,14 +27,14 @@ class Group(NamedTuple):
             return f"{self.plural} {traits} among {' '.join(str(window).split())}"
         rows = self.period.of(self.noun, self.plural) if self.period else self.plural
         if self.within:
-            return _joined(rows, self.as_of, f"({traits})" if "that " in traits else traits, f"of {self.within}")
-        return _joined(self.owner, rows, self.as_of, traits)
+            return _joined(rows, f"({traits})" if "that " in traits else traits, self.as_of, f"of {self.within}")
+        return _joined(self.owner, rows, traits, self.as_of)
 
     @property
     def one(self) -> str:
         """Any of them, without an article."""
         rows = self.period.of(self.noun, self.noun) if self.period else self.noun
-        return _joined(rows, self.as_of, traits_in_words(self.traits))
+        return _joined(rows, traits_in_words(self.traits), self.as_of)
 
 
 class Groups:
@@ -60,9 +60,10 @@ class Groups:
         for each in limits:
             self._check_window(each, thing)
         within = self.of(thing.above) if thing.above in self._own and thing in self._path else None
-        is_dated_above = any(each in self._limits for each in thing.lineage[:-1])
-        if is_dated_above and period and period.start is None and not period.end:
-            period, limits = None, []
+        above = {limit.moment for each in thing.lineage[:-1] for limit in self._limits.get(each, ())}
+        if period and period.start is None and not period.end:  # all the past, which need be said only once
+            limits = [each for each in limits if each.moment not in above]
+            period = None if not limits or (not period.is_strict and "as of" in _as_of(limits)) else period
         traits = (*self._trait(self.tests.get(thing, []), thing), *(f"has {x}" for x in self.below(thing)))
         owner = "" if within or thing.above in self._own else possessive(thing.above)
         prefix = f"{noun(thing.above)} " if owner and thing.above.above else ""  # the driver's driver standings
