@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulelearn.models.prose.nouns import label, noun, one_of, plural, possessive, with_article
 from rulelearn.models.prose.periods import Limit, Period, limit_of, own_date, period_of
 from rulelearn.models.prose.reading import Cell, NoWordsError, Scope, Test, Thing
-from rulelearn.tasks.column_roles import role_of
+from rulelearn.tasks.quantities import holds_dates
 
 
 class Group(NamedTuple):
@@ -144,7 +144,7 @@ def _as_of(limits: list[Limit]) -> str:
 
 def has_other_dates(date: Cell) -> bool:
     table = date.claim.table if date.claim else None
-    return table is None or sum(role_of(table, each) == "date" for each in table.columns) > 1
+    return table is None or sum(holds_dates(table.cells(each)) for each in table.columns) > 1
 
 
 def _route(thing: Thing) -> list[object]:
