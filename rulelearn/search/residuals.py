@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.distributions import n_log_n
-from rulelearn.tasks.attributes import Floats
+from rulelearn.tasks.attributes import Floats, RowNumbers
 
 Bins: TypeAlias = NDArray[np.uint16]
 """Each example's rank among a few intervals, from 1. A missing value is 0."""
@@ -20,21 +20,31 @@ Bins: TypeAlias = NDArray[np.uint16]
 MOST_CLASSES = 10
 _MOST_GROUPS = 24
 _LEAST_EVIDENCE = 10
+_ALL = slice(None)
 
 
 class _Cuts(NamedTuple):
-    """For each group, its best cut: its gain, and the last bin below it. Missing values may go above."""
+    """For each line of bins, its best cut: its gain, and the last bin below it. Missing values may go above."""
 
     gain: Floats
     last: NDArray[np.intp]
     is_missing_above: NDArray[np.bool_]
 
 
+class _Split(NamedTuple):
+    fit: float
+    """Its gain before the charge, and before it is divided by the variance."""
+    charge: float
+    attribute: int
+    is_above: NDArray[np.bool_]
+    """For each example in the group."""
+
+
 class Residuals:
     def __init__(self, targets: Floats, is_quantity: bool, weights: Floats | None = None) -> None:
         """An example of weight 2 counts as two."""
         self._is_quantity, self._weights, self._variance = is_quantity, weights, 1.0
-        self._groups, self._count = np.zeros(len(targets), np.intp), 1
+        self._groups, self._count, self.size = np.zeros(len(targets), np.intp), 1, len(targets)
         if is_quantity:
             scaled = targets / (np.abs(targets).max() or 1)
             centred = scaled - np.average(scaled, weights=weights)
@@ -48,45 +58,66 @@ class Residuals:
             self._n_log_n = n_log_n(np.arange(len(targets) + 1)).take if weights is None else n_log_n  # for speed
 
     def gain(self, bins: Bins) -> float:
-        return float(self._cuts(bins).gain.clip(min=0).sum())
+        size = int(bins.max()) + 1
+        totals = self._totals(self._groups * size + bins, self._count * size).reshape(self._width, self._count, size)
+        charge = self._charge(size * (1 + totals[:, :, 0].any())) + 2 * math.log(self._count)
+        return float(np.maximum(self._cuts(totals).gain - charge, 0).sum())
 
     def refit(self, attributes: Sequence[Bins]) -> set[int]:
         """Grows the tree anew, and says which attributes it tests."""
         self._groups[:], self._count, self._variance = 0, 1, 1.0
         tested: set[int] = set()
-        while attributes and self._count < _MOST_GROUPS:
-            cuts = [self._cuts(each) for each in attributes]
-            best, group = divmod(int(np.argmax([each.gain for each in cuts])), self._count)
-            if cuts[best].gain[group] < _LEAST_EVIDENCE:
+        if not attributes:
+            return tested
+        table = np.array(attributes)
+        splits = [self._split(table, 0)]
+        while self._count < _MOST_GROUPS:
+            group = max(range(self._count), key=lambda each: splits[each].fit / self._variance - splits[each].charge)
+            fit, charge, best, is_above = splits[group]
+            if fit / self._variance - charge - 2 * math.log(self._count) < _LEAST_EVIDENCE:
                 break
-            bins, cut = attributes[best], cuts[best]
-            is_above = np.where(bins == 0, cut.is_missing_above[group], bins > cut.last[group])
-            self._groups[(self._groups == group) & is_above] = self._count
+            self._groups[np.flatnonzero(self._groups == group)[is_above]] = self._count
             self._count += 1
             tested.add(best)
             if self._is_quantity:
                 totals = self._totals(self._groups, self._count)
                 self._variance = max(1 - self._fit(totals).sum() * self._variance / totals[0].sum(), 1e-9)
+            splits[group] = self._split(table, group)
+            splits.append(self._split(table, self._count - 1))
         return tested
 
-    def _cuts(self, bins: Bins) -> _Cuts:
-        size = int(bins.max()) + 1
-        totals = self._totals(self._groups * size + bins, self._count * size).reshape(self._width, self._count, size)
+    def _split(self, attributes: Bins, group: int) -> _Split:
+        """The best cut of the group, by any of the attributes."""
+        rows, sizes = np.flatnonzero(self._groups == group), attributes.max(axis=1).astype(np.intp) + 1
+        own, size = attributes[:, rows], int(sizes.max())
+        totals = np.stack([self._totals(each, size, rows) for each in own], axis=1)
+        fits, last, is_missing_above = self._cuts(totals)
+        charges = self._charge(sizes * (1 + totals[:, :, 0].any(axis=0)))
+        best = int((fits - charges).argmax())
+        is_above = np.where(own[best] == 0, is_missing_above[best], own[best] > last[best])
+        return _Split(fits[best] * self._variance, charges[best], best, is_above)
+
+    def _charge(self, cuts: Any) -> Any:
+        """What the best of so many would gain by chance."""
+        return 2 * np.log(np.maximum(cuts - 2, 1)) + 2 * (self._width - 1)
+
+    def _cuts(self, totals: NDArray[Any]) -> _Cuts:
+        _, count, size = totals.shape
         below = totals.cumsum(axis=2)
         whole = below[:, :, -1:]
         if totals[:, :, 0].any():
             below = np.concatenate([below, below - totals[:, :, :1]], axis=2)
-        fits = self._fit(np.concatenate([below, whole - below], axis=2)).reshape(self._count, 2, -1).sum(axis=1)
+        fits = self._fit(np.concatenate([below, whole - below], axis=2)).reshape(count, 2, -1).sum(axis=1)
         gains = fits - fits[:, size - 1 : size]  # a cut after the last bin divides nothing
-        charge = 2 * math.log(max(below.shape[2] - 2, 1) * self._count) + 2 * (self._width - 1)
         best = gains.argmax(axis=1)
-        return _Cuts(gains.max(axis=1) - charge, best % size, best >= size)
+        return _Cuts(gains.max(axis=1), best % size, best >= size)
 
-    def _totals(self, cells: NDArray[np.intp], size: int) -> NDArray[Any]:
+    def _totals(self, cells: NDArray[np.integer], size: int, rows: RowNumbers | slice = _ALL) -> NDArray[Any]:
         """For each cell, the weight of each class; of a quantity, the weight and the weighted sum."""
+        weights = None if self._weights is None else self._weights[rows]
         if self._is_quantity:
-            return np.stack([np.bincount(cells, each, size) for each in (self._weights, self._weighted_targets)])
-        return np.bincount(self._classes * size + cells, self._weights, self._width * size).reshape(self._width, size)
+            return np.stack([np.bincount(cells, each, size) for each in (weights, self._weighted_targets[rows])])
+        return np.bincount(self._classes[rows] * size + cells, weights, self._width * size).reshape(self._width, size)
 
     def _fit(self, totals: NDArray[Any]) -> Floats:
         """Twice the log-likelihood of each cell under its own frequencies or mean, up to a constant."""

@@ -13,7 +13,7 @@ from rulelearn.search.residuals import Residuals
 from rulelearn.tasks.attributes import Attribute, Floats, Nominal, Numeric, RowNumbers
 
 SAMPLE_BINDINGS = 400_000
-_MOST_EXAMPLES, _FEWEST_EXAMPLES = 12_000, 2000
+_MOST_EXAMPLES, _FEWEST_EXAMPLES = 10_000, 2000
 _MOST_FLAGS = 16
 
 
