@@ -1,7 +1,7 @@
 """Forward selection of features: each round climbs to the one that best explains the residuals of those so far."""
 
 from collections.abc import Container, Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from typing import Generic, Protocol, TypeVar
 
@@ -22,11 +22,11 @@ _MOST_FEATURES = 24
 _BEAM = 6
 _MOST_CHANGES = 6
 _REMEMBERED = 8192
-_WORK = 1_000_000_000
+_WORK = 600_000_000
 """In examples and bindings visited."""
 _OVERHEAD = 8000
 """What a candidate costs however few the examples."""
-_FIRST_LOOK, _SECOND_LOOK = _WORK // 5, _WORK // 60
+_FIRST_LOOK, _SECOND_LOOK = _WORK // 6, _WORK // 60
 """The work for the starts in the first round, and in each later one."""
 
 
@@ -49,7 +49,7 @@ class ForwardSelection(Generic[Feature]):
     def __init__(self, spaces: Sequence[Space[Feature]], residuals: Residuals, run: Run) -> None:
         self._residuals, self._budget = residuals, Budget(_WORK, run)
         self._spaces = {feature: space for space in spaces for feature in space.starts()}
-        self._bins, self._cost = lru_cache(_REMEMBERED)(self._coarse), lru_cache(_REMEMBERED)(self._priced)
+        self._bins, self._cost = lru_cache(_REMEMBERED)(self._coarse), cache(self._priced)
         self._scores: dict[Feature, float] = {}
 
     def select(self, attributes: Sequence[Floats]) -> list[Feature]:
@@ -57,7 +57,7 @@ class ForwardSelection(Generic[Feature]):
         known = [binned(each, _FINE).cells for each in attributes]
         chosen: dict[Feature, Bins] = {}
         starts, tested = (
-            self._affordable(sorted(self._spaces, key=self._cost), _FIRST_LOOK),
+            self._affordable(sorted(self._spaces, key=self._outlay), _FIRST_LOOK),
             self._residuals.refit(known),
         )
         looked, latest = starts, list[Feature]()
@@ -81,7 +81,7 @@ class ForwardSelection(Generic[Feature]):
 
     def best_start(self) -> list[Feature]:
         """The one that explains most, whatever its cost, unless all are constant."""
-        starts = self._affordable(sorted(self._spaces, key=self._cost), _FIRST_LOOK)
+        starts = self._affordable(sorted(self._spaces, key=self._outlay), _FIRST_LOOK)
         varying = (each for each in starts if np.ptp(self._bins(each)))
         return nlargest(1, varying, key=lambda each: self._residuals.gain(self._bins(each)))
 
@@ -140,6 +140,10 @@ class ForwardSelection(Generic[Feature]):
 
     def _fine(self, feature: Feature) -> Bins:
         return binned(self._spaces[feature].values(feature), _FINE).cells
+
+    def _outlay(self, feature: Feature) -> float:
+        """What is simple and quick to compute is tried first."""
+        return self._cost(feature) * (_OVERHEAD + self._spaces[feature].effort)
 
     def _priced(self, feature: Feature) -> float:
         return self._spaces[feature].cost(feature)

@@ -15,6 +15,8 @@ from rulelearn.values import Value, canonical, significant
 
 _MOST_FILTERS = 4
 _MOST_VALUES = 24
+_MOST_PAIRS = 600
+"""Of an aggregation and a value, to start from. More are reached by climbing."""
 _QUANTILES = np.array([0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95])
 _SHIFTS = 0.5 ** np.arange(2, 12)
 
@@ -22,7 +24,7 @@ _SHIFTS = 0.5 ** np.arange(2, 12)
 class Refinements:
     def __init__(self, join: Join) -> None:
         self._join, self._chain = join, join.chain
-        self.effort = len(join.examples) + len(join.owners) // 4
+        self.effort = len(join.examples) + len(join.owners) // 2
         self._windows = offered_windows(join)
         self._aggregations = list(self._all_aggregations())
         tests = (test for field in join.chain.fields for test in self._tests_of(field))
@@ -38,11 +40,13 @@ class Refinements:
         last = len(self._chain.places) - 1
         tests = [each for each in self._tests if each.field.place == last]
         windows = [None, *first_windows(self._windows)]
-        for aggregation in (each for each in self._aggregations if each.place == last):
+        aggregations = [each for each in self._aggregations if each.place == last]
+        are_few = len(aggregations) * sum(each.operator == "=" for each in tests) <= _MOST_PAIRS
+        for aggregation in aggregations:
             bare = [Feature(self._chain, aggregation, (), each) for each in windows]
             if aggregation.function != "share":
                 yield from filter(self._is_sound, bare)
-            if aggregation.function != "value" and not (aggregation.field and self._chain.shared):
+            if aggregation.function != "value" and (not aggregation.field or (are_few and not self._chain.shared)):
                 for test in (each for each in tests if each.operator == "=" or not aggregation.field):
                     tested = (each._replace(filters=(test,)) for each in (bare[0], *reversed(bare)))
                     yield from islice(filter(self._is_sound, tested), 1)

@@ -38,7 +38,7 @@ def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) 
     classes = np.zeros(len(places), np.intp) if is_quantity else targets.astype(np.intp)
     sample = sample_of(classes, _linked(schema), run)
     status.info("following %s", counted(len(paths), "path"))
-    joins = (follow(schema, path, chain, places[sample], SAMPLE_BINDINGS) for chain, path in paths.items())
+    joins = (follow(schema, path, chain, places[sample], _most_bindings(path)) for chain, path in paths.items())
     known = (each.take(sample) for each in view.attributes)
     features = best_aggregates(joins, Residuals(targets[sample], is_quantity), known, run)
     status.info("computing %s for all rows", counted(len(features), "helper"))
@@ -53,6 +53,13 @@ def _is_aggregated(path: Path) -> bool:
     """It turns down from a parent at most once: the siblings of siblings are most of the database."""
     turns = sum(step.is_down and not before.is_down for before, step in pairwise(path))
     return first_down(path) < len(path) and turns <= 1
+
+
+def _most_bindings(path: Path) -> int:
+    """In a search. Paths that go on beyond a row's siblings or through a shared parent are many, and get fewer."""
+    turns = [at for at in range(1, len(path)) if path[at].is_down and not path[at - 1].is_down]
+    is_plain = not turns or turns == [first_down(path)] == [len(path) - 1]
+    return SAMPLE_BINDINGS if is_plain else SAMPLE_BINDINGS // 10
 
 
 def _linked(schema: Schema) -> int:
