@@ -24,13 +24,13 @@ from rulelearn.models.predictor_inputs import reading_of
 from rulelearn.search.budget import Run
 from rulelearn.sources.table import Column, Table
 from rulelearn.sources.text import Mask
-from rulelearn.tasks.attributes import Floats
+from rulelearn.tasks.attributes import Floats, Numeric
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
 from rulelearn.tasks.regression import holds_quantities, regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
 from rulelearn.tasks.selection import is_linked, is_timed
-from rulelearn.tasks.tabular import rows_task, tabular_task
+from rulelearn.tasks.tabular import TabularTask, rows_task, tabular_task
 from rulelearn.tasks.targets import ColumnTarget, only_table
 from rulelearn.tasks.type_listing import type_listing
 from rulelearn.tasks.weights import weighted
@@ -153,6 +153,8 @@ class _Job:
             task = in_own_order(task)
         if database:
             task = database.with_features(task, regresses, self.run)
+        elif is_searched and any(isinstance(x, Numeric) and isinstance(x.origin, str) for x in task.view.attributes):
+            task = self._with_parts_of_dates(task, goal, regresses)
         if regresses:
             assert self.method.fit_numbers
             found = self.method.fit_numbers(regression_task(task, *goal), chosen, self.run)
@@ -194,6 +196,12 @@ class _Job:
 
         schema = Schema(knowledge, goal, self.use, self.ignore, self.as_of, self.outcome)
         return DatabaseTask(schema, self.use, self.ignore)
+
+    def _with_parts_of_dates(self, task: TabularTask, goal: ColumnTarget, regresses: bool) -> TabularTask:
+        from rulelearn.features.database.generation import with_parts_of_dates
+        from rulelearn.features.database.schema import Schema
+
+        return with_parts_of_dates(task, Schema(task.source.knowledge, goal, self.use, self.ignore, None), regresses)
 
     def _model(
         self,

@@ -113,7 +113,7 @@ class Chain:
     fields: tuple[Field, ...]
     clock: Clock | None = None
     is_growing: bool = False
-    """Whether later examples see more of the same things, so that a total over the whole past only tells the time."""
+    """Whether later examples see more of the same things, so that the whole past mostly tells the time."""
     is_own: bool = False
     """Whether the things are earlier examples, most of which a table of new examples will lack."""
 

@@ -79,7 +79,8 @@ class Refinements:
         if chain.is_own and not (reads_outcome or is_short(window, self._join.spans.history / (1 + feature.is_change))):
             return False
         if window is None:
-            return not (feature.is_change or (chain.is_growing and function in ("count", "sum", "min", "max")))
+            drifts = function in ("count", "sum") or (function != "since" and bool(self._windows))
+            return not (feature.is_change or (chain.is_growing and drifts))
         if feature.is_change and function not in ("count", "sum", "mean"):
             return False
         says_nothing_new = window.unit == "rows" and function in ("count", "sum")  # beside the share and the mean

@@ -45,7 +45,10 @@ def with_calendar(
     view: AttributeView, schema: Schema, examples: RowNumbers, residuals: Residuals, names: FreshNames
 ) -> AttributeView:
     """With those that say more of the target than chance would."""
-    days = list(_days(view, schema, examples))[:_MOST_DATES]
+    days: list[_Day] = []
+    for day in _days(view, schema, examples):
+        if len(days) < _MOST_DATES and not any(_is_repeat(day, each) for each in days):
+            days.append(day)
     for name, unit, literals, expression, numbers in (*(part for each in days for part in _parts(each)), *_gaps(days)):
         if residuals.gain(binned(numbers, _BINS).cells) > 0:
             head = Atom(names.fresh(name), (ROW, value := Variable(f"{unit} value")))
@@ -65,6 +68,10 @@ def _days(view: AttributeView, schema: Schema, examples: RowNumbers) -> Iterator
                 day = Variable(f"{dates.name}_day {name}")
                 literals = [*parent.literals, *dates.literals(parent.variable, day, at_end=False)]
                 yield _Day(name, dates, day, literals, np.append(dates.first, np.nan)[parent.rows])
+
+
+def _is_repeat(day: _Day, earlier: _Day) -> bool:
+    return bool((np.isnan(day.numbers) | (day.numbers == earlier.numbers)).all())
 
 
 def _parts(day: _Day) -> Iterator[_Formula]:

@@ -49,6 +49,13 @@ def with_features(task: TabularTask, schema: Schema, regresses: bool, run: Run) 
     return replace(task, view=view)
 
 
+def with_parts_of_dates(task: TabularTask, schema: Schema, regresses: bool) -> TabularTask:
+    """The only features of a table on its own."""
+    places, names = task.source.places, FreshNames(each.name for each in schema.knowledge.predicates())
+    residuals = Residuals(*_targets(schema, places, regresses), task.weights)
+    return replace(task, view=with_calendar(task.view, schema, places, residuals, names))
+
+
 def _is_aggregated(path: Path) -> bool:
     """It turns down from a parent at most once: the siblings of siblings are most of the database."""
     turns = sum(step.is_down and not before.is_down for before, step in pairwise(path))

@@ -31,13 +31,19 @@ class Parent(NamedTuple):
 
 
 def parents_of(schema: Schema, examples: RowNumbers) -> Iterator[Parent]:
-    paths = [each for each in schema.paths() if first_down(each) == len(each)]
-    for path in paths:
+    """Each once, by the shortest way: a flight's weather points to the airport that the flight points to."""
+    found: dict[Path, RowNumbers] = {}
+    for path in (each for each in schema.paths() if first_down(each) == len(each)):
+        rows = pointed_at(schema, path, examples)
+        others = (each for other, each in found.items() if other[-1].end is path[-1].end)
+        if not any(((rows == each) | (rows < 0)).all() for each in others):
+            found[path] = rows
+    for path, rows in found.items():
         places = [place_of(schema, path, at) for at in range(len(path))]
         steps = [each for place in places for each in place.literals]
         moment = schema.moment.literals if schema.moment and NOW in variables(*steps) else ()
-        noun = places[-1].noun if sum(each[-1].end is path[-1].end for each in paths) == 1 else _role(path)
-        yield Parent(noun, path[-1].end, places[-1].variable, (*moment, *steps), pointed_at(schema, path, examples))
+        noun = places[-1].noun if sum(each[-1].end is path[-1].end for each in found) == 1 else _role(path)
+        yield Parent(noun, path[-1].end, places[-1].variable, (*moment, *steps), rows)
 
 
 def with_lookups(view: AttributeView, schema: Schema, examples: RowNumbers, names: FreshNames) -> AttributeView:
@@ -51,7 +57,8 @@ def with_lookups(view: AttributeView, schema: Schema, examples: RowNumbers, name
                 continue
             value = [Variable(f"{name} value")][: len(attribute.atom(ROW).terms) - 1]
             if (key := (attribute.name, len(value))) not in helpers:
-                helpers[key] = names.fresh(f"{parent.noun}_{name.removeprefix(f'{parent.noun}_')}")
+                stem = f"{parent.noun}_{name.removeprefix(f'{parent.noun}_')}"
+                helpers[key] = names.fresh(f"{name}_of_{parent.noun}" if stem == attribute.name else stem)
                 body = [*parent.literals, Atom(attribute.name, (parent.variable, *value))]
                 view = view.extended([], [clause_helper(Atom(helpers[key], (ROW, *value)), (), body)])
             view = view.extended([replace(_of_rows(attribute, parent.rows), name=helpers[key])], [])

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from rulelearn.features.database.dates import Dates, is_written_with
-from rulelearn.features.database.restating import restates
+from rulelearn.features.database.restating import names_days, restates
 from rulelearn.features.database.timeline import Timeline, is_spelling
 from rulelearn.sources.table import Column
 
@@ -30,7 +30,7 @@ def unread_columns(timeline: Timeline) -> dict[Column, Reason]:
         found.setdefault(column, "restates")
     for column in (each for each in table.columns if clock and each not in found):
         cells = table.cells(column)
-        if restates(
+        if any(names_days(column, each) for each in timeline.dates(table)) or restates(
             cells.numbers if cells.kind == "numeric" else np.where(cells.filled, cells.codes, np.nan), moment.numbers
         ):
             found[column] = "restates"

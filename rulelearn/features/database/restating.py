@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from rulelearn.features.database.dates import Dates
+from rulelearn.sources.table import Column
 from rulelearn.tasks.attributes import Floats
 
 _AGREEMENT = 0.98
 _MOST_ROWS = 600
+_TWO_YEARS = 730
 
 
 def restates(numbers: Floats, times: Floats) -> bool:
@@ -20,3 +23,8 @@ def restates(numbers: Floats, times: Floats) -> bool:
     signs = np.sign(numbers[known, None] - numbers[known]) * np.sign(times[known, None] - times[known])
     differing = np.count_nonzero(signs)
     return bool(differing > len(known) ** 2 / 10 and abs(signs.sum()) >= _AGREEMENT * differing)
+
+
+def names_days(column: Column, dates: Dates) -> bool:
+    """Whether it is the day of the month, in so short a history that a test of it picks out single days."""
+    return dates.columns[2:] == (column,) and bool(np.nanmax(dates.first) - np.nanmin(dates.first) < _TWO_YEARS)

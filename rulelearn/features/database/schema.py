@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn.errors import ProgramError
 from rulelearn.features.database.clocks import Clock, Limit
-from rulelearn.features.database.restating import restates
+from rulelearn.features.database.restating import names_days, restates
 from rulelearn.features.database.row_rules import RowRules
 from rulelearn.features.database.timeline import Timeline, is_spelling
 from rulelearn.knowledge import Knowledge
@@ -182,7 +182,8 @@ class Schema:
         numbers = cells.numbers if cells.kind == "numeric" else np.where(cells.filled, cells.codes, np.nan)
         if clock:
             is_year = any(x.columns[0] == column and is_spelling(x, clock) for x in self.timeline.dates(table))
-            return is_year or restates(numbers, clock.numbers)
+            is_day = any(names_days(column, each) for each in self.timeline.dates(table))
+            return is_year or is_day or restates(numbers, clock.numbers)
         if not (self.moment and (route := self.timeline.routes.get(table))):
             return False
         for link in reversed(route):

@@ -10,6 +10,7 @@ import numpy as np
 
 from rulelearn.core.bitset import Bitset, pack, unpack
 from rulelearn.language.printer import show
+from rulelearn.learners.helper_clauses import HelperCounter
 from rulelearn.learners.rules.partition import Body, Partition
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.progress import status, trace
@@ -20,6 +21,8 @@ from rulelearn.tasks.attributes import Floats, literals
 
 _MOST_NEW_CONDITIONS = 3
 """In one insertion. A later one can narrow the rule further."""
+_BITS_A_HELPER = 8
+"""About the price of one more condition."""
 
 
 class Insertion(NamedTuple):
@@ -38,8 +41,8 @@ class ListSearch:
     to show, without which a list would grow in proportion to the table.
     """
 
-    def __init__(self, refinements: Refinements, settings: RuleSettings, run: Run) -> None:
-        self._refinements, self._settings, self._run = refinements, settings, run
+    def __init__(self, refinements: Refinements, helpers: HelperCounter, settings: RuleSettings, run: Run) -> None:
+        self._refinements, self._helpers, self._settings, self._run = refinements, helpers, settings, run
         self._search = ConjunctionSearch(refinements, _MOST_NEW_CONDITIONS, width=1)
         self._splits: dict[tuple[Body, bytes], Body] = {}
         self._gains: dict[Body, float] = {}
@@ -105,12 +108,13 @@ class ListSearch:
         """At the last of the best places."""
         gains = found.gains(self._cover(body))
         place = len(gains) - 1 - int(gains[::-1].argmax())
-        return Insertion(body, place, gains[place], gains[place] - self._price(body))
+        return Insertion(body, place, gains[place], gains[place] - self._price(body) - self._helper_price(body, found))
 
     def _shortened(self, found: Partition, given: Sequence[Body]) -> Partition:
         """From the last rule up, without those that the others have left too little to do."""
         for place, body in reversed(list(enumerate(found.bodies[:-1]))):
             rest, price = found.minus(place), 0 if body in given else self._price(body)
+            price += self._helper_price(body, rest)
             if found.gain_over(rest) < max(price, self._least_gain(found)) and rest.unworthy <= found.unworthy:
                 trace.info("drop %s: %.1f bits", _shown(body), found.gain_over(rest))
                 found = rest
@@ -123,6 +127,11 @@ class ListSearch:
         """The bits that say which conditions these are, in any order."""
         choices = sum(math.log2(self._refinements.choices[each.attribute]) for each in body)
         return self._settings.pruning * max(choices - math.log2(math.factorial(len(body))), 0)
+
+    def _helper_price(self, body: Body, found: Partition) -> float:
+        """Of the helper rules that it would bring into the list."""
+        others = [each for other in found.bodies for each in other]
+        return self._settings.pruning * _BITS_A_HELPER * (self._helpers([*others, *body]) - self._helpers(others))
 
     def _cover(self, body: Body) -> Bitset:
         return reduce(np.bitwise_and, map(self._refinements.rows_of, body))

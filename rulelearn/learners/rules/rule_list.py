@@ -16,6 +16,7 @@ from rulelearn.learners.decision_list import (
     tallied,
     with_default,
 )
+from rulelearn.learners.helper_clauses import helper_counter
 from rulelearn.learners.rules.insertion import ListSearch
 from rulelearn.learners.rules.losses import LogLoss, SquaredError
 from rulelearn.learners.rules.partition import Body, Partition
@@ -44,7 +45,11 @@ def learn_bodies(task: RegressionTask, settings: RuleSettings, run: Run) -> tupl
     weights = _row_weights(task)
     refinements = Refinements(task.view.attributes, len(weights), settings.negation)
     loss = SquaredError(task.numbers.numbers, weights, settings.min_coverage * weights.min(initial=1))
-    return ListSearch(refinements, settings, run).improve(Partition.whole(loss, len(weights))).bodies
+    return (
+        ListSearch(refinements, helper_counter(task.view), settings, run)
+        .improve(Partition.whole(loss, len(weights)))
+        .bodies
+    )
 
 
 def learn_list(task: TabularTask, settings: RuleSettings, run: Run) -> list[Decision]:
@@ -62,7 +67,9 @@ def learn_list(task: TabularTask, settings: RuleSettings, run: Run) -> list[Deci
         return decisions
     loss = LogLoss(codes, weights.of_rows, settings.threshold, min_right)
     given = [each.conditions for each in decisions[:-1]]
-    found = ListSearch(refinements, settings, run).improve(Partition.whole(loss, len(codes)), given)
+    found = ListSearch(refinements, helper_counter(task.view), settings, run).improve(
+        Partition.whole(loss, len(codes)), given
+    )
     labels = {body: label for label, body in decisions}
     return [
         Decision(_heaviest(sums, labels.get(body, labels[()])), body)

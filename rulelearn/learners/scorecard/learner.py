@@ -1,7 +1,6 @@
 """From a task to a scorecard: choose rules on a sample, fit their points on all rows, round them, and write them."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from rulelearn.errors import SettingError
 from rulelearn.language.printer import show
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.decision_list import check_classes
+from rulelearn.learners.helper_clauses import helper_counter
 from rulelearn.learners.scorecard.boosting import Booster, Card, fitted
 from rulelearn.learners.scorecard.losses import LogLoss, Loss, SquaredLoss, on_rows
 from rulelearn.learners.scorecard.monotone import Directions
@@ -18,10 +18,9 @@ from rulelearn.learners.scorecard.settings import ScorecardSettings
 from rulelearn.learners.scorecard.terms import Term
 from rulelearn.learners.scorecard.validation import choose, sample_of
 from rulelearn.learners.scorecard.writing import Writer
-from rulelearn.models.assembly import used_helpers
 from rulelearn.plurals import counted
 from rulelearn.search.budget import Run
-from rulelearn.tasks.attributes import ANY, Attribute, Floats, Nominal, Numeric
+from rulelearn.tasks.attributes import Floats, Nominal, Numeric
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.row_order import row_hashes
 from rulelearn.tasks.tabular import TabularTask
@@ -45,7 +44,7 @@ def fit_table(task: TabularTask, settings: ScorecardSettings, run: Run) -> Hypot
         )
         raise SettingError(message)
     loss = LogLoss.of(classes.codes.astype(np.intp), len(classes.values), _weights(task))
-    most = max(_CLAUSES_FOR_CLASSES - writer.overhead, 2 * len(classes.values))
+    most = max(_room(_CLAUSES_FOR_CLASSES, task.view) - writer.overhead, 2 * len(classes.values))
     card = _learned(task, classes, loss, settings, settings.max_rules or most, run)
     meaning = "Each class has a score" if len(classes.values) > 2 else f"Points count for {show(classes.values[1])}"
     return _written(card, writer, f"{meaning}: {POINTS_A_LOGIT * np.log(2):.0f} more points double its odds.")
@@ -53,7 +52,8 @@ def fit_table(task: TabularTask, settings: ScorecardSettings, run: Run) -> Hypot
 
 def fit_numbers(task: RegressionTask, settings: ScorecardSettings, run: Run) -> Hypothesis:
     writer = Writer(task.defines, task.row_predicate, task.view.columns, ())
-    loss, most = SquaredLoss.of(task.numbers.numbers, _weights(task)), _CLAUSES_FOR_QUANTITIES - writer.overhead
+    loss = SquaredLoss.of(task.numbers.numbers, _weights(task))
+    most = _room(_CLAUSES_FOR_QUANTITIES, task.view) - writer.overhead
     return _written(_learned(task, task.numbers, loss, settings, settings.max_rules or most, run), writer)
 
 
@@ -84,16 +84,13 @@ def _learned(
 
 
 def _clause_counter(view: AttributeView) -> Callable[[Sequence[Term]], int]:
-    """A derived attribute brings the helper rules that define it."""
+    helpers = helper_counter(view)
+    return lambda terms: len(terms) + helpers(test for term in terms for test in term.tests)
 
-    @cache
-    def helpers(attribute: Attribute) -> list[int]:
-        return [id(each) for each in used_helpers(view.helpers, [attribute.atom(ANY).predicate])]
 
-    def size(terms: Sequence[Term]) -> int:
-        return len(terms) + len({each for term in terms for test in term.tests for each in helpers(test.attribute)})
-
-    return size if view.helpers else len
+def _room(clauses: int, view: AttributeView) -> int:
+    """With helpers there is twice as much, as each rule may need one."""
+    return 2 * clauses if view.helpers else clauses
 
 
 def _written(card: Card, writer: Writer, *notes: str) -> Hypothesis:

@@ -10,7 +10,10 @@ from rulelearn.learners.settings import list_setting, setting
 class ScorecardSettings:
     task: str = task_setting()
     max_rules: int = setting(
-        0, "the most rules with points and their helpers; 0 fills 40 clauses, or 50 for a quantity", least=0, most=500
+        0,
+        "the most rules with points and their helpers; 0 fills 40 clauses, 50 for a quantity, twice that with helpers",
+        least=0,
+        most=500,
     )
     max_conditions: int = setting(3, "the most conditions in a rule; at 1 no columns interact", least=1, most=10)
     min_coverage: int = setting(3, "the fewest rows on which a rule must fire", least=1)

@@ -2,11 +2,16 @@
 
 import datetime
 import random
+from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import rulelearn as rl
+from rulelearn.features.aggregates.selection import sample_of
+from rulelearn.search.budget import Run
+from tests.features.database.leagues import write_league
 from tests.features.database.shops import PLANTED, of_kind, spend, write_shop
 
 QUICK = {"use": ["plan", "tickets"], "target": "label"}
@@ -136,3 +141,32 @@ def test_an_as_of_before_every_linked_row_draws_a_warning(tmp_path):
     (tmp_path / "orders.csv").write_text("customer_id,placed\n1,2025-03-01\n2,2025-02-01\n")
     with pytest.warns(rl.RulelearnWarning, match="hides every linked row that has a date: the first is of 2025-02-01"):
         rl.learn(rl.load(tmp_path), target="left", as_of="2015-06-30")
+
+
+@pytest.mark.parametrize("learner", ["rules", pytest.param("scorecard", marks=pytest.mark.slow)])
+def test_recent_form_is_read_through_a_parent(tmp_path, learner):
+    for seed in (0, 1):
+        (tmp_path / str(seed)).mkdir()
+        write_league(tmp_path / str(seed), seed, matches=100)
+    model = rl.learn(rl.load(tmp_path / "0"), target="entries.won", learner=learner, ignore=["fines", "players.born"])
+    rows = [line.split(",") for line in (tmp_path / "1/entries.csv").read_text().split()[1:]]
+    predicted = model.predict(rl.load(tmp_path / "1"))
+    assert "latest(" in str(model)
+    assert sum(predicted[int(row[0])] == row[-1] for row in rows) > 0.8 * len(rows)
+
+
+def test_a_lone_table_gains_the_parts_of_its_dates(tmp_path):
+    draw, lines = random.Random(0), ["placed,sent,late"]
+    for _ in range(300):
+        placed, wait = date(2024, 1, 1) + timedelta(draw.randrange(300)), draw.randrange(10)
+        lines.append(f"{placed},{placed + timedelta(wait)},{'yes' if placed.isoweekday() > 5 or wait > 6 else 'no'}")
+    (tmp_path / "parcels.csv").write_text("\n".join(lines))
+    model = rl.learn(parcels := rl.load(tmp_path / "parcels.csv"), target="late")
+    assert "weekday(" in str(model)
+    assert list(model.predict(parcels).values()) == [line.split(",")[-1] for line in lines[1:]]
+
+
+def test_a_sample_keeps_the_rows_of_a_rare_class():
+    classes = (np.arange(100_000) % 500 == 0).astype(np.intp)
+    sample = sample_of(classes, 0, Run())
+    assert classes[sample].sum() == 200 and len(set(sample)) == len(sample) < 20_000
