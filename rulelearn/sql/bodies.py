@@ -56,6 +56,8 @@ class Body:
     dialect: Dialect
     bindings: dict[str, Operand] = field(default_factory=dict)
     rows: dict[tuple[Table, Term], str] = field(default_factory=dict)
+    cells: dict[str, dict[int, Term]] = field(default_factory=dict)
+    """For each row's alias, the terms that its cells were matched with, by position."""
     aliases: Counter[str] = field(default_factory=Counter)
     joins: Joins = field(default_factory=Joins)
     unchecked: dict[str, Sql] = field(default_factory=dict)
@@ -74,7 +76,7 @@ class Body:
             self.dialect,
             dict(self.bindings),
             dict(self.rows),
-            self.aliases,
+            aliases=self.aliases,
             is_correlated=True,
             beside=self.beside,
             moments=self.moments,
@@ -172,6 +174,10 @@ class Body:
         if place.column:
             term = atom.terms[1] if place.value is None else place.value
             self.joins.implied.append((atom.terms[:1], term))
+            cells = self.cells.setdefault(alias, {})
+            cells[place.column.position] = term
+            if (key := place.table.compound_key) and cells.keys() >= set(key):
+                self.joins.implied.append(([cells[each] for each in key], atom.terms[0]))
             self._bind(term, tables.cell(place.table, place.column, alias), may_be_null=True)
 
     def repeating_table(self, predicate: Predicate) -> Table | None:

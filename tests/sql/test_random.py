@@ -7,6 +7,10 @@ from functools import partial
 import duckdb
 import pytest
 
+from rulelearn.api import open_knowledge
+from rulelearn.export.sql import goal_sql
+from rulelearn.language.parser import parse_goal
+from rulelearn.sources.options import TableOptions
 from tests.effort import quick_then_slow
 from tests.sql import databases, windows
 
@@ -46,6 +50,20 @@ def test_learned_models(database, tmp_path, learner, seed):
 @pytest.mark.parametrize("seed", quick_then_slow(range(10), 1))
 def test_random_windows(database, tmp_path, seed):
     windows.check_windows(*database, tmp_path, seed)
+
+
+def test_a_window_may_take_its_time_through_a_key_of_several_columns(tmp_path):
+    (tmp_path / "orders.csv").write_text("store,number,placed\na,1,10\na,2,20\nb,1,30\n")
+    (tmp_path / "lines.csv").write_text("store,number\na,1\na,1\na,2\nb,1\n")
+    (tmp_path / "keys.dl").write_text(":- key(orders, [store, number]).")
+    order = "lines_store(L, S), lines_number(L, K), orders_store(O, S), orders_number(O, K), orders_placed(O, Day)"
+    goal = parse_goal(f"orders_placed(_, Now), N = count {{ L : {order}, Day < Now, Day >= Now - 10 }}")
+    sql = goal_sql(open_knowledge([tmp_path, tmp_path / "keys.dl"], TableOptions()), goal, "duckdb")
+    with duckdb.connect() as connection:
+        for name in ("orders", "lines"):
+            connection.execute(f"CREATE TABLE {name} AS FROM read_csv(?)", [str(tmp_path / f"{name}.csv")])
+        assert sorted(connection.execute(sql).fetchall()) == [(10, 0), (20, 2), (30, 1)]
+    assert "UNBOUNDED PRECEDING" in sql
 
 
 def test_date_functions(database):
