@@ -1,5 +1,6 @@
 """Rules over tables that the engine reads itself."""
 
+import random
 import warnings
 
 import pytest
@@ -12,6 +13,7 @@ from rulelearn.knowledge import Knowledge
 from tests.backends.answers import select
 from tests.engine import orders, repeats
 from tests.engine.tables import RandomDatabase, RandomRules
+from tests.sql import windows
 from tests.sql.databases import CORNERS
 
 
@@ -50,6 +52,13 @@ def test_corners(tmp_path):
 def test_random_rules(tmp_path, seed):
     rules = RandomRules(seed)
     assert_same_answers("duckdb::memory:", RandomDatabase(seed).save(tmp_path), rules.text, rules.goals)
+
+
+@pytest.mark.slow
+def test_random_windows(tmp_path):
+    chance = random.Random(1)
+    goals = [*windows.PARTS, *(windows.random_goal(chance) for _ in range(8))]
+    assert_same_answers("duckdb::memory:", windows.Sales(1).save(tmp_path), windows.FACTS + windows.TIERS, goals)
 
 
 @pytest.mark.parametrize("program", repeats.PROGRAMS, ids=["alone", "added to"])

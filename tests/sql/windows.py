@@ -20,6 +20,7 @@ FACTS = """
     y(0). y(1900). y(2000). y(2023). y(2024). y(2024.5). y(10000). m(0). m(2). m(4). m(12). m(13). m(1.5).
     n(0). n(1). n(1.5). n(29). n(30). n(31). n(32). n(1e15).
 """
+TIERS = "tier(1, low). tier(2, low). tier(2, 7). tier(3, high)."
 ROW = "asks_shop(R, Shop), asks_at(R, Date), Now = days(Date)"
 SALE = "sales_shop(S, Shop), sales_at(S, At), Day = days(At)"
 
@@ -107,8 +108,10 @@ def random_goal(chance):
 
 def check_windows(connection, dialect, folder, seed, count=8):
     fill(connection, database := Sales(seed))
-    chance, text = random.Random(seed), "tier(1, low). tier(2, low). tier(2, 7). tier(3, high)."
-    assert_same_answers(connection, dialect, [database.save(folder)], text, [random_goal(chance) for _ in range(count)])
+    chance = random.Random(seed)
+    assert_same_answers(
+        connection, dialect, [database.save(folder)], TIERS, [random_goal(chance) for _ in range(count)]
+    )
 
 
 def check_date_functions(connection, dialect):
