@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from rulelearn.errors import TaskError
+from rulelearn.errors import TaskError, without_passwords
 from rulelearn.evaluation.dispatch import evaluate
 from rulelearn.evaluation.familiarity import familiarity
 from rulelearn.evaluation.ranking import FIGURES, ProbabilityScore
@@ -59,6 +59,7 @@ def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | N
             subject=subject,
             title=_title(model),
             source=PurePath(model.source).name,
+            lines=without_passwords(model.text).splitlines(),
             files=list(knowledge.files),
             result=result,
             familiarity=result and familiarity(overlap(model, knowledge, training), noun),

@@ -10,7 +10,9 @@ from urllib.parse import quote, unquote
 
 from rulelearn.errors import SourceError, without_passwords
 
-_MEANT_AS_URL = re.compile(r"^\W*(\w+:)?(postg\w*(:|//)|[\w+]{2,}://)|:.*@|pass\w*\s*=", re.IGNORECASE | re.DOTALL)
+_MEANT_AS_URL = re.compile(
+    r"^\W*(\w+:)?(postg\w*(:|//)|[\w+]{2,}://)|:.*@|[?&]pa?s+\w*=|password\s*=", re.IGNORECASE | re.DOTALL
+)
 _HOST = r"(?:[\w.%-]*|\[[\w:.%]+\])(?::[0-9]{1,5})?"
 _URL = re.compile(
     r"postgres(?:ql)?(?:\+\w+)?://"
@@ -91,7 +93,7 @@ def located(name: str | os.PathLike[str], folder: Path = Path()) -> Location:
 
 
 def may_hold_password(text: str) -> bool:
-    return without_passwords(text) != text or re.search(r"\w:\S*@|pass\w*=", text) is not None
+    return without_passwords(text) != text or re.search(r"\w:\S*@|password\s*=", text) is not None
 
 
 def _malformed() -> SourceError:

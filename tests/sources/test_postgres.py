@@ -220,3 +220,12 @@ def test_no_password_is_shown_or_saved(owner, url, is_in_query, tmp_path, monkey
     assert set(owner.execute(Path("model.sql").read_text())) == truth
     monkeypatch.setenv("PGPASSWORD", "s3cret")
     assert len(answers("session.dl", "people(X)")) == 80
+
+
+def test_a_report_shows_no_password_from_a_comment_in_the_model(owner, url, tmp_path):
+    fill_shop(owner)
+    model, page = tmp_path / "model.dl", tmp_path / "page.html"
+    model.write_text(f"{rl.learn(rl.load(url), target='people.left')}% Learned from {url}\n")
+    assert run(["report", str(model), url, "-o", str(page)]) == 0
+    assert "postgresql://..." in page.read_text()
+    assert "s3cret" not in page.read_text()

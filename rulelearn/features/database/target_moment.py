@@ -1,6 +1,5 @@
 """The moment at which the target is predicted: the one that `--as-of` names, or else the likeliest."""
 
-
 from rulelearn.errors import Origin, SettingError, did_you_mean
 from rulelearn.features.database.chronology import DATE_HINT, Chronology, earliest
 from rulelearn.features.database.clocks import Clock, Moment
