@@ -19,6 +19,7 @@ def singular(noun: str) -> str:
     ['order', 'city', 'address', 'status', 'purchase', 'person']
     """
     noun = re.sub(r"(?<=..)ies$", "y", re.sub(r"people$", "person", noun))
+    noun = re.sub(r"(bus|status|campus|bonus)es$", r"\1", noun)
     return re.sub(r"(?:(?<=ss|sh|ch)e|(?<=x)e|(?<=[^siu]))s$", "", noun)
 
 

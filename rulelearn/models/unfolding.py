@@ -136,6 +136,8 @@ class Lookups:
         denial = Negation(substituted_atom(atom, {each.name: ANY for each in variables(atom) if each not in bound}))
         related = (at + 1 for at, each in enumerate(rest) if atom.terms[0] in variables(each))
         place = rule.body.index(call) if atom.terms[0] == rule.head.terms[0] else max(related)
+        while place < len(rest) and isinstance(rest[place], Comparison):
+            place += 1
         return replace(rule, body=(*rest[:place], denial, *rest[place:]))
 
     def _shared(self, rule: Rule) -> Rule:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulelearn.features.aggregates.feature import Feature, Filter
+from rulelearn.features.aggregates.feature import Feature, Filter, Window
 from rulelearn.language.words import snake_case
 
 OPERATOR_WORDS = {"<": "under", "<=": "at_most", ">": "over", ">=": "at_least", "=": "is", "!=": "not"}
@@ -67,11 +67,15 @@ def _name(feature: Feature, detail: _Detail) -> str:
         stem = f"{measure}_{'if' if told and not detail.nouns else 'of'}_{subject}" if subject else measure
     else:
         stem = f"{_OPENINGS[function]}_{subject}"
-    span = "" if not window or is_latest else value_words(window.size)
-    span = span and (
-        f"last_{span}" if window and window.unit == "rows" else f"{span}_days" if detail.nouns else f"{span}d"
-    )
+    span = _span(window, detail) if window and not is_latest else ""
     return "_".join(filter(None, [owner, stem, "change" * feature.is_change, span]))
+
+
+def _span(window: Window, detail: _Detail) -> str:
+    if window.unit == "rows":
+        return f"last_{window.size}"
+    size, unit = (window.size * 24, "hours") if window.size < 1 else (window.size, "days")
+    return value_words(f"{size:g}") + (f"_{unit}" if detail.nouns else unit[0])
 
 
 def _things(feature: Feature, at: int, told: list[Filter], detail: _Detail) -> str:

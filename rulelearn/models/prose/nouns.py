@@ -39,7 +39,9 @@ def one_of(thing: Thing) -> str:
 
 
 def _by(thing: Thing) -> str:
-    return f" (by {spaced(thing.role)})" if thing.role and thing.is_many else ""
+    """The origin airport's flights leave from it, unless something else is said."""
+    is_told = thing.above and not thing.above.is_many and thing.above.role == thing.role
+    return f" (by {spaced(thing.role)})" if thing.role and thing.is_many and not is_told else ""
 
 
 def possessive(thing: Thing) -> str:

@@ -36,7 +36,7 @@ class Period(NamedTuple):
         """The rows in the period.
 
         >>> Period("rows", 5, 0).of("order", "orders"), Period("days", 90, 30).of("order", "orders")
-        ('last 5 orders', 'orders 30 to 90 days old')
+        ('last 5 orders', 'orders 30 days to 90 days old')
         """
         if self.unit == "rows":
             last = f"last {noun}" if self.start == 1 else f"last {self.start:g} {plural}"
@@ -47,15 +47,21 @@ class Period(NamedTuple):
             return f"{plural} over {_days(self.end or 0)} old"
         if self.end is None:
             return f"{plural} at most {_days(self.start)} old"
-        return f"{plural} {self.end:g} to {_days(self.start)} old" if self.end else f"{plural} of the last {span(self)}"
+        return (
+            f"{plural} {_days(self.end)} to {_days(self.start)} old"
+            if self.end
+            else f"{plural} of the last {span(self)}"
+        )
 
 
 def span(period: Period) -> str:
-    return "day" if period.start == 1 else f"{period.start:g} days"
+    """What follows `the last`."""
+    return _days(period.start or 0).removeprefix("1 ")
 
 
 def _days(number: float) -> str:
-    return f"{number:g} day{'s' * (number != 1)}"
+    count, unit = (number * 24, "hour") if number < 1 else (number, "day")
+    return f"{count:g} {unit}{'s' * (f'{count:g}' != '1')}"
 
 
 def limit_of(scope: Scope, test: Test) -> Limit | None:
