@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rulelearn.checking.links import directive, possible_links
 from rulelearn.errors import SettingError, warn
-from rulelearn.features.database.missed_links import likeliest_link
 from rulelearn.features.database.own_columns import Reason
 from rulelearn.features.database.schema import Schema
 from rulelearn.features.database.target_moment import possible_moments
@@ -101,21 +101,29 @@ def _advice(
             for each in possible_moments(schema.timeline.chronology)[:1]
         )
         yield f"if some came after {schema.target.column.header} was known, hide them with --as-of DATE{also}"
-    if link := likeliest_link(schema, reached, unlinked):
-        table, column, parent = link
-        directive = show(Directive("link", (table.name, column.name, parent.name)))
-        yield f"if {table.name}.{column.name} points at {parent.name}, load a file with  {directive}"
+    for link in _missed_links(schema, reached) if unlinked else ():
+        yield f"if {link} is a link, load a file with  {directive(link)}"
     for table in sorted(undated, key=len, reverse=True):
         links = [
             x for x in schema.knowledge.links if x.table is table and x.parent in reached and x.parent not in undated
         ]
         route = clock.route[:1] if (clock := schema.clock(table)) else ()
         for up in (x for x in route or links if x in links):
-            directive = show(Directive("dated", (table.name, up.columns[0].name)))
-            yield f"if {table.name} is written together with {up.parent.name}, load a file with  {directive}"
+            dated = show(Directive("dated", (table.name, up.columns[0].name)))
+            yield f"if {table.name} is written together with {up.parent.name}, load a file with  {dated}"
     if schema.has_history and not schema.timeline.outcomes and any(each.table is schema.table for each in schema.links):
         name = shlex.quote(schema.target.column.name)
         yield f"if {name} is known for earlier rows whenever you predict, --outcome {name} makes it history"
+
+
+def _missed_links(schema: Schema, reached: Sequence[Table]) -> Iterator[Link]:
+    """Those that would reach a further table, unless the user has denied them."""
+    knowledge = schema.knowledge
+    denied = [each for each in knowledge.corrections if each.action == "unlink"]
+    for link in possible_links([each for each in knowledge.catalog.tables if each.has_header], knowledge.links):
+        is_denied = schema.target in link.cells or any(each.columns_of(link.table) == link.columns for each in denied)
+        if (link.table in reached) != (link.parent in reached) and not is_denied:
+            yield link
 
 
 def _listing(title: str, names: Sequence[str]) -> list[str]:

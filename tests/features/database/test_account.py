@@ -21,10 +21,7 @@ def notes(monkeypatch):
 
 def test_each_piece_of_advice_works_and_makes_way_for_the_next(tmp_path, notes):
     tables = clubs.club(0, visits=120)
-    tables["badges"] = [{"wearer": f"m{n}", "colour": n % 3} for n in range(20, 45)]
-    tables["members"] = [each | {"id": f"m{each['id']}"} for each in tables["members"]]
-    for row in (row for rows in tables.values() for row in rows if "member_id" in row):
-        row["member_id"] = f"m{row['member_id']}"
+    tables["badges"] = [{"wearer_id": n, "colour": n % 3} for n in [*range(22, 30)] * 2]
     asked, fixes = (
         [clubs.save(tables, tmp_path / "club"), "--target", "good", "--ignore", "spent"],
         tmp_path / "fixes.dl",

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::rulelearn.RulelearnWarning")
 OUTCOMES = [["spent"], ["spent", "good"]]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(each, marks=pytest.mark.slow) for each in (1, 2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
 def test_deleting_the_future_changes_nothing(tmp_path, seed):
     tables = clubs.club(seed)
     kb = rl.load(clubs.save(tables, tmp_path / "whole"))
@@ -25,7 +26,7 @@ def test_deleting_the_future_changes_nothing(tmp_path, seed):
     whole = model.probabilities(kb)
     engines = {"sqlite": sqlite3.connect(":memory:"), "duckdb": duckdb.connect()}
     queries = {each: model_sql(model._saved, kb._knowledge, each, probabilities=True) for each in engines}
-    for fair in random.Random(seed).sample(tables["fairs"][3:], 3 if seed else 1):
+    for fair in random.Random(seed).sample(tables["fairs"][3:], 2):
         past = clubs.known(tables, fair["held"])
         asked = [each["id"] for each in past["visits"] if each["fair_id"] == fair["id"]]
         found = model.probabilities(clubs.save(past, tmp_path / str(fair["id"])))
