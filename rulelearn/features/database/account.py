@@ -58,6 +58,7 @@ def account_of(schema: Schema, unread: Mapping[Column, Reason], unheld: Sequence
         *_listing("left out, since these rules cannot be held to the past", list(map(str, unheld))),
     ]
     is_dated = any(each.may_date_rows for table in used for each in schema.timeline.dates(table))
+    unused_outcomes = [] if schema.has_history else [each.header for each in schema.timeline.outcomes]
     details = [
         *(
             [f"{schema.table.name} has no moment, so linked rows are read whatever their date"]
@@ -67,6 +68,7 @@ def account_of(schema: Schema, unread: Mapping[Column, Reason], unheld: Sequence
             "not attributes, since they only restate the moment",
             [x.header for x, y in unread.items() if y == "restates"],
         ),
+        *_listing("not read at all, since the rows have no moments of their own", unused_outcomes),
         *_listing("tables used", _names(each for each in tables if each in used)),
         *_listing("too far away, or only behind what was left out", _names(others)),
         *_listing(f"no link leads from {schema.table.name} to", _names(unlinked)),
@@ -111,7 +113,8 @@ def _advice(
         for up in (x for x in route or links if x in links):
             dated = show(Directive("dated", (table.name, up.columns[0].name)))
             yield f"if {table.name} is written together with {up.parent.name}, load a file with  {dated}"
-    if schema.has_history and not schema.timeline.outcomes and any(each.table is schema.table for each in schema.links):
+    has_siblings = any(each.table is schema.table for each in schema.links)
+    if schema.has_history and has_siblings and schema.allows(*schema.target) and not schema.timeline.outcomes:
         name = shlex.quote(schema.target.column.name)
         yield f"if {name} is known for earlier rows whenever you predict, --outcome {name} makes it history"
 

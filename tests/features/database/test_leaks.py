@@ -52,3 +52,8 @@ def test_every_attribute_is_blind_to_the_future(tmp_path):
     asked = [each["id"] for each in tables["visits"] if each["fair_id"] == fair["id"]]
     assert asked
     assert [found[each] for each in asked] == [whole[each] for each in asked]
+    for name in ("sales", "calls", "seasons"):
+        path = tmp_path / "past" / f"{name}.csv"
+        path.write_text(path.read_text().splitlines()[0] + "\n")
+    with pytest.raises(rl.RulelearnError, match="reads the earlier rows of calls, which has no rows"):
+        model.predict(tmp_path / "past")
