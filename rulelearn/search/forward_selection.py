@@ -88,7 +88,7 @@ class ForwardSelection(Generic[Feature]):
     def _affordable(self, features: Sequence[Feature], work: int) -> list[Feature]:
         """The first of them."""
         spent = np.cumsum([_OVERHEAD + self._spaces[each].effort for each in features])
-        return list(features[: np.searchsorted(spent, work, "right")])
+        return list(features[: int(np.searchsorted(spent, work, "right"))])
 
     def _peaks(self, starts: Sequence[Feature], latest: Iterable[Feature]) -> list[Feature]:
         """Climbs from the best start of each promising family, and from the features that were chosen last."""
