@@ -191,10 +191,11 @@ class Table:
         for column in self._key_candidates:
             if (fault := self._key_fault(column)) is None:
                 return column
-            faults.append(fault)
-        if faults and self.declared_key:
-            raise faults[0]
-        if faults and self.found_key is None:
+            if self.declared_key:
+                raise fault
+            if self._seems_meant_as_key(column):
+                faults.append(fault)
+        if faults:
             warn(f"{faults[0].message}, so the rows are numbered instead", faults[0].origin)
         return None
 
@@ -281,8 +282,8 @@ class Table:
         return self.keys.encode(dictionary)
 
     def check(self) -> None:
-        """Reads whatever could be at fault, so that it is reported now."""
-        len(self.keys)
+        """Reads whatever could be at fault, so that it is reported now. A guessed key waits: a directive may follow."""
+        len(self.keys if self.declared_key else self)
         for column in self.columns:
             if column.declared_kind == "numeric":
                 self.cells(column)
@@ -372,6 +373,10 @@ class Table:
         except SourceError:
             return None
         return None if np.isnan(numbers[-1]) else (float(numbers[-1]), float(np.nansum(numbers[:-1])))
+
+    def _seems_meant_as_key(self, column: Column) -> bool:
+        """A few repeats are a fault. Where most cells repeat, as a team does each season, it is only part of a key."""
+        return self.found_key is None and not self.compound_key and 2 * self.count_distinct([column]) >= len(self)
 
     def _key_fault(self, column: Column) -> SourceError | None:
         cells = self.cells(column)

@@ -101,6 +101,14 @@ def test_the_option_key_takes_several_columns_of_a_named_table(tmp_path):
     assert {each.name: each.compound_key for each in knowledge.catalog.tables if each.compound_key} == {"lines": (0, 1)}
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_stated_key_of_several_columns_draws_no_warning_about_one_of_them(tmp_path):
+    folder = write(tmp_path / "db", {"orders": {"order_id": [1, 2, 3, 3], "line": [1, 1, 1, 2]}})
+    (tmp_path / "keys.dl").write_text(":- key(orders, [order_id, line]).")
+    for knowledge in (load(folder, key=["orders.order_id", "orders.line"]), load(folder, tmp_path / "keys.dl")):
+        assert list(knowledge.query("orders_line(4, X)")) == [(2,)]
+
+
 def test_empty_rows_do_not_hide_a_key(tmp_path):
     (tmp_path / "a.csv").write_text("sku,price\nP1,4\n,\nP2,4\nP3,5\n")
     (tmp_path / "b.csv").write_text("sku,n\nP1,1\nP1,2\nP2,2\n")

@@ -99,6 +99,11 @@ def test_an_id_that_repeats_is_no_key(table):
         assert rows(table("id\n5\n5\n")) == [[1, 5], [2, 5]]
 
 
+@pytest.mark.filterwarnings("error")
+def test_an_id_that_is_only_part_of_a_key_draws_no_warning(table):
+    assert table("id,year\n5,2001\n5,2002\n5,2003\n6,2001\n6,2002\n").key is None
+
+
 def test_an_empty_row_keeps_its_number_unless_it_trails(table):
     found = table("a,b\n1,2\n\n,\n3,4\n,\n")
     assert rows(found) == [[1, 1, 2], [2, None, None], [3, 3, 4]]
