@@ -41,7 +41,8 @@ def read_moment(chronology: Chronology, text: str) -> Moment:
         return Moment.at(clock)
     if date := canonical_moment(text):
         return Moment.fixed(chronology.catalog.name_of(own).name, len(own), date, ":" in text)
-    dated = [each.columns[0].header for each in chronology.dates(own)]
+    prefix = f"{own.name}." if "." in text else ""  # else a slip in loan.date is nearest to account.date
+    dated = [prefix + each.columns[0].header for each in chronology.dates(own)]
     dated += [f"{x.name}.{each.name}" for x in chronology.routes if x is not own for each in chronology.dates(x)]
     wanted = f"a date such as 2025-06-30, or a column of {own.name} or of a table that it points to"
     hint = did_you_mean(text, dated) or (f"these hold dates: {', '.join(dated)}" if dated else "")

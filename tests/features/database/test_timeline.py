@@ -101,6 +101,7 @@ def test_what_only_restates_the_moment_is_no_attribute():
         ("", {"outcome": "spend"}, "did you mean spent"),
         ("", {"outcome": "left", "as_of": "left"}, "is an outcome"),
         ("", {"as_of": "fairs.hold"}, "did you mean fairs.held"),
+        ("", {"as_of": "visits.lef"}, "did you mean visits.left"),
     ],
 )
 def test_a_mistake_is_named(folder, program, options, message):
