@@ -1,5 +1,6 @@
 """Forward selection of features: each round climbs to the one that best explains the residuals of those so far."""
 
+import math
 from collections.abc import Container, Hashable, Iterable, Sequence
 from functools import cache, lru_cache
 from heapq import nlargest
@@ -142,8 +143,8 @@ class ForwardSelection(Generic[Feature]):
         return binned(self._spaces[feature].values(feature), _FINE).cells
 
     def _outlay(self, feature: Feature) -> float:
-        """What is simple and quick to compute is tried first."""
-        return self._cost(feature) * (_OVERHEAD + self._spaces[feature].effort)
+        """Levin's order: the work of a feature, over the prior chance that its cost stands for."""
+        return self._cost(feature) / 2 + math.log(_OVERHEAD + self._spaces[feature].effort)
 
     def _priced(self, feature: Feature) -> float:
         return self._spaces[feature].cost(feature)

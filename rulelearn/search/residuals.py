@@ -1,7 +1,8 @@
 """The objective of feature selection: how much a candidate explains of what the known attributes leave unexplained.
 
 A small tree over the known attributes divides the examples into groups. A candidate gains the evidence, as twice a
-log-likelihood ratio, of its best cut in each group. So one that matters only together with another is still seen.
+log-likelihood ratio, of its best cut in each group. So one that matters only together with another is still seen. One
+that matters a little everywhere is seen by a single cut through all groups, as in a stratified test.
 """
 
 import math
@@ -21,6 +22,7 @@ MOST_CLASSES = 10
 _MOST_GROUPS = 24
 _LEAST_EVIDENCE = 10
 _ALL = slice(None)
+_TINY = 1e-9
 
 
 class _Cuts(NamedTuple):
@@ -60,8 +62,9 @@ class Residuals:
     def gain(self, bins: Bins) -> float:
         size = int(bins.max()) + 1
         totals = self._totals(self._groups * size + bins, self._count * size).reshape(self._width, self._count, size)
-        charge = self._charge(size * (1 + totals[:, :, 0].any())) + 2 * math.log(self._count)
-        return float(np.maximum(self._cuts(totals).gain - charge, 0).sum())
+        charge = self._charge(size * (1 + totals[:, :, 0].any()))
+        apart = np.maximum(self._cuts(totals).gain - charge - 2 * math.log(self._count), 0).sum()
+        return float(max(apart, self._pooled(totals) - charge))
 
     def refit(self, attributes: Sequence[Bins]) -> set[int]:
         """Grows the tree anew, and says which attributes it tests."""
@@ -102,15 +105,26 @@ class Residuals:
         return 2 * np.log(np.maximum(cuts - 2, 1)) + 2 * (self._width - 1)
 
     def _cuts(self, totals: NDArray[Any]) -> _Cuts:
-        _, count, size = totals.shape
-        below = totals.cumsum(axis=2)
-        whole = below[:, :, -1:]
-        if totals[:, :, 0].any():
-            below = np.concatenate([below, below - totals[:, :, :1]], axis=2)
-        fits = self._fit(np.concatenate([below, whole - below], axis=2)).reshape(count, 2, -1).sum(axis=1)
+        size = totals.shape[2]
+        fits = self._fit(_sides(totals, totals[:, :, 0].any()).swapaxes(0, 1)).sum(axis=0)
         gains = fits - fits[:, size - 1 : size]  # a cut after the last bin divides nothing
         best = gains.argmax(axis=1)
         return _Cuts(gains.max(axis=1), best % size, best >= size)
+
+    def _pooled(self, totals: NDArray[Any]) -> float:
+        """The best gain of one cut through all groups, over what each group's frequencies or mean lead us to expect."""
+        weights = totals[0] if self._is_quantity else totals.sum(axis=0)
+        rates = totals.sum(axis=2) / np.maximum(weights.sum(axis=1), _TINY)
+        has_missing = weights[:, 0].any()
+        seen, expected = _sides(totals.sum(axis=1), has_missing), _sides(rates @ weights, has_missing)
+        if self._is_quantity:
+            gains = self._fit(np.stack([seen[:, 0], seen[:, 1] - expected[:, 1]])).sum(axis=0)
+        else:
+            gains = 2 * (seen * np.log(np.maximum(seen, _TINY) / np.maximum(expected, _TINY))).sum(axis=(0, 1))
+            weights = weights * (1 - (rates**2).sum(axis=0))[:, None]
+        # Only differences within a group are evidence, and they vary less by chance (Mantel and Haenszel 1959).
+        sides = _sides(weights, has_missing)
+        return float((gains * _spread(sides.sum(axis=1)) / np.maximum(_spread(sides).sum(axis=0), 1)).max())
 
     def _totals(self, cells: NDArray[np.integer], size: int, rows: RowNumbers | slice = _ALL) -> NDArray[Any]:
         """For each cell, the weight of each class; of a quantity, the weight and the weighted sum."""
@@ -124,3 +138,16 @@ class Residuals:
         if self._is_quantity:
             return np.asarray(totals[1] ** 2 / np.where(totals[0] > 0, totals[0], 1) / self._variance)
         return np.asarray(2 * math.log(2) * (self._n_log_n(totals).sum(axis=0) - self._n_log_n(totals.sum(axis=0))))
+
+
+def _sides(totals: NDArray[Any], has_missing: np.bool_) -> NDArray[Any]:
+    """The totals below and above each cut of the last axis. Missing values go below, and then again above."""
+    below = totals.cumsum(axis=-1)
+    whole = below[..., -1:]
+    if has_missing:
+        below = np.concatenate([below, below - totals[..., :1]], axis=-1)
+    return np.stack([below, whole - below])
+
+
+def _spread(sides: Floats) -> Floats:
+    return np.asarray(sides[0] * sides[1] / np.maximum(sides.sum(axis=0), _TINY))

@@ -28,3 +28,19 @@ def test_a_weight_counts_as_so_many_copies(is_quantity):
     assert weighted.refit([known]) == copied.refit([known.repeat(weights)]) == {0}
     assert weighted.gain(candidate) == pytest.approx(copied.gain(candidate.repeat(weights)))
     assert weighted.gain(candidate) > 0
+
+
+def _additive(seed, effect):
+    """Many groups of a strong attribute, and a flag that goes with it and may add a little everywhere."""
+    chance = np.random.default_rng(seed)
+    level = chance.integers(0, 12, 3000)
+    flag = chance.random(3000) < 0.2 + level / 20
+    odds = np.exp(3 * np.sin(2 * level) + effect * flag)
+    residuals = Residuals((chance.random(3000) < odds / (1 + odds)).astype(float), is_quantity=False)
+    residuals.refit([(level + 1).astype(np.uint16)])
+    return residuals.gain((flag + 1).astype(np.uint16))
+
+
+def test_a_slight_effect_in_every_group_is_seen_and_none_is_not():
+    assert min(_additive(seed, 0.7) for seed in range(10)) > 15
+    assert max(_additive(seed, 0) for seed in range(10)) < 8

@@ -119,7 +119,8 @@ class Refinements:
             if field.extreme:
                 yield Aggregation(field.extreme, field.place, field)
             elif field.place in many:
-                functions = ("sum", "mean", "min", "max") if self._adds_exactly(field) else ("min", "max")
+                sums = () if _is_level(self._join.numbers(field)) else ("sum",)
+                functions = (*sums, "mean", "min", "max") if self._adds_exactly(field) else ("min", "max")
                 yield from (Aggregation(each, field.place, field) for each in functions if each not in field.barred)
             elif not many and field.place == last:
                 yield Aggregation("value", last, field)
@@ -154,6 +155,12 @@ class Refinements:
         digits = () if isinstance(test.value, str) else (1, 2, 3)
         rounded = [axis.scale.cleared(canonical(significant(float(test.value), each))) for each in digits]
         return (test._replace(value=each) for each in (*rounded, *_bounds(axis, numbers, shares)))
+
+
+def _is_level(numbers: Floats) -> bool:
+    """Whether the numbers are so alike, as air pressures are, that their sum would only count the rows."""
+    filled = numbers[~np.isnan(numbers)]
+    return len(filled) > 0 and bool(0 < 10 * filled.std() < abs(filled.mean()))
 
 
 def _clash(one: Filter, other: Filter) -> bool:
