@@ -61,7 +61,8 @@ def table_name(path: Path) -> str:
 def format_of(path: Path, start: bytes | None = None) -> str:
     """By its ending. If that says only that it is text, the `start` of the file, given or read, may show a table."""
     ending = _without_gz(path).suffix.lower()
-    if ending in _PLAIN_TEXT and _is_delimited((_start_of(path) if start is None else start)[:START]):
+    fewest = 2 if ending == ".txt" else 1  # a lone line is a header, except where it may well be a note
+    if ending in _PLAIN_TEXT and _is_delimited((_start_of(path) if start is None else start)[:START], fewest):
         return ".csv"
     return ending
 
@@ -75,18 +76,18 @@ def _start_of(path: Path) -> bytes:
     return b""
 
 
-def _is_delimited(start: bytes) -> bool:
+def _is_delimited(start: bytes, fewest_lines: int) -> bool:
     """Whether it is no program, and one separator gives most lines the same number of cells."""
     data = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     lines = [each for each in data.decode("latin-1").replace("\r", "\n").split("\n") if each.strip()][:_LINES_SEEN]
     statements = [each.encode("latin-1") for each in lines if not each.lstrip().startswith("%")]
-    if len(statements) < 2 or _CLAUSE.search(statements[0]) or _TERM.match(statements[0]):
+    if len(statements) < fewest_lines or _CLAUSE.search(statements[0]) or _TERM.match(statements[0]):
         return False
     for separator in ",;|\t":
         with suppress(csv.Error):
             widths = [len(each) for each in csv.reader(lines, delimiter=separator)]
             [(width, times)] = Counter(widths).most_common(1)
-            if width > 1 and times > max(1, len(widths) / 2):
+            if width > 1 and times > len(widths) / 2:
                 return True
     return False
 

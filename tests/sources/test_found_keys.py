@@ -176,6 +176,13 @@ def test_delimited_text_is_a_table_whatever_its_ending(suffix, tmp_path):
     assert list(load(tmp_path / f"towns{suffix}").query("a2(1, X)")) == [("x",)]
 
 
+def test_a_header_alone_is_a_table_with_no_rows_but_a_note_of_one_line_is_none(tmp_path):
+    (tmp_path / "returns.asc").write_text("id;reason\n")
+    (tmp_path / "notes.txt").write_text("No returns, so far\n")
+    with pytest.warns(RulelearnWarning, match="passed over notes.txt"):
+        assert list(load(tmp_path).query("returns_reason(_, X)")) == []
+
+
 @pytest.mark.parametrize(
     "text", ["p(a, b).\np(b, c).\n", "% a, b\np(a,\n b).\np(b,\n c).\n", "p(a, b). % x\np(b, c).\n"]
 )
