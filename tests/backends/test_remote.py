@@ -70,7 +70,7 @@ def test_the_files_own_queries_are_answered():
 
 @pytest.mark.slow
 def test_the_shop_model_predicts_and_scores_the_same(engine_url):
-    output_of("learn", "kb/shop", "--target", "customers.churned", "-o", "churn.dl")
+    assert rulelearn("learn", "kb/shop", "--target", "customers.churned", "-o", "churn.dl").code == 0
     command = ["predict", "churn.dl", "kb/shop"]
     assert output_of(*command, "--engine", engine_url) == output_of(*command)
     assert figures("kb/shop", "--model", "churn.dl", "--engine", engine_url) == figures(

@@ -118,8 +118,9 @@ def test_nothing_is_learned_from_later_rows(visits, as_of):
 
 @pytest.mark.slow
 def test_evaluation_honours_the_as_of(visits):
-    seen, hidden = (rl.evaluate(rl.load(visits), target="left", folds=2, as_of=each) for each in (None, "2025-06-30"))
-    assert str(seen) != str(hidden)
+    kb = rl.load(visits)
+    seen, hidden = (rl.evaluate(kb, target="left", folds=2, as_of=each) for each in ("2030-01-01", "2025-06-30"))
+    assert (seen.scores["rules"].error, hidden.scores["rules"].error) == (0, 0.25)
 
 
 @pytest.mark.parametrize(

@@ -46,9 +46,11 @@ def test_helpers_give_the_values_of_the_arrays(tmp_path, target, as_of):
     write_shop(tmp_path, 12, lambda customer: customer.plan)
     knowledge, draw = open_knowledge([tmp_path], TableOptions()), random.Random(0)
     knowledge.add_text(RULES)
-    schema = Schema(knowledge, resolve_target(knowledge, target), (), (), as_of)
-    for path in aggregated(schema)[:8]:
-        join = join_of(schema, path)
+    outcomes = ["total"] if as_of == "placed" else []  # so that a customer's earlier orders are history
+    schema = Schema(knowledge, resolve_target(knowledge, target), (), (), as_of, outcomes)
+    joins = [join for path in aggregated(schema)[:8] if any(Refinements(join := join_of(schema, path)).starts())]
+    assert joins
+    for join in joins:
         space = Refinements(join)
         feature = draw.choice(list(space.starts()))
         for _ in range(5):
