@@ -170,7 +170,7 @@ class Schema:
         cells = table.cells(column)
         if role_of(table, column) != "date" and self._restates(table, column):
             return []
-        if role_of(table, column) in ("id", "code", "name"):
+        if role_of(table, column) in ("id", "code", "name") and not numbers_the_rows(table, column):
             return [Nominal(self.name(table, column), cells.values, cells.codes)]
         quantity = self.quantity(table, column)
         tells_future = self.moment and cells.kind == "nominal"  # a word for a date says that it never came
