@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulelearn import progress
-from rulelearn.features.database.account import account_of
+from rulelearn.features.database.account import account_of, check_digits
 from rulelearn.features.database.generation import with_features
 from rulelearn.features.database.held_rules import HeldRules
 from rulelearn.features.database.own_columns import unread_columns
@@ -39,6 +39,7 @@ class DatabaseTask:
         return [f"{each[0].upper()}{each[1:]}." for each in self._account.notes]
 
     def with_features(self, task: TabularTask, regresses: bool, run: Run) -> TabularTask:
+        check_digits(self._schema)
         for line in (*self._account.notes, *self._account.details):
             progress.notice.info("%s", line)
         return with_features(task, self._schema, regresses, run)

@@ -14,6 +14,7 @@ _DATE_NAME = re.compile(
 _COMPACT = re.compile(r"(?:19|20)?[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]")
 _TIME = re.compile(r"[T ][0-2][0-9](?::[0-5][0-9]){1,2}$")
 _MONTH = re.compile(r"(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])")
+_FORMATS = {6: ("%y%m%d", "%d%m%y", "%m%d%y"), 8: ("%Y%m%d", "%d%m%Y", "%m%d%Y")}
 _MOST_DATES = 200 * 366
 _MANY_DAYS = 25
 """With so many days of the month, and never one that its month lacks, the values need no name to vouch for them."""
@@ -33,6 +34,16 @@ def compact_format(name: str, cells: Cells) -> str | None:
     if form == "%y%m%d" and _all_fit(texts, "%d%m%y") and not len(days) >= max(_MANY_DAYS, 2 * len(firsts)):
         return None
     return form if _DATE_NAME.search(name) or (len(days) >= _MANY_DAYS and len(months) > 2) else None
+
+
+def possible_formats(name: str, cells: Cells) -> list[str]:
+    """Those in which the digits of a column that is named like a date would all be dates."""
+    if stem(name) or not _DATE_NAME.search(name) or len(cells.values) > _MOST_DATES:
+        return []
+    texts = [_day(each) for each in cells.values if not is_marker(str(each))]
+    if len(set(map(len, texts))) != 1 or all(map(_MONTH.fullmatch, texts)):
+        return []
+    return [each for each in _FORMATS.get(len(texts[0]), ()) if _all_fit(texts, each)]
 
 
 def is_compact(value: object) -> bool:

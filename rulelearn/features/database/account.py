@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rulelearn.checking.links import directive, possible_links
-from rulelearn.errors import SettingError, warn
+from rulelearn.errors import Origin, SettingError, warn
 from rulelearn.features.database.own_columns import Reason
 from rulelearn.features.database.schema import Schema
 from rulelearn.features.database.target_moment import possible_moments
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Directive, Predicate
 from rulelearn.plurals import listed_of
+from rulelearn.sources.compact_dates import possible_formats
 from rulelearn.sources.links import Link
 from rulelearn.sources.table import Column, Table
 
@@ -34,6 +35,18 @@ def check_cutoff(schema: Schema) -> None:
     if not any(moment.limit(each).admits(each.numbers, np.zeros(1, np.intp)).any() for each in clocks):
         first = np.datetime64(int(min(np.nanmin(each.first) for each in clocks) // 1), "D")
         warn(f"--as-of {moment.name} hides every linked row that has a date: the first is of {first}")
+
+
+def check_digits(schema: Schema) -> None:
+    """Dates that are taken for numbers, or read from the wrong end, would let the future pass for the past."""
+    for table in dict.fromkeys([schema.table, *(step.end for path in schema.paths() for step in path)]):
+        dated = {column for each in schema.timeline.dates(table) for column in each.columns}
+        for column in (each for each in table.columns if not each.declared_kind and each != table.key):
+            formats = possible_formats(column.name, table.cells(column))
+            if len(formats) > (column in dated):
+                doubt = "is read with the year first, which is a guess" if column in dated else "is not read as dates"
+                choices = " or ".join(f"--date-format {each}" for each in formats)
+                warn(f"{table.name}.{column.name} {doubt}", Origin(table.source), f"if it holds dates, say {choices}")
 
 
 class Account(NamedTuple):

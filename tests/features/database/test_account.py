@@ -49,6 +49,21 @@ def test_with_no_moment_an_as_of_is_advised(tmp_path, notes):
     )
 
 
+@pytest.mark.parametrize(
+    ("last", "doubt"), [("100501", "is read with the year first"), ("010510", "is not read as dates")]
+)
+def test_digits_that_fit_several_formats_draw_a_warning_whose_advice_works(tmp_path, notes, last, doubt):
+    (tmp_path / "members.csv").write_text("id\n1\n2\n")
+    (tmp_path / "visits.csv").write_text(f"member_id,date,good\n1,130315,yes\n2,110412,no\n1,{last},no\n")
+    said = notes(tmp_path, "--target", "good")
+    assert said.count(f"visits.date {doubt}") == 1
+    for advice, first in zip(re.findall(r"--date-format \S+", said), ["2013-03-15", "2015-03-13"], strict=True):
+        after = notes(tmp_path, "--target", "good", *advice.split())
+        assert "predicted at visits.date" in after
+        assert "warning" not in after
+        assert first in rulelearn("query", tmp_path, "-q", "visits_date(1, D)", *advice.split()).out
+
+
 def test_an_outcome_is_history_and_predict_needs_it():
     """A machine's state changes on one day in ten, at random, so only a leak could do better than 90%."""
     states = (np.random.default_rng(0).random((6, 60)) < 0.1).cumsum(axis=1).ravel() % 2
