@@ -1,7 +1,11 @@
-"""The constants of the language: symbols and numbers."""
+"""The constants of the language: symbols, numbers and ground terms."""
+
+from __future__ import annotations
 
 import math
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeAlias
 
 from rulelearn.moments import canonical_moment
 
@@ -11,6 +15,37 @@ Value: TypeAlias = str | int | float
 SMALLEST_INTEGER = -(2**63)
 LARGEST_INTEGER = 2**63 - 1
 EXACT_IN_A_FLOAT = 2**53
+
+
+class GroundTerm(str):
+    """A compound term or a list with no variable in it. Make one with `terms.ground_term`.
+
+    It is its canonical text, so whatever does not look inside can take it for a symbol. But it equals no symbol.
+    """
+
+    functor: str
+    _find_arguments: Callable[[], Sequence[Value]]
+
+    @classmethod
+    def of(cls, text: str, functor: str, find_arguments: Callable[[], Sequence[Value]]) -> GroundTerm:
+        term = cls(text)
+        term.functor, term._find_arguments = functor, find_arguments
+        return term
+
+    @cached_property
+    def arguments(self) -> tuple[Value, ...]:
+        return tuple(self._find_arguments())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GroundTerm) and str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GroundTerm.of, (str(self), self.functor, partial(tuple, self.arguments))
 
 
 def canonical(number: Number) -> Number:

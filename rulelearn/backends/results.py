@@ -45,6 +45,9 @@ class StoredAnswers(Answers):
         return self._size
 
     def __iter__(self) -> Iterator[tuple[Value, ...]]:
+        return self.rows()
+
+    def rows(self) -> Iterator[tuple[Value, ...]]:
         query = self._sorted_query(self.table.columns[self._hidden :])
         yield from decoded(query, self.connection().rows(query))
 

@@ -29,7 +29,7 @@ class Result:
 
     def text(self, shape: Format, limit: int | None = None) -> Iterator[str]:
         """A table rounds probabilities. CSV and JSON keep every digit."""
-        from rulelearn.language.spelling import spell
+        from rulelearn.spelling import spell
 
         rows: Iterator[Row] = islice(self.rows, limit)
         if shape is Format.TABLE and _PROBABILITY in self.columns:

@@ -3,14 +3,18 @@
 import functools
 from collections.abc import Callable, Sequence
 from itertools import filterfalse, pairwise, repeat
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.values import EXACT_IN_A_FLOAT, Number, Value, canonical, order_key, sort_key
+from rulelearn.spelling import spell
+from rulelearn.terms import LIST, Shape, term_text
+from rulelearn.values import EXACT_IN_A_FLOAT, GroundTerm, Number, Value, canonical, order_key, sort_key
 
 Codes: TypeAlias = NDArray[np.int32]
+Cell: TypeAlias = tuple[Any, ...]
+"""A functor, and then the codes of its arguments. A list's cell has two: its first item, and the rest."""
 
 NO_CODE = -(2**31)
 LARGEST_CODE = 2**31 - 1
@@ -27,15 +31,23 @@ def distinct_codes(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
 class Dictionary:
     """A natural number below 2**31 is its own code. Other values count down from -1 as they are first seen.
 
-    So ids and counts are loaded, compared and added without a look-up, and all codes lie close around zero.
+    So ids and counts are loaded, compared and added without a look-up, and all codes lie close around zero. A compound
+    term is interned by its cell, so equal terms share their code, and building or opening one takes constant time.
     """
 
     def __init__(self) -> None:
-        self._codes: dict[Value, int] = {}
-        self._values: list[Value] = []
+        self._codes: dict[Value | Cell, int] = {}
+        self._values: list[Value | Cell] = []
+        self._terms: dict[int, GroundTerm] = {}
+        """Those that have been encoded or decoded whole, which most cells never are."""
+        self.has_cells = False
         self._numbers = np.empty(16)
         self._numbers_known = 0
         self._measures: dict[Callable[[Value], Number | None], dict[int, Number | None]] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._values)
 
     def encode(self, value: Value) -> int:
         if not isinstance(value, str):
@@ -44,9 +56,57 @@ class Dictionary:
                 return value
         code = self._codes.get(value)
         if code is None:
+            if isinstance(value, GroundTerm):
+                return self._encode_term(value)
             self._values.append(value)
             code = self._codes[value] = -len(self._values)
         return code
+
+    def build(self, cell: Cell) -> int:
+        """The code of the term with this cell."""
+        code = self._codes.get(cell)
+        if code is None:
+            self._values.append(cell)
+            code = self._codes[cell] = -len(self._values)
+            self.has_cells = True
+        return code
+
+    def cell(self, code: int) -> Cell | None:
+        """None for a symbol or a number."""
+        return value if code < 0 and type(value := self._values[~code]) is tuple else None
+
+    def build_list(self, items: Sequence[int], tail: int) -> int:
+        for item in reversed(items):
+            tail = self.build((LIST, item, tail))
+        return tail
+
+    def unroll(self, code: int) -> tuple[list[int], int]:
+        """The items of a list, and what follows the last of them: in a proper list, `[]`."""
+        items = []
+        while (cell := self.cell(code)) and cell[0] == LIST:
+            _, item, code = cell
+            items.append(item)
+        return items, code
+
+    def _encode_term(self, term: GroundTerm) -> int:
+        parts = [self.encode(each) for each in term.arguments]
+        code = self.build_list(parts[:-1], parts[-1]) if term.functor == LIST else self.build((term.functor, *parts))
+        self._codes[term], self._terms[code] = code, term
+        return code
+
+    def _decode_term(self, code: int) -> GroundTerm:
+        if code not in self._terms:
+            functor, parts = shape = cast(Shape[int], self._shape(code))
+            text = term_text(shape, self._shape, lambda part: spell(self.decode(part)))
+            term = self._terms[code] = GroundTerm.of(text, functor, lambda: [self.decode(each) for each in parts])
+            self._codes[term] = code
+        return self._terms[code]
+
+    def _shape(self, code: int) -> Shape[int] | None:
+        if (cell := self.cell(code)) and cell[0] == LIST:
+            items, tail = self.unroll(code)
+            return LIST, [*items, tail]
+        return (cell[0], cell[1:]) if cell else None
 
     def encode_all(self, values: Sequence[Value]) -> Codes:
         return np.fromiter(map(functools.cache(self.encode), values), np.int32, len(values))
@@ -71,10 +131,15 @@ class Dictionary:
         return codes
 
     def decode(self, code: int) -> Value:
-        return int(code) if code >= 0 else self._values[~code]
+        if code >= 0:
+            return int(code)
+        value = self._values[~code]
+        return self._decode_term(int(code)) if isinstance(value, tuple) else value
 
     def decode_all(self, codes: Codes) -> list[Value]:
-        values = self._values
+        if self.has_cells:
+            return list(map(self.decode, codes.tolist()))
+        values = cast(list[Value], self._values)
         return [code if code >= 0 else values[~code] for code in codes.tolist()]
 
     def numbers(self, codes: Codes) -> NDArray[np.float64]:
@@ -119,6 +184,8 @@ class Dictionary:
         known, total = self._numbers_known, len(self._values)
         if total > len(self._numbers):
             self._numbers = np.resize(self._numbers, 2 * total)
-        self._numbers[known:total] = [np.nan if isinstance(value, str) else value for value in self._values[known:]]
+        self._numbers[known:total] = [
+            np.nan if isinstance(each, str | tuple) else each for each in self._values[known:]
+        ]
         self._numbers_known = total
         return self._numbers

@@ -22,6 +22,15 @@ COMPARE: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+_ON_NATURALS: dict[str, Callable[[Any, Any], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "mod": operator.mod,
+}
+
+
 class UndefinedError(ArithmeticError):
     """An operation without a result. Its text says which, in the user's terms."""
 
@@ -59,6 +68,31 @@ def evaluate(expression: Expression, binding: Mapping[str, Value]) -> Value:
         raise UndefinedError(f"{show(applied)} is not a real number") from None
     except OverflowError:
         raise OverflowError(show(applied)) from None
+
+
+def operation(of: Operation) -> Callable[..., Value]:
+    """Its operator, as a function of values. Natural numbers take a short cut."""
+
+    def apply(*operands: Value) -> Value:
+        return evaluate(Operation(of.operator, operands), {})
+
+    if len(of.operands) != 2 or not (quick := _ON_NATURALS.get(of.operator)):
+        return apply
+
+    def apply_quickly(first: Value, second: Value) -> Value:
+        is_plain = type(first) is int and type(second) is int and 0 <= first < 2**31 and 0 < second < 2**31
+        return quick(first, second) if is_plain else apply(first, second)
+
+    return apply_quickly
+
+
+def comparer(sign: str) -> Callable[[Value, Value], bool]:
+    compare = COMPARE[sign]
+    return lambda left, right: (
+        holds(Comparison(left, sign, right), {})
+        if isinstance(left, str) or isinstance(right, str)
+        else compare(left, right)
+    )
 
 
 def days(date: Value) -> Number:

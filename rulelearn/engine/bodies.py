@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rulelearn.engine.aggregates import Aggregation
 from rulelearn.engine.faults import Reporter
-from rulelearn.engine.goals import Condition, Goal, Lookup, Source, names_in
+from rulelearn.engine.goals import Condition, Goal, Lookup, Source
 from rulelearn.engine.windows import WindowAggregation
+from rulelearn.language.scheduling import names_in
 from rulelearn.language.solutions import over_tuples
 from rulelearn.language.syntax import (
     Aggregate,

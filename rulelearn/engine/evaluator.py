@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -13,21 +14,27 @@ import numpy as np
 from rulelearn.core import memory
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import Rows
+from rulelearn.core.rows import Rows, one_row
 from rulelearn.core.tuple_set import number_rows
+from rulelearn.engine import builtins
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
-from rulelearn.engine.goals import Source, Stored, names_in
+from rulelearn.engine.goals import Source, Stored
 from rulelearn.engine.limits import Limits
 from rulelearn.engine.linear_recursion import rewrite_linear
-from rulelearn.engine.magic_sets import Call, rewrite
+from rulelearn.engine.magic_sets import magic_predicate, rewrite
+from rulelearn.engine.on_demand import Finder, OnDemand, answers, probing
 from rulelearn.engine.proof_depth import proof_depths
 from rulelearn.engine.selections import Selections, is_selection
+from rulelearn.engine.tabling import Tabling
 from rulelearn.errors import LimitError, Origin
+from rulelearn.language.flattening import flattened
+from rulelearn.language.modes import Modes, Rules
+from rulelearn.language.open_arguments import check_calls
+from rulelearn.language.scheduling import Call, names_in
 from rulelearn.language.solutions import COPY, original
-from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 
 _DEEPEST_ASKING = 24
 """Below so many strata that ask one another, the rest are evaluated in full and bottom up, to spare the stack."""
@@ -41,18 +48,14 @@ _FACTS = "facts of "
 """Marks the stated facts of a predicate that has rules too."""
 
 
-class Definitions(Protocol):
+class Definitions(Rules, Protocol):
     @property
-    def dependencies(self) -> Dependencies: ...
-
-    def rules(self, predicate: Predicate) -> Sequence[Rule]: ...
+    def modes(self) -> Modes: ...
 
     def facts(self, predicate: Predicate) -> Relation: ...
 
     def repeats(self, predicate: Predicate) -> Relation:
         """Each row of its table that equals an earlier one, with a positive number of its own in one more column."""
-
-    def is_ordered(self, predicate: Predicate) -> bool: ...
 
     def is_learned(self, rule: Rule) -> bool:
         """Whether a model brought it."""
@@ -75,6 +78,7 @@ class Evaluator:
         self._definitions, self._dictionary = definitions, dictionary
         self._whole: dict[Predicate, Relation] = {}
         self._partial: dict[tuple[Call, bool], Fixpoint | None] = {}
+        self._tablings: dict[Predicate, Tabling] = {}
         self._copies: dict[Predicate, Relation] = {}
         self._warned: set[Rule] = set()
         self._inheritance: _Inheritance | None = None
@@ -86,6 +90,7 @@ class Evaluator:
         self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
         self._copies = {predicate: rows for predicate, rows in self._copies.items() if predicate not in stale}
         self._partial = {key: state for key, state in self._partial.items() if key[0].predicate not in stale}
+        self._tablings = {}
         if inherited := self._inheritance:
             self._inheritance = _Inheritance(inherited.parent, inherited.definitions, stale | inherited.affected)
         self._definitions = definitions
@@ -98,19 +103,37 @@ class Evaluator:
         return child
 
     def relation(self, predicate: Predicate) -> Relation:
+        if not self._definitions.modes.is_datalog(predicate):
+            self._check(Rule(atom := predicate.open_atom, (atom,)))
         with self._guarded():
             return self._evaluate(predicate)
 
     def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
         """The distinct values of the terms under which the body holds."""
-        match body:
+        flat = flattened(goal := Rule(Atom(GOAL, tuple(terms)), tuple(body), origin))
+        if not all(self._definitions.modes.is_datalog(each.predicate) for each in atoms(*flat.body)):
+            self._check(goal)
+        match flat.body:
             case [Atom() as atom] if atom.terms == tuple(terms) and len(names_in(*terms)) == len(terms):
                 return self.relation(atom.predicate)
-        goal = Rule(Atom(GOAL, tuple(terms)), tuple(body), origin)
         self._warned.discard(goal)
         with self._guarded():
             head = goal.head.predicate
-            return Fixpoint([head], [Clause(goal.head, goal.body, goal)], self).finish()[head]
+            return Fixpoint([head], [Clause(flat.head, flat.body, goal)], self).finish()[head]
+
+    def finder(self, call: Call) -> Finder:
+        """Answers a safe call one key at a time."""
+        definitions, predicate = self._definitions, call.predicate
+        if definitions.builtin(predicate):
+            return builtins.finder(call, self._dictionary)
+        if definitions.is_ordered(predicate) or not definitions.modes.is_on_demand(predicate):
+            source = self.source(predicate)
+            return probing(source.supply, source.stored(), predicate.arity, call.key_columns)
+        if predicate not in self._tablings:
+            stratum = definitions.dependencies.stratum(predicate)
+            tabling = Tabling(stratum, self._clauses, definitions.modes, self, self._dictionary)
+            self._tablings |= dict.fromkeys(stratum, tabling)
+        return self._tablings[predicate].finder(call)
 
     def proof_depths(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
         """For some true facts of a predicate with rules: see `proof_depth`."""
@@ -127,7 +150,10 @@ class Evaluator:
             return Stored.of(self._definitions.facts(predicate._replace(label=predicate.label.removeprefix(_FACTS))))
         if predicate.label == COPY:
             return Stored.of(self._with_repeats(original(predicate)))
-        known = self._known(predicate)
+        modes, known = self._definitions.modes, self._known(predicate)
+        if known is None and modes.is_on_demand(predicate):
+            in_batches = None if self._goes_by_key(predicate) else partial(self._ask, predicate)
+            return OnDemand(predicate, modes.allows, modes.may_be_endless(predicate), self.finder, in_batches)
         return _Derived(self, predicate) if known is None else Stored.of(known)
 
     def has_repeats(self, predicate: Predicate) -> bool:
@@ -144,9 +170,20 @@ class Evaluator:
                 yield
         except BaseException as error:  # a limit or Ctrl-C leaves partial results in the middle of a round
             self._partial.clear()
+            self._tablings.clear()
+            if isinstance(error, RecursionError):
+                raise LimitError("the goal rests on too long a chain of rules that each need their arguments") from None
             if isinstance(error, MemoryError):
                 raise LimitError("the facts need more memory than the limit allows", hint="see --max-memory") from None
             raise
+
+    def _check(self, goal: Rule) -> None:
+        check_calls(goal, self._definitions.modes, self._definitions)
+
+    def _goes_by_key(self, predicate: Predicate) -> bool:
+        definitions = self._definitions
+        is_tabled = definitions.modes.is_on_demand(predicate) and definitions.dependencies.is_recursive(predicate)
+        return is_tabled or definitions.builtin(predicate) is not None
 
     def _owner(self, predicate: Predicate) -> Evaluator:
         """The furthest ancestor for which the predicate means the same."""
@@ -158,8 +195,9 @@ class Evaluator:
         return owner
 
     def _known(self, predicate: Predicate) -> Relation | None:
-        if not (self._definitions.rules(predicate) or self._definitions.computed(predicate)):
-            return self._definitions.facts(predicate)
+        definitions = self._definitions
+        if not (definitions.rules(predicate) or definitions.computed(predicate) or definitions.builtin(predicate)):
+            return definitions.facts(predicate)
         return self._owner(predicate)._whole.get(predicate)
 
     def _evaluate(self, predicate: Predicate) -> Relation:
@@ -167,7 +205,7 @@ class Evaluator:
             return known
         is_too_deep = self._depth >= _DEEPEST_ASKING
         for each in self._definitions.dependencies.needed([predicate]) if is_too_deep else [predicate]:
-            if self._known(each) is None:
+            if self._known(each) is None and (each == predicate or not self._definitions.modes.is_on_demand(each)):
                 with self._deeper():
                     self._owner(each)._whole |= self._stratum(each)
         return self._owner(predicate)._whole[predicate]
@@ -183,6 +221,8 @@ class Evaluator:
         if computed := self._definitions.computed(predicate):
             inputs = {each: self._evaluate(each) for each in computed.inputs}
             return {predicate: computed.evaluate(inputs, self._dictionary)}
+        if self._goes_by_key(predicate):
+            return {predicate: answers(Call(predicate, ()), self.finder, one_row())}
         if selections := self._selections(predicate):
             return {predicate: selections.relation()}
         stratum = self._definitions.dependencies.stratum(predicate)
@@ -193,13 +233,14 @@ class Evaluator:
         if self._definitions.is_ordered(predicate):  # a given value must not hide an earlier rule's
             key_columns = tuple(column for column in key_columns if column < predicate.arity - 1)
         call = Call(predicate, key_columns)
-        is_worth_it = key_columns and self._known(predicate) is None and self._depth < _DEEPEST_ASKING
+        may_ask = self._depth < _DEEPEST_ASKING or self._definitions.modes.is_on_demand(predicate)
+        is_worth_it = key_columns and self._known(predicate) is None and may_ask
         is_worth_it = is_worth_it and ((call, False) in self._partial or not self._selections(predicate))
         keys = keys[: len(key_columns)]
         fixpoint = (self._factored_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
         if fixpoint is None:
             return [self._evaluate(predicate)]
-        fixpoint.relations[call.magic_predicate].add(keys)
+        fixpoint.relations[magic_predicate(call)].add(keys)
         with self._deeper():
             fixpoint.run()
         return fixpoint.relations[predicate].known()
@@ -209,7 +250,7 @@ class Evaluator:
         factored = self._fixpoint_for(call, True)
         return (
             factored
-            if factored and len(factored.relations[call.magic_predicate]) + number_rows(keys)[1] <= _FEW_KEYS
+            if factored and len(factored.relations[magic_predicate(call)]) + number_rows(keys)[1] <= _FEW_KEYS
             else None
         )
 
@@ -238,6 +279,8 @@ class Evaluator:
         definitions, rules = self._definitions, self._definitions.rules(predicate)
         if len(rules) < _MANY_USES or definitions.is_ordered(predicate) or not all(map(is_selection, rules)):
             return None
+        if not definitions.modes.is_datalog(predicate):
+            return None
         read = {each.predicate for rule in rules for each in rule.body if isinstance(each, Atom)}
         if len(definitions.facts(predicate)) or predicate in read:
             return None
@@ -249,14 +292,16 @@ class Evaluator:
         rules = self._definitions.rules(predicate)
         joins = [[each for each in rule.body if isinstance(each, Atom)] for rule in rules]
         is_stated = not any(self._definitions.rules(each.predicate) for join in joins for each in join)
+        is_stated = is_stated and self._definitions.modes.is_datalog(predicate)
         return bool(rules) and is_stated and all(len({each.terms[:1] for each in join}) == 1 for join in joins)
 
     def _clauses(self, predicate: Predicate) -> list[Clause]:
         rules = self._definitions.rules(predicate)
-        clauses = [Clause(rule.head, rule.body, rule) for rule in rules]
+        pairs = zip(self._definitions.modes.flat_rules(predicate), rules, strict=True)
+        clauses = [Clause(flat.head, flat.body, rule) for flat, rule in pairs]
         if rules and len(self._definitions.facts(predicate)):
             stated = predicate._replace(label=_FACTS + predicate.label)
-            clauses.insert(0, Clause(predicate.open_atom, (stated.open_atom,), rules[0]))
+            clauses.insert(0, Clause(predicate.open_atom, (stated.open_atom,), rules[0], is_stated=True))
         return clauses
 
     @contextmanager

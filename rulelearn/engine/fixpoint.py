@@ -29,6 +29,8 @@ class Clause(NamedTuple):
     head: Atom
     body: tuple[Literal, ...]
     written: Rule
+    is_stated: bool = False
+    """Whether it only reads the stated facts of a predicate that has rules too."""
 
 
 class Environment(Protocol):

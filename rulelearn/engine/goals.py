@@ -7,7 +7,9 @@ from typing import Protocol, TypeAlias
 
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows
-from rulelearn.language.syntax import Comparison, Expression, Term, Variable, variables
+from rulelearn.engine.on_demand import OnDemand
+from rulelearn.language.scheduling import Call, assignment, bound_columns, names_in
+from rulelearn.language.syntax import Comparison, Expression, Term
 
 
 class Source(Protocol):
@@ -48,7 +50,15 @@ class Lookup:
         return names_in(*self.terms)
 
     def is_ready(self, bound: Set[str]) -> bool:
+        if isinstance(self.source, OnDemand) and not self.source.allows(
+            Call(self.source.predicate, self.key_columns(bound))
+        ):
+            return False
         return self.needs <= bound
+
+    @property
+    def may_be_endless(self) -> bool:
+        return isinstance(self.source, OnDemand) and self.source.may_be_endless
 
     def key_columns(self, bound: Set[str]) -> tuple[int, ...]:
         return bound_columns(self.terms, bound)
@@ -57,6 +67,7 @@ class Lookup:
 @dataclass(frozen=True, eq=False)
 class Condition:
     comparison: Comparison
+    may_be_endless = False
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -66,13 +77,7 @@ class Condition:
         return self.names <= bound or self.assignment(bound) is not None
 
     def assignment(self, bound: Set[str]) -> tuple[str, Expression] | None:
-        """The variable that this binds and its value, if it is an equation with just that side unknown."""
-        left, right = self.comparison.left, self.comparison.right
-        if self.comparison.operator == "=" and len(self.names - bound) == 1:
-            for lone, other in ((left, right), (right, left)):
-                if isinstance(lone, Variable) and lone.name not in bound and lone.name not in names_in(other):
-                    return lone.name, other
-        return None
+        return assignment(self.comparison, bound)
 
 
 Goal: TypeAlias = Lookup | Condition
@@ -97,11 +102,3 @@ def _is_fixed(goal: Goal, known: Set[str]) -> bool:
         case [rows] if not goal.negated:
             return any(rows.distinct_count(column) == len(rows) for column in goal.key_columns(known))
     return False
-
-
-def names_in(*expressions: Expression) -> frozenset[str]:
-    return frozenset(variable.name for variable in variables(*expressions))
-
-
-def bound_columns(terms: Sequence[Term], bound: Set[str]) -> tuple[int, ...]:
-    return tuple(place for place, term in enumerate(terms) if not isinstance(term, Variable) or term.name in bound)

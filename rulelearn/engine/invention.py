@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
-from rulelearn.engine.goals import Condition, names_in
+from rulelearn.engine.goals import Condition
+from rulelearn.language.scheduling import names_in
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,

@@ -7,8 +7,8 @@ nodes that each key reaches, and to apply the other rules there.
 from collections.abc import Sequence
 
 from rulelearn.engine.fixpoint import Clause
-from rulelearn.engine.goals import names_in
-from rulelearn.engine.magic_sets import Call, Rewriting
+from rulelearn.engine.magic_sets import Rewriting, magic_atom, magic_predicate
+from rulelearn.language.scheduling import Call, names_in
 from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Operation, Term, Variable, variables
 
 
@@ -18,7 +18,7 @@ def rewrite_linear(call: Call, clauses: Sequence[Clause]) -> Rewriting | None:
     at_start = dict(zip(call.key_columns, starts, strict=True))
 
     def reached(terms: Sequence[Term]) -> Atom:
-        return Atom(call.predicate.name, (*starts, *call.magic_atom(terms).terms), f"reached {call}")
+        return Atom(call.predicate.name, (*starts, *magic_atom(call, terms).terms), f"reached {call}")
 
     rewritten, is_recursive = [], False
     for clause in clauses:
@@ -33,8 +33,8 @@ def rewrite_linear(call: Call, clauses: Sequence[Clause]) -> Rewriting | None:
             is_recursive = True
         else:
             return None
-    first = Clause(reached(answer), (call.magic_atom(answer),), clause.written)
-    return Rewriting([call.magic_predicate, first.head.predicate], [first, *rewritten]) if is_recursive else None
+    first = Clause(reached(answer), (magic_atom(call, answer),), clause.written)
+    return Rewriting([magic_predicate(call), first.head.predicate], [first, *rewritten]) if is_recursive else None
 
 
 def _is_a_step(call: Call, head: Atom, inner: Atom, rest: Sequence[Literal]) -> bool:
@@ -43,7 +43,7 @@ def _is_a_step(call: Call, head: Atom, inner: Atom, rest: Sequence[Literal]) -> 
     passed = names_in(*(head.terms[column] for column in free))
     if not free or len(passed) < len(free) or any(head.terms[column] != inner.terms[column] for column in free):
         return False
-    here, there = call.magic_atom(head.terms), call.magic_atom(inner.terms)
+    here, there = magic_atom(call, head.terms), magic_atom(call, inner.terms)
     bound = {each.name for each in variables(here, *(literal for literal in rest if isinstance(literal, Atom)))}
     used = {each.name for each in variables(there, *rest)}
     return used <= bound and passed.isdisjoint(bound) and Variable("_") not in there.terms and all(map(_is_plain, rest))

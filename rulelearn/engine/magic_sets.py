@@ -8,28 +8,23 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from rulelearn.engine.fixpoint import Clause
-from rulelearn.engine.goals import Lookup, Source, bound_columns, names_in
+from rulelearn.engine.goals import Lookup, Source
 from rulelearn.engine.planner import plan
+from rulelearn.language.scheduling import Call, bound_columns, names_in
 from rulelearn.language.syntax import Atom, Literal, Predicate, Term
 
 _MOST_CALLS = 16
 """For each predicate. The ways to bind its arguments are exponential in its arity."""
 
 
-class Call(NamedTuple):
-    """A predicate, and the arguments that its caller knows."""
+def magic_predicate(call: Call) -> Predicate:
+    return Predicate(call.predicate.name, len(call.key_columns), f"magic {call}")
 
-    predicate: Predicate
-    key_columns: tuple[int, ...]
 
-    def magic_atom(self, terms: Sequence[Term]) -> Atom:
-        """The atom which says that the call was made with these arguments."""
-        name, _, label = self.magic_predicate
-        return Atom(name, tuple(terms[column] for column in self.key_columns), label)
-
-    @property
-    def magic_predicate(self) -> Predicate:
-        return Predicate(self.predicate.name, len(self.key_columns), f"magic {self}")
+def magic_atom(call: Call, terms: Sequence[Term]) -> Atom:
+    """The atom which says that the call was made with these arguments."""
+    name, _, label = magic_predicate(call)
+    return Atom(name, tuple(terms[column] for column in call.key_columns), label)
 
 
 class Rewriting(NamedTuple):
@@ -48,7 +43,7 @@ def rewrite(
     calls, clauses = [first], []
     for call in calls:
         for clause in clauses_of(call.predicate):
-            guard = call.magic_atom(clause.head.terms)
+            guard = magic_atom(call, clause.head.terms)
             clauses.append(clause._replace(body=(guard, *clause.body)))
             for atom, before in _inner_calls(clause.body, guard, stratum, source_of):
                 inner = Call(atom.predicate, bound_columns(atom.terms, _names(before)))
@@ -56,9 +51,9 @@ def rewrite(
                     return None
                 if inner not in calls:
                     calls.append(inner)
-                if inner.magic_atom(atom.terms) != guard:
-                    clauses.append(clause._replace(head=inner.magic_atom(atom.terms), body=before))
-    return Rewriting([call.magic_predicate for call in calls], clauses)
+                if magic_atom(inner, atom.terms) != guard:
+                    clauses.append(clause._replace(head=magic_atom(inner, atom.terms), body=before))
+    return Rewriting([magic_predicate(call) for call in calls], clauses)
 
 
 def _inner_calls(

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from rulelearn.engine.goals import Condition, Goal, Lookup
+from rulelearn.engine.on_demand import OnDemand
 from rulelearn.language.syntax import Variable
 
 _STARTS_TRIED = 4
@@ -44,7 +45,8 @@ def independent_groups(goals: Sequence[Goal], given: Sequence[str], wanted: Sequ
 
 def _binds_itself(goals: Sequence[Goal]) -> bool:
     """Whether look-ups bind every variable. What is left of a rule after an undefined result may not."""
-    bound = {name for goal in goals if isinstance(goal, Lookup) and not goal.needs for name in goal.names}
+    lookups = [goal for goal in goals if isinstance(goal, Lookup) and not isinstance(goal.source, OnDemand)]
+    bound = {name for goal in lookups if not goal.needs for name in goal.names}
     return all(goal.names <= bound for goal in goals)
 
 
@@ -53,7 +55,7 @@ def plan(goals: Sequence[Goal], given: Set[str], wanted: Sequence[str]) -> list[
     uses = Counter(name for goal in goals for name in goal.names)
     useful = {name for name, count in uses.items() if count > 1} | set(wanted)
     starts = [goal for goal in goals if isinstance(goal, Lookup) and goal.is_ready(given) and goal.names - given]
-    if given or len(starts) < 2:
+    if given or len(starts) < 2 or any(goal.may_be_endless for goal in goals):
         return _Search(given, useful).complete(goals, None).goals
 
     def price(candidate: _Plan) -> float:
@@ -79,6 +81,7 @@ class _Search:
     def complete(self, goals: Sequence[Goal], start: Lookup | None) -> _Plan:
         remaining, ordered, cost = list(goals), [], 0.0
         while ready := [goal for goal in remaining if goal.is_ready(self._values.keys())]:
+            ready[1:] = [each for each in ready[1:] if not each.may_be_endless]  # so it has what Prolog would bind
             goal = start or (ready[0] if len(ready) == 1 else min(ready, key=self._preference))
             start = None
             remaining.remove(goal)
@@ -100,8 +103,10 @@ class _Search:
             return 0, len(goal.names - self._values.keys())
         is_stored = goal.source.stored() is not None
         fan_out = self.fan_out(goal)
-        if self._only_tests(goal):
+        if self._only_tests(goal) and not (goal.may_be_endless and goal.names - self._values.keys()):
             return (1 if is_stored else 3), fan_out
+        if goal.may_be_endless:
+            return (4 if goal.key_columns(self._values.keys()) else 6), _UNKNOWN_SIZE
         if is_stored and fan_out <= 1:
             return 2, fan_out
         is_linked = not goal.names.isdisjoint(self._values) or (not is_stored and fan_out < _UNKNOWN_SIZE)

@@ -68,7 +68,7 @@ def _backward(clause: Clause, derived: Mapping[Predicate, object]) -> Iterator[C
 
 def _forward(clause: Clause, derived: Mapping[Predicate, object]) -> Clause:
     body: list[Literal] = [_marked(clause.head, _NEEDED)]
-    body += [_RULES_MAY_FIRE] if clause.head is clause.written.head else []
+    body += [] if clause.is_stated else [_RULES_MAY_FIRE]
     body += [
         _marked(each, _PROVED) if isinstance(each, Atom) and each.predicate in derived else each for each in clause.body
     ]

@@ -14,11 +14,12 @@ from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine.aggregates import Aggregation, members_of
 from rulelearn.engine.arithmetic import MismatchError, UndefinedError
 from rulelearn.engine.faults import Reporter
-from rulelearn.engine.goals import Condition, Goal, Lookup, Stored, determined, names_in
+from rulelearn.engine.goals import Condition, Goal, Lookup, Stored, determined
 from rulelearn.engine.pipeline import Pipeline
 from rulelearn.engine.series import Limit, Series
 from rulelearn.engine.vectors import Calculation, Mask
 from rulelearn.errors import Origin
+from rulelearn.language.scheduling import names_in
 from rulelearn.language.syntax import Aggregate, Variable
 from rulelearn.language.windows import Window
 

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from rulelearn.explanation.steps import Kind, Step
 from rulelearn.export.dot import quoted
-from rulelearn.language.spelling import printable
 from rulelearn.notebook import code_html
+from rulelearn.spelling import printable
 
 _DEPTH = 8
 _WIDTH = 8

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from rulelearn.export.diagram import Decision, Outcome, Step, breadth_first, diagram
 from rulelearn.export.questions import questions
 from rulelearn.language.printer import show
-from rulelearn.language.spelling import printable
 from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, Statement, Variable
 from rulelearn.language.words import snake_case
 from rulelearn.models.model import SavedModel
+from rulelearn.spelling import printable
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _LONGEST_LINE = 1000

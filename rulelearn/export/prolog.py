@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rulelearn.language.spelling import printable
 from rulelearn.language.syntax import Expression, Operation, Term, Variable
+from rulelearn.spelling import printable
 
 PREFIX = "rl_"
 """Of every predicate that an export adds."""

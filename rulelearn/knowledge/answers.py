@@ -15,6 +15,7 @@ from rulelearn.core.rows import Rows, batches
 from rulelearn.language.printer import show
 from rulelearn.notebook import code_html, table_html
 from rulelearn.plurals import counted
+from rulelearn.terms import as_text
 from rulelearn.values import Value
 
 _SHOWN = 10
@@ -32,6 +33,11 @@ class Answers:
         return len(self._relation)
 
     def __iter__(self) -> Iterator[tuple[Value, ...]]:
+        """A compound term or a list comes as its text."""
+        return (tuple(map(as_text, row)) for row in self.rows()) if self._dictionary.has_cells else self.rows()
+
+    def rows(self) -> Iterator[tuple[Value, ...]]:
+        """With terms as the values that they are."""
         if not self.columns:
             yield from repeat((), len(self))
             return
@@ -45,7 +51,7 @@ class Answers:
     def _repr_html_(self) -> str:
         if not self.columns:
             return code_html("true" if len(self) else "false")
-        rows = [list(map(show, row)) for row in islice(self, _SHOWN_IN_NOTEBOOK)]
+        rows = [list(map(show, row)) for row in islice(self.rows(), _SHOWN_IN_NOTEBOOK)]
         total = counted(len(self), "answer")
         return table_html(self.columns, rows, total if len(rows) == len(self) else f"the first {len(rows)} of {total}")
 
@@ -75,7 +81,7 @@ def as_array(codes: Codes, dictionary: Dictionary) -> NDArray[Any]:
     if codes.min(initial=0) >= 0:
         return codes.astype(np.int64)
     distinct, places = np.unique(codes, return_inverse=True)
-    values = dictionary.decode_all(distinct)
+    values = list(map(as_text, dictionary.decode_all(distinct)))
     if all(isinstance(each, int) for each in values):
         return np.array(values, np.int64)[places]
     fits_floats = all(not isinstance(each, str) and float(each) == each for each in values)

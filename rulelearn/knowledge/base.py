@@ -22,6 +22,7 @@ from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader, Opener
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
+from rulelearn.language.modes import Modes
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
 from rulelearn.language.strata import Dependencies
@@ -156,7 +157,7 @@ class Knowledge:
         self._require_all([*atoms(*goal.body), *(seen.atom for seen in self.evidence)])
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
-        if not self.defines(predicate):
+        if not (self.defines(predicate) or self._program.builtin(predicate)):
             raise self._program.undefined(predicate, origin)
 
     def check_names(self, used: Iterable[Atom]) -> set[Predicate]:
@@ -250,6 +251,10 @@ class Knowledge:
     @property
     def dependencies(self) -> Dependencies:
         return self._program.dependencies
+
+    @property
+    def modes(self) -> Modes:
+        return self._program.modes
 
     @property
     def models(self) -> Mapping[Predicate, Directive]:

@@ -10,6 +10,8 @@ from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
+from rulelearn.language.flattening import flattened
+from rulelearn.language.safety import is_safe
 from rulelearn.language.syntax import Atom, Choice, Directive, Predicate, Rule
 
 
@@ -82,6 +84,11 @@ class Definition:
     def plain_rules(self) -> list[Rule]:
         """Each rule once. Among ordered rules a fact has its place too, so there it is a rule with no body."""
         return list(dict.fromkeys(self._rules()))
+
+    @cached_property
+    def is_datalog(self) -> bool:
+        """Whether its rules hold no compound term, and are safe whatever the call binds."""
+        return all(flattened(rule) is rule and is_safe(rule) for rule in self.rules)
 
     @cached_property
     def learned_rules(self) -> set[Rule]:

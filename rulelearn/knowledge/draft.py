@@ -20,7 +20,7 @@ from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language import chances
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
-from rulelearn.language.safety import check_safety
+from rulelearn.language.safety import check_callable
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     Atom,
@@ -72,7 +72,7 @@ class Draft:
 
     def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         if not isinstance(statement, Facts):
-            check_safety(statement)
+            check_callable(statement)
         if isinstance(statement, Query):
             self._queries += [] if statement in self._before.queries else [statement]
         elif isinstance(statement, Evidence):
@@ -82,7 +82,7 @@ class Draft:
             ground.chances([each for each in stated if not isinstance(each, Variable | Operation)], statement.origin)
             for predicate in dict.fromkeys(each.atom.predicate for each in statement.outcomes):
                 self.state(predicate, statement, model)
-        elif isinstance(statement, Rule) and statement.body:
+        elif isinstance(statement, Rule) and not statement.is_fact:
             self.state(statement.head.predicate, statement, model)
         elif isinstance(statement, Facts) and model:
             rows = partial(_encoded, statement, self._before.dictionary)
@@ -104,7 +104,7 @@ class Draft:
 
     def retract(self, statement: Rule | Facts) -> None:
         """Takes away a rule, whatever its variables are called, or facts that program text stated."""
-        if isinstance(statement, Rule) and statement.body:
+        if isinstance(statement, Rule) and not statement.is_fact:
             wanted, entries = normalised(statement), self._entries(statement.head.predicate)
             kept = [each for each in entries if not (isinstance(each.part, Rule) and normalised(each.part) == wanted)]
             if len(kept) == len(entries):
@@ -112,8 +112,6 @@ class Draft:
             entries[:] = kept
             predicate = statement.head.predicate
         else:
-            if isinstance(statement, Rule):
-                check_safety(statement)
             predicate, block = self._block(statement)
             for fact, line in zip(block.rows.T, block.lines, strict=True):
                 self._retract_fact(predicate, fact, Origin(block.source, line))

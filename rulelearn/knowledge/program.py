@@ -17,7 +17,9 @@ from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
+from rulelearn.language.builtins import Builtin, builtin
 from rulelearn.language.chances import implied_by
+from rulelearn.language.modes import Modes
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, Structure, atoms
 from rulelearn.sources.catalog import Catalog, TablePredicate
@@ -77,6 +79,18 @@ class Program:
 
     def rules(self, predicate: Predicate) -> Sequence[Rule]:
         return self.definitions[predicate].rules if predicate in self.definitions else ()
+
+    def builtin(self, predicate: Predicate) -> Builtin | None:
+        """A program's own predicate wins."""
+        found = builtin(predicate)
+        return None if found is None or self.defines(predicate) else found
+
+    def is_datalog(self, predicate: Predicate) -> bool:
+        return predicate not in self.definitions or self.definitions[predicate].is_datalog
+
+    @cached_property
+    def modes(self) -> Modes:
+        return Modes(self)
 
     def plain_rules(self, predicate: Predicate) -> Sequence[Rule]:
         return self._definition(predicate).plain_rules

@@ -4,7 +4,6 @@ from rulelearn.errors import LimitError, ParseError, did_you_mean
 from rulelearn.language.functions import AGGREGATES, DATE_PARTS, FUNCTIONS
 from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
-from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
@@ -24,6 +23,7 @@ from rulelearn.language.syntax import (
     Variable,
 )
 from rulelearn.language.terms import TermReader, is_ground, names_variable
+from rulelearn.spelling import spell
 from rulelearn.values import Value
 
 _SPELLINGS = {"==": "=", "=:=": "=", "is": "=", "\\=": "!=", "\\==": "!=", "=\\=": "!=", "=<": "<="}
@@ -162,15 +162,15 @@ class ClauseReader:
 
     def _side(self, node: Node, comparison: Node) -> Expression:
         """In `G = aro(1)` the right side is a constant, but in `G < aro(1)` it can only be a misspelt function."""
-        is_term = node.shape is Shape.CALL and not self._is_function(node) and is_ground(node)
-        if node.shape is Shape.LIST or (is_term and comparison.word in _IDENTITY_TESTS):
+        is_term = node.shape is Shape.CALL and not self._is_function(node)
+        if node.shape in (Shape.LIST, Shape.OPEN_LIST) or (is_term and comparison.word in _IDENTITY_TESTS):
             return self._terms.term(node)
         return self._terms.expression(node)
 
     def _is_function(self, call: Node) -> bool:
         """A date stands in quotes, so `month(may)` and `year(2025)` are constants."""
         name = self._terms.word(call.word)
-        return call.parts[0].word.type == "QUOTED" if name in DATE_PARTS else name in FUNCTIONS
+        return call.parts[0].word.type == "QUOTED" or not is_ground(call) if name in DATE_PARTS else name in FUNCTIONS
 
     def _rank(self, function: str, node: Node) -> int:
         if function != "latest":

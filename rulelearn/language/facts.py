@@ -10,8 +10,8 @@ from lark import Token
 
 from rulelearn.errors import ParseError
 from rulelearn.language.nodes import Text
-from rulelearn.language.spelling import is_variable, read_number, unquote
 from rulelearn.language.syntax import Facts, Predicate
+from rulelearn.spelling import is_variable, read_number, unquote
 from rulelearn.values import Value
 
 _QUOTE_OR_COMMENT = r"""("(?:[^"\\]++|\\.|"")*+"|'(?:[^'\\]++|\\.|'')*+'|%[^\n]*+|/\*(?s:.*?)\*/)"""

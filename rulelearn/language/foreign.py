@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from rulelearn.errors import Origin
 from rulelearn.language.grammar import read_grammar
-from rulelearn.language.spelling import SpellingError, unquote
+from rulelearn.spelling import SpellingError, unquote
 
 _MOST_BRACKETS = 100
 _QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""

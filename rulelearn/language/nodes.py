@@ -18,6 +18,7 @@ class Shape(Enum):
     INFIX = auto()  # X + 1, X < 1
     CALL = auto()  # f(a, b)
     LIST = auto()  # [a, b]
+    OPEN_LIST = auto()  # [a, b|T]; its last part is the tail
     GROUP = auto()  # (a, b)
     AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms, if it has any, and a group of literals
     INDICATOR = auto()  # p/2
@@ -114,6 +115,9 @@ class NodeBuilder(Transformer[Token, object]):
         if isinstance(items, Token):
             return _node(Shape.LIST, opening, [], opening, items)
         return _node(Shape.LIST, opening, items, opening, closing or opening)
+
+    def open_sequence(self, opening: Token, items: list[Node], tail: Node, closing: Token) -> Node:
+        return _node(Shape.OPEN_LIST, opening, [*items, tail], opening, closing)
 
     def group(self, opening: Token, items: list[Node], closing: Token) -> Node:
         if len(items) > 1:

@@ -11,9 +11,9 @@ from rulelearn.language.facts import FactColumns
 from rulelearn.language.grammar import read_grammar
 from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, NodeBuilder, Text, TooDeepError
-from rulelearn.language.spelling import SpellingError, is_name_part, unquote
 from rulelearn.language.syntax import Predicate, Query, Rule, Statement, Variable
 from rulelearn.language.syntax_errors import explain
+from rulelearn.spelling import SpellingError, is_name_part, unquote
 
 _OPENING = frozenset(("LPAR", "LSQB", "LBRACE"))
 _CLOSING = frozenset(("RPAR", "RSQB", "RBRACE"))

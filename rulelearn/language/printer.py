@@ -1,13 +1,9 @@
 """Statements to text that parses back to the same statements, and is safe to show on a terminal."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 
-from rulelearn.errors import RulelearnError
-from rulelearn.language.functions import FUNCTIONS
-from rulelearn.language.parser import parse_goal
-from rulelearn.language.spelling import printable, quote, spell
 from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
@@ -31,6 +27,7 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
 )
+from rulelearn.spelling import printable, quote, spell
 
 _WIDTH = 100
 _INDENT = "    "
@@ -123,7 +120,7 @@ def _broken(literal: Literal) -> str:
     while isinstance(first, Operation) and _PRECEDENCE.get(first.operator) == 1 and len(first.operands) == 2:
         later.append(f"\n{_INDENT * 2}{first.operator} {_expression(first.operands[1], 2)}")
         first = first.operands[0]
-    opening = f"{_side(literal.left, literal.operator)} {literal.operator} {_expression(first)}"
+    opening = f"{_expression(literal.left)} {literal.operator} {_expression(first)}"
     return opening + "".join(reversed(later)) if later else text
 
 
@@ -164,7 +161,7 @@ def _literal(literal: Literal) -> str:
         case Negation():
             return f"not {_atom(literal.atom)}"
         case Comparison(left, operator, right):
-            return f"{_side(left, operator)} {operator} {_side(right, operator)}"
+            return f"{_expression(left)} {operator} {_expression(right)}"
         case Aggregate(left, operator, _, terms, body):
             listed = f"{', '.join(map(_listed, terms))} : " if terms else ""
             return f"{_expression(left)} {operator} {literal.name} {{ {listed}{_body(body)} }}"
@@ -184,18 +181,16 @@ def _facts(facts: Facts) -> str:
 
 def _atom(atom: Atom) -> str:
     terms = list(map(_term, atom.terms))
-    if terms and isinstance(first := atom.terms[0], str) and not atom.label and _reads_as_atom(atom, terms[0]):
+    if terms and type(first := atom.terms[0]) is str and not atom.label and _reads_as_atom(atom):
         terms[0] = quote(first)
     text = f"{_name(atom.name)}({', '.join(terms)})" if terms else _name(atom.name)
     return f"{atom.label}({text})" if atom.label else text
 
 
-def _reads_as_atom(atom: Atom, argument: str) -> bool:
+def _reads_as_atom(atom: Atom) -> bool:
     if atom.name == "query":
         return len(atom.terms) == 1
-    if atom.name == "evidence" and atom.terms[1:] in ((), ("true",), ("false",)):
-        return True
-    return atom.name in (*LABELS, "evidence") and len(atom.terms) <= 2 and argument.endswith(")")
+    return atom.name == "evidence" and atom.terms[1:] in ((), ("true",), ("false",))
 
 
 def _name(name: str) -> str:
@@ -204,27 +199,13 @@ def _name(name: str) -> str:
 
 def _listed(term: Term) -> str:
     """A literal may begin where an aggregate's term does, so there `not` is a keyword."""
-    return quote(term) if isinstance(term, str) and term.partition("(")[0] == "not" else _term(term)
+    return quote(term) if term == "not" else _term(term)
 
 
 def _term(term: Term) -> str:
     if isinstance(term, Variable):
         return term.name
-    return term if isinstance(term, str) and term.endswith((")", "]")) and _is_ground_term(term) else spell(term)
-
-
-@lru_cache(maxsize=4096)
-def _is_ground_term(symbol: str) -> bool:
-    try:
-        return symbol.isprintable() and parse_goal(f"p({symbol})").body == (Atom("p", (symbol,)),)
-    except RulelearnError:
-        return False
-
-
-def _side(side: Expression, operator: str) -> str:
-    if isinstance(side, str) and operator in ("=", "!=") and side.partition("(")[0] not in (*FUNCTIONS, "not"):
-        return _term(side)
-    return _expression(side)
+    return spell(term)
 
 
 def _expression(expression: Expression, binding: int = 0) -> str:

@@ -10,6 +10,7 @@ from rulelearn.language.syntax import (
     Atom,
     Choice,
     Comparison,
+    Compound,
     Expression,
     Literal,
     Negation,
@@ -18,6 +19,7 @@ from rulelearn.language.syntax import (
     Rule,
     Term,
     Variable,
+    compound,
     head_parts,
     variables,
 )
@@ -41,11 +43,14 @@ def normalised(rule: _Clause) -> _Clause:
 def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
     """The body with a name, which no program can spell, for each `_` of a positive atom."""
     fresh = (Variable(f"_ {number}") for number in count())
+
+    def named(term: Term) -> Term:
+        if isinstance(term, Compound):
+            return compound(term.functor, [*map(named, term.arguments)], term.origin)
+        return next(fresh) if term == Variable("_") else term
+
     return tuple(
-        replace(each, terms=tuple(next(fresh) if term == Variable("_") else term for term in each.terms))
-        if isinstance(each, Atom)
-        else each
-        for each in body
+        replace(each, terms=tuple(map(named, each.terms))) if isinstance(each, Atom) else each for each in body
     )
 
 
@@ -75,4 +80,6 @@ def _expression(expression: Expression, terms: Mapping[str, Term]) -> Expression
 
 
 def _term(term: Term, terms: Mapping[str, Term]) -> Term:
+    if isinstance(term, Compound):
+        return compound(term.functor, [_term(each, terms) for each in term.arguments], term.origin)
     return terms.get(term.name, term) if isinstance(term, Variable) else term

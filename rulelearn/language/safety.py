@@ -1,6 +1,6 @@
 """A rule is safe when its body gives every variable finitely many values."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.language.syntax import (
@@ -8,6 +8,7 @@ from rulelearn.language.syntax import (
     Atom,
     Choice,
     Comparison,
+    Compound,
     Evidence,
     Expression,
     Literal,
@@ -17,21 +18,50 @@ from rulelearn.language.syntax import (
     Rule,
     Variable,
     head_parts,
+    lone_variables,
     outer_variables,
     variables,
 )
 
 
-def check_safety(clause: Rule | Choice | Evidence | Query) -> None:
-    """Raise ProgramError for a variable that nothing binds."""
+def check_callable(clause: Rule | Choice | Evidence | Query) -> None:
+    """Raise ProgramError for a variable that no call could bind. `modes.py` judges each call."""
+    if isinstance(clause, Evidence | Query) or (isinstance(clause, Rule) and _has_slip(clause)):
+        check_safety(clause)
+    else:
+        heads = [part for part in head_parts(clause) if isinstance(part, Atom)]
+        check_safety(clause, {"_", *_names(variables(*heads))})
+
+
+def _has_slip(rule: Rule) -> bool:
+    """An argument that nothing else mentions may mean any value, as in `max(X, Y, Y).`
+
+    But `likes(Ann, tea).` lacks its quotes, and `above(X, Y) :- on(X, Z).` has a wrong letter.
+    """
+    if any(isinstance(term, Compound) for term in rule.head.terms) or is_safe(rule):
+        return False
+    lone = lone_variables(rule)
+    unused = [each for each in lone if each in rule.head.terms]
+    return any(len(each.name) > 2 or len(lone) > len(unused) for each in unused)
+
+
+def is_safe(rule: Rule) -> bool:
+    """Whether the body binds all that the rule needs, whatever the call binds."""
+    outer = _names(outer_variables(*rule.body)) | _names(variables(rule.head))
+    return outer <= _bound(rule.body, set(), outer)
+
+
+def check_safety(clause: Rule | Choice | Evidence | Query, given: Set[str] = frozenset()) -> None:
+    """Raise ProgramError for a variable that nothing binds. With `_` among the given, the head may hold that too."""
     if isinstance(clause, Evidence):
         _check_ground(clause)
         return
     head = head_parts(clause)
     for part in head:
-        _refuse_anonymous(part.terms if isinstance(part, Atom) else [part], "a head", clause.origin)
+        if not (isinstance(part, Atom) and "_" in given):
+            _refuse_anonymous(part.terms if isinstance(part, Atom) else [part], "a head", clause.origin)
     outer = _names(outer_variables(*clause.body)) | _names(variables(*head))
-    bound = _bound(clause.body, set(), outer)
+    bound = _bound(clause.body, set(given), outer)
     aggregates = [literal for literal in clause.body if isinstance(literal, Aggregate)]
     for aggregate in aggregates:
         _check_shared(aggregate, outer - bound)
@@ -66,12 +96,13 @@ def _bound(body: Sequence[Literal], given: set[str], outer: set[str]) -> set[str
 def _equations(literal: Literal, outer: set[str]) -> Iterator[tuple[str, set[str]]]:
     """Each variable that the literal can bind, with the variables it needs for that."""
     match literal:
-        case Aggregate(Variable(name), "="):
-            yield name, _names(variables(*literal.terms, *literal.body)) & outer
+        case Aggregate(Variable() as result, "="):
+            inputs = _names(variables(*literal.terms, *literal.body)) & outer
+            yield from ((each.name, inputs) for each in variables(result))
         case Comparison(left, "=", right):
             for lone, other in ((left, right), (right, left)):
                 if isinstance(lone, Variable):
-                    yield lone.name, _names(variables(other))
+                    yield from ((each.name, _names(variables(other))) for each in variables(lone))
 
 
 def _check_body(body: Sequence[Literal], bound: set[str], origin: Origin | None) -> None:
@@ -125,7 +156,7 @@ def _unbound_in_head(variable: Variable, clause: Rule | Choice | Query, bound: s
         hint = f"give it a body that lists the values of {variable.name}, as in 0.5::heads(C) :- coin(C)."
         return _unbound(variable, clause.origin, hint)
     if not clause.body:
-        hint = f'a capital or _ starts a variable: for a symbol, write "{variable.name}"'
+        hint = f'a capital or _ starts a variable: for a symbol write "{variable.name}", and for any value _'
         message = f"the variable {variable.name} cannot stand in a fact"
         return ProgramError(message, variable.origin or clause.origin, hint)
     hint = f'use it in a positive atom of the body, or write "{variable.name}" for a symbol'

@@ -57,6 +57,9 @@ class Dependencies:
         """The predicates that must be evaluated together with this one, itself included."""
         return self._strata.get(predicate, (predicate,))
 
+    def uses(self, predicate: Predicate) -> Collection[Predicate]:
+        return self._uses.get(predicate, {}).keys()
+
     def is_recursive(self, predicate: Predicate) -> bool:
         return len(self.stratum(predicate)) > 1 or predicate in self._uses.get(predicate, ())
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from rulelearn.errors import Origin
-from rulelearn.values import Value
+from rulelearn.spelling import spell
+from rulelearn.terms import LIST, Shape, ground_term, term_text
+from rulelearn.values import GroundTerm, Value
 
 LABELS = ("pos", "neg")
 
@@ -40,8 +42,37 @@ class Variable:
         return self.name == "_"
 
 
+@dataclass(frozen=True, slots=True)
+class Compound(Variable):
+    """A term or list with a variable in it, such as `[H|T]`. Make one with `compound`.
+
+    It is an unknown value of a known shape, so it is a kind of variable, whose name is its text.
+    """
+
+    functor: str = field(default="", compare=False, repr=False)
+    arguments: tuple[Term, ...] = field(default=(), repr=False)
+
+
 Term: TypeAlias = Variable | Value
-"""A ground term such as `aro(1)` is the symbol of its canonical text."""
+
+
+def compound(functor: str, arguments: Sequence[Term], origin: Origin | None = None) -> Term:
+    """A `Compound`, or with no variable in it a `GroundTerm`. For a list, the items and then the tail.
+
+    >>> compound(LIST, [1, compound(LIST, [Variable("X"), Variable("T")])])
+    Compound(name='[1, X|T]')
+    """
+    if len(values := [each for each in arguments if not isinstance(each, Variable)]) == len(arguments):
+        return ground_term(functor, values)
+    if functor == LIST and (tail := term_shape(arguments[-1])) and tail[0] == LIST:
+        arguments = [*arguments[:-1], *tail[1]]
+    text = term_text((functor, arguments), term_shape, lambda t: t.name if isinstance(t, Variable) else spell(t))
+    return Compound(text, origin, functor, tuple(arguments))
+
+
+def term_shape(term: Term) -> Shape[Term] | None:
+    """The functor and the arguments of a compound term, ground or not."""
+    return (term.functor, term.arguments) if isinstance(term, Compound | GroundTerm) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +142,7 @@ Literal: TypeAlias = Atom | Negation | Comparison | Aggregate
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A clause. With an empty body it is a fact."""
+    """A clause."""
 
     head: Atom
     body: tuple[Literal, ...] = ()
@@ -120,6 +151,11 @@ class Rule:
     """Printed after the rule, and not read back."""
     numbers: tuple[tuple[Value, int | float], ...] = ()
     """`with yes=0.3`. They change nothing that the rule derives."""
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it states just one. `same(X, X).` is a rule."""
+        return not self.body and not any(isinstance(term, Variable) for term in self.head.terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,10 +250,12 @@ def constants(*parts: Expression | Literal) -> Iterator[Value]:
 def _terms(parts: Sequence[Expression | Literal]) -> Iterator[Term]:
     for part in parts:
         match part:
+            case Compound():
+                yield from _terms(part.arguments)
             case Atom():
-                yield from part.terms
+                yield from _terms(part.terms)
             case Negation():
-                yield from part.atom.terms
+                yield from _terms(part.atom.terms)
             case Comparison():
                 yield from _terms((part.left, part.right))
             case Operation():

@@ -6,9 +6,20 @@ from rulelearn.errors import ParseError, did_you_mean
 from rulelearn.language.functions import FUNCTIONS
 from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.nodes import Node, Shape, Text
-from rulelearn.language.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
-from rulelearn.language.syntax import LABELS, Datum, Expression, Operation, Predicate, Structure, Term, Variable
+from rulelearn.language.syntax import (
+    LABELS,
+    Datum,
+    Expression,
+    Operation,
+    Predicate,
+    Structure,
+    Term,
+    Variable,
+    compound,
+)
 from rulelearn.language.syntax_errors import stray_character
+from rulelearn.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
+from rulelearn.terms import EMPTY_LIST, LIST
 from rulelearn.values import Value
 
 _OPERATORS = ("PLUS", "MINUS", "TIMES")
@@ -36,14 +47,21 @@ class TermReader:
         self._text = text
 
     def term(self, node: Node) -> Term:
-        """An argument: a variable, a constant, or a ground term as the symbol of its canonical text."""
+        """An argument: a variable, a constant, a compound term or a list."""
         if node.shape is Shape.LEAF and names_variable(node.word):
             return Variable(self.word(node.word), self._text.origin(node.word))
         if is_constant(node):
             return self._constant(node)
         if node.depth > MAX_DEPTH:
             raise self._text.too_deep(node)
-        return self._ground_text(node)
+        if node.shape not in (Shape.CALL, Shape.LIST, Shape.OPEN_LIST) or names_variable(node.word):
+            raise self._not_an_argument(node)
+        parts, origin = [self.term(part) for part in node.parts], self._text.origin(node)
+        if node.shape is Shape.CALL:
+            return compound(self.word(node.word), parts, origin)
+        if node.shape is Shape.OPEN_LIST:
+            return compound(LIST, parts, origin)
+        return compound(LIST, [*parts, EMPTY_LIST], origin) if parts else EMPTY_LIST
 
     def expression(self, node: Node, depth: int = 0) -> Expression:
         if node.shape is Shape.LEAF or is_constant(node):
@@ -101,18 +119,7 @@ class TermReader:
         except SpellingError as fault:
             raise self._misspelt(fault, node.word) from None
 
-    def _ground_text(self, node: Node) -> str:
-        if is_constant(node):
-            return spell(self._constant(node))
-        if node.shape not in (Shape.CALL, Shape.LIST) or names_variable(node.word):
-            raise self._not_an_argument(node)
-        inside = ", ".join([self._ground_text(part) for part in node.parts])
-        return f"[{inside}]" if node.shape is Shape.LIST else spell(self.word(node.word), "'") + f"({inside})"
-
     def _not_an_argument(self, node: Node) -> ParseError:
-        if node.shape is Shape.LEAF:
-            hint = "a term such as f(a) or [a, b] is one opaque constant; give its parts arguments of their own"
-            return self._text.error(f"the variable {self.word(node.word)} is inside an argument", node, hint)
         if node.shape is Shape.CALL:
             return self._text.error("the name of a term cannot start with a capital or _", node.word)
         if node.word.type in _OPERATORS:

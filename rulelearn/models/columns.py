@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Datum, Structure
 from rulelearn.sources.categories import FEW_CATEGORIES, MOST_CATEGORIES, normal_form
 from rulelearn.sources.cells import Cells
 from rulelearn.sources.dates import is_date_format, is_date_like
 from rulelearn.sources.decimal_marks import DECIMAL_MARKS
 from rulelearn.sources.notation import Notation
+from rulelearn.spelling import spell
 
 _FLAGS = {"shares": "takes_shares", "looks_ahead": "looks_ahead", "verbatim": "is_verbatim"}
 

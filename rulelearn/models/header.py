@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from rulelearn.errors import Origin, TaskError, did_you_mean
 from rulelearn.knowledge.versions import VERSION, check_version
-from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement, Structure
 from rulelearn.models.columns import column_pieces, parse_column
 from rulelearn.models.fingerprint import Fingerprint
 from rulelearn.models.reading import Input, Reading
 from rulelearn.sources.notation import Notation
+from rulelearn.spelling import spell
 
 _OPTIONS = (
     "version",

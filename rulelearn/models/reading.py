@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from rulelearn.language.spelling import spell
 from rulelearn.language.syntax import Predicate, Structure
 from rulelearn.moments import canonical_moment
+from rulelearn.spelling import spell
 from rulelearn.values import Value
 
 

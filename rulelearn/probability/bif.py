@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.language.spelling import printable, quote
 from rulelearn.probability.bif_syntax import Entry, ProbabilityBlock, VariableBlock, parse_blocks
 from rulelearn.probability.factors import Table
 from rulelearn.probability.nodes import (
@@ -21,6 +20,7 @@ from rulelearn.probability.nodes import (
     find,
     rows,
 )
+from rulelearn.spelling import printable, quote
 
 _Block = TypeVar("_Block", VariableBlock, ProbabilityBlock)
 _BARE = re.compile(r'(?:[^\s,;(){}|"/]|/(?![/*]))+')

@@ -9,7 +9,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
 from rulelearn.errors import Origin, SourceError
 from rulelearn.language.grammar import read_grammar
-from rulelearn.language.spelling import SpellingError, unquote
+from rulelearn.spelling import SpellingError, unquote
 
 _TERMINALS = {
     **dict.fromkeys(("WORD", "WORDS", "QUOTED"), "a name"),

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from rulelearn.language.names import FreshNames
-from rulelearn.language.spelling import SpellingError, read_number, spell
 from rulelearn.language.syntax import LABELS, Atom, Choice, Outcome, Rule, Statement
 from rulelearn.language.words import snake_case
 from rulelearn.probability.nodes import Nodes, rows
 from rulelearn.probability.tabulation import NAMING
+from rulelearn.spelling import SpellingError, read_number, spell
 from rulelearn.values import Value, canonical
 
 _RESERVED = (*LABELS, "query", "evidence", "not", "row")

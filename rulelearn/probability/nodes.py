@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.errors import EvaluationError, LimitError, Origin, ProgramError, did_you_mean
-from rulelearn.language.spelling import printable
 from rulelearn.plurals import listed
+from rulelearn.spelling import printable
 
 MAX_CELLS = 1 << 26
 """The most numbers in a step of inference, or in the tables of a file: 512 MiB."""

@@ -9,8 +9,8 @@ from leather import Axis, Chart, Dots, Linear, Series
 from markupsafe import Markup
 from numpy.typing import ArrayLike, NDArray
 
-from rulelearn.language.spelling import printable
 from rulelearn.report.rendering import clipped, figure
+from rulelearn.spelling import printable
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#777777")
 """After Okabe and Ito's, which most colour-blind readers can tell apart."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rulelearn.language.spelling import printable
 from rulelearn.plurals import counted
+from rulelearn.spelling import printable
 
 _LONGEST_LINE = 2000
 

@@ -24,7 +24,7 @@ def checked(program, *others):
 
 def test_every_kind_of_error_is_found_in_one_run():
     found = checked(
-        "a(1 2).\nb(X) :- plan(X, _)\nc(X, Y) :- plan(X, _).\nd(X) :- paln(X, _), nope(X).\n"
+        "a(1 2).\nb(X) :- plan(X, _)\nc(X, Fee) :- plan(X, _).\nd(X) :- paln(X, _), nope(X).\n"
         "e :- not e.\nf :- not g.\ng :- f.\nH(1).\n:- ordred(c/2).\n"
     )
     assert [error.origin.line for error in found.errors] == [1, 2, 3, 4, 4, 5, 6, 8, 9]
@@ -33,7 +33,7 @@ def test_every_kind_of_error_is_found_in_one_run():
 
 @pytest.mark.parametrize(
     "broken",
-    ["p(a b).", "P(a).", "p(X) :- row(X); row(X).", "p(X).", 'p("a).', ":- dynamic p/1 q.", ':- load("p.csv").'],
+    ["p(a b).", "P(a).", "p(X) :- row(X); row(X).", "p(Ann).", 'p("a).', ":- dynamic p/1 q.", ':- load("p.csv").'],
 )
 def test_what_a_broken_statement_defines_is_not_missed(broken):
     found = checked(f"{broken}\nq(X) :- p(X), p(a).\n")

@@ -6,6 +6,7 @@ from rulelearn.language.parser import parse_goal, parse_predicate, parse_program
 from rulelearn.language.printer import show
 from rulelearn.language.safety import check_safety
 from rulelearn.language.syntax import Atom, Directive, Operation, Predicate, Query, Structure, Variable
+from rulelearn.terms import ground_term
 
 X = Variable("X")
 
@@ -37,7 +38,7 @@ def test_only_examples_and_queries_take_atoms():
     assert parse_goal("pos(f(X)), pos(a), neg(a, f(b))").body == (
         Atom("f", (X,), "pos"),
         Atom("pos", ("a",)),
-        Atom("neg", ("a", "f(b)")),
+        Atom("neg", ("a", ground_term("f", ["b"]))),
     )
     assert parse_program("query(p(X)). query(hot).") == [Query((Atom("p", (X,)),)), Query((Atom("hot"),))]
 

@@ -9,7 +9,7 @@ from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from rulelearn.language.spelling import is_variable
+from rulelearn.spelling import is_variable
 
 STYLE = Style.from_dict(
     {

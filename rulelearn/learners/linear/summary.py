@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rulelearn.features.encoding import MOST_VALUES
 from rulelearn.language.printer import show
-from rulelearn.language.spelling import printable
 from rulelearn.learners.linear.fitting import Equation, Estimate
 from rulelearn.learners.linear.terms import Slope, Steps
+from rulelearn.spelling import printable
 from rulelearn.tasks.attributes import Condition
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rulelearn.errors import RulelearnError, RulelearnWarning
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.foreign import Clause, Nest, Phrase, word
-from rulelearn.language.spelling import spell
+from rulelearn.spelling import spell
 
 _ANSWER = "'values of the variables'"
 _CLOSING = {"[": "]", "{": "}"}

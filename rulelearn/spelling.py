@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from rulelearn.values import Number, Value, canonical
+from rulelearn.values import GroundTerm, Number, Value, canonical
 
 _ESCAPE = r"""\\(?:x[0-9a-fA-F]{1,6}\\|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"""
 _LETTER_ESCAPES = {"a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
@@ -38,7 +38,9 @@ def is_bare(symbol: str) -> bool:
 
 
 def spell(value: Value, mark: str = '"') -> str:
-    """A number, or a symbol with quotes if it needs them."""
+    """A number, a ground term, or a symbol with quotes if it needs them."""
+    if isinstance(value, GroundTerm):
+        return str(value)
     if isinstance(value, str):
         return value if is_bare(value) else quote(value, mark)
     return repr(canonical(value))
