@@ -22,7 +22,7 @@ from rulelearn.terms import LIST
 CELL = "cell"
 """Labels `f(Whole, A, B)`, which says that Whole is `f(A, B)`."""
 
-_Side = TypeVar("_Side", Term, Expression)
+_Side = TypeVar("_Side", bound=Expression)
 
 
 def flattened(rule: Rule) -> Rule:
@@ -72,9 +72,10 @@ class _Flattener:
             flat.append(self._literal(literal, flat))
         return flat
 
-    def term(self, term: _Side, cells: list[Literal]) -> _Side:
-        if not isinstance(term, Compound):
-            return term
+    def term(self, term: _Side, cells: list[Literal]) -> _Side | Variable:
+        return self._whole(term, cells) if isinstance(term, Compound) else term
+
+    def _whole(self, term: Compound, cells: list[Literal]) -> Variable:
         parts: list[Term] = [self.term(each, cells) for each in term.arguments]
         size = 2 if term.functor == LIST else len(parts)  # a list is built from its end
         while True:
