@@ -1,14 +1,18 @@
 """A model of an earlier format as one of today's that predicts the same."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from typing import Any
 
+from rulelearn.errors import RulelearnError
 from rulelearn.knowledge.versions import VERSION
-from rulelearn.language.parser import parse_program
+from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.solutions import takes_every_solution
 from rulelearn.language.syntax import (
     Aggregate,
+    Atom,
     Choice,
     Comparison,
     Directive,
@@ -25,7 +29,8 @@ from rulelearn.models.mentions import Mentions
 from rulelearn.moments import canonical_moment
 from rulelearn.sources.categories import is_word
 from rulelearn.sources.notation import Notation
-from rulelearn.values import Value
+from rulelearn.spelling import quote
+from rulelearn.values import GroundTerm, Value
 
 
 def migrated(statements: Sequence[Statement]) -> list[Statement]:
@@ -38,12 +43,14 @@ def migrated(statements: Sequence[Statement]) -> list[Statement]:
     if opening.options.get("version") == VERSION:
         return [opening, *body]
     header = Header.from_directive(opening)
+    if any(record.columns for record in (header.table, *header.other_tables)):
+        body = _rewritten(body, _as_cell)
     mentions = Mentions(header, body)
     others = tuple(_record(each, mentions) for each in header.other_tables)
     [current] = parse_program(str(replace(header, table=_record(header.table, mentions), other_tables=others)))
     assert isinstance(current, Directive)
     if moments := _old_moments(header, mentions):
-        body = _respelt(body, moments)
+        body = _rewritten(body, partial(_respelt, moments))
     return [replace(current, origin=opening.origin), *map(_with_distinct_sums, body)]
 
 
@@ -70,18 +77,33 @@ def _old_moments(header: Header, mentions: Mentions) -> dict[str, str]:
     return {each: moment for each in symbols if (moment := canonical_moment(each)) and moment != each}
 
 
-def _respelt(node: Any, spellings: Mapping[str, str]) -> Any:
-    """Statements, or a part of one, with some symbols replaced."""
+def _respelt(spellings: Mapping[str, str], symbol: str) -> str:
+    name, sign, value = symbol.partition(' = "')  # a weight is labelled as `seen = "2024-05-01T10:00"`
+    if sign and value[:-1] in spellings:
+        return f'{name}{sign}{spellings[value[:-1]]}"'
+    return spellings.get(symbol, symbol)
+
+
+def _as_cell(symbol: str) -> str:
+    """Format 1 saved the text `f(b)` without quotes, also in a weight's label. A table holds no terms."""
+    name, sign, value = symbol.partition(" = ")
+    if sign and value.endswith((")", "]")) and not isinstance(symbol, GroundTerm):
+        with suppress(RulelearnError):
+            match parse_goal(f"p({value})").body:
+                case [Atom(terms=[GroundTerm() as term])] if str(term) == value:
+                    return f"{name}{sign}{quote(value)}"
+    return str(symbol)
+
+
+def _rewritten(node: Any, rewrite: Callable[[str], str]) -> Any:
+    """Statements, or a part of one, with each symbol rewritten."""
     if isinstance(node, str):
-        name, quote, value = node.partition(' = "')  # a weight is labelled as `seen = "2024-05-01T10:00"`
-        if quote and value[:-1] in spellings:
-            return f'{name}{quote}{spellings[value[:-1]]}"'
-        return spellings.get(node, node)
+        return rewrite(node)
     if type(node) in (tuple, list):
-        return type(node)(_respelt(each, spellings) for each in node)
+        return type(node)(_rewritten(each, rewrite) for each in node)
     if is_dataclass(node) and not isinstance(node, type):
         parts = (each.name for each in fields(node) if each.compare)
-        return replace(node, **{name: _respelt(getattr(node, name), spellings) for name in parts})
+        return replace(node, **{name: _rewritten(getattr(node, name), rewrite) for name in parts})
     return node
 
 
