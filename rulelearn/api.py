@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, cast
 
 from rulelearn.engine.limits import Limits
 from rulelearn.errors import Origin, SettingError, SourceError
@@ -16,6 +16,7 @@ from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.syntax import Statement
 from rulelearn.notebook import code_html
 from rulelearn.sources.options import TableOptions
+from rulelearn.terms import as_text
 from rulelearn.values import Value
 
 if TYPE_CHECKING:
@@ -54,13 +55,13 @@ class Model:
         loaded = _loaded(kb)
         if loaded._remote:
             return loaded._remote.predict(self._saved)
-        return self._saved.predict(loaded._knowledge, as_written=True)
+        return _in_text(self._saved.predict(loaded._knowledge, as_written=True), loaded)
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
         """For each row's key, the probability of each class. An error if the model has none."""
         from rulelearn.learning.computed_models import probabilities
 
-        return probabilities(self._saved, _loaded(kb)._embedded("probabilities"))
+        return _in_text(probabilities(self._saved, (loaded := _loaded(kb))._embedded("probabilities")), loaded)
 
     def refit(self, kb: "KnowledgeBase | Source") -> "Model":
         """A new model with the same rules and comments, whose numbers are estimated on these labelled rows."""
@@ -322,6 +323,17 @@ def resolve_model(statements: Sequence[Statement]) -> LoadedModel:
     from rulelearn.learning.computed_models import resolve
 
     return LoadedModel(statements, read_tables, resolve(statements))
+
+
+def _in_text(results: Kind, kb: KnowledgeBase) -> Kind:
+    """In Python a term is its text."""
+
+    def converted(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {converted(key): converted(value) for key, value in part.items()}
+        return tuple(map(as_text, part)) if isinstance(part, tuple) else as_text(part)
+
+    return cast(Kind, converted(results)) if kb._knowledge.dictionary.has_cells else results
 
 
 def _loaded(kb: KnowledgeBase | Source) -> KnowledgeBase:

@@ -25,6 +25,7 @@ from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.modes import Modes
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
+from rulelearn.language.scheduling import Call
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     Atom,
@@ -174,6 +175,11 @@ class Knowledge:
 
     def predicates(self) -> list[Predicate]:
         return self._program.predicates()
+
+    def is_listable(self, predicate: Predicate) -> bool:
+        """Whether to ask for all its facts: it needs no argument bound, and is no recursion over terms."""
+        is_tabled = self.modes.is_on_demand(predicate) and self.dependencies.is_recursive(predicate)
+        return not is_tabled and self.modes.allows(Call(predicate, ()))
 
     def defines(self, predicate: Predicate) -> bool:
         return self._program.defines(predicate)

@@ -87,7 +87,7 @@ class SavedModel:
         if table := view.catalog.focus:
             keys, values = self.row_values(view, table)
             return dict(zip(table.written_keys(keys) if as_written else keys, values, strict=True))
-        return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))), True)
+        return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))).rows(), True)
 
     def applied_to(self, knowledge: Knowledge) -> Knowledge:
         """A view in which the model alone defines its predicate, and tables are read by its record."""

@@ -68,7 +68,7 @@ def derived_distributions(saved: SavedModel, view: Knowledge) -> Distributions:
         cases, predictions = saved.row_values(view, table)
         columns = [cases]
     else:
-        facts = list(view.tuples(view.relation(classified(saved.header))))
+        facts = list(view.tuples(view.relation(classified(saved.header))).rows())
         *columns, predictions = [[each[at] for each in facts] for at in range(predicate.arity - 1)]
         cases = columns[0] if len(columns) == 1 else [each[:-1] for each in facts]
     *keys, labels, chances = view.relation(predicate).columns

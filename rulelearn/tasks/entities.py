@@ -25,6 +25,7 @@ def entities(knowledge: Knowledge, predicates: Collection[Predicate]) -> Entitie
 def defined_of(knowledge: Knowledge, table: Table) -> list[Predicate]:
     """The predicates that rules define, and whose first argument names the table's rows."""
     defined = [each for each in knowledge.predicates() if knowledge.rules(each) and not each.label]
+    defined = list(filter(knowledge.is_listable, defined))
     known = entities(knowledge, [rows := knowledge.catalog.name_of(table)]) if defined else {}
     if not (known and (own := known.get(Place(rows, 0)))):
         return []

@@ -67,7 +67,7 @@ def relational_task(
     if declared and declared.callable_by(target):
         left_out = set(_background(knowledge, target, (), ())) - set(allowed)
         allowed = [each for each in declared_background(declared, knowledge, target) if each not in left_out]
-    background = {each: knowledge.relation(each) for each in allowed}
+    background = {each: knowledge.relation(each) for each in allowed if knowledge.is_listable(each)}
     background = {predicate: relation for predicate, relation in background.items() if len(relation)}
     if not background:
         raise TaskError(f"there is nothing to learn {target} from", hint="load facts that describe the examples")

@@ -63,7 +63,8 @@ def _written(knowledge: Knowledge) -> list[Predicate]:
     parameters = {
         each for each in knowledge.predicates() if each.name.startswith(prefixes) and knowledge.has_facts(each)
     }
-    return [each for each in knowledge.predicates() if not (each in of_tables or each in parameters or each.label)]
+    written = (each for each in knowledge.predicates() if not (each in of_tables or each in parameters or each.label))
+    return list(filter(knowledge.is_listable, written))
 
 
 def called(knowledge: Knowledge, table: Table | None, name: str) -> list[Predicate]:

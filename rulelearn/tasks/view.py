@@ -98,7 +98,8 @@ def rows_of(knowledge: Knowledge, table: Table | None) -> Rows:
 
 def individuals(knowledge: Knowledge) -> Codes:
     """The rows of a knowledge base that has no table: all that some unary fact or example speaks of, in order."""
-    unary = [knowledge.relation(each).columns[0] for each in knowledge.predicates() if each.arity == 1]
+    predicates = (each for each in knowledge.predicates() if each.arity == 1 and knowledge.is_listable(each))
+    unary = [knowledge.relation(each).columns[0] for each in predicates]
     codes = np.unique(np.concatenate([np.empty(0, np.int32), *unary]))
     return codes[np.argsort(knowledge.dictionary.ranks(codes))]
 
