@@ -1,6 +1,7 @@
 """Asks before each large allocation, so that a runaway rule meets a MemoryError and not the system's killer."""
 
 import functools
+import gc
 import math
 import sys
 from collections.abc import Iterator
@@ -28,6 +29,18 @@ def limited_to(limit: int | None) -> Iterator[None]:
         yield
     finally:
         _limit.reset(token)
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For work that makes millions of objects and keeps them, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def allocate(shape: tuple[int, ...]) -> Codes:

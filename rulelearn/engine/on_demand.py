@@ -46,10 +46,11 @@ class OnDemand:
 
 def answers(call: Call, finder: Callable[[Call], Finder], keys: Rows) -> Relation:
     find, arity, rows = finder(call), call.predicate.arity, list[Row]()
-    for key in dict.fromkeys(map(tuple, keys[: len(call.key_columns)].T.tolist())):
-        found = [key + rest for rest in find(key)]
-        memory.require(_BYTES_A_CODE * arity * len(found))
-        rows += found
+    with memory.without_collection():
+        for key in dict.fromkeys(map(tuple, keys[: len(call.key_columns)].T.tolist())):
+            found = [key + rest for rest in find(key)]
+            memory.require(_BYTES_A_CODE * arity * len(found))
+            rows += found
     order = np.argsort([*call.key_columns, *_open_columns(arity, call.key_columns)])
     return Relation(np.array(rows, np.int32).reshape(len(rows), arity).T[order.astype(np.intp)])
 

@@ -33,7 +33,8 @@ def test_all_else_stays():
 def test_an_unquoted_cell_is_text_in_a_model_of_a_table(tmp_path):
     (tmp_path / "t.csv").write_text('id,k\na,f(b)\nb,"[1, 2]"\nc,plain\n')
     (tmp_path / "m.dl").write_text(
-        ":- model(version=1, learner=rules, defines=predicted_y/2, target=y, key=id, columns=[nominal(id), nominal(k)])."
+        ":- model(version=1, learner=rules, defines=predicted_y/2, target=y, key=id,"
+        "columns=[nominal(id), nominal(k)])."
         ":- ordered(predicted_y/2). predicted_y(R, c(1)) :- k(R, f(b)). predicted_y(R, list) :- k(R, [1, 2])."
         "predicted_y(R, no) :- row(R)."
     )
