@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
+from rulelearn import values
 from rulelearn.errors import LimitError
 from rulelearn.spelling import spell
 from rulelearn.values import GroundTerm, Value
 
-LIST, NIL, TUPLE = "[|]", "[]", ","
+LIST, NIL, TUPLE = values.LIST, "[]", ","
 """Functors. So that a long list is not deep, the arguments of a list are all its items, and then its tail."""
 
 INFIX = ("-", "+", "*", "/")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
@@ -15,6 +15,8 @@ Value: TypeAlias = str | int | float
 SMALLEST_INTEGER = -(2**63)
 LARGEST_INTEGER = 2**63 - 1
 EXACT_IN_A_FLOAT = 2**53
+
+LIST = "[|]"
 
 
 class GroundTerm(str):
@@ -73,9 +75,26 @@ def significant(number: float, digits: int) -> float:
     return float(f"{number:.{digits}g}")
 
 
-def sort_key(value: Value) -> tuple[bool, Value]:
-    """Orders any values for display: numbers first, then symbols."""
-    return isinstance(value, str), value
+def sort_key(value: Value) -> tuple[Any, ...]:
+    """Prolog's standard order: numbers, then symbols, then compound terms by arity, name and arguments."""
+    if type(value) is not GroundTerm:
+        return isinstance(value, str), value
+    return (2, list(_in_preorder(value))) if value.arguments else (True, str(value), "as a list")
+
+
+def _in_preorder(term: GroundTerm) -> Iterator[tuple[Any, ...]]:
+    pending: list[Value | None] = [term]
+    while pending:
+        if (part := pending.pop()) is None:  # the cell before an item of a list
+            yield 2, 2, LIST
+        elif not (isinstance(part, GroundTerm) and part.arguments):
+            yield sort_key(part)
+        elif part.functor == LIST:
+            *items, tail = part.arguments
+            pending += [tail, *(each for item in reversed(items) for each in (item, None))]
+        else:
+            yield 2, len(part.arguments), part.functor
+            pending += reversed(part.arguments)
 
 
 def order_key(value: Value) -> tuple[bool, Value]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from rulelearn.engine import builtins
 from rulelearn.engine.aggregates import Aggregation
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Condition, Goal, Lookup, Source
+from rulelearn.engine.on_demand import OnDemand
 from rulelearn.engine.windows import WindowAggregation
 from rulelearn.language.scheduling import names_in
 from rulelearn.language.solutions import over_tuples
@@ -31,12 +33,18 @@ def goals_of(
     """The goals that each literal stands for."""
     outer = set(outer_variables(*body))
 
+    def source_for(atom: Atom) -> Source:
+        source = source_of(atom.predicate)
+        if isinstance(source, OnDemand) and source.is_builtin:
+            return builtins.reporting(source, reporter, atom.origin)
+        return source
+
     def translate(literal: Literal, place: int) -> Iterator[Goal]:
         match literal:
             case Atom():
-                yield Lookup(literal.terms, source_of(literal.predicate))
+                yield Lookup(literal.terms, source_for(literal))
             case Negation(atom):
-                yield Lookup(atom.terms, source_of(atom.predicate), negated=True, needs=names_in(*atom.terms))
+                yield Lookup(atom.terms, source_for(atom), negated=True, needs=names_in(*atom.terms))
             case Comparison():
                 yield Condition(literal)
             case Aggregate():

@@ -27,10 +27,14 @@ def of_date(function: str, value: Value) -> Number | None:
     >>> [of_date("days", each) for each in ("1970-02-01", "1970-01-01 18:00", "1970-01-02T03:00+09:00", "soon")]
     [31, 0.75, 0.75, None]
     """
+    return _OF_A_MOMENT[function](moment) if (moment := moment_of(value)) else None
+
+
+def moment_of(value: Value) -> datetime | None:
     if not (isinstance(value, str) and ISO_DATE.fullmatch(spelt := in_time_order(value))):
         return None
     try:
-        return _OF_A_MOMENT[function](datetime.fromisoformat(spelt))
+        return datetime.fromisoformat(spelt)
     except ValueError:
         return None
 

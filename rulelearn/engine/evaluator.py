@@ -125,7 +125,7 @@ class Evaluator:
         """Answers a safe call one key at a time."""
         definitions, predicate = self._definitions, call.predicate
         if definitions.builtin(predicate):
-            return builtins.finder(call, self._dictionary)
+            return builtins.finder(call, self._dictionary, self.limits.work)
         if definitions.is_ordered(predicate) or not definitions.modes.is_on_demand(predicate):
             source = self.source(predicate)
             return probing(source.supply, source.stored(), predicate.arity, call.key_columns)
@@ -153,7 +153,10 @@ class Evaluator:
         modes, known = self._definitions.modes, self._known(predicate)
         if known is None and modes.is_on_demand(predicate):
             in_batches = None if self._goes_by_key(predicate) else partial(self._ask, predicate)
-            return OnDemand(predicate, modes.allows, modes.may_be_endless(predicate), self.finder, in_batches)
+            is_builtin = not predicate.label and self._definitions.builtin(predicate) is not None
+            return OnDemand(
+                predicate, modes.allows, modes.may_be_endless(predicate), self.finder, in_batches, is_builtin
+            )
         return _Derived(self, predicate) if known is None else Stored.of(known)
 
     def has_repeats(self, predicate: Predicate) -> bool:

@@ -34,6 +34,7 @@ class OnDemand:
     may_be_endless: bool
     finder: Callable[[Call], Finder]
     in_batches: Supplier | None = None
+    is_builtin: bool = False
 
     def stored(self) -> None:
         return None

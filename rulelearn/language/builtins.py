@@ -1,7 +1,11 @@
-"""The predicates that every program has, unless it defines one of the same name and arity."""
+"""The predicates that every program has, unless it defines one of the same name and arity.
+
+Their names and meanings are SWI-Prolog's. `engine/builtins` computes them.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from rulelearn.language.flattening import CELL
 from rulelearn.language.syntax import Predicate
@@ -13,10 +17,23 @@ class Builtin:
     modes: tuple[str, ...]
     """The ways to call it, a sign for each argument: `+` must be bound, and `?` may be open."""
     summary: str = ""
+    parameters: tuple[str, ...] = ()
+    meaning: str = ""
+    """The name of the built-in that computes it: its own, or that of its twin."""
 
     @property
     def predicate(self) -> Predicate:
         return Predicate(self.name, len(self.modes[0]))
+
+    @property
+    def signature(self) -> str:
+        """
+        >>> BUILTINS[Predicate("member", 2)].signature, BUILTINS[Predicate("@<", 2)].signature
+        ('member(X, List)', 'X @< Y')
+        """
+        if self.name[0].isalpha():
+            return f"{self.name}({', '.join(self.parameters)})"
+        return f" {self.name} ".join(self.parameters)
 
     def allows(self, key_columns: tuple[int, ...]) -> bool:
         return any(inputs.issubset(key_columns) for inputs in self._inputs)
@@ -26,13 +43,110 @@ class Builtin:
         return [{column for column, sign in enumerate(mode) if sign == "+"} for mode in self.modes]
 
 
-BUILTINS = {
-    each.predicate: each
-    for each in (
-        Builtin("member", ("?+",), "An item of a list."),
-        Builtin("length", ("+?",), "The number of items in a list."),
-    )
+def _row(names: str, parameters: str, modes: str, summary: str, **more: Any) -> list[Builtin]:
+    """Any name after the first is a twin."""
+    twins = names.split()
+    return [Builtin(each, tuple(modes.split()), summary, tuple(parameters.split()), twins[0], **more) for each in twins]
+
+
+TOPICS: dict[str, list[list[Builtin]]] = {
+    "Lists": [
+        _row("member memberchk", "X List", "?+", "X is an item of the list."),
+        _row("append", "Front Back List", "++? ??+", "The list is Front and then Back."),
+        _row("append", "Lists List", "+?", "The lists, one after another."),
+        _row("length", "List N", "+?", "The number of items."),
+        _row("reverse", "List Reversed", "+? ?+", "The items from last to first."),
+        _row("nth0", "I List X", "?+?", "X is at place I, counted from 0."),
+        _row("nth1", "I List X", "?+?", "X is at place I, counted from 1."),
+        _row("nth0", "I List X Rest", "?+?? ??++", "The same from 0, with the other items."),
+        _row("nth1", "I List X Rest", "?+?? ??++", "The same from 1, with the other items."),
+        _row("last", "List X", "+?", "The last item."),
+        _row("nextto", "X Y List", "??+", "Y comes right after X."),
+        _row("prefix", "Front List", "?+", "The list starts with Front."),
+        _row("same_length", "List Other", "++", "They have as many items."),
+        _row("select", "X List Rest", "?+? +?+", "Rest is the list without one X."),
+        _row("select", "X List Y Other", "?++? +??+", "Other is the list with one X replaced by Y."),
+        _row("selectchk", "X List Rest", "++?", "Rest is the list without its first X."),
+        _row("delete", "List X Rest", "++?", "Rest is the list without any X."),
+        _row("permutation", "List Other", "+? ?+", "The same items in any order."),
+        _row("flatten", "Nested List", "+?", "The items of lists within lists."),
+        _row("numlist", "Low High List", "++?", "The integers from Low to High."),
+        _row("sum_list sumlist", "List Sum", "+?", "The sum of a list of numbers."),
+        _row("max_list", "List Max", "+?", "The greatest of a list of numbers."),
+        _row("min_list", "List Min", "+?", "The least of a list of numbers."),
+        _row("clumped", "List Pairs", "+?", "Each run of equal items, as Item-Count."),
+        _row("pairs_keys_values", "Pairs Keys Values", "+?? ?++", "The two sides of a list of Key-Value."),
+        _row("pairs_keys", "Pairs Keys", "+?", "The keys of a list of Key-Value."),
+        _row("pairs_values", "Pairs Values", "+?", "The values of a list of Key-Value."),
+    ],
+    "Lists as sets": [
+        _row("list_to_set", "List Set", "+?", "The first of each item, in order."),
+        _row("is_set", "List", "+", "No item repeats."),
+        _row("subset", "Part List", "++", "Each item of Part is in the list."),
+        _row("subtract", "List Other Rest", "++?", "The items that Other lacks."),
+        _row("intersection", "List Other Both", "++?", "The items that Other has too."),
+        _row("union", "List Other Either", "++?", "The items that Other lacks, and then Other."),
+    ],
+    "Order": [
+        _row("compare", "Order X Y", "?++", "Order is '<', '=' or '>', in the standard order."),
+        _row("@<", "X Y", "++", "X comes before Y."),
+        _row("@=<", "X Y", "++", "X does not come after Y."),
+        _row("@>", "X Y", "++", "X comes after Y."),
+        _row("@>=", "X Y", "++", "X does not come before Y."),
+        _row("msort", "List Sorted", "+?", "Sorts, and keeps repeats."),
+        _row("sort list_to_ord_set", "List Sorted", "+?", "Sorts, and drops repeats."),
+        _row("sort", "Key Order List Sorted", "+++?", "By argument Key, or 0 for all. '@<' and '@>' drop repeats."),
+        _row("keysort", "Pairs Sorted", "+?", "Sorts a list of Key-Value by key alone."),
+        _row("max_member", "Max List", "?+", "The item that sorts last."),
+        _row("min_member", "Min List", "?+", "The item that sorts first."),
+    ],
+    "Integers": [
+        _row("between", "Low High X", "++?", "X is an integer from Low to High. High may be inf if X is bound."),
+        _row("succ", "X Y", "+? ?+", "Y is X + 1, and neither is negative."),
+        _row("plus", "X Y Sum", "++? +?+ ?++", "Sum is X + Y."),
+    ],
+    "Types and terms": [
+        _row("number", "X", "+", "X is a number."),
+        _row("integer", "X", "+", "X is a whole number, as 2.0 is."),
+        _row("float", "X", "+", "X is a number but no integer."),
+        _row("atom string", "X", "+", "X is a symbol."),
+        _row("atomic", "X", "+", "X is a symbol, a number or []."),
+        _row("compound", "X", "+", "X has arguments, as a list with items does."),
+        _row("callable", "X", "+", "X is a symbol or a compound term."),
+        _row("is_list", "X", "+", "X is a list that ends in []."),
+        _row("ground nonvar", "X", "+", "Always holds, as every value is ground."),
+        _row("var", "X", "+", "Never holds."),
+        _row("functor", "Term Name Arity", "+??", "The name of a term, and its number of arguments."),
+        _row("arg", "I Term X", "?+?", "X is argument I, counted from 1."),
+        _row("=..", "Term List", "+? ?+", "The list is the term's name and then its arguments."),
+    ],
+    "Text": [
+        _row("atom_length string_length", "Text N", "+?", "The number of characters."),
+        _row("upcase_atom string_upper", "Text Upper", "+?", "In upper case."),
+        _row("downcase_atom string_lower", "Text Lower", "+?", "In lower case."),
+        _row("atom_concat string_concat", "Front Back Text", "++? ??+", "The text is Front and then Back."),
+        _row("atomic_list_concat", "Parts Text", "+?", "Joins the parts."),
+        _row("atomic_list_concat", "Parts Separator Text", "++? ?++", "Joins with a separator, or splits at it."),
+        _row("split_string", "Text Separators Pad Parts", "+++?", "Splits at each of some characters, and strips Pad."),
+        _row("sub_atom sub_string", "Text Before Length After Part", "+????", "A part, with the characters around it."),
+        _row("atom_chars string_chars", "Text Characters", "+? ?+", "A text and its characters."),
+        _row("atom_codes string_codes", "Text Codes", "+? ?+", "A text and its Unicode code points."),
+        _row("char_code", "Character Code", "+? ?+", "A character and its code point."),
+        _row("atom_string string_to_atom", "Text Same", "+? ?+", "The same text, as a symbol."),
+        _row("atom_number", "Text N", "+? ?+", "The number that a text spells, if any."),
+        _row("number_string", "N Text", "+? ?+", "The same, where blanks may surround it."),
+        _row("number_chars", "N Characters", "+? ?+", "A number and its characters."),
+        _row("number_codes", "N Codes", "+? ?+", "A number and its code points."),
+        _row("re_match", "Pattern Text", "++", "A regular expression matches somewhere in the text."),
+    ],
+    "Dates": [
+        _row("parse_time", "Date Seconds", "+?", "The seconds from 1970 to a date in ISO 8601."),
+        _row("date_time_value", "Key Date X", "?+?", "The year, month, day, hour, minute or second of a date."),
+        _row("day_of_the_week", "Date Day", "+?", "Monday is 1."),
+    ],
 }
+
+BUILTINS = {each.predicate: each for rows in TOPICS.values() for row in rows for each in row}
 
 
 def builtin(predicate: Predicate) -> Builtin | None:
