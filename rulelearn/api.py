@@ -125,7 +125,7 @@ class KnowledgeBase:
 
         knowledge, query = self._embedded("probability"), parse_goal(_expect(goal, str, "probability"))
         condition = None if given is None else parse_goal(_expect(given, str, "probability's given"))
-        return probabilities(knowledge, query, condition)
+        return _in_text(probabilities(knowledge, query, condition), self)
 
     def why(self, goal: str, depth: int | None = None) -> "Explanation":
         """A shortest or most probable proof of the goal, or why there is none. `depth` opens more of a large one."""

@@ -14,7 +14,7 @@ import numpy as np
 from rulelearn.core import memory
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import Rows, one_row
+from rulelearn.core.rows import Rows, concatenate, one_row
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine import builtins
 from rulelearn.engine.computed import Computed
@@ -120,6 +120,14 @@ class Evaluator:
         with self._guarded():
             head = goal.head.predicate
             return Fixpoint([head], [Clause(flat.head, flat.body, goal)], self).finish()[head]
+
+    def starting_with(self, predicate: Predicate, keys: Rows) -> Relation:
+        """The rows whose first columns are one of these distinct keys. The call must be safe."""
+        if not (columns := tuple(range(len(keys)))):
+            return self.relation(predicate)
+        with self._guarded():
+            indexes = [part.index(columns) for part in self.source(predicate).supply(columns, keys)]
+        return Relation(concatenate([each.columns[:, each.matches(keys)[1]] for each in indexes], predicate.arity))
 
     def finder(self, call: Call) -> Finder:
         """Answers a safe call one key at a time."""

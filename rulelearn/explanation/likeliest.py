@@ -9,7 +9,7 @@ from rulelearn.explanation.witnesses import bound
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.inference import likeliest_proof, probabilities
 from rulelearn.language.printer import show
-from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.renaming import with_lone_variables_meant, with_named_blanks
 from rulelearn.language.syntax import Negation, Query, outer_variables
 
 
@@ -42,7 +42,8 @@ def likeliest(knowledge: Knowledge, query: Query) -> Step | None:
 def at_best(knowledge: Knowledge) -> Knowledge:
     """The world in which every outcome is drawn, where what is missing is missing whatever is drawn."""
     chosen = [each for each in knowledge.predicates() if knowledge.choices(each)]
-    drawn = [rule for each in chosen for choice in knowledge.choices(each) for rule in choice.rules]
+    choices = [choice for each in chosen for choice in knowledge.choices(each)]
+    drawn = [with_lone_variables_meant(rule) for choice in choices for rule in choice.rules]
     rules = [rule for each in chosen for rule in knowledge.rules(each)]
     return knowledge.view(chosen, {each: knowledge.facts(each) for each in chosen}, [*rules, *dict.fromkeys(drawn)])
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 import copy
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import one_row
+from rulelearn.core.rows import Rows, one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
@@ -23,6 +26,7 @@ from rulelearn.knowledge.loader import Loader, Opener
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.modes import Modes
+from rulelearn.language.open_arguments import check_calls
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
 from rulelearn.language.scheduling import Call
@@ -144,6 +148,16 @@ class Knowledge:
         self._require_certain([predicate.open_atom])
         return self._evaluator.relation(predicate)
 
+    def starting_with(self, predicate: Predicate, keys: Sequence[tuple[Value, ...]]) -> Relation:
+        """The facts of a certain predicate whose first arguments are one of these distinct keys."""
+        return self._evaluator.starting_with(predicate, self._encoded(keys))
+
+    def stated_among(self, predicate: Predicate, rows: Sequence[tuple[Value, ...]]) -> list[tuple[Value, ...]]:
+        """Those that text or a table states outright."""
+        if not (len(facts := self.facts(predicate)) and predicate.arity):
+            return list(rows) if len(facts) else []
+        return list(compress(rows, facts.index(tuple(range(predicate.arity))).contains(self._encoded(rows))))
+
     def tuples(self, relation: Relation) -> Answers:
         """Sorted and decoded."""
         return Answers(("",) * relation.arity, relation, self.dictionary)
@@ -156,6 +170,10 @@ class Knowledge:
         check_safety(goal)
         refuse_equated_states(goal.body, self._program)
         self._require_all([*atoms(*goal.body), *(seen.atom for seen in self.evidence)])
+        for body in (goal.body, *((seen.literal,) for seen in self.evidence)):
+            if not all(self.modes.is_datalog(each.predicate) for each in atoms(*body)):
+                head = Atom("goal", tuple(dict.fromkeys(outer_variables(*body))))
+                check_calls(Rule(head, body, goal.origin), self.modes, self._program)
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
         if not (self.defines(predicate) or self._program.builtin(predicate)):
@@ -296,6 +314,10 @@ class Knowledge:
     @limits.setter
     def limits(self, limits: Limits) -> None:
         self._evaluator.limits = limits
+
+    def _encoded(self, rows: Sequence[tuple[Value, ...]]) -> Rows:
+        columns = [self.dictionary.encode_all(column) for column in zip(*rows, strict=True)]
+        return np.array(columns, np.int32).reshape(len(columns), len(rows))
 
     def _branch(self, draft: Draft) -> Knowledge:
         view = copy.copy(self)

@@ -1,23 +1,25 @@
 """Grounds the part of a probabilistic program that some goals need. The engine does the joining.
 
-Two families of predicates are added in a view. `possible` is what would hold if every outcome were drawn and no
-uncertain negation failed. `wanted` runs from the goals down through the possible bodies.
+A view gains a `possible` twin of each uncertain predicate: what would hold if every outcome were drawn and no
+uncertain negation failed. Grounding then runs down from the goals in waves. Each wave asks the view for the instances
+of the clauses whose heads the last one needed, so a clause is only ever called with its head bound.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from rulelearn.core.relation import Relation
 from rulelearn.errors import LimitError, ProgramError
 from rulelearn.knowledge.base import Knowledge
-from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.renaming import with_lone_variables_meant, with_named_blanks
+from rulelearn.language.scheduling import Call, names_in
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Choice,
     Comparison,
+    Compound,
     Expression,
     Literal,
     Negation,
@@ -27,14 +29,39 @@ from rulelearn.language.syntax import (
     Variable,
     atoms,
     outer_variables,
+    variables,
 )
 from rulelearn.probability.ground import Clause, Fact, GroundChoice, GroundProgram, chances
+from rulelearn.terms import ground_term
 from rulelearn.values import Value
 
 MOST_CLAUSES = 500_000
 
 _Source: TypeAlias = Rule | Choice
-_BLANK = Variable("_")
+_Row: TypeAlias = tuple[Value, ...]
+
+
+@dataclass(eq=False)
+class _Prepared:
+    """A clause that is ready to ground."""
+
+    clause: _Source
+    written: _Source
+    """But for a name for each `_` that stands for a value."""
+    number: int
+    ground_choices: dict[_Row, GroundChoice] = field(default_factory=dict)
+
+    @property
+    def heads(self) -> list[Atom]:
+        return [each.atom for each in self.clause.outcomes] if isinstance(self.clause, Choice) else [self.clause.head]
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return tuple(dict.fromkeys([*variables(*self.heads), *outer_variables(*self.clause.body)]))
+
+    def instances(self, place: int) -> Atom:
+        """Holds of one head's arguments, and of the values of all the variables under which it is possible."""
+        return Atom(f"{self.number} {place}", (*self.heads[place].terms, *self.variables), "instance")
 
 
 def ground(knowledge: Knowledge, goals: Sequence[Rule]) -> GroundProgram:
@@ -46,68 +73,86 @@ def ground(knowledge: Knowledge, goals: Sequence[Rule]) -> GroundProgram:
     uncertain = {*predicates, *(goal.head.predicate for goal in goals)}
     choices = {id(choice): choice for each in predicates for choice in knowledge.choices(each)}
     plain = [rule for each in predicates for rule in knowledge.rules(each)]
-    clauses = list(_prepared([*goals, *plain, *choices.values()], uncertain))
-    facts = {_as("possible", each.open_atom).predicate: knowledge.facts(each) for each in predicates}
-    facts |= {_as("wanted", each.open_atom).predicate: Relation.empty(each.arity) for each in predicates}
-    asked = (head.open_atom for head in dict.fromkeys(goal.head.predicate for goal in goals))
-    rules = [Rule(_as("wanted", atom), (_as("possible", atom),)) for atom in asked]
-    rules += (rule for clause, _ in clauses for rule in _relaxed_rules(clause, uncertain))
-    grounder = _Grounder(knowledge.view(facts=facts, rules=rules), uncertain)
-    for predicate in predicates:
-        grounder.add_facts(predicate, knowledge.facts(predicate))
-    for clause, written in clauses:
-        grounder.add(clause, written)
-    return dict(grounder.program)
+    pairs = _prepared([*goals, *plain, *choices.values()], uncertain)
+    clauses = [_Prepared(*pair, number) for number, pair in enumerate(pairs)]
+    facts = {_possible(each.open_atom).predicate: knowledge.facts(each) for each in predicates}
+    rules = [with_lone_variables_meant(rule) for each in clauses for rule in _relaxed_rules(each, uncertain)]
+    grounder = _Grounder(knowledge.view(facts=facts, rules=rules), clauses, uncertain)
+    return grounder.run({goal.head.predicate for goal in goals})
 
 
 class _Grounder:
-    def __init__(self, view: Knowledge, uncertain: Collection[Predicate]) -> None:
-        self.program: defaultdict[Fact, list[Clause]] = defaultdict(list)
+    def __init__(self, view: Knowledge, clauses: Iterable[_Prepared], uncertain: Collection[Predicate]) -> None:
         self._view, self._uncertain = view, uncertain
-        self._wanted: dict[Predicate, set[tuple[Value, ...]]] = {}
+        self._program: defaultdict[Fact, list[Clause]] = defaultdict(list)
+        self._by_head: defaultdict[Fact | Predicate, list[tuple[_Prepared, int]]] = defaultdict(list)
+        for clause in clauses:
+            for place, head in enumerate(clause.heads):
+                self._by_head[head.predicate if names_in(head) else _fact(head, {})].append((clause, place))
+        self._seen: set[Fact] = set()
+        self._wanted: defaultdict[Predicate, list[_Row]] = defaultdict(list)
         self._size = 0
 
-    def add_facts(self, predicate: Predicate, facts: Relation) -> None:
-        for values in self._rows(facts):
-            if self._is_wanted((predicate, values)):
-                self.program[predicate, values].append(Clause())
+    def run(self, goals: Collection[Predicate]) -> GroundProgram:
+        for head, own in self._by_head.items():
+            if (head if isinstance(head, Predicate) else head[0]) in goals:
+                for clause, place in own:
+                    self._add(clause, place, [()])
+        while self._wanted:
+            wave, self._wanted = self._wanted, defaultdict(list)
+            for predicate, rows in wave.items():
+                self._expand(predicate, rows)
+        return dict(self._program)
 
-    def add(self, clause: _Source, written: _Source) -> None:
-        ground_choices: dict[tuple[Value, ...], GroundChoice] = {}
-        present = [each for each in clause.body if isinstance(each, Atom) and each.predicate in self._uncertain]
-        absent = list(atoms(*(each for each in clause.body if _is_uncertain_negation(each, self._uncertain))))
-        for place, head in enumerate(_heads(clause)):
-            for binding in self._bindings(head, clause) if head.predicate in self._uncertain else ():
-                ground_choice = None
-                if isinstance(clause, Choice) and isinstance(written, Choice):
-                    if (key := tuple(binding.values())) not in ground_choices:
-                        given = [_value(each.probability, binding) for each in clause.outcomes]
-                        ground_choices[key] = GroundChoice(written, binding, chances(given, clause.origin))
-                    ground_choice = ground_choices[key]
-                needs = (tuple(_fact(atom, binding) for atom in each) for each in (present, absent))
-                self.program[_fact(head, binding)].append(Clause(next(needs), next(needs), ground_choice, place))
+    def _expand(self, predicate: Predicate, rows: Sequence[_Row]) -> None:
+        for row in self._view.stated_among(predicate, rows):
+            self._program[predicate, row].append(Clause())
+        for clause, place in self._by_head.get(predicate, ()):
+            self._add(clause, place, rows)
+        for row in rows:
+            for clause, place in self._by_head.get((predicate, row), ()):
+                self._add(clause, place, [()])
 
-    def _bindings(self, head: Atom, clause: _Source) -> list[dict[str, Value]]:
-        names = list(dict.fromkeys(each.name for each in outer_variables(*clause.body) if not each.is_anonymous))
-        if not clause.body:
-            return [{}] if self._is_wanted(_fact(head, {})) else []
-        body = (_as("wanted", head), *_relaxed(clause.body, self._uncertain))
-        found = self._view.solve(body, list(map(Variable, names)), clause.origin)
+    def _add(self, prepared: _Prepared, place: int, keys: Sequence[_Row]) -> None:
+        body, head = prepared.clause.body, prepared.heads[place]
+        present = [each for each in body if isinstance(each, Atom) and each.predicate in self._uncertain]
+        absent = list(atoms(*(each for each in body if _is_uncertain_negation(each, self._uncertain))))
+        for binding in self._bindings(prepared, place, keys):
+            needs = (tuple(_fact(atom, binding) for atom in each) for each in (present, absent))
+            clause = Clause(next(needs), next(needs), _ground_choice(prepared, binding), place)
+            self._program[_fact(head, binding)].append(clause)
+            for fact in clause.facts:
+                if fact not in self._seen:
+                    self._seen.add(fact)
+                    self._wanted[fact[0]].append(fact[1])
+
+    def _bindings(self, prepared: _Prepared, place: int, keys: Sequence[_Row]) -> list[dict[str, Value]]:
+        names, origin = [each.name for each in prepared.variables], prepared.clause.origin
+        if not (names or prepared.clause.body):
+            return [{}]
+        instances = prepared.instances(place).predicate
+        if not self._view.modes.allows(Call(instances, tuple(range(len(keys[0]))))):
+            message = f"a call of {prepared.heads[place].predicate} leaves a variable of this clause open"
+            raise ProgramError(
+                message, origin, "a choice is drawn for values of all its variables: bind it in the body"
+            )
+        found = self._view.starting_with(instances, keys)
         self._size += len(found)
         if self._size > MOST_CLAUSES:
             message = f"the goal rests on more than {MOST_CLAUSES:,} uncertain instances of rules"
-            raise LimitError(message, clause.origin, "ask a narrower goal, or make some of the choices certain")
-        return [dict(zip(names, row, strict=True)) for row in self._rows(found)]
+            raise LimitError(message, origin, "ask a narrower goal, or make some of the choices certain")
+        rows = self._view.tuples(found).rows()
+        return [dict(zip(names, row[len(row) - len(names) :], strict=True)) for row in rows]
 
-    def _is_wanted(self, fact: Fact) -> bool:
-        predicate, values = fact
-        if predicate not in self._wanted:
-            self._wanted[predicate] = set(self._rows(self._view.relation(_as("wanted", predicate.open_atom).predicate)))
-        return values in self._wanted[predicate]
 
-    def _rows(self, relation: Relation) -> list[tuple[Value, ...]]:
-        columns = map(self._view.dictionary.decode_all, relation.columns)
-        return list(zip(*columns, strict=True)) if relation.arity else [()] * len(relation)
+def _ground_choice(prepared: _Prepared, binding: Mapping[str, Value]) -> GroundChoice | None:
+    clause, written = prepared.clause, prepared.written
+    if not (isinstance(clause, Choice) and isinstance(written, Choice)):
+        return None
+    if (key := tuple(binding.values())) not in prepared.ground_choices:
+        given = [_value(each.probability, binding) for each in clause.outcomes]
+        prepared.ground_choices[key] = GroundChoice(written, binding, chances(given, clause.origin))
+    return prepared.ground_choices[key]
 
 
 def _refuse_unsupported(knowledge: Knowledge, predicate: Predicate) -> None:
@@ -124,25 +169,30 @@ def _prepared(clauses: Iterable[_Source], uncertain: set[Predicate]) -> Iterator
     Each probability becomes a term, and an uncertain negation that has a `_` gets a new predicate.
     """
     for each in clauses:
-        written = replace(each, body=with_named_blanks(each.body))
+        written = _without_blanks(each)
         body = list(written.body)
         for place, literal in enumerate(body):
             inner = [atom for atom in atoms(literal) if atom.predicate in uncertain]
             if inner and isinstance(literal, Aggregate):
                 message = f"an aggregate cannot range over {inner[0].predicate}, which is uncertain"
                 raise ProgramError(message, inner[0].origin or each.origin)
-            if inner and _BLANK in inner[0].terms:
-                some = Atom(f"some {len(uncertain)}", tuple(t for t in inner[0].terms if t != _BLANK), "chance")
+            if inner and (filled := with_named_blanks(inner)) != tuple(inner):
+                some = Atom(f"some {len(uncertain)}", tuple(dict.fromkeys(variables(*inner))), "chance")
                 uncertain.add(some.predicate)
-                body[place], rule = Negation(some), Rule(some, (_filled(inner[0]),), each.origin)
+                body[place], rule = Negation(some), Rule(some, filled, each.origin)
                 yield rule, rule
         ready = replace(written, body=tuple(body))
         yield (_with_plain_probabilities(ready) if isinstance(ready, Choice) else ready), written
 
 
-def _filled(atom: Atom) -> Atom:
-    terms = (Variable(f"Any {place}") if term == _BLANK else term for place, term in enumerate(atom.terms))
-    return replace(atom, terms=tuple(terms))
+def _without_blanks(clause: _Source) -> _Source:
+    heads = [each.atom for each in clause.outcomes] if isinstance(clause, Choice) else [clause.head]
+    named = with_named_blanks([*heads, *clause.body])
+    heads, body = list(atoms(*named[: len(heads)])), named[len(heads) :]
+    if isinstance(clause, Rule):
+        return replace(clause, head=heads[0], body=body)
+    outcomes = (replace(each, atom=head) for each, head in zip(clause.outcomes, heads, strict=True))
+    return replace(clause, outcomes=tuple(outcomes), body=body)
 
 
 def _with_plain_probabilities(choice: Choice) -> Choice:
@@ -154,40 +204,31 @@ def _with_plain_probabilities(choice: Choice) -> Choice:
     return replace(choice, outcomes=tuple(outcomes), body=tuple(body))
 
 
-def _relaxed_rules(clause: _Source, uncertain: Collection[Predicate]) -> Iterator[Rule]:
-    body = _relaxed(clause.body, uncertain)
-    for head in _heads(clause):
-        yield Rule(_as("possible", head), body, clause.origin)
-        if head.predicate not in uncertain:
-            continue
-        for atom in atoms(*clause.body):
-            if atom.predicate in uncertain:
-                yield Rule(_as("wanted", atom), (_as("wanted", head), *body), clause.origin)
-
-
-def _relaxed(body: Sequence[Literal], uncertain: Collection[Predicate]) -> tuple[Literal, ...]:
-    kept = (each for each in body if not _is_uncertain_negation(each, uncertain))
-    return tuple(
-        _as("possible", each) if isinstance(each, Atom) and each.predicate in uncertain else each for each in kept
-    )
+def _relaxed_rules(prepared: _Prepared, uncertain: Collection[Predicate]) -> Iterator[Rule]:
+    clause = prepared.clause
+    kept = (each for each in clause.body if not _is_uncertain_negation(each, uncertain))
+    body = tuple(_possible(each) if isinstance(each, Atom) and each.predicate in uncertain else each for each in kept)
+    for place, head in enumerate(prepared.heads):
+        if head.predicate in uncertain:
+            yield Rule(_possible(head), body, clause.origin)
+            if clause.body or prepared.variables:
+                yield Rule(prepared.instances(place), body, clause.origin)
 
 
 def _is_uncertain_negation(literal: Literal, uncertain: Collection[Predicate]) -> bool:
     return isinstance(literal, Negation) and literal.atom.predicate in uncertain
 
 
-def _heads(clause: _Source) -> list[Atom]:
-    return [each.atom for each in clause.outcomes] if isinstance(clause, Choice) else [clause.head]
+def _possible(atom: Atom) -> Atom:
+    return Atom(atom.name, atom.terms, f"possible {atom.label}", atom.origin)
 
 
-def _as(family: str, atom: Atom) -> Atom:
-    return replace(atom, label=f"{family} {atom.label}")
-
-
-def _fact(atom: Atom, binding: dict[str, Value]) -> Fact:
+def _fact(atom: Atom, binding: Mapping[str, Value]) -> Fact:
     return atom.predicate, tuple(_value(term, binding) for term in atom.terms)
 
 
-def _value(term: Expression, binding: dict[str, Value]) -> Value:
+def _value(term: Expression, binding: Mapping[str, Value]) -> Value:
     assert not isinstance(term, Operation)
+    if isinstance(term, Compound):
+        return ground_term(term.functor, [_value(each, binding) for each in term.arguments])
     return binding[term.name] if isinstance(term, Variable) else term

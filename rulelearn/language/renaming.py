@@ -21,6 +21,7 @@ from rulelearn.language.syntax import (
     Variable,
     compound,
     head_parts,
+    lone_variables,
     variables,
 )
 
@@ -42,7 +43,8 @@ def normalised(rule: _Clause) -> _Clause:
 
 def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
     """The body with a name, which no program can spell, for each `_` of a positive atom."""
-    fresh = (Variable(f"_ {number}") for number in count())
+    taken = set(variables(*body))
+    fresh = (each for number in count() if (each := Variable(f"_ {number}")) not in taken)
 
     def named(term: Term) -> Term:
         if isinstance(term, Compound):
@@ -52,6 +54,12 @@ def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
     return tuple(
         replace(each, terms=tuple(map(named, each.terms))) if isinstance(each, Atom) else each for each in body
     )
+
+
+def with_lone_variables_meant(rule: Rule) -> Rule:
+    """With a `_` before each name that only the head holds, so that it is not taken for a slip."""
+    terms = {each.name: Variable(f"_ {each.name}") for each in lone_variables(rule) if each in rule.head.terms}
+    return replace(rule, head=substituted_atom(rule.head, terms)) if terms else rule
 
 
 def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:
