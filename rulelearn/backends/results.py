@@ -44,8 +44,9 @@ class StoredAnswers(Answers):
     def __len__(self) -> int:
         return self._size
 
-    def __iter__(self) -> Iterator[tuple[Value, ...]]:
-        return self.rows()
+    @property
+    def may_hold_terms(self) -> bool:
+        return False
 
     def rows(self) -> Iterator[tuple[Value, ...]]:
         query = self._sorted_query(self.table.columns[self._hidden :])

@@ -12,6 +12,7 @@ from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Comparison,
+    Compound,
     Directive,
     Expression,
     Literal,
@@ -63,12 +64,16 @@ class Domain:
 
 NOTHING = Domain()
 NUMBERS = Domain(any_number=True)
+TERMS = Domain(any_text=True)
+"""A term counts as text."""
 ANYTHING = Domain(any_number=True, any_text=True)
 
 Bindings = dict[Variable, Domain]
 
 
 def domain_of(expression: Expression, bindings: Bindings) -> Domain:
+    if isinstance(expression, Compound):
+        return TERMS
     if isinstance(expression, Variable):
         return bindings.get(expression, ANYTHING)
     if isinstance(expression, Operation):
@@ -95,7 +100,7 @@ class Domains:
         found: Bindings = {}
         for literal in sorted(body, key=lambda each: not isinstance(each, Atom)):
             for term, domain in self._constraints(literal, found):
-                if isinstance(term, Variable) and not term.is_anonymous:
+                if type(term) is Variable and not term.is_anonymous:
                     found[term] = domain_of(term, found) & domain
         return found
 

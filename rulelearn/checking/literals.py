@@ -8,7 +8,17 @@ from rulelearn.checking.domains import NUMBERS, Bindings, Domain, Domains, domai
 from rulelearn.errors import RulelearnWarning, did_you_mean
 from rulelearn.language.functions import reads_date
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Expression, Literal, Negation, Operation, Variable
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Compound,
+    Expression,
+    Literal,
+    Negation,
+    Operation,
+    Variable,
+)
 from rulelearn.plurals import listed
 from rulelearn.values import Value, sort_key
 
@@ -59,7 +69,7 @@ def _disjoint_joins(atoms: Sequence[Atom], domains: Domains) -> Iterator[Rulelea
     earlier: dict[Variable, list[tuple[Atom, Domain]]] = {}
     for atom in atoms:
         for term, domain in zip(atom.terms, domains.of(atom.predicate), strict=True):
-            if isinstance(term, Variable) and not term.is_anonymous and domain:
+            if type(term) is Variable and not term.is_anonymous and domain:
                 uses = earlier.setdefault(term, [])
                 for other, theirs in uses:
                     if not domain & theirs:
@@ -118,6 +128,8 @@ def _both_ways(comparison: Comparison) -> tuple[Comparison, Comparison]:
 def _exclude(one: Comparison, other: Comparison) -> bool:
     """Whether two comparisons of one thing leave it no value."""
     if one.left != other.left or not isinstance(one.left, Variable | Operation):
+        return False
+    if isinstance(one.left, Compound) or isinstance(one.right, Compound):  # each _ in it is another
         return False
     if one.right == other.right:
         return set(_OUTCOMES[one.operator]).isdisjoint(_OUTCOMES[other.operator])

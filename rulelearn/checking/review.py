@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from rulelearn import progress
+from rulelearn.checking.calls import open_calls
 from rulelearn.checking.domains import Domains
 from rulelearn.checking.links import describe_links
 from rulelearn.checking.literals import contradictions, mismatches
@@ -42,7 +43,7 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
         program, _ = reading.finish()
         tables = [describe(table, program.catalog, reading.refuse) for table in program.catalog.tables]
         tables.append(_links(program))
-        errors = [*reading.errors, *_undefined(program, reading)]
+        errors = [*reading.errors, *_undefined(program, reading), *open_calls(_sound(program, reading), program)]
         warned = list(_warnings(program, reading))
     warned += [each.message for each in caught if isinstance(each.message, RulelearnWarning)]
     if not reading.is_whole:
@@ -67,6 +68,12 @@ def _clauses(program: Program) -> list[Clause]:
     return [*rules, *choices.values(), *observed, *program.queries]
 
 
+def _sound(program: Program, reading: Reading) -> list[Clause]:
+    """Those with a body, and with no error so far."""
+    unsafe = set(reading.unsafe)
+    return [clause for clause in _clauses(program) if clause.body and clause not in unsafe]
+
+
 def _is_learned(clause: Clause, program: Program) -> bool:
     rule = clause.rules[0] if isinstance(clause, Choice) else clause
     return isinstance(rule, Rule) and program.is_from_a_model(rule.head.predicate)
@@ -84,7 +91,7 @@ def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
     hints = _HINTED
     for predicate, origin in used.items():
         try:
-            if not program.defines(predicate) and not reading.may_be_unread(predicate):
+            if not (program.defines(predicate) or program.builtin(predicate)) and not reading.may_be_unread(predicate):
                 hints -= 1
                 yield (
                     program.undefined(predicate, origin)
@@ -96,8 +103,7 @@ def _undefined(program: Program, reading: Reading) -> Iterator[RulelearnError]:
 
 
 def _warnings(program: Program, reading: Reading) -> Iterator[RulelearnWarning]:
-    unsafe, absent_values = set(reading.unsafe), AbsentValues()
-    clauses = [clause for clause in _clauses(program) if clause.body and clause not in unsafe]
+    absent_values, clauses = AbsentValues(), _sound(program, reading)
     used = {atom.predicate for clause in clauses if not _is_learned(clause, program) for atom in atoms(*clause.body)}
     domains = Domains(program, used, reading.may_be_unread)
     for clause in clauses:

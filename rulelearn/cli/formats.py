@@ -39,6 +39,13 @@ def render(shape: Format, columns: Sequence[str], rows: Iterable[Row]) -> Iterat
     return _csv(columns, batches) if shape is Format.CSV else _table(columns, batches)
 
 
+def apart_from_terms(value: Value) -> Value:
+    """CSV and JSON have only texts. Where terms stand among them, a symbol is spelt as in a program."""
+    from rulelearn.spelling import spell
+
+    return spell(value) if isinstance(value, str) else value
+
+
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
     remaining = iter(rows)
     while batch := list(itertools.islice(remaining, _BATCH)):

@@ -15,10 +15,11 @@ from rulelearn.engine.faults import Reporter
 from rulelearn.engine.fixpoint import Clause, Environment, Fixpoint
 from rulelearn.engine.goals import Source, Stored
 from rulelearn.engine.limits import Limits
+from rulelearn.engine.on_demand import OnDemand
 from rulelearn.language.renaming import with_named_blanks
-from rulelearn.language.syntax import Atom, Literal, Predicate, Rule
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, atoms, variables
 
-_NEEDED, _PROVED = "needed ", "proved "
+_NEEDED, _PROVED, _INSTANCE = "needed ", "proved ", "instance"
 _RULES_MAY_FIRE = Atom("rules may fire", label=_PROVED)
 """Holds from the second round, so that stated facts are shallower than any derived one."""
 
@@ -29,9 +30,14 @@ def proof_depths(
     """For each derived predicate in a proof of these facts, its facts there with their depths in one more column."""
     clauses = _reachable(predicate, clauses_of)
     everything = [clause for some in clauses.values() for clause in some]
+    recorded: list[Clause] = []
+    for place, clause in enumerate(everything):
+        if any(isinstance(environment.source(atom.predicate), OnDemand) for atom in atoms(*clause.body)):
+            instances, everything[place] = _through_instances(clause, place, clauses)
+            recorded.append(instances)
     backward = Fixpoint(
-        [_marked(each.open_atom, _NEEDED).predicate for each in clauses],
-        [each for clause in everything for each in _backward(clause, clauses)],
+        [*(_marked(each.open_atom, _NEEDED).predicate for each in clauses), *(it.head.predicate for it in recorded)],
+        [*recorded, *(each for clause in everything for each in _backward(clause, clauses))],
         environment,
     )
     backward.relations[_marked(predicate.open_atom, _NEEDED).predicate].add(facts)
@@ -60,10 +66,23 @@ def _reachable(first: Predicate, clauses_of: Callable[[Predicate], Sequence[Clau
     return clauses
 
 
+def _through_instances(clause: Clause, number: int, derived: Mapping[Predicate, object]) -> tuple[Clause, Clause]:
+    """A clause that records the instances of this one, and this one as it reads them.
+
+    A term cannot be found from one of its parts, so without them each round forward would open every term again.
+    """
+    premises = [each for each in clause.body if isinstance(each, Atom) and each.predicate in derived]
+    instance = Atom(str(number), tuple(dict.fromkeys(variables(clause.head, *premises))), _INSTANCE)
+    recording = Clause(instance, (_marked(clause.head, _NEEDED), *clause.body), clause.written)
+    return recording, clause._replace(body=(instance, *premises))
+
+
 def _backward(clause: Clause, derived: Mapping[Predicate, object]) -> Iterator[Clause]:
+    instances = tuple(each for each in clause.body if isinstance(each, Atom) and each.label == _INSTANCE)
+    body = instances or (_marked(clause.head, _NEEDED), *clause.body)
     for literal in clause.body:
         if isinstance(literal, Atom) and literal.predicate in derived:
-            yield Clause(_marked(literal, _NEEDED), (_marked(clause.head, _NEEDED), *clause.body), clause.written)
+            yield Clause(_marked(literal, _NEEDED), body, clause.written)
 
 
 def _forward(clause: Clause, derived: Mapping[Predicate, object]) -> Clause:

@@ -7,7 +7,17 @@ import numpy as np
 from rulelearn.errors import did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Comparison, Expression, Literal, Negation, Predicate, Variable, atoms
+from rulelearn.language.syntax import (
+    Atom,
+    Comparison,
+    Expression,
+    Literal,
+    Negation,
+    Predicate,
+    Variable,
+    atoms,
+    term_shape,
+)
 from rulelearn.sources.table import Table
 from rulelearn.values import Value
 
@@ -15,14 +25,16 @@ _COMPARED = 20_000
 
 
 def unknown_constants(knowledge: Knowledge, goal: Sequence[Literal]) -> Iterator[tuple[str, str]]:
-    """A message and a hint for each."""
-    used = [each for each in goal if isinstance(each, Atom)]
+    """A message and a hint for each. Rules over terms may take any value, so nothing is unknown to them."""
+    used = [each for each in goal if isinstance(each, Atom) and knowledge.modes.is_datalog(each.predicate)]
     needed = knowledge.dependencies.needed(atom.predicate for atom in used)
     rules = [rule for each in knowledge.predicates() for rule in knowledge.rules(each)]
     written: set[Expression] = {term for rule in rules for atom in atoms(rule.head, *rule.body) for term in atom.terms}
     sides = (each for rule in rules for each in rule.body if isinstance(each, Comparison))
     written.update(side for each in sides for side in (each.left, each.right))
-    for value in dict.fromkeys(term for atom in used for term in atom.terms if not isinstance(term, Variable)):
+    for value in dict.fromkeys(term for atom in used for term in atom.terms if term_shape(term) is None):
+        if isinstance(value, Variable):
+            continue
         may_be_computed = not isinstance(value, str) and _computes(knowledge, needed)
         if not (value in written or may_be_computed or _is_stated(knowledge, value, needed)):
             known = [*_symbols(knowledge, needed), *(each for each in written if isinstance(each, str))]

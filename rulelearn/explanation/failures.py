@@ -6,14 +6,27 @@ from functools import partial
 from itertools import islice
 
 from rulelearn.engine import arithmetic
+from rulelearn.errors import EvaluationError, LimitError
 from rulelearn.explanation.misses import Miss, nearest_miss, values_in
 from rulelearn.explanation.proofs import Prover, complete, is_window
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions
-from rulelearn.knowledge import Answers, Knowledge
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted, with_named_blanks
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Literal, Negation, Rule, Variable, variables
+from rulelearn.language.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Compound,
+    Literal,
+    Negation,
+    Predicate,
+    Rule,
+    Variable,
+    term_shape,
+    variables,
+)
 from rulelearn.plurals import listed
 
 _ALTERNATIVES = 3
@@ -25,13 +38,14 @@ class Diagnosis:
         self._knowledge = knowledge
         self.prover = Prover(knowledge, self.miss, chances or {})
         self._failures: dict[Atom, Step] = {}
+        self._endless: set[Predicate] = set()
 
     def failure(self, atom: Atom) -> Step:
         """For an atom that no fact matches. It may have variables."""
         if atom not in self._failures:
             rules = [rule for rule in self._knowledge.rules(atom.predicate) if matching(rule.head, atom) is not None]
             others = self._other_values(atom)
-            remark = f"instead: {others}" if others else "" if rules else "there is no such fact"
+            remark = f"instead: {others}" if others else "" if rules else self._absence(atom)
             if others and self._knowledge.computed(atom.predicate):
                 instead = self._instance(replace(atom, terms=(*atom.terms[:-1], _ANY)))
                 self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", [instead], None, remark)
@@ -54,6 +68,12 @@ class Diagnosis:
         binding = given | values_in(self._knowledge, bound(body, given), miss)
         held = self.prover.premises([body[place] for place in miss.held], binding)
         return [*held, *(self._failed(written[place], binding) for place in miss.failed)]
+
+    def _absence(self, atom: Atom) -> str:
+        if self._knowledge.is_builtin(atom.predicate):
+            return "built in"
+        has_patterns = any(any(map(term_shape, rule.head.terms)) for rule in self._knowledge.rules(atom.predicate))
+        return "no clause has a head that matches" if has_patterns else "there is no such fact"
 
     def _nearest(self, rule: Rule, call: Atom) -> Miss:
         given = matching(rule.head, call) or {}
@@ -97,6 +117,8 @@ class Diagnosis:
             return branch(
                 Kind.NEEDS, "needs to be the first rule that fires", [self._instance(any_value)], None, remark
             )
+        if any(isinstance(term, Compound) for term in call.terms):
+            return Step(Kind.NEEDS, f"needs to give a term that matches {show(call)}")
         return Step(Kind.NEEDS, f"needs the repeated arguments of {show(call)} to be equal")
 
     def _instance(self, atom: Atom) -> Step:
@@ -109,8 +131,15 @@ class Diagnosis:
         if not subject or any(isinstance(term, Variable) for term in subject) or isinstance(last, Variable):
             return ""
         value = Variable("Value")
-        found = solutions(self._knowledge, [replace(atom, terms=(*subject, value))], [value])
-        rows = islice(Answers((value.name,), found, self._knowledge.dictionary), _ALTERNATIVES + 1)
+        opened = [replace(atom, terms=(*subject, value))]
+        if atom.predicate in self._endless or not self._knowledge.can_solve(opened):
+            return ""
+        try:
+            found = solutions(self._knowledge, opened, [value])
+        except (EvaluationError, LimitError):  # the last argument may be what makes it end
+            self._endless.add(atom.predicate)
+            return ""
+        rows = islice(self._knowledge.tuples(found).rows(), _ALTERNATIVES + 1)
         return listed([show(replace(atom, terms=(*subject, *row))) for row in rows], _ALTERNATIVES)
 
 

@@ -3,11 +3,9 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from rulelearn.errors import ProgramError
-from rulelearn.explanation.witnesses import Binding, holds, quietly, witness
+from rulelearn.explanation.witnesses import Binding, holds, witness
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.safety import check_safety
-from rulelearn.language.syntax import Atom, Comparison, Literal, Rule, Variable, outer_variables, variables
+from rulelearn.language.syntax import Atom, Comparison, Literal, Variable, atoms, constants, outer_variables, variables
 
 
 class Miss(NamedTuple):
@@ -27,7 +25,9 @@ def nearest_miss(knowledge: Knowledge, body: Sequence[Literal]) -> Miss:
     miss = _greedy(knowledge, body, places, outer)
     for spared in reversed(places) if len(miss.held) < len(body) - 1 else ():
         rest = [place for place in places if place != spared]
-        if _is_safe([body[place] for place in rest], outer) and holds(knowledge, [body[place] for place in rest]):
+        others = [body[place] for place in rest]
+        is_a_guard = any(_may_be_endless(knowledge, each) for each in body[spared + 1 :])
+        if not is_a_guard and _is_safe(knowledge, others, outer) and holds(knowledge, others):
             return Miss(sorted(rest), [spared])
     return miss
 
@@ -50,13 +50,20 @@ def _greedy(knowledge: Knowledge, body: Sequence[Literal], places: Sequence[int]
     held: list[int] = []
     failed: list[int] = []
     remaining = list(places)
+    endless = {place for place in places if _may_be_endless(knowledge, body[place])}
     while True:
         kept = [body[place] for place in held]
         known = set(variables(*kept))
-        remaining.sort(key=lambda place: not _is_anchored(body[place], known))
+        remaining.sort(
+            key=lambda place: (place in endless, place not in endless and not _is_anchored(body[place], known))
+        )
         lost = set(variables(*(body[place] for place in failed))) - known
-        testable = (each for each in remaining if lost.isdisjoint(variables(body[each])))
-        place = next((each for each in testable if _is_safe([*kept, body[each]], outer)), None)
+        testable = (
+            each
+            for each in remaining
+            if lost.isdisjoint(variables(body[each])) and not (each in endless and min(failed, default=each) < each)
+        )
+        place = next((each for each in testable if _is_safe(knowledge, [*kept, body[each]], outer)), None)
         if place is None:
             return Miss(sorted(held), sorted(failed))
         remaining.remove(place)
@@ -65,15 +72,16 @@ def _greedy(knowledge: Knowledge, body: Sequence[Literal], places: Sequence[int]
 
 def _is_anchored(literal: Literal, known: Set[Variable]) -> bool:
     """An atom about something already in hand goes first, or the miss would be about an arbitrary thing."""
-    return isinstance(literal, Atom) and any(not isinstance(term, Variable) or term in known for term in literal.terms)
-
-
-def _is_safe(literals: Sequence[Literal], outer: Set[str]) -> bool:
-    """Whether the literals bind all that they share with the whole body."""
-    shared = tuple(each for each in variables(*literals) if each.name in outer)
-    try:
-        with quietly():
-            check_safety(Rule(Atom("part", shared), tuple(literals)))
-    except ProgramError:
+    if not isinstance(literal, Atom):
         return False
-    return True
+    return any(True for _ in constants(literal)) or not known.isdisjoint(variables(literal))
+
+
+def _may_be_endless(knowledge: Knowledge, literal: Literal) -> bool:
+    """Then it is tried only where all that is written before it holds, as that may be what makes it end."""
+    return any(knowledge.modes.may_be_endless(atom.predicate) for atom in atoms(literal))
+
+
+def _is_safe(knowledge: Knowledge, literals: Sequence[Literal], outer: Set[str]) -> bool:
+    """Whether the literals bind all that they share with the whole body."""
+    return knowledge.can_solve(literals, [each for each in variables(*literals) if each.name in outer])

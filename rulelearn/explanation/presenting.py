@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 
+from rulelearn.explanation.abridging import abridged
 from rulelearn.explanation.steps import Kind, Step
 from rulelearn.export.dot import quoted
 from rulelearn.notebook import code_html
@@ -57,7 +58,10 @@ class Explanation:
         for number, (step, below) in enumerate(self._graph(self._depth, self._width)):
             folded = step.count - len(below)
             label = quoted(
-                *filter(None, (step.text, step.aside, f"({folded:,} folded)" if folded > 0 else "")), ending="n"
+                *filter(
+                    None, (abridged(step.text), abridged(step.aside), f"({folded:,} folded)" if folded > 0 else "")
+                ),
+                ending="n",
             )
             lines.append(f"  n{number} [label={label}{', color=red' if step.kind is Kind.NEEDS else ''}];")
             lines += [f"  n{number} -> n{each};" for each in below]
@@ -68,7 +72,7 @@ class Explanation:
 
     @cached_property
     def _text(self) -> str:
-        rows = [(printable(text), printable(aside)) for text, aside in self._rows()]
+        rows = [(printable(abridged(text)), printable(abridged(aside))) for text, aside in self._rows()]
         column = max((len(text) for text, aside in rows if aside and len(text) <= _ASIDE_COLUMN), default=0)
         return "\n".join(f"{text:{column}}   % {aside}" if aside else text for text, aside in rows)
 

@@ -91,8 +91,9 @@ class Prover:
         match ground:
             case Atom():
                 return self.proof(ground, depths)
-            case Negation():
-                return Step(Kind.ABSENT, show(ground), remark="there is no such fact")
+            case Negation(atom):
+                remark = "built in" if self._knowledge.is_builtin(atom.predicate) else "there is no such fact"
+                return Step(Kind.ABSENT, show(ground), remark=remark)
             case Comparison():
                 return Step(Kind.TEST, show(ground), remark=show(literal) if ground != literal else "")
             case Aggregate():
@@ -110,7 +111,7 @@ class Prover:
         else:
             weight = Comparison(_TIMES, "=", 1)
         found = solutions(self._knowledge, [*body, weight], [*terms, _TIMES])
-        members: Iterable[Sequence[Value]] = self._knowledge.tuples(found)
+        members: Iterable[Sequence[Value]] = self._knowledge.tuples(found).rows()
         if aggregate.function == "sum":
             members = _largest_first(members)
         elif aggregate.function == "latest":
@@ -128,6 +129,8 @@ class Prover:
 
     def _stated(self, fact: Atom) -> Step | None:
         values = values_of(fact)
+        if self._knowledge.is_builtin(fact.predicate):
+            return Step(Kind.BUILTIN, show(fact), remark="built in")
         if (reasons := self._knowledge.reasons(fact.predicate, values)) is not None:
             return branch(Kind.COMPUTED, show(fact), [Step(Kind.NOTE, reason) for reason in reasons])
         origin = self._knowledge.origin(fact.predicate, values)

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     CHOICE = "choice"
     DRAWS = "draws"
     COMPUTED = "computed"
+    BUILTIN = "builtin"
     ABSENT = "absent"
     TEST = "test"
     AGGREGATE = "aggregate"

@@ -22,5 +22,5 @@ class Copies:
         for predicate in sorted(self._counted):
             fact, repeats = predicate.open_atom, self._knowledge.repeats(predicate)
             yield Rule(Atom(fact.name, (*fact.terms, 0), COPY), (fact,))
-            for row in self._knowledge.tuples(repeats):
+            for row in self._knowledge.tuples(repeats).rows():
                 yield Rule(Atom(fact.name, row, COPY))

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rulelearn.language.syntax import Expression, Operation, Term, Variable
+from rulelearn.language.syntax import Expression, Operation, Term, Variable, term_shape
 from rulelearn.spelling import printable
+from rulelearn.terms import term_text
 
 PREFIX = "rl_"
 """Of every predicate that an export adds."""
@@ -15,6 +16,7 @@ _OPERATOR_WORDS = re.compile(
     "as|discontiguous|div|divmod|dynamic|initialization|is|meta_predicate|mod|module_transparent|multifile|not|public|"
     "rdiv|rem|table|thread_initialization|thread_local|tnot|volatile|xor"
 )
+_OPERATOR = re.compile(rf"{_OPERATOR_WORDS.pattern}|[-+*/\\^<>=~:.?@#&$,;|]+")
 _INFIX = ("+", "-", "*", "/", "//", "div", "mod")
 
 
@@ -24,6 +26,8 @@ def term(part: Term) -> str:
     >>> print(*map(term, ["york", "New York", "it's", "a\\", "f(x)", 1e-07]))
     york 'New York' 'it\'s' 'a\u005c' 'f(x)' 1.0e-07
     """
+    if shape := term_shape(part):
+        return term_text(shape, term_shape, _argument)
     if isinstance(part, Variable):
         return part.name if _VARIABLE.fullmatch(part.name) else _respelt(part.name)
     if not isinstance(part, str):
@@ -32,6 +36,12 @@ def term(part: Term) -> str:
         return part
     # Not two backslashes: before the closing quote, ProbLog would take the second for an escape.
     return "'" + printable(part.replace("\\", "\\u005c").replace("'", "\\'")) + "'"
+
+
+def _argument(part: Term) -> str:
+    """A symbol that is an operator needs brackets beside another."""
+    text = term(part)
+    return f"({text})" if isinstance(part, str) and _OPERATOR.fullmatch(part) else text
 
 
 def _respelt(name: str) -> str:

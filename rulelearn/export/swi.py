@@ -89,7 +89,7 @@ class _Export:
             yield from self._tabled(own)
         else:
             yield "\n" if len(facts) else "\n" + clause(self._atom(predicate.open_atom), ["fail"])
-        yield from (clause(compound(self._name(predicate), row)) for row in facts)
+        yield from (clause(compound(self._name(predicate), row)) for row in facts.rows())
         for helper in by_head.values():
             yield from self._tabled(helper)
 

@@ -34,7 +34,11 @@ class Answers:
 
     def __iter__(self) -> Iterator[tuple[Value, ...]]:
         """A compound term or a list comes as its text."""
-        return (tuple(map(as_text, row)) for row in self.rows()) if self._dictionary.has_cells else self.rows()
+        return (tuple(map(as_text, row)) for row in self.rows()) if self.may_hold_terms else self.rows()
+
+    @property
+    def may_hold_terms(self) -> bool:
+        return self._dictionary.has_cells
 
     def rows(self) -> Iterator[tuple[Value, ...]]:
         """With terms as the values that they are."""

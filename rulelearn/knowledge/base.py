@@ -25,11 +25,12 @@ from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader, Opener
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
-from rulelearn.language.modes import Modes
+from rulelearn.language.flattening import flattened
+from rulelearn.language.modes import Modes, is_complete
 from rulelearn.language.open_arguments import check_calls
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
-from rulelearn.language.scheduling import Call
+from rulelearn.language.scheduling import Call, Scheduler
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     Atom,
@@ -144,6 +145,15 @@ class Knowledge:
         self._require_certain(list(atoms(*body)))
         return self._evaluator.solve(body, terms, origin)
 
+    def can_solve(self, body: Sequence[Literal], terms: Sequence[Term] = ()) -> bool:
+        """Whether the body binds the terms, its own variables and all the arguments that its calls need."""
+        flat = flattened(Rule(Atom("goal", tuple(terms)), tuple(body)))
+        scheduler = Scheduler(self.modes.is_safe, self.modes.may_be_endless)
+        return is_complete(flat, scheduler.schedule(flat.body, set(), flat.head.terms))
+
+    def is_builtin(self, predicate: Predicate) -> bool:
+        return self._program.builtin(predicate) is not None
+
     def relation(self, predicate: Predicate) -> Relation:
         self._require_certain([predicate.open_atom])
         return self._evaluator.relation(predicate)
@@ -225,7 +235,7 @@ class Knowledge:
         definition, claim = self._program.definitions.get(predicate), self._program.claim(predicate)
         parts = [block.rows for block in definition.blocks] if definition else []
         parts += [claim.read(self.dictionary)[0]] if claim else []
-        return [each for rows in parts for each in self.dictionary.decode_all(rows[position]) if isinstance(each, str)]
+        return [each for rows in parts for each in self.dictionary.decode_all(rows[position]) if type(each) is str]
 
     def stated_facts(self, predicate: Predicate) -> list[tuple[Value, ...]]:
         """The facts in text, in its order and with its repeats. A table's do not count, nor an ordered predicate's."""

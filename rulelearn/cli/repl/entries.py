@@ -43,7 +43,7 @@ def goal_and_condition(entry: str) -> tuple[str, str | None]:
 
 
 def is_complete(entry: str) -> bool:
-    """A rule or a choice goes on to its full stop, and a goal past a final comma or opening bracket.
+    """A rule or a choice goes on to its full stop, and a goal past a final comma, `;`, `->` or opening bracket.
 
     An empty line ends either.
     """
@@ -54,7 +54,7 @@ def is_complete(entry: str) -> bool:
         return False
     if not entry.rpartition("\n")[2].strip() or code.endswith("."):
         return True
-    return ":-" not in code and "::" not in code and not code.endswith((",", "(", "{"))
+    return ":-" not in code and "::" not in code and not code.endswith((",", "(", "{", "[", "|", ";", "->"))
 
 
 def piped_entries(lines: Iterable[str]) -> Iterator[str]:

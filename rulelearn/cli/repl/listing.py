@@ -50,7 +50,7 @@ def _clauses(knowledge: Knowledge, predicate: Predicate, limit: int | None) -> I
     facts = knowledge.facts(predicate)
     name, arity, label = predicate
     rows = Answers(("",) * arity, facts, knowledge.dictionary)
-    stated = chain(rules, (Rule(Atom(name, row, label)) for row in rows))
+    stated = chain(rules, (Rule(Atom(name, row, label)) for row in rows.rows()))
     count = len(rules) + len(facts)
     declared = "ordered" if knowledge.is_ordered(predicate) else "" if count else "dynamic"
     opening = [show(Directive(declared, (predicate,))) + "\n"] if declared else []

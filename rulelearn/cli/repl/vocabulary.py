@@ -53,7 +53,7 @@ class Vocabulary:
                 each for each in (*self.knowledge.rules(predicate), *drawn) if each.head.predicate == predicate
             ):
                 term = rule.head.terms[position]
-                if isinstance(term, str):
+                if type(term) is str:
                     yield term
                 elif isinstance(term, Variable):
                     uses = {(a.predicate, at) for a in atoms(*rule.body) for at, t in enumerate(a.terms) if t == term}
