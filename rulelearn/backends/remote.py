@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ from rulelearn.language.syntax import Query, Variable, atoms, outer_variables
 from rulelearn.models.model import Predictions, SavedModel
 from rulelearn.sources.options import TableOptions
 from rulelearn.sql.tables import Stored
+from rulelearn.sql.terms import with_marked_terms
+from rulelearn.sql.unfolding import unfolded
 
 if TYPE_CHECKING:
     from rulelearn.evaluation.request import Request
@@ -60,24 +63,37 @@ class Remote:
 
     def answers(self, goals: Sequence[Query]) -> list[StoredAnswers]:
         """None of the goals runs unless all can."""
-        view = narrowed(self.knowledge, [literal for goal in goals for literal in goal.body])
-        with Driver(self._ready(), view) as driver:
-            make_views(self.knowledge.catalog)
-            for goal in goals:
-                check_safety(goal)
-                driver.check_goal(goal.body, _asked(goal), goal.origin)
-                self.knowledge.check_names(atoms(*goal.body))
-            return [self._answer(driver, goal, [each.name for each in _asked(goal)]) for goal in goals]
+        connection, view = self._ready(), self.knowledge
+        make_views(view.catalog)
+        plain = []
+        for goal in goals:
+            check_safety(goal)
+            plain.append(with_marked_terms(*unfolded(view, goal)))
+        if all(each.knowledge is view for each in plain):  # then they can share their work
+            views = [narrowed(view, [literal for each in plain for literal in each.goal.body])] * len(plain)
+        else:
+            views = [narrowed(each.knowledge, each.goal.body) for each in plain]
+        with ExitStack() as stack:
+            drivers = {each: stack.enter_context(Driver(connection, each)) for each in dict.fromkeys(views)}
+            for goal, each, its in zip(goals, plain, views, strict=True):
+                drivers[its].check_goal(each.goal.body, _asked(goal), goal.origin)
+                view.check_names(atoms(*goal.body))
+            found = []
+            for goal, each, its in zip(goals, plain, views, strict=True):
+                answers = self._answer(drivers[its], each.goal, _asked(goal), [it.name for it in _asked(goal)])
+                answers.terms = each.terms
+                found.append(answers)
+            return found
 
     def predictions(self, model: SavedModel, columns: Sequence[str]) -> StoredAnswers:
         """Each row's key and value, in the file's order; or each fact that a relational model derives, sorted."""
         connection, defines = self._ready(), model.header.defines
-        view = model.applied_to(self.knowledge)
+        view, _ = unfolded(model.applied_to(self.knowledge), goal := Query((defines.open_atom,)))
         with Driver(connection, view) as driver:
             make_views(view.catalog)
             view.check_names([defines.open_atom])
             if (table := view.catalog.focus) is None:
-                return self._answer(driver, Query((defines.open_atom,)), columns)
+                return self._answer(driver, goal, _asked(goal), columns)
             found = row_values(driver, defines, table)
         places = positions(table)
         return self._handed_out(in_file_order(connection, found, places) if places else found, columns)
@@ -101,8 +117,8 @@ class Remote:
         size = sampling.SIZE if sample is None else sample
         return sampling.learn(connection, self.knowledge, size, **choices)
 
-    def _answer(self, driver: Driver, goal: Query, columns: Sequence[str]) -> StoredAnswers:
-        return self._handed_out(kept(driver.connection, driver.select(goal.body, _asked(goal), goal.origin)), columns)
+    def _answer(self, driver: Driver, goal: Query, asked: Sequence[Variable], columns: Sequence[str]) -> StoredAnswers:
+        return self._handed_out(kept(driver.connection, driver.select(goal.body, asked, goal.origin)), columns)
 
     def _handed_out(self, table: Stored, columns: Sequence[str]) -> StoredAnswers:
         """Answers may be collected in the middle of another query, so their table waits for the next request."""

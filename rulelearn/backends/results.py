@@ -1,7 +1,7 @@
 """Answers that stay in the engine until they are read."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from rulelearn.knowledge.answers import Answers, as_array
 from rulelearn.sql.operands import Holds, Kind, Operand, Sql, labelled, symbol_part
 from rulelearn.sql.rules import NO_ARGUMENTS
 from rulelearn.sql.tables import Stored, aliased
+from rulelearn.sql.terms import without_mark
 from rulelearn.values import Value
 
 
@@ -40,25 +41,29 @@ class StoredAnswers(Answers):
     columns: tuple[str, ...]
     table: Stored
     """Columns beyond those that are shown go first, and only give the order."""
+    terms: Mapping[Value, Value] = field(default_factory=dict)
+    """Each term by the text that stands for it in the engine."""
 
     def __len__(self) -> int:
         return self._size
 
     @property
     def may_hold_terms(self) -> bool:
-        return False
+        return bool(self.terms)
 
     def rows(self) -> Iterator[tuple[Value, ...]]:
         query = self._sorted_query(self.table.columns[self._hidden :])
-        yield from decoded(query, self.connection().rows(query))
+        rows = decoded(query, self.connection().rows(query))
+        yield from (tuple(self.terms.get(each, each) for each in row) for row in rows) if self.terms else rows
 
     def write(self, path: Path) -> None:
         """The engine writes the file itself."""
         is_clear = len({each.casefold() for each in self.columns}) == len(self.columns)
         query = self._sorted_query(self.columns if is_clear else self.table.columns[self._hidden :])
         for column, kind in zip(query.expressions, query.meta["kinds"], strict=False):
-            if kind is Kind.TAGGED:
-                column.replace(labelled(_without_tag(column.unalias()), column.alias_or_name))
+            cell = _without_tag(column.unalias()) if kind is Kind.TAGGED else column.unalias()
+            if kind is Kind.TAGGED or (self.terms and kind is Kind.SYMBOL):
+                column.replace(labelled(without_mark(cell) if self.terms else cell, column.alias_or_name))
         self.connection().write(query, path)
 
     @cached_property

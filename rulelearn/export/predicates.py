@@ -13,7 +13,7 @@ def needed(knowledge: Knowledge, wanted: Iterable[Atom], system: str) -> list[Pr
     """Those of the atoms, and all that they use. Each must be defined by clauses or a table."""
     found: dict[Predicate, None] = {}
     for atom in (pending := list(wanted)):  # which grows
-        if (predicate := atom.predicate) in found:
+        if (predicate := atom.predicate) in found or knowledge.is_builtin(predicate):
             continue
         found[predicate] = None
         knowledge.require(predicate, atom.origin)

@@ -27,6 +27,8 @@ from rulelearn.sql.operands import (
 from rulelearn.sql.planner import refuse_unless_rules
 from rulelearn.sql.statement import Statement
 from rulelearn.sql.tables import Stored
+from rulelearn.sql.terms import with_marked_terms, without_mark
+from rulelearn.sql.unfolding import unfolded
 from rulelearn.sql.views import Target
 from rulelearn.values import Value, sort_key
 
@@ -34,11 +36,16 @@ from rulelearn.values import Value, sort_key
 def goal_sql(knowledge: Knowledge, goal: Query, dialect: Dialect, *, keeps_case: bool = False) -> str:
     """A column for each variable. With none, there is one row if the goal holds."""
     check_safety(goal)
-    statement = Statement(knowledge, Target(dialect, keeps_case))
     terms = tuple(dict.fromkeys(outer_variables(*goal.body)))
-    branch, kinds = statement.goal(goal.body, terms, goal.origin)
+    plain = with_marked_terms(*unfolded(knowledge, goal))
+    statement = Statement(plain.knowledge, Target(dialect, keeps_case))
+    branch, kinds = statement.goal(plain.goal.body, terms, goal.origin)
     answer = Stored("answer", tuple(each.name for each in terms), tuple(map(shown_kind, kinds)))
-    return statement.text(branch.select_distinct(answer))
+    select = branch.select_distinct(answer)
+    for column, term, kind in zip(select.expressions, terms, answer.kinds, strict=False):
+        if term.name in plain.holders and kind in (Kind.SYMBOL, Kind.MIXED):
+            column.replace(labelled(without_mark(column.unalias()), term.name))
+    return statement.text(select)
 
 
 def model_sql(
@@ -55,6 +62,7 @@ def model_sql(
         terms = tuple(map(Variable, model.header.arguments))
         goal = Atom(probability.name, (*terms, "yes", Variable("p(yes)"))) if probability else Atom(target.name, terms)
         return goal_sql(view, Query((goal,)), dialect, keeps_case=keeps_case)
+    view, _ = unfolded(view, Query((target.open_atom,)))
     rules = view.rules(target)
     is_list = (view.is_ordered(target) or len(rules) == 1) and not view.dependencies.is_recursive(target)
     if not (is_list and is_about_any_row(rules) and not view.has_facts(target)):

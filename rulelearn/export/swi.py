@@ -9,7 +9,7 @@ from rulelearn.errors import ProgramError
 from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.prolog import PREFIX, clause, compound, term
-from rulelearn.export.sequencing import without_first_match
+from rulelearn.export.sequencing import least_keys, without_first_match
 from rulelearn.export.swi_goals import Goals
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, constants, outer_variables
@@ -44,6 +44,8 @@ def to_prolog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
     """All of it with its own queries, or just what a goal needs. Tables become facts."""
     queries = knowledge.queries if goal is None else [goal]
     stated = [each.open_atom for each in knowledge.predicates()] if goal is None else []
+    for query in queries:
+        knowledge.check_calls(query)
     predicates = needed(knowledge, [*stated, *(atom for each in queries for atom in atoms(*each.body))], "Prolog")
     return list(_Export(knowledge, predicates).program(queries))
 
@@ -52,7 +54,7 @@ class _Export:
     def __init__(self, knowledge: Knowledge, predicates: list[Predicate]) -> None:
         self._knowledge, self._predicates = knowledge, predicates
         self._copies = Copies(knowledge)
-        self._goals = Goals(self._atom, self._copies)
+        self._goals = Goals(self._atom, self._copies, knowledge.modes.is_safe)
         self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
 
     def program(self, queries: Sequence[Query]) -> Iterator[str]:
@@ -91,13 +93,14 @@ class _Export:
             yield "\n" if len(facts) else "\n" + clause(self._atom(predicate.open_atom), ["fail"])
         yield from (clause(compound(self._name(predicate), row)) for row in facts.rows())
         for helper in by_head.values():
-            yield from self._tabled(helper)
+            yield from self._tabled(helper, predicate)
 
-    def _tabled(self, rules: list[Rule]) -> Iterator[str]:
+    def _tabled(self, rules: list[Rule], keyed_as: Predicate | None = None) -> Iterator[str]:
         """With a table, any recursion ends and each answer comes once."""
         predicate = rules[0].head.predicate
         yield f"\n:- table {term(self._name(predicate))}/{predicate.arity}.\n"
-        yield from (clause(self._atom(rule.head), self._goals.of(rule.body)) for rule in rules)
+        keys = least_keys(keyed_as or predicate, self._knowledge.modes.is_safe)
+        yield from (clause(self._atom(rule.head), self._goals.of_rule(rule, keys)) for rule in rules)
 
     def _atom(self, atom: Atom) -> str:
         return compound(self._name(atom.predicate), atom.terms)

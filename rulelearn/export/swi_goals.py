@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
+from operator import add
 
 from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import clause, compound, expression, term
 from rulelearn.export.sequencing import in_running_order
+from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -14,8 +16,10 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
+    Rule,
     Term,
     Variable,
+    variables,
 )
 from rulelearn.values import Value, in_time_order
 
@@ -104,13 +108,24 @@ rl_total([N|Ns], Before, Total) :- rl_is(After, Before + N), rl_total(Ns, After,
 
 
 class Goals:
-    def __init__(self, spell: Callable[[Atom], str], copies: Copies) -> None:
-        self._spell, self._copies = spell, copies
+    def __init__(self, spell: Callable[[Atom], str], copies: Copies, allows: Callable[[Call], bool]) -> None:
+        self._spell, self._copies, self._allows = spell, copies, allows
         self._numbers = count(1)
         self._library: set[str] = set()
 
     def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
-        return [goal for literal, bound in in_running_order(body, given) for goal in self._goals(literal, bound)]
+        ordered = in_running_order(body, given, self._allows)
+        return [goal for literal, bound in ordered for goal in self._goals(literal, bound)]
+
+    def of_rule(self, rule: Rule, keys: Sequence[tuple[int, ...]]) -> list[str]:
+        """For a call that binds any of these sets of arguments. If no one order suits all, it looks at the call."""
+        givens = [list(dict.fromkeys(variables(*(rule.head.terms[each] for each in columns)))) for columns in keys]
+        orders = [[literal for literal, _ in in_running_order(rule.body, each, self._allows)] for each in givens]
+        if all(each == orders[0] for each in orders):
+            return self.of(rule.body, givens[0])
+        bodies = [", ".join(self.of(rule.body, each)) for each in givens]
+        tests = [f"ground([{', '.join(map(term, each))}]) -> " for each in givens[:-1]]
+        return [f"( {' ; '.join(map(add, [*tests, ''], bodies))} )"]
 
     def support(self, values: Iterable[Value]) -> Iterator[str]:
         """The predicates that the goals call. No rule invents a symbol, so all moments are among the `values`."""

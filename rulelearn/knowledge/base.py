@@ -151,6 +151,10 @@ class Knowledge:
         scheduler = Scheduler(self.modes.is_safe, self.modes.may_be_endless)
         return is_complete(flat, scheduler.schedule(flat.body, set(), flat.head.terms))
 
+    def check_calls(self, goal: Query) -> None:
+        """Refuses a goal that leaves open an argument which it must bind."""
+        check_calls(Rule(Atom("goal"), goal.body, goal.origin), self.modes, self._program)
+
     def is_builtin(self, predicate: Predicate) -> bool:
         return self._program.builtin(predicate) is not None
 

@@ -10,7 +10,7 @@ from sqlglot import exp, parse_one
 
 from rulelearn.errors import RulelearnError
 from rulelearn.moments import ISO_DATE
-from rulelearn.values import Value
+from rulelearn.values import GroundTerm, Value
 
 Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgres", "spark"]
 Sql: TypeAlias = exp.Expr
@@ -76,6 +76,8 @@ def constant(value: Value) -> Operand:
 
 
 def check_text(text: str) -> None:
+    if isinstance(text, GroundTerm):
+        raise InexpressibleError(f"SQL would take the term {text} for a text here")
     if "\0" in text:
         raise InexpressibleError("a text in SQL cannot hold the character NUL")
 

@@ -16,6 +16,7 @@ from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sql.cases import formula
 from rulelearn.sql.moments import loose_in
 from rulelearn.sql.operands import Dialect, Holds, InexpressibleError, Kind, RowOf, common_kind, kind_of
+from rulelearn.sql.refusals import EMBEDDED, refuse_patterns, refuse_unless_listed
 from rulelearn.sql.rules import Branch, blamed_on, compile_rule, compile_table
 from rulelearn.sql.tables import Place, Stored
 from rulelearn.sql.whole_numbers import has_only_whole_numbers
@@ -71,8 +72,9 @@ class Planner(ABC):
         self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None
     ) -> tuple[Branch, tuple[Holds, ...]]:
         """A safe body that gives the terms, and their kinds."""
+        refuse_patterns(rule := Rule(Atom("answer", tuple(terms)), tuple(body), origin))
         self.need(atoms(*body))
-        branch = compile_rule(Rule(Atom("answer", tuple(terms)), tuple(body), origin), self.place, self.dialect)
+        branch = compile_rule(rule, self.place, self.dialect)
         kinds = self._stored_kinds(each.kind for each in branch.head)
         if rows := next((kind for kind in kinds if isinstance(kind, RowOf)), None):
             with blamed_on(origin):
@@ -173,8 +175,11 @@ def _checked_needs(knowledge: Knowledge, used: Sequence[Atom]) -> list[Predicate
     needed = knowledge.dependencies.needed(each.predicate for each in used)
     for predicate in needed:
         refuse_unless_rules(knowledge, predicate)
+        refuse_unless_listed(knowledge, predicate)
     for atom in (*used, *(a for each in needed for rule in knowledge.rules(each) for a in atoms(*rule.body))):
         knowledge.require(atom.predicate, atom.origin)
+        if knowledge.is_builtin(atom.predicate):
+            raise InexpressibleError(f"SQL cannot express the built-in {atom.predicate}", atom.origin, EMBEDDED)
     return needed
 
 
