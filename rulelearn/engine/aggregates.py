@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from rulelearn.engine.pipeline import Pipeline
 from rulelearn.engine.sums import Sums
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Aggregate, Variable
+from rulelearn.terms import EMPTY_LIST
 
 Groups = NDArray[np.integer]
 
@@ -70,6 +72,8 @@ class Aggregation:
         function = self._aggregate.function
         if function == "count":
             return np.arange(count), np.bincount(groups, minlength=count).astype(np.int32)
+        if function in ("bag", "set"):
+            return np.arange(count), self._lists(groups, values, count)
         groups, values = self._without_stray_symbols(groups, values, count)
         if function == "latest":
             groups, values = _from_the_latest(groups, values, self._dictionary.levels(values), self._aggregate.rank)
@@ -82,6 +86,13 @@ class Aggregation:
             answered = np.flatnonzero(np.bincount(groups, minlength=count))
             return answered, results[answered]
         return self._add_up(groups, values, count)
+
+    def _lists(self, groups: Codes, values: Codes, count: int) -> Codes:
+        """The values of each group, sorted."""
+        items = values[np.lexsort((self._dictionary.ranks(values), groups))].tolist()
+        stops = np.cumsum(np.bincount(groups, minlength=count)).tolist()
+        build, end = self._dictionary.build_list, self._dictionary.encode(EMPTY_LIST)
+        return np.array([build(items[start:stop], end) for start, stop in pairwise([0, *stops])], np.int32)
 
     def _without_stray_symbols(self, groups: Codes, values: Codes, count: int) -> tuple[Codes, Codes]:
         """Symbols cannot be added, nor ordered against the numbers of their group."""

@@ -45,6 +45,7 @@ from rulelearn.language.syntax import (
     Statement,
     Term,
     atoms,
+    controls,
     outer_variables,
 )
 from rulelearn.sources.catalog import Catalog
@@ -176,7 +177,15 @@ class Knowledge:
         """Sorted and decoded."""
         return Answers(("",) * relation.arity, relation, self.dictionary)
 
+    def admit(self, body: Iterable[Literal]) -> None:
+        """Defines the helpers of a goal's control constructs, which changes no answer."""
+        if new := [each for each in controls(*body) if each.predicate not in self._program.definitions]:
+            draft = Draft(self._program)
+            draft.ask(new)
+            self._commit(draft)
+
     def is_uncertain(self, goal: Query) -> bool:
+        self.admit(goal.body)
         return any(atom.predicate in self.uncertain for atom in atoms(*goal.body))
 
     def check_uncertain(self, goal: Query) -> None:
@@ -196,6 +205,7 @@ class Knowledge:
     def check_names(self, used: Iterable[Atom]) -> set[Predicate]:
         """All predicates that the atoms depend on. A misspelt one is an error, and a misspelt value a warning."""
         pending, seen = [(atom, False) for atom in used], set()
+        self.admit(atom for atom, _ in pending)
         for atom, in_model in pending:
             if (predicate := atom.predicate) not in seen:
                 seen.add(predicate)
@@ -245,7 +255,8 @@ class Knowledge:
         """The facts in text, in its order and with its repeats. A table's do not count, nor an ordered predicate's."""
         blocks = self._program.definitions[predicate].blocks if self.has_facts(predicate) else []
         rows = (row for block in blocks for row in block.rows.T)
-        return [] if self.is_ordered(predicate) else [tuple(self.dictionary.decode_all(row)) for row in rows]
+        is_in_order = bool(blocks) and (self.is_ordered(predicate) or self._program.definitions[predicate].has_cut)
+        return [] if is_in_order else [tuple(self.dictionary.decode_all(row)) for row in rows]
 
     def has_facts(self, predicate: Predicate) -> bool:
         """Whether facts are stated in text or by a view. A table's do not count."""
@@ -345,6 +356,7 @@ class Knowledge:
         self._program = program
 
     def _require_certain(self, used: Sequence[Atom]) -> None:
+        self.admit(used)
         for atom in used:
             if atom.predicate in self.uncertain:
                 message = f"{atom.predicate} depends on a probabilistic choice, so its facts only have probabilities"

@@ -10,9 +10,10 @@ from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
+from rulelearn.language.cuts import has_cut, without_cuts
 from rulelearn.language.flattening import flattened
 from rulelearn.language.safety import is_safe
-from rulelearn.language.syntax import Atom, Choice, Directive, Predicate, Rule
+from rulelearn.language.syntax import Atom, Choice, Control, Directive, Predicate, Rule, controls
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +83,13 @@ class Definition:
 
     @cached_property
     def plain_rules(self) -> list[Rule]:
-        """Each rule once. Among ordered rules a fact has its place too, so there it is a rule with no body."""
-        return list(dict.fromkeys(self._rules()))
+        """Each rule once. Where their order counts a fact has its place too, so there it is a rule with no body."""
+        clauses = list(dict.fromkeys(self._rules()))
+        return without_cuts(clauses) if self.has_cut else clauses
+
+    @cached_property
+    def has_cut(self) -> bool:
+        return any(isinstance(part, Rule) and has_cut(part) for part, *_ in self.entries)
 
     @cached_property
     def is_datalog(self) -> bool:
@@ -91,12 +97,16 @@ class Definition:
         return all(flattened(rule) is rule and is_safe(rule) for rule in self.rules)
 
     @cached_property
+    def controls(self) -> list[Control]:
+        return [each for rule in self.rules for each in controls(*rule.body)]
+
+    @cached_property
     def learned_rules(self) -> set[Rule]:
         return {part for part, model, _ in self.entries if model and isinstance(part, Rule)}
 
     @cached_property
     def facts(self) -> Relation:
-        blocks = [] if self.is_ordered else self.blocks
+        blocks = [] if self.is_ordered or self.has_cut else self.blocks
         return Relation.distinct(concatenate([block.rows for block in blocks], self.predicate.arity))
 
     def _rules(self) -> Iterator[Rule]:
@@ -104,6 +114,6 @@ class Definition:
         for part, *_ in self.entries:
             if isinstance(part, Rule):
                 yield part
-            elif isinstance(part, FactBlock) and self.is_ordered:
+            elif isinstance(part, FactBlock) and (self.is_ordered or self.has_cut):
                 for row, line in zip(part.rows.T, part.lines, strict=True):
                     yield Rule(Atom(name, tuple(self.dictionary.decode_all(row)), label), (), Origin(part.source, line))

@@ -18,13 +18,17 @@ from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.functions import companions, computed_predicate
 from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language import chances
+from rulelearn.language.control import own_meaning
+from rulelearn.language.cuts import has_cut
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_callable
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
+    CONTROL,
     Atom,
     Choice,
+    Control,
     Directive,
     Evidence,
     Facts,
@@ -35,6 +39,7 @@ from rulelearn.language.syntax import (
     Statement,
     Variable,
     atoms,
+    controls,
 )
 from rulelearn.probability import ground
 from rulelearn.sources.catalog import Catalog, TablePredicate
@@ -69,6 +74,7 @@ class Draft:
         self._models = dict(program.models)
         self._queries = list(program.queries)
         self._evidence = list(program.evidence)
+        self._asked: list[Control] = []
 
     def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         if not isinstance(statement, Facts):
@@ -89,6 +95,10 @@ class Draft:
             self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
+
+    def ask(self, constructs: Iterable[Control]) -> None:
+        """Defines the helpers of a goal. They last until the program changes."""
+        self._asked += constructs
 
     def fix_tables(self, catalog: Catalog) -> None:
         """From now on the tables are read as they are here, whatever models come."""
@@ -196,6 +206,7 @@ class Draft:
             definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries))
             if not entries:
                 del definitions[predicate]
+        self._define_helpers(definitions, catalog)
         after = replace(
             before,
             definitions=definitions,
@@ -223,6 +234,27 @@ class Draft:
     def refuse(self, error: RulelearnError) -> None:
         """A fault ends the change. A draft that is only being checked notes it and goes on."""
         raise error
+
+    def _define_helpers(self, definitions: dict[Predicate, Definition], catalog: Catalog) -> None:
+        """Those of the control constructs that are in use, and no others."""
+        used = [each for its in definitions.values() if its.predicate.label != CONTROL for each in its.controls]
+        used += [*self._asked, *(each for query in self._queries for each in controls(*query.body))]
+        stale = set() if self._asked else {each for each in definitions if each.label == CONTROL}
+        seen = set()
+        for control in used:
+            if (predicate := control.predicate) in seen:
+                continue
+            seen.add(predicate)
+            plain, rules = control.form.plain, control.rules
+            if plain and (plain.predicate in definitions or _meaning(catalog, plain.predicate)):
+                rules = (own_meaning(control, plain),)
+            if predicate not in definitions or definitions[predicate].rules != list(rules):
+                self._edited[predicate] = list(map(Entry, rules))
+                definitions[predicate] = Definition(predicate, self._before.dictionary, tuple(self._edited[predicate]))
+            used += definitions[predicate].controls
+        for predicate in stale - seen:
+            self._edited[predicate] = []
+            del definitions[predicate]
 
     def _imply_chances(self, ordered: Predicate) -> None:
         """Writes anew the clauses that follow from a predicate's numbers."""
@@ -320,9 +352,18 @@ def _disputed(definition: Definition) -> Iterator[ProgramError]:
 
 def _scattered(definition: Definition) -> Iterator[ProgramError]:
     """Between files, which rule comes first would depend on the order of loading."""
-    origins = [rule.origin for rule in definition.rules if rule.origin] if definition.is_ordered else []
+    if definition.has_cut and (definition.choices or definition.is_ordered):
+        other = "has probabilities" if definition.choices else "is ordered"
+        origin = next(rule.origin for rule in definition.plain_rules if rule.written and has_cut(rule.written))
+        yield ProgramError(
+            f"{definition.predicate} {other}, so it cannot have a cut", origin, "write a -> in its place"
+        )
+    is_in_order = definition.is_ordered or definition.has_cut
+    origins = [rule.origin for rule in definition.rules if rule.origin] if is_in_order else []
+    origins = [each for each in origins if definition.is_ordered or not each.source.startswith("<")]
     for origin in origins:
         if origin.source != origins[0].source:
-            message = f"{definition.predicate} is ordered, so its rules must stand in one file"
+            reason = "is ordered" if definition.is_ordered else "has a cut"
+            message = f"{definition.predicate} {reason}, so its rules must stand in one file"
             yield ProgramError(message, origin, f"the first is at {origins[0]}")
             return

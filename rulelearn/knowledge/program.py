@@ -21,7 +21,18 @@ from rulelearn.language.builtins import Builtin, builtin
 from rulelearn.language.chances import implied_by
 from rulelearn.language.modes import Modes
 from rulelearn.language.strata import Dependencies
-from rulelearn.language.syntax import Atom, Choice, Directive, Evidence, Predicate, Query, Rule, Structure, atoms
+from rulelearn.language.syntax import (
+    CONTROL,
+    Atom,
+    Choice,
+    Directive,
+    Evidence,
+    Predicate,
+    Query,
+    Rule,
+    Structure,
+    atoms,
+)
 from rulelearn.sources.catalog import Catalog, TablePredicate
 from rulelearn.sources.corrections import Correction
 from rulelearn.values import Value
@@ -66,7 +77,7 @@ class Program:
         defined = (
             p
             for p, its in self.definitions.items()
-            if not its.implied_by or p == implied_by(its.implied_by).probability
+            if p.label != CONTROL and (not its.implied_by or p == implied_by(its.implied_by).probability)
         )
         return list(dict.fromkeys([*defined, *self.functions, *self.catalog.predicates()]))
 

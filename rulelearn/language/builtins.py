@@ -10,6 +10,9 @@ from typing import Any
 from rulelearn.language.flattening import CELL
 from rulelearn.language.syntax import Predicate
 
+SOLE = "sole"
+"""Labels `sole(Name, One, Other, Value)`: Value is One, and it is an error if Other differs."""
+
 
 @dataclass(frozen=True)
 class Builtin:
@@ -31,6 +34,8 @@ class Builtin:
         >>> BUILTINS[Predicate("member", 2)].signature, BUILTINS[Predicate("@<", 2)].signature
         ('member(X, List)', 'X @< Y')
         """
+        if not self.parameters:
+            return self.name
         if self.name[0].isalpha():
             return f"{self.name}({', '.join(self.parameters)})"
         return f" {self.name} ".join(self.parameters)
@@ -100,6 +105,10 @@ TOPICS: dict[str, list[list[Builtin]]] = {
         _row("max_member", "Max List", "?+", "The item that sorts last."),
         _row("min_member", "Min List", "?+", "The item that sorts first."),
     ],
+    "Control": [
+        [Builtin("true", ("",), "Always holds.", meaning="true")],
+        [Builtin(name, ("",), "Never holds.", meaning="fail") for name in ("fail", "false")],
+    ],
     "Integers": [
         _row("between", "Low High X", "++?", "X is an integer from Low to High. High may be inf if X is bound."),
         _row("succ", "X Y", "+? ?+", "Y is X + 1, and neither is negative."),
@@ -153,4 +162,6 @@ def builtin(predicate: Predicate) -> Builtin | None:
     """A cell is one too: it is opened if the whole is bound, and built if all its parts are."""
     if predicate.label == CELL:
         return Builtin(predicate.name, ("+" + "?" * (predicate.arity - 1), "?" + "+" * (predicate.arity - 1)))
+    if predicate.label == SOLE:
+        return Builtin(predicate.name, ("+++?",))
     return BUILTINS.get(predicate)

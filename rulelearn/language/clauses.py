@@ -1,32 +1,48 @@
 """Gives nodes their meaning as literals, rules, queries and directives."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from rulelearn.errors import LimitError, ParseError, did_you_mean
+from rulelearn.language.constructs import ConstructReader, takes_goals
+from rulelearn.language.control import defined, written
 from rulelearn.language.functions import AGGREGATES, DATE_PARTS, FUNCTIONS
-from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS
+from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS, MAX_NESTING
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
+from rulelearn.language.scheduling import names_in
+from rulelearn.language.scopes import Scope, exposed
 from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
     Atom,
+    Body,
     Choice,
     Comparison,
+    Compound,
+    Control,
     Datum,
     Directive,
     Evidence,
     Expression,
+    Form,
     Literal,
     Negation,
+    Operation,
     Outcome,
     Query,
     Rule,
     Term,
     Variable,
+    controls,
+    has_blank,
 )
 from rulelearn.language.terms import TermReader, is_ground, names_variable
 from rulelearn.spelling import spell
+from rulelearn.terms import INFIX
 from rulelearn.values import Value
 
 _SPELLINGS = {"==": "=", "=:=": "=", "is": "=", "\\=": "!=", "\\==": "!=", "=\\=": "!=", "=<": "<="}
+_SPELLINGS |= {"#=": "=", "#\\=": "!=", "#<": "<", "#=<": "<=", "#>": ">", "#>=": ">="}
 _IDENTITY_TESTS = ("=", "==", "!=", "\\=", "\\==")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -35,6 +51,8 @@ class ClauseReader:
     def __init__(self, text: Text) -> None:
         self._text = text
         self._terms = TermReader(text)
+        self._constructs = ConstructReader(text, self._literals)
+        self._size = self._depth = 0
 
     def clause(self, clause: ClauseNode) -> Rule | Choice | Evidence | Query:
         head, body, numbers = clause
@@ -43,9 +61,11 @@ class ClauseReader:
         if numbers:
             if not body:
                 raise self._text.error("only a rule can have numbers", numbers[0], "give it a body, such as row(R)")
-            return Rule(self._atom(head), self._body(body), self._text.origin(head), numbers=self._numbers(numbers))
+            return replace(self._rule(head, body), numbers=self._numbers(numbers))
         if head.shape is Shape.CHOICE:
-            return Choice(tuple(map(self._outcome, head.parts)), self._body(body), self._text.origin(head))
+            outcomes = tuple(map(self._outcome, head.parts))
+            parts = [part for each in outcomes for part in (each.probability, each.atom)]
+            return Choice(outcomes, self._body(body, parts), self._text.origin(head))
         if self._wraps(head, "query") and _is_goal(head.parts[0]):
             if body:
                 raise self._text.error("query(...) cannot have a body", head, "write the whole goal after ?-")
@@ -54,7 +74,7 @@ class ClauseReader:
             if body:
                 raise self._text.error("evidence(...) cannot have a body", head, "state each observed atom by itself")
             return self._evidence(head)
-        return Rule(self._atom(head), self._body(body), self._text.origin(head))
+        return self._rule(head, body)
 
     def query(self, body: list[Node]) -> Query:
         return Query(self._body(body), self._text.origin(body[0]))
@@ -66,12 +86,16 @@ class ClauseReader:
             if setting.depth > MAX_DEPTH:
                 raise self._text.too_deep(setting)
             if setting.shape is not Shape.OPTION:
-                arguments.append(self._terms.datum(setting))
+                arguments.append(self._terms.datum(setting, has_variables=node.name == "table"))
             elif (key := self._terms.word(setting.word)) in options:
                 raise self._text.error(f"the option {spell(key)} is given twice", setting.word)
             else:
                 options[key] = self._terms.datum(setting.parts[0])
         return Directive(self._terms.word(node.name), tuple(arguments), options, self._text.origin(node.name))
+
+    def _rule(self, head: Node, body: list[Node]) -> Rule:
+        atom = self._atom(head)
+        return Rule(atom, self._body(body, [atom], may_cut=True) if body else (), self._text.origin(head))
 
     def _numbers(self, nodes: tuple[Node, ...]) -> tuple[tuple[Value, int | float], ...]:
         found: dict[Value, int | float] = {}
@@ -101,40 +125,75 @@ class ClauseReader:
             observed, holds = observed.parts[0], not holds
         return Evidence(self._atom(observed), holds, self._text.origin(node))
 
-    def _body(self, nodes: list[Node]) -> tuple[Literal, ...]:
+    def _body(self, nodes: list[Node], head: Sequence[Expression | Atom] = (), may_cut: bool = False) -> Body:
+        """With no head it is a goal, whose answers are the variables that every branch gives a value."""
+        self._size = self._depth = 0
+        body = self._literals(nodes)
+        for literal in () if may_cut else body:
+            if isinstance(literal, Control) and literal.form.kind == "cut":
+                raise ParseError("a cut can stand only in a rule with no probability", literal.origin, "leave it out")
+        if not any(controls(*body)):
+            return body
+        terms = next((each.terms for each in head if isinstance(each, Atom)), ())
+        return defined(body, Scope(names_in(*head) if head else exposed(body, by_every_branch=True), head=terms))
+
+    def _literals(self, nodes: list[Node]) -> Body:
         body: list[Literal] = []
-        size = 0
+        self._depth += 1
         for node in conjuncts(nodes):
-            body.append(literal := self._literal(node))
-            size += 1 + (len(literal.body) if isinstance(literal, Aggregate) else 0)
-            if size > MAX_LITERALS:
+            self._size += 1
+            if self._size > MAX_LITERALS or self._depth > MAX_NESTING:
+                excess = f"{MAX_LITERALS} literals" if self._size > MAX_LITERALS else f"{MAX_NESTING} nested constructs"
                 hint = "give some of them a rule of their own"
-                raise LimitError(f"this clause has more than {MAX_LITERALS} literals", self._text.origin(node), hint)
+                raise LimitError(f"this clause has more than {excess}", self._text.origin(node), hint)
+            body.append(self._literal(node))
+        self._depth -= 1
         return tuple(body)
 
     def _literal(self, node: Node) -> Literal:
-        if node.word.type == "NOT":
+        if node.word.type in ("NOT", "DENIAL") or (self._wraps(node, "not") and node.word.type == "NAME"):
             return self._negation(node.parts[0])
+        if node.shape in (Shape.ALTERNATIVES, Shape.CONDITIONAL):
+            return self._constructs.branches(node)
+        if node.word.type == "CUT":
+            if self._depth > 1:
+                hint = "write (Condition -> Then ; Else), or give each alternative a clause of its own"
+                raise self._text.error("a cut cannot stand inside another construct", node, hint)
+            return written(Form("cut"), self._text.origin(node))
+        if node.shape is Shape.CALL and takes_goals(self._terms.word(node.word), node):
+            return self._constructs.call(node, self._as_atom(node))
+        if node.word.type == "COMPARE" and (node.word.startswith("@") or node.word == "=.."):
+            return Atom(str(node.word), self._arguments(node), origin=self._text.origin(node))
         if node.word.type == "COMPARE":
-            return self._comparison(node)
+            return _matching(self._comparison(node))
         if node.shape is Shape.AGGREGATE:
             hint = "compare it with something, as in N = count { X : p(X) }"
             raise self._text.error("an aggregate cannot stand alone", node, hint)
         return self._atom(node)
 
-    def _negation(self, node: Node) -> Negation:
-        if node.word.type == "COMPARE":
-            hint = "use the opposite comparison, such as != for ="
-            raise self._text.error("not applies to an atom, and this is a comparison", node, hint)
-        if node.shape is Shape.GROUP or node.word.type == "NOT":
-            raise self._text.error("not applies to one atom", node, "give these a rule, and negate its head")
-        return Negation(self._atom(node))
+    def _negation(self, node: Node) -> Literal:
+        match body := self._literals([node]):
+            case [Atom() as atom] if not isinstance(atom, Control):
+                if not has_blank(*(each for each in atom.terms if isinstance(each, Compound))):
+                    return Negation(atom)
+            case [Control(form=Form(kind="or" | "if" | "soft")) as control]:
+                return Negation(control)
+            case [Comparison(left, "=", right) as equation]:
+                if not any(isinstance(side, Compound | Operation) for side in (left, right)):
+                    return Comparison(left, "!=", right, equation.origin)
+        return Negation(written(Form("and", (body,)), self._text.origin(node)))
+
+    def _as_atom(self, node: Node) -> Atom | None:
+        try:
+            return self._atom(node)
+        except ParseError:
+            return None
 
     def _atom(self, node: Node) -> Atom:
         label = next((each for each in LABELS if self._wraps(node, each) and _holds_atom(node)), "")
         if label:
             node = node.parts[0]
-        if node.shape not in (Shape.LEAF, Shape.CALL) or node.word.type == "NUMBER":
+        if node.shape not in (Shape.LEAF, Shape.CALL) or node.word.type in ("NUMBER", "CUT"):
             raise self._text.error("expected an atom here, such as parent(ann, X)", node)
         name = self._terms.word(node.word)
         if names_variable(node.word):
@@ -146,7 +205,7 @@ class ClauseReader:
     def _arguments(self, node: Node) -> tuple[Term, ...]:
         if len(node.parts) > MAX_ARITY:
             raise LimitError(f"this has more than {MAX_ARITY} arguments", self._text.origin(node.word))
-        return tuple(map(self._terms.term, node.parts))
+        return tuple(map(self._terms.argument, node.parts))
 
     def _wraps(self, node: Node, name: str) -> bool:
         return node.shape is Shape.CALL and len(node.parts) == 1 and self._terms.word(node.word) == name
@@ -158,14 +217,25 @@ class ClauseReader:
             left, operator, right = right, _MIRRORED.get(operator, operator), left
         if right.shape is Shape.AGGREGATE:
             return self._aggregate(self._terms.expression(left), operator, right)
-        return Comparison(self._side(left, node), operator, self._side(right, node), self._text.origin(node))
+        origin, is_test = self._text.origin(node), node.word == "=="
+        return Comparison(self._side(left, node), operator, self._side(right, node), origin, is_test)
 
     def _side(self, node: Node, comparison: Node) -> Expression:
         """In `G = aro(1)` the right side is a constant, but in `G < aro(1)` it can only be a misspelt function."""
-        is_term = node.shape is Shape.CALL and not self._is_function(node)
+        is_term = not self._is_function(node) if node.shape is Shape.CALL else self._holds_term(node)
         if node.shape in (Shape.LIST, Shape.OPEN_LIST) or (is_term and comparison.word in _IDENTITY_TESTS):
             return self._terms.term(node)
         return self._terms.expression(node)
+
+    def _holds_term(self, node: Node) -> bool:
+        """No arithmetic could be done on `a-1` or `K-[V]`."""
+        if node.shape is Shape.INFIX and node.word in INFIX:
+            return any(map(self._holds_term, node.parts))
+        if node.shape is Shape.LEAF:
+            return node.word == "_" or (
+                node.word.type == "NAME" and not names_variable(node.word) and node.word not in ("pi", "e", "inf")
+            )
+        return node.shape in (Shape.LIST, Shape.OPEN_LIST, Shape.GROUP)
 
     def _is_function(self, call: Node) -> bool:
         """A date stands in quotes, so `month(may)` and `year(2025)` are constants."""
@@ -195,12 +265,23 @@ class ClauseReader:
         if not listed and function != "count":
             hint = f"write the value first: {function}{f'({rank})' if rank else ''} {{ X : p(X) }}"
             raise self._text.error("this aggregate has no colon", node.last, hint)
-        literals = self._body(body.parts)
+        literals = self._literals(body.parts)
         for literal in literals:
             if isinstance(literal, Aggregate):
                 raise ParseError("aggregates cannot be nested", literal.origin, "give this one a rule of its own")
         terms = self._arguments(listed[0]) if listed else ()
         return Aggregate(left, operator, function, terms, literals, self._text.origin(node.word), rank)
+
+
+def _matching(literal: Comparison | Aggregate) -> Literal:
+    """An equation of two patterns, and a pattern with `_` that must not match, take a helper."""
+    if isinstance(literal, Comparison) and not literal.is_test:
+        patterns = [each for each in (literal.left, literal.right) if isinstance(each, Compound)]
+        if literal.operator == "=" and len(patterns) == 2:
+            return written(Form("unify", ((literal,),)), literal.origin)
+        if literal.operator == "!=" and has_blank(*patterns):
+            return Negation(written(Form("and", ((_matching(replace(literal, operator="=")),),)), literal.origin))
+    return literal
 
 
 def conjuncts(nodes: list[Node]) -> list[Node]:

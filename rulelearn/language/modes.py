@@ -93,6 +93,8 @@ class Modes:
     def _verdict(self, call: Call) -> bool | None:
         if builtin := self._program.builtin(call.predicate):
             return builtin.allows(call.key_columns)
+        if (rules := self._program.rules(call.predicate)) and not set(rules[0].inputs).issubset(call.key_columns):
+            return False
         return True if self.is_datalog(call.predicate) else self._verdicts.get(call)
 
     def _kind(self, predicate: Predicate) -> _Kind:

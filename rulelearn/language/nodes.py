@@ -20,6 +20,8 @@ class Shape(Enum):
     LIST = auto()  # [a, b]
     OPEN_LIST = auto()  # [a, b|T]; its last part is the tail
     GROUP = auto()  # (a, b)
+    ALTERNATIVES = auto()  # a ; b
+    CONDITIONAL = auto()  # a -> b
     AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms, if it has any, and a group of literals
     INDICATOR = auto()  # p/2
     OPTION = auto()  # key=value
@@ -67,6 +69,15 @@ def _node(shape: Shape, word: Token, parts: list[Node], first: Token, last: Toke
     return Node(shape, word, parts, first, last, depth)
 
 
+def _joined(literals: list[Node]) -> Node:
+    first, last = literals[0].first, literals[-1].last
+    return (
+        literals[0]
+        if len(literals) == 1
+        else _node(Shape.GROUP, Token.new_borrow_pos("_COMMA", ",", first), literals, first, last)
+    )
+
+
 @v_args(inline=True)
 class NodeBuilder(Transformer[Token, object]):
     """Called by the parser at each reduction, so no parse tree is built. It keeps no state."""
@@ -75,6 +86,24 @@ class NodeBuilder(Transformer[Token, object]):
         return list(items)
 
     literals = terms = settings = data = program
+
+    def body(self, *branches: list[Node]) -> list[Node]:
+        if len(branches) == 1:
+            return branches[0]
+        parts = list(map(_joined, branches))
+        return [
+            _node(
+                Shape.ALTERNATIVES,
+                Token.new_borrow_pos("_OR", ";", parts[0].first),
+                parts,
+                parts[0].first,
+                parts[-1].last,
+            )
+        ]
+
+    def conditional(self, condition: list[Node], arrow: Token, consequence: list[Node]) -> list[Node]:
+        parts = [_joined(condition), _joined(consequence)]
+        return [_node(Shape.CONDITIONAL, arrow, parts, parts[0].first, parts[1].last)]
 
     def clause(self, head: Node, *rest: list[Node] | tuple[Node, ...]) -> ClauseNode:
         body = next((each for each in rest if isinstance(each, list)), [])
@@ -103,6 +132,10 @@ class NodeBuilder(Transformer[Token, object]):
         return Node(Shape.LEAF, word, [], word, word)
 
     def prefix(self, operator: Token, operand: Node) -> Node:
+        if operator == "-" and operand.word.type == "POWER" and not operand.bracketed:
+            base, exponent = operand.parts
+            if base.word.type == "NUMBER" and base.first.start_pos == operator.end_pos:  # -2 is one number
+                return self.infix(self.prefix(operator, base), operand.word, exponent)
         return _node(Shape.PREFIX, operator, [operand], operator, operand.last)
 
     def infix(self, left: Node, operator: Token, right: Node) -> Node:

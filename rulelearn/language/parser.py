@@ -17,6 +17,7 @@ from rulelearn.spelling import SpellingError, is_name_part, unquote
 
 _OPENING = frozenset(("LPAR", "LSQB", "LBRACE"))
 _CLOSING = frozenset(("RPAR", "RSQB", "RBRACE"))
+_PARTING = frozenset(("_IF", "_ASK", "_STOP"))
 _MAX_BRACKETS = MAX_DEPTH + 2  # an atom's own brackets, and those of `pos` or of an aggregate, are not nesting
 
 
@@ -91,12 +92,20 @@ def parse_nodes(text: Text, start: str, begin: int = 0, end: int | None = None) 
     span = TextSlice(text.content, begin, len(text.content) if end is None else end)
     parser: Any = _lark().parse_interactive(span, start)  # Lark gives its methods no types
     brackets: list[Token] = []
-    previous = None
+    previous, is_in_body = None, start == "goal"
     try:
         for token in parser.lexer_thread.lex(parser.parser_state):
+            if token.type == "COMPARE" and token == "<-":
+                if is_in_body or brackets:
+                    parser.feed_token(token.update(value="<"))
+                    token = token.update("MINUS", "-")
+                else:
+                    token.type = "_IF"
             parser.feed_token(token)
             previous = token
-            if token.type in _CLOSING:
+            if token.type in _PARTING:
+                is_in_body = token.type != "_STOP"
+            elif token.type in _CLOSING:
                 brackets.pop()
             elif token.type in _OPENING:
                 brackets.append(token)

@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
+from rulelearn.language.renaming import instance
 from rulelearn.language.syntax import (
     LABELS,
     Aggregate,
     Atom,
     Choice,
     Comparison,
+    Control,
     Datum,
     Directive,
     Evidence,
     Expression,
     Facts,
+    Form,
     Literal,
     Negation,
     Operation,
@@ -26,12 +29,16 @@ from rulelearn.language.syntax import (
     Structure,
     Term,
     Variable,
+    looks_computed,
+    term_shape,
 )
 from rulelearn.spelling import printable, quote, spell
+from rulelearn.terms import INFIX
 
 _WIDTH = 100
 _INDENT = "    "
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "div": 2, "mod": 2}
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "div": 2, "mod": 2, "rem": 2}
+_RELATIONS = ("@<", "@=<", "@>", "@>=", "=..")
 _WITHOUT_BRACKETS = ("dynamic", "discontiguous")
 
 
@@ -43,6 +50,7 @@ def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:
     """
     match part:
         case Rule():
+            part = part.written or part
             numbers = " " + ", ".join(shown_numbers(part)) if part.numbers else ""
             return f"{_atom(part.head)} :- {_body(part.body)}{numbers}." if part.body else f"{_atom(part.head)}."
         case Choice():
@@ -90,6 +98,8 @@ def show_comment(text: str) -> str:
 
 
 def _wrapped(statement: Statement) -> list[str]:
+    if isinstance(statement, Rule):
+        statement = statement.written or statement
     text = show(statement)
     if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
         lines = [
@@ -114,7 +124,7 @@ def _broken(literal: Literal) -> str:
     if len(_INDENT + text) >= _WIDTH and isinstance(literal, Aggregate):
         opening = text.removesuffix(f" {_body(literal.body)} }}")
         return "\n".join([opening, *_filled(_clauses(literal.body), " }", indent=_INDENT * 2)])
-    if len(_INDENT + text) < _WIDTH or not isinstance(literal, Comparison):
+    if len(_INDENT + text) < _WIDTH or not isinstance(literal, Comparison) or literal.is_test:
         return text
     first, later = literal.right, []
     while isinstance(first, Operation) and _PRECEDENCE.get(first.operator) == 1 and len(first.operands) == 2:
@@ -161,10 +171,35 @@ def _literal(literal: Literal) -> str:
         case Negation():
             return f"not {_atom(literal.atom)}"
         case Comparison(left, operator, right):
-            return f"{_expression(left)} {operator} {_expression(right)}"
+            return f"{_expression(left)} {'==' if literal.is_test else operator} {_expression(right)}"
         case Aggregate(left, operator, _, terms, body):
             listed = f"{', '.join(map(_listed, terms))} : " if terms else ""
             return f"{_expression(left)} {operator} {literal.name} {{ {listed}{_body(body)} }}"
+
+
+def _construct(form: Form) -> str:
+    parts = [_body(body) or "true" for body in form.bodies]
+    match form.kind:
+        case "cut":
+            return "!"
+        case "unify" | "member":
+            return parts[0]
+        case "and" | "or":
+            return f"({' ; '.join(parts)})"
+        case "if" | "soft":
+            arrow = " -> " if form.kind == "if" else " *-> "
+            return f"({' ; '.join(arrow.join(parts[at : at + 2]) for at in range(0, len(parts), 2))})"
+    goals = [
+        text if len(body) == 1 and isinstance(body[0], Atom) else f"({text})"
+        for body, text in zip(form.bodies, parts, strict=True)
+    ]
+    if form.terms:
+        result, value, *hidden = (
+            _expression(each) if isinstance(each, Operation) else _term(each) for each in form.terms
+        )
+        summary = f"{form.function}({value})" if form.function else value
+        goals = ["count" if form.function == "count" else summary, "^".join([*hidden, *goals]), result]
+    return f"{form.kind}({', '.join(goals)})"
 
 
 def _facts(facts: Facts) -> str:
@@ -173,14 +208,18 @@ def _facts(facts: Facts) -> str:
     if label or not arity or name in (*LABELS, "query", "evidence"):
         rows = zip(*facts.columns, strict=True) if arity else [()]
         return "\n".join(f"{_atom(Atom(name, row, label))}." for row in rows)
-    opening, spelt = _name(name), cache(_term)
+    opening, spelt = _name(name), cache(_argument)
     columns = ((repr(v) if type(v) is float and v % 1 > 0 else spelt(v) for v in column) for column in facts.columns)
     arguments = map(", ".join, zip(*columns, strict=True))
     return "\n".join(f"{opening}({each})." for each in arguments)
 
 
 def _atom(atom: Atom) -> str:
-    terms = list(map(_term, atom.terms))
+    if isinstance(atom, Control):
+        return _construct(instance(atom))
+    if atom.name in _RELATIONS and len(atom.terms) == 2 and not atom.label:
+        return f" {atom.name} ".join(map(_term, atom.terms))
+    terms = list(map(_argument, atom.terms))
     if terms and type(first := atom.terms[0]) is str and not atom.label and _reads_as_atom(atom):
         terms[0] = quote(first)
     text = f"{_name(atom.name)}({', '.join(terms)})" if terms else _name(atom.name)
@@ -202,6 +241,10 @@ def _listed(term: Term) -> str:
     return quote(term) if term == "not" else _term(term)
 
 
+def _argument(term: Term) -> str:
+    return f"({_term(term)})" if looks_computed(term) else _term(term)
+
+
 def _term(term: Term) -> str:
     if isinstance(term, Variable):
         return term.name
@@ -210,7 +253,15 @@ def _term(term: Term) -> str:
 
 def _expression(expression: Expression, binding: int = 0) -> str:
     """`binding` is the least precedence that needs no brackets here."""
+    if not isinstance(expression, Operation) and (shape := term_shape(expression)) and shape[0] in INFIX:
+        return f"{_name(shape[0])}({', '.join(map(_term, shape[1]))})"  # K-V would be a subtraction
     match expression:
+        case Operation("**" | "^" as operator, (base, exponent)):
+            sides = [
+                f"({_expression(each)})" if isinstance(each, Operation) else _expression(each)
+                for each in (base, exponent)
+            ]
+            return f" {operator} ".join(sides)
         case Variable():
             return expression.name
         case Operation("-", (operand,)):
@@ -243,6 +294,8 @@ def _datum(datum: Datum) -> str:
             return f"{label}({_name(name)}/{arity})" if label else f"{_name(name)}/{arity}"
         case Structure("-", (str(flag),)):
             return f"-{spell(flag)}"
+        case Variable():
+            return datum.name
         case Structure():
             return f"{_name(datum.name)}({', '.join([_datum(each) for each in datum.arguments])})"
         case list():

@@ -11,7 +11,9 @@ from rulelearn.language.syntax import (
     Choice,
     Comparison,
     Compound,
+    Control,
     Expression,
+    Form,
     Literal,
     Negation,
     Operation,
@@ -41,10 +43,10 @@ def normalised(rule: _Clause) -> _Clause:
     return replace(rule, head=substituted_atom(rule.head, terms), body=body, numbers=())
 
 
-def with_named_blanks(body: Sequence[Literal]) -> tuple[Literal, ...]:
+def with_named_blanks(body: Sequence[Literal], prefix: str = "_") -> tuple[Literal, ...]:
     """The body with a name, which no program can spell, for each `_` of a positive atom."""
     taken = set(variables(*body))
-    fresh = (each for number in count() if (each := Variable(f"_ {number}")) not in taken)
+    fresh = (each for number in count() if (each := Variable(f"{prefix} {number}")) not in taken)
 
     def named(term: Term) -> Term:
         if isinstance(term, Compound):
@@ -79,6 +81,26 @@ def substituted(literal: Literal, terms: Mapping[str, Term]) -> Literal:
 
 def substituted_atom(atom: Atom, terms: Mapping[str, Term]) -> Atom:
     return replace(atom, terms=tuple(_term(each, terms) for each in atom.terms))
+
+
+def substituted_form(form: Form, terms: Mapping[str, Term]) -> Form:
+    bodies = tuple(tuple(substituted(each, terms) for each in body) for body in form.bodies)
+    return replace(form, bodies=bodies, terms=tuple(_expression(each, terms) for each in form.terms))
+
+
+def instance(control: Control) -> Form:
+    """Its form with its terms in place. A local variable that has the name of one of those gets another."""
+    form = control.form
+    terms = {name.name: term for name, term in zip(form.parameters, control.terms, strict=False)}
+    if all(term == Variable(name) for name, term in terms.items()):
+        return form
+    own = {each.name for each in variables(*form.terms, *(literal for body in form.bodies for literal in body))}
+    brought = {each.name for each in variables(*terms.values())}
+    for name in sorted((own & brought).difference(terms)):
+        fresh = next(each for number in count(1) if (each := f"{name}{number}") not in own | brought)
+        own.add(fresh)
+        terms[name] = Variable(fresh)
+    return substituted_form(form, terms)
 
 
 def _expression(expression: Expression, terms: Mapping[str, Term]) -> Expression:

@@ -14,9 +14,11 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
+    Predicate,
     Query,
     Rule,
     Variable,
+    controls,
     head_parts,
     lone_variables,
     outer_variables,
@@ -31,6 +33,15 @@ def check_callable(clause: Rule | Choice | Evidence | Query) -> None:
     else:
         heads = [part for part in head_parts(clause) if isinstance(part, Atom)]
         check_safety(clause, {"_", *_names(variables(*heads))})
+
+
+def _check_helpers(body: Sequence[Literal], seen: set[Predicate]) -> None:
+    for control in controls(*body):
+        if control.predicate not in seen and control.form.plain is None:
+            seen.add(control.predicate)
+            for rule in control.rules:
+                _check_clause(rule, _names(variables(*control.form.parameters)))
+                _check_helpers(rule.body, seen)
 
 
 def _has_slip(rule: Rule) -> bool:
@@ -48,14 +59,19 @@ def _has_slip(rule: Rule) -> bool:
 def is_safe(rule: Rule) -> bool:
     """Whether the body binds all that the rule needs, whatever the call binds."""
     outer = _names(outer_variables(*rule.body)) | _names(variables(rule.head))
-    return outer <= _bound(rule.body, set(), outer)
+    return not rule.inputs and outer <= _bound(rule.body, set(), outer)
 
 
 def check_safety(clause: Rule | Choice | Evidence | Query, given: Set[str] = frozenset()) -> None:
     """Raise ProgramError for a variable that nothing binds. With `_` among the given, the head may hold that too."""
     if isinstance(clause, Evidence):
         _check_ground(clause)
-        return
+    else:
+        _check_clause(clause, given)
+        _check_helpers(clause.body, set())
+
+
+def _check_clause(clause: Rule | Choice | Query, given: Set[str]) -> None:
     head = head_parts(clause)
     for part in head:
         if not (isinstance(part, Atom) and "_" in given):
@@ -99,7 +115,7 @@ def _equations(literal: Literal, outer: set[str]) -> Iterator[tuple[str, set[str
         case Aggregate(Variable() as result, "="):
             inputs = _names(variables(*literal.terms, *literal.body)) & outer
             yield from ((each.name, inputs) for each in variables(result))
-        case Comparison(left, "=", right):
+        case Comparison(left, "=", right, is_test=False):
             for lone, other in ((left, right), (right, left)):
                 if isinstance(lone, Variable):
                     yield from ((each.name, _names(variables(other))) for each in variables(lone))
@@ -118,6 +134,8 @@ def _check_body(body: Sequence[Literal], bound: set[str], origin: Origin | None)
     variable, literal = min(unbound, key=lambda use: use[0].name in results)
     if isinstance(literal, Negation):
         hint = "not binds nothing: use it in a positive atom too, or write _ for any value"
+    elif isinstance(literal, Comparison) and literal.is_test:
+        hint = "== only tests: to give it a value, write ="
     else:
         hint = "use it in a positive atom too; = binds only a variable that is alone on one side"
     raise _unbound(variable, origin, did_you_mean(variable.name, bound) or hint)

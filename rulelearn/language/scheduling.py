@@ -46,7 +46,7 @@ def bound_columns(terms: Sequence[Term], bound: Set[str]) -> tuple[int, ...]:
 
 def assignment(comparison: Comparison, bound: Set[str]) -> tuple[str, Expression] | None:
     """The variable that it binds and its value, if it is an equation with just that side unknown."""
-    if comparison.operator == "=":
+    if comparison.operator == "=" and not comparison.is_test:
         for lone, other in ((comparison.left, comparison.right), (comparison.right, comparison.left)):
             if isinstance(lone, Variable) and lone.name not in bound and names_in(other) <= bound:
                 return lone.name, other

@@ -13,7 +13,7 @@ COPY = "copy"
 
 def takes_every_solution(aggregate: Aggregate, outer: Collection[Variable]) -> bool:
     """`outer` are the variables that stand outside the braces too."""
-    if aggregate.function not in ("sum", "mean"):
+    if aggregate.function not in ("sum", "mean", "bag"):
         return not aggregate.terms
     shared = _shared(aggregate, outer)
     listed = Counter(each for each in variables(*aggregate.terms) if each not in shared)

@@ -9,10 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from rulelearn.errors import Origin
 from rulelearn.spelling import spell
-from rulelearn.terms import LIST, Shape, ground_term, term_text
+from rulelearn.terms import INFIX, LIST, Shape, ground_term, term_text
 from rulelearn.values import GroundTerm, Value
 
 LABELS = ("pos", "neg")
+CONTROL = "control"
+"""Labels the helper predicate of a `Control`."""
 
 
 class Predicate(NamedTuple):
@@ -22,6 +24,8 @@ class Predicate(NamedTuple):
     """`pos` or `neg` for the examples of a predicate, which are a relation of their own."""
 
     def __str__(self) -> str:
+        if self.label == CONTROL:
+            return self.name.rpartition(" % ")[0]
         indicator = f"{self.name}/{self.arity}"
         return f"{self.label}({indicator})" if self.label else indicator
 
@@ -75,6 +79,22 @@ def term_shape(term: Term) -> Shape[Term] | None:
     return (term.functor, term.arguments) if isinstance(term, Compound | GroundTerm) else None
 
 
+def looks_computed(term: Term) -> bool:
+    """Whether whoever wrote it as an argument meant arithmetic, as in `N - 1`. But `K-V`, `a-1` and `1/2` are terms."""
+    if not isinstance(term, Compound | GroundTerm) or term.functor not in INFIX or len(term.arguments) != 2:
+        return False
+    if isinstance(term, GroundTerm) and term.functor in "-/":
+        return False
+    leaves: list[Term] = [term]
+    for each in leaves:
+        leaves += shape[1] if (shape := term_shape(each)) and shape[0] in INFIX else ()
+    operands = [each for each in leaves if not ((shape := term_shape(each)) and shape[0] in INFIX)]
+    is_numeric = all(
+        isinstance(each, int | float) or (type(each) is Variable and each.name != "_") for each in operands
+    )
+    return is_numeric and any(isinstance(each, int | float) for each in operands)
+
+
 @dataclass(frozen=True, slots=True)
 class Operation:
     """One of `+ - * / //`, or of the functions in `functions.py`. A `-` with one operand negates."""
@@ -101,6 +121,43 @@ class Atom:
 
 
 @dataclass(frozen=True, slots=True)
+class Form:
+    """A control construct as it was written.
+
+    | kind | bodies |
+    | `or` | the alternatives |
+    | `and` | the one group, which stands under a negation |
+    | `if`, `soft` (`*->`) | a condition and its consequence, in turn, and then any else |
+    | `forall` | the condition and the action |
+    | `once`, `ignore`, `findall`, `bagof`, `setof`, `aggregate_all` | the goal |
+    | `unify`, `member` | one literal: an equation of two terms, or a `member` whose repeats count |
+    | `cut` | none |
+    """
+
+    kind: str
+    bodies: tuple[Body, ...] = ()
+    terms: tuple[Expression, ...] = ()
+    """Of `findall` and the like: the result, what is collected, and all that stands before a `^`."""
+    function: str = ""
+    """Of `aggregate_all`."""
+    plain: Atom | None = None
+    """What it means in a program that has its own predicate of that name."""
+    parameters: tuple[Variable, ...] = ()
+    """The variables that the first terms of the `Control` stand for. Any other is local."""
+
+
+@dataclass(frozen=True, slots=True)
+class Control(Atom):
+    """A control construct: an atom of the helper predicate that `rules` define. Its terms are what it shares.
+
+    `renaming.instance` gives its form with those terms in place.
+    """
+
+    form: Form = field(default=Form("cut"), compare=False, repr=False)
+    rules: tuple[Rule, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Negation:
     atom: Atom
 
@@ -113,6 +170,8 @@ class Comparison:
     operator: str
     right: Expression
     origin: Origin | None = field(default=None, compare=False, repr=False)
+    is_test: bool = field(default=False, repr=False)
+    """Whether it is `==`, which binds nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +197,7 @@ class Aggregate:
 
 
 Literal: TypeAlias = Atom | Negation | Comparison | Aggregate
+Body: TypeAlias = tuple[Literal, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +211,10 @@ class Rule:
     """Printed after the rule, and not read back."""
     numbers: tuple[tuple[Value, int | float], ...] = ()
     """`with yes=0.3`. They change nothing that the rule derives."""
+    inputs: tuple[int, ...] = field(default=(), repr=False)
+    """The arguments that a call must bind, because a condition or a cut tests them."""
+    written: Rule | None = field(default=None, compare=False, repr=False)
+    """The clause that this one stands for, in a predicate with a cut. It is what `show` prints."""
 
     @property
     def is_fact(self) -> bool:
@@ -221,7 +285,7 @@ class Structure:
     arguments: tuple[Datum, ...]
 
 
-Datum: TypeAlias = "Value | Predicate | Structure | list[Datum]"
+Datum: TypeAlias = "Value | Variable | Predicate | Structure | list[Datum]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,6 +330,15 @@ def _terms(parts: Sequence[Expression | Literal]) -> Iterator[Term]:
                 yield part
 
 
+def has_blank(*parts: Expression | Literal) -> bool:
+    return any(isinstance(each, Variable) and each.is_anonymous for each in _terms(parts))
+
+
+def controls(*literals: Literal) -> Iterator[Control]:
+    """Each control construct among the literals, but not those inside one."""
+    return (each for each in atoms(*literals) if isinstance(each, Control))
+
+
 def outer_variables(*literals: Literal) -> Iterator[Variable]:
     """The variables that stand outside all braces. Any other is local to its aggregate."""
     for literal in literals:
@@ -282,7 +355,7 @@ def head_parts(clause: Rule | Choice | Query) -> list[Expression | Atom]:
 def lone_variables(clause: Rule | Choice | Query) -> list[Variable]:
     """The variables that occur only once, except those whose leading `_` says that this is meant."""
     found = list(variables(*head_parts(clause), *clause.body))
-    uses = Counter(found)
+    uses = Counter([*found, *variables(*controls(*clause.body))])
     return [each for each in found if uses[each] == 1 and not each.name.startswith("_")]
 
 

@@ -16,20 +16,16 @@ _QUOTE_IT = "put it in quotes if it is part of a symbol"
 # What the text at the fault starts with, and what to say of it.
 _FOREIGN = (
     (r"::", "a probability can stand only before the head of a clause", "as in 0.9::alarm :- burglary."),
-    (r";|\|\|", "there is no ; for alternatives", "write one rule for each alternative, and end each with a full stop"),
-    (r"!(?![=\w])", "there is no cut", "leave it out; for the first rule that fires, declare :- ordered(name/arity)."),
+    (r"\|\|?", "alternatives are joined with ;", "as in (mother(X, Y) ; father(X, Y))"),
+    (r";|\*?->", "this cannot stand here without brackets, or outside a body", "as in p(X) :- (q(X) ; r(X))."),
     (r"[!~](?=\w)", "negation is written not", "as in not parent(X, _)"),
-    (r"\|", "a list cannot be taken apart with |", "a list is one opaque constant; state its items as facts"),
     (r"/\*", "this comment is never closed", "end it with */"),
     (r"[0-9]{4}-[0-9]{2}-[0-9]{2}", "a date needs quotes", 'as in "2025-03-31"'),
-    (r"\^", "there is no power operator", "multiply, or write exp(Y * log(X))"),
     (r"&&?", "literals are joined with a comma", "as in parent(X, Y), female(X)"),
 )
 
 # The same for two characters, of which the first was still in order.
 _FOREIGN_PAIRS = {
-    "->": ("there is no ->", "write one rule for each case, with the head first: head :- body."),
-    "**": ("there is no power operator", "multiply, or write exp(Y * log(X))"),
     "<>": ("there is no comparison <>", _COMPARISONS),
     "=>": ("there is no comparison =>", _COMPARISONS),
     "()": ("there is nothing between these brackets", "write an atom with no arguments without brackets"),

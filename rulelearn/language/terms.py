@@ -16,13 +16,14 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
     compound,
+    looks_computed,
 )
 from rulelearn.language.syntax_errors import stray_character
 from rulelearn.spelling import SpellingError, is_name_part, is_variable, read_number, spell, unquote
-from rulelearn.terms import EMPTY_LIST, LIST
+from rulelearn.terms import EMPTY_LIST, INFIX, LIST, TUPLE
 from rulelearn.values import Value
 
-_OPERATORS = ("PLUS", "MINUS", "TIMES")
+_OPERATORS = ("PLUS", "MINUS", "TIMES", "POWER")
 _ARGUMENTS = {1: "one argument", 2: "two arguments", 3: "three"}
 
 
@@ -31,7 +32,7 @@ def is_constant(node: Node) -> bool:
     if node.shape is Shape.PREFIX and node.word == "-":
         operand = node.parts[0]
         return operand.word.type == "NUMBER" and not operand.bracketed
-    return node.shape is Shape.LEAF and not names_variable(node.word)
+    return node.shape is Shape.LEAF and node.word.type != "CUT" and not names_variable(node.word)
 
 
 def names_variable(word: Token) -> bool:
@@ -46,6 +47,13 @@ class TermReader:
     def __init__(self, text: Text) -> None:
         self._text = text
 
+    def argument(self, node: Node) -> Term:
+        """Of an atom. Brackets say that what looks like arithmetic is meant as a term."""
+        term = self.term(node)
+        if node.shape is Shape.INFIX and not node.bracketed and looks_computed(term):
+            raise self._not_an_argument(node)
+        return term
+
     def term(self, node: Node) -> Term:
         """An argument: a variable, a constant, a compound term or a list."""
         if node.shape is Shape.LEAF and names_variable(node.word):
@@ -54,6 +62,10 @@ class TermReader:
             return self._constant(node)
         if node.depth > MAX_DEPTH:
             raise self._text.too_deep(node)
+        if node.shape is Shape.INFIX and node.word in INFIX:
+            return compound(str(node.word), [self.term(part) for part in node.parts], self._text.origin(node))
+        if node.shape is Shape.GROUP:
+            return self._tuple(node)
         if node.shape not in (Shape.CALL, Shape.LIST, Shape.OPEN_LIST) or names_variable(node.word):
             raise self._not_an_argument(node)
         parts, origin = [self.term(part) for part in node.parts], self._text.origin(node)
@@ -64,7 +76,7 @@ class TermReader:
         return compound(LIST, [*parts, EMPTY_LIST], origin) if parts else EMPTY_LIST
 
     def expression(self, node: Node, depth: int = 0) -> Expression:
-        if node.shape is Shape.LEAF or is_constant(node):
+        if (node.shape is Shape.LEAF and node.word.type != "CUT") or is_constant(node):
             return self.term(node)
         if depth == MAX_DEPTH:
             raise self._text.too_deep(node.word)
@@ -79,13 +91,15 @@ class TermReader:
             raise self._text.error("expected a number, a variable or arithmetic here", node)
         return Operation(operator, tuple([self.expression(part, depth + 1) for part in node.parts]))
 
-    def datum(self, node: Node) -> Datum:
+    def datum(self, node: Node, has_variables: bool = False) -> Datum:
         if is_constant(node):
             return self._constant(node)
+        if has_variables and node.shape is Shape.LEAF:
+            return Variable(self.word(node.word), self._text.origin(node.word))
         if names_variable(node.word):
             hint = "put a name that starts with a capital in quotes; a rule needs a head before its :-"
             raise self._text.error(f"a directive cannot hold the variable {self.word(node.word)}", node.word, hint)
-        parts = [self.datum(part) for part in node.parts]
+        parts = [self.datum(part, has_variables) for part in node.parts]
         if node.shape is Shape.LIST:
             return parts
         name = self.word(node.word)
@@ -111,6 +125,15 @@ class TermReader:
                     raise stray_character(self._text, (token.start_pos or 0) + offset)
         return str(token)
 
+    def _tuple(self, node: Node) -> Term:
+        """As in Prolog, `(a, b, c)` is `(a, (b, c))`."""
+        if node.depth + len(node.parts) > MAX_DEPTH:
+            raise self._text.too_deep(node)
+        *firsts, term = map(self.term, node.parts)
+        for first in reversed(firsts):
+            term = compound(TUPLE, [first, term], self._text.origin(node))
+        return term
+
     def _constant(self, node: Node) -> Value:
         if node.shape is Shape.LEAF and node.word.type != "NUMBER":
             return self.word(node.word)
@@ -123,9 +146,9 @@ class TermReader:
         if node.shape is Shape.CALL:
             return self._text.error("the name of a term cannot start with a capital or _", node.word)
         if node.word.type in _OPERATORS:
-            hint = 'compute it in a comparison, as in p(Y) :- q(X), Y = X + 1, or put text in quotes, as in "a-b"'
+            hint = "compute it in a comparison, as in p(Y) :- q(X), Y = X + 1, or for a term use brackets: p((X + 1))"
             return self._text.error("arithmetic cannot stand inside an argument", node, hint)
-        return self._text.error("an argument must be a variable, a constant or a ground term", node)
+        return self._text.error("an argument must be a variable, a constant, a term or a list", node)
 
     def _function(self, node: Node) -> str:
         name = self.word(node.word)

@@ -7,19 +7,19 @@ from functools import partial
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows
-from rulelearn.engine.builtins import dates, integers, lists, ordering, patterns, structure, text
+from rulelearn.engine.builtins import control, dates, integers, lists, ordering, patterns, structure, text
 from rulelearn.engine.builtins.store import Solver, Store
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.on_demand import Finder, OnDemand, Row, picker
 from rulelearn.errors import Origin, RulelearnError
-from rulelearn.language.builtins import BUILTINS
+from rulelearn.language.builtins import BUILTINS, SOLE
 from rulelearn.language.flattening import CELL
 from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import Predicate
 
 SOLVERS = {
     predicate: solver
-    for topic in (dates, integers, lists, ordering, patterns, structure, text)
+    for topic in (control, dates, integers, lists, ordering, patterns, structure, text)
     for predicate, solver in topic.solves.items()
 }
 
@@ -34,8 +34,7 @@ class _Failure(list[Row]):
 def finder(call: Call, dictionary: Dictionary, work: int) -> Finder:
     """A call with an argument of the wrong type has no answers."""
     predicate, key_columns = call
-    is_cell = predicate.label == CELL
-    solver = _cell(predicate) if is_cell else SOLVERS[predicate._replace(name=BUILTINS[predicate].meaning)]
+    solver = _solver(predicate)
     store, columns = Store(dictionary, predicate, work), range(predicate.arity)
     spread = picker([key_columns.index(each) if each in key_columns else -1 for each in columns])
     key_of, rest_of = picker(key_columns), picker([each for each in columns if each not in key_columns])
@@ -73,6 +72,14 @@ def reporting(source: OnDemand, reporter: Reporter, origin: Origin | None) -> On
 
     in_batches = match_all if source.predicate in patterns.solves else None
     return replace(source, finder=lambda call: partial(find, source.finder(call)), in_batches=in_batches)
+
+
+def _solver(predicate: Predicate) -> Solver:
+    if predicate.label == SOLE:
+        return control.sole
+    return (
+        _cell(predicate) if predicate.label == CELL else SOLVERS[predicate._replace(name=BUILTINS[predicate].meaning)]
+    )
 
 
 def _cell(predicate: Predicate) -> Solver:
