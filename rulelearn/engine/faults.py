@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.engine.arithmetic import MismatchError, UndefinedError
 from rulelearn.errors import EvaluationError, LimitError, Origin, warn
-from rulelearn.language.syntax import Rule
+from rulelearn.language.syntax import CONTROL, Rule
 
 GOAL = ""
 """The name of the head that a goal is given, to be evaluated as a rule."""
@@ -24,6 +24,8 @@ class Reporter:
 
     @property
     def subject(self) -> str:
+        if self.rule.head.label == CONTROL:
+            return "this clause"
         return "the goal" if self.rule.head.name == GOAL else f"a rule for {self.rule.head.predicate}"
 
     @property

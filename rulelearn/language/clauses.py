@@ -230,11 +230,9 @@ class ClauseReader:
     def _holds_term(self, node: Node) -> bool:
         """No arithmetic could be done on `a-1` or `K-[V]`."""
         if node.shape is Shape.INFIX and node.word in INFIX:
-            return any(map(self._holds_term, node.parts))
+            return any(self._holds_term(each) or (each.word, node.word) == ("_", "-") for each in node.parts)
         if node.shape is Shape.LEAF:
-            return node.word == "_" or (
-                node.word.type == "NAME" and not names_variable(node.word) and node.word not in ("pi", "e", "inf")
-            )
+            return node.word.type == "NAME" and not names_variable(node.word) and node.word not in ("pi", "e", "inf")
         return node.shape in (Shape.LIST, Shape.OPEN_LIST, Shape.GROUP)
 
     def _is_function(self, call: Node) -> bool:

@@ -23,12 +23,11 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
-    Predicate,
     Rule,
     Term,
     Variable,
-    atoms,
     compound,
+    controls,
     has_blank,
     variables,
 )
@@ -45,7 +44,7 @@ def written(form: Form, origin: Origin | None) -> Control:
 
 def defined(body: Sequence[Literal], scope: Scope) -> Body:
     """The body, with each construct in it given the variables that it shares, and its rules."""
-    if not any(isinstance(each, Control) for each in atoms(*body)):
+    if not any(controls(*body)):
         return tuple(body)
     return tuple(_literal(literal, its, place) for place, (literal, its) in enumerate(scope.each(body)))
 
@@ -73,7 +72,7 @@ def committed(body: Body, inputs: Set[str], used: Set[str], origin: Origin | Non
         Atom("sole", (each.name, one, other, each), SOLE, origin)
         for each, one, other in zip(outputs, first, second, strict=True)
     ]
-    both = [replace(every, terms=(*given, *copy)) for copy in (first, second)]
+    both = [replace(every, terms=tuple(given + copy)) for copy in (first, second)]
     return (_control(Form("once", (body,)), [*given, *outputs], [(*both, *checks)], origin, names_in(*given)),)
 
 
@@ -113,7 +112,7 @@ def _construct(control: Control, scope: Scope, place: int) -> Control:
             indexed = Atom("nth0", (Variable("Item place"), *reversed(atom.terms)), origin=origin)
             return _control(form, shared, [(indexed,)], origin, way=way)
         case "forall":
-            condition, action = _in_turn(*form.bodies, Scope(inner.outer, inner.outer))
+            condition, action = _in_turn(form.bodies[0], form.bodies[1], Scope(inner.outer, inner.outer))
             exception = (*condition, negated(action, inner.outer | exposed(condition), origin))
             holds = negated(exception, inner.outer, origin)
             return _control(replace(form, bodies=(condition, action)), shared, [(holds,)], origin)
@@ -194,7 +193,7 @@ def _control(
 ) -> Control:
     columns = tuple(column for column, each in enumerate(shared) if each.name in inputs)
     form = replace(form, parameters=tuple(shared))
-    name = _name(form, columns, bool(way))
+    name = _name(form, bodies, columns, bool(way))
 
     def rule(number: int, body: Body) -> Rule:
         terms: list[Term] = [*shared]
@@ -207,12 +206,12 @@ def _control(
     return Control(name, terms, CONTROL, origin, form, tuple(rule(*each) for each in enumerate(bodies)))
 
 
-def _name(form: Form, inputs: tuple[int, ...], is_counted: bool) -> str:
+def _name(form: Form, rule_bodies: Sequence[Body], inputs: tuple[int, ...], is_counted: bool) -> str:
     """The same for constructs that differ only in their variables' names. The digest stands for what text omits."""
     literals = [literal for body in form.bodies for literal in body]
     found = dict.fromkeys(each.name for each in variables(*form.parameters, *form.terms, *literals))
     renamed = substituted_form(form, {name: Variable(f"V{place}") for name, place in zip(found, count())})
-    nested: list[Predicate] = [each.predicate for each in atoms(*literals) if isinstance(each, Control)]
+    nested = [[each.predicate for each in controls(*body)] for body in rule_bodies]
     digest = sha256(ascii((form.kind, inputs, is_counted, nested)).encode()).hexdigest()[:12]
     return f"{show(written(replace(renamed, parameters=()), None))} % {digest}"
 

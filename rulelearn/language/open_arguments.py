@@ -7,7 +7,7 @@ from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.modes import Modes, Rules, is_complete
 from rulelearn.language.safety import check_safety
 from rulelearn.language.scheduling import Call, Schedule, Scheduler, bound_columns
-from rulelearn.language.syntax import Aggregate, Atom, Comparison, Negation, Rule, outer_variables, variables
+from rulelearn.language.syntax import Aggregate, Atom, Comparison, Control, Negation, Rule, outer_variables, variables
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _ONLY_GROUND = "every value is ground: bind each variable of the term, and write no _ in it"
@@ -21,7 +21,8 @@ def check_calls(goal: Rule, modes: Modes, program: Rules) -> None:
     while not is_complete(flat, schedule):
         refused = list(_refused_calls(schedule, modes))
         for atom, call in refused:
-            if modes.is_safe(call._replace(key_columns=tuple(range(call.predicate.arity)))):
+            is_inner = isinstance(atom, Control) and call not in entered and _is_refused_inside(call, modes, program)
+            if not is_inner and modes.is_safe(call._replace(key_columns=tuple(range(call.predicate.arity)))):
                 raise _left_open(atom, call, rule, modes, program)
         inner = next((call for _, call in refused if call not in entered), None)
         if inner is None:
@@ -42,6 +43,16 @@ def _refused_calls(schedule: Schedule, modes: Modes) -> Iterator[tuple[Atom, Cal
                 yield atom, call
 
 
+def _is_refused_inside(call: Call, modes: Modes, program: Rules) -> bool:
+    """Whether a construct fails for a call that it makes, which is then the one to name."""
+    return not _untested(call, program) and any(_refused_calls(_first_fault(call, modes, program)[2], modes))
+
+
+def _untested(call: Call, program: Rules) -> set[int]:
+    """The open arguments among those that a condition or a cut tests."""
+    return {each for rule in program.rules(call.predicate)[:1] for each in rule.inputs}.difference(call.key_columns)
+
+
 def _strict(modes: Modes) -> Scheduler:
     return Scheduler(modes.is_safe, modes.may_be_endless)
 
@@ -52,7 +63,9 @@ def _first_fault(call: Call, modes: Modes, program: Rules) -> tuple[Rule, Rule, 
     tried = [(rule, flat, modes.schedule(flat, call, _strict(modes))) for rule, flat in pairs]
     stratum = program.dependencies.stratum(call.predicate)
     faults = [each for each in tried if not is_complete(*each[1:])]
-    return min(faults, key=lambda each: any(atom.predicate in stratum for atom, _ in _refused_calls(each[2], modes)))
+    return min(
+        faults or tried, key=lambda each: any(atom.predicate in stratum for atom, _ in _refused_calls(each[2], modes))
+    )
 
 
 def _left_open(atom: Atom, call: Call, caller: Rule, modes: Modes, program: Rules) -> ProgramError:
@@ -61,10 +74,19 @@ def _left_open(atom: Atom, call: Call, caller: Rule, modes: Modes, program: Rule
         others = tuple(sorted({*call.key_columns, *needed} - {column}))
         if modes.is_safe(call._replace(key_columns=others)):
             needed.remove(column)
+    if isinstance(atom, Control):
+        name = next((each.name for column in needed for each in variables(atom.terms[column])), "_")
+        why = "a condition only tests it" if _untested(call, program) else "not every branch gives it a value"
+        why = why if len(atom.rules) > 1 or _untested(call, program) else "it is used outside this construct too"
+        return ProgramError(f"nothing binds the variable {name}", atom.origin, f"{why}: bind it by another literal")
     named = " and ".join(_ORDINALS[each] if each < len(_ORDINALS) else f"{each + 1}th" for each in needed)
     message = f"{call.predicate} needs its {named} argument{'s' if len(needed) > 1 else ''} bound"
     hint = "give it a value, or bind it by another literal"
-    if not program.builtin(call.predicate):
+    if _untested(call, program):
+        origin = program.rules(call.predicate)[0].origin
+        place = f" at {origin}" if origin else ""
+        hint = f"else a cut in its clauses{place} would keep whichever solution came first: bind it, or drop the cut"
+    elif not program.builtin(call.predicate):
         rule, _, schedule = _first_fault(call, modes, program)
         unbound = (
             each.name for each in variables(rule.head, *outer_variables(*rule.body)) if each.name not in schedule.bound

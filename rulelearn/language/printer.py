@@ -128,9 +128,9 @@ def _broken(literal: Literal) -> str:
         return text
     first, later = literal.right, []
     while isinstance(first, Operation) and _PRECEDENCE.get(first.operator) == 1 and len(first.operands) == 2:
-        later.append(f"\n{_INDENT * 2}{first.operator} {_expression(first.operands[1], 2)}")
+        later.append(f"\n{_INDENT * 2}{first.operator} {_operand(first.operands[1], 2)}")
         first = first.operands[0]
-    opening = f"{_expression(literal.left)} {literal.operator} {_expression(first)}"
+    opening = f"{_expression(literal.left)} {literal.operator} {_operand(first, 0)}"
     return opening + "".join(reversed(later)) if later else text
 
 
@@ -269,11 +269,16 @@ def _expression(expression: Expression, binding: int = 0) -> str:
             return f"-{inside}" if isinstance(operand, Variable) else f"-({inside})"
         case Operation(operator, (left, right)) if operator in _PRECEDENCE:
             precedence = _PRECEDENCE[operator]
-            text = f"{_expression(left, precedence)} {operator} {_expression(right, precedence + 1)}"
+            text = f"{_operand(left, precedence)} {operator} {_operand(right, precedence + 1)}"
             return f"({text})" if precedence < binding else text
         case Operation():
             return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands])})"
     return quote("not") if expression == "not" else spell(expression)
+
+
+def _operand(operand: Expression, binding: int) -> str:
+    """With a bare symbol in it, as in `a - 1`, the whole would be a term."""
+    return quote(operand) if type(operand) is str else _expression(operand, binding)
 
 
 def _directive(directive: Directive) -> str:

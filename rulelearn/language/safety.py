@@ -11,6 +11,7 @@ from rulelearn.language.syntax import (
     Compound,
     Evidence,
     Expression,
+    Form,
     Literal,
     Negation,
     Operation,
@@ -37,11 +38,16 @@ def check_callable(clause: Rule | Choice | Evidence | Query) -> None:
 
 def _check_helpers(body: Sequence[Literal], seen: set[Predicate]) -> None:
     for control in controls(*body):
-        if control.predicate not in seen and control.form.plain is None:
+        if control.predicate not in seen and not _may_be_data(control.form):
             seen.add(control.predicate)
             for rule in control.rules:
                 _check_clause(rule, _names(variables(*control.form.parameters)))
                 _check_helpers(rule.body, seen)
+
+
+def _may_be_data(form: Form) -> bool:
+    """`findall(X, yes, Y)` is more likely a call of the program's own predicate."""
+    return form.plain is not None and not any(variables(*(each for body in form.bodies for each in body)))
 
 
 def _has_slip(rule: Rule) -> bool:

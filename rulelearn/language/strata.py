@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulelearn.errors import Origin, ProgramError
-from rulelearn.language.syntax import Aggregate, Negation, Predicate, Rule, atoms
+from rulelearn.language.syntax import CONTROL, Aggregate, Control, Negation, Predicate, Rule, atoms
 
 _Edges = Mapping[Predicate, Collection[Predicate]]
 _LONGEST_CYCLE_SHOWN = 12
@@ -24,11 +24,14 @@ class Dependencies:
     def __init__(self, rules: Iterable[Rule], extra: Mapping[Predicate, Iterable[Predicate]] | None = None) -> None:
         self._uses: defaultdict[Predicate, dict[Predicate, _Use]] = defaultdict(dict)
         self._users: defaultdict[Predicate, list[Predicate]] = defaultdict(list)
+        self._constructs: dict[Predicate, str] = {}
         for rule in rules:
             for literal in rule.body:
                 barrier = literal.function if isinstance(literal, Aggregate) else ""
                 barrier = "not" if isinstance(literal, Negation) else barrier
                 for atom in atoms(literal):
+                    if isinstance(atom, Control):
+                        self._constructs[atom.predicate] = atom.form.kind
                     self._add(rule.head.predicate, atom.predicate, _Use(barrier, atom.origin or rule.origin))
         for predicate, inputs in (extra or {}).items():
             for used in sorted(inputs):
@@ -45,7 +48,7 @@ class Dependencies:
                 if self._levels[user] != self._levels[used] or self._levels[user] in reported:
                     continue
                 if use.barrier:
-                    message = f"{user} depends on itself through {use.barrier}"
+                    message = self._through(user, use.barrier)
                 elif user in ordered:
                     message = f"{user} is ordered, so it cannot be recursive"
                 else:
@@ -78,15 +81,27 @@ class Dependencies:
         if earlier is None or (use.barrier and not earlier.barrier):
             self._uses[user][used] = use
 
+    def _through(self, user: Predicate, barrier: str) -> str:
+        """In the words of the program, which has no helpers."""
+        while kind := self._constructs.get(user):
+            barrier = barrier if kind in ("and", "or") else "the condition of ->" if kind in ("if", "soft") else kind
+            user = next(each for each in self._users[user] if self._levels[each] == self._levels[user])
+        return f"{user} depends on itself through {barrier}"
+
     def _cycle(self, user: Predicate, used: Predicate) -> str:
         import networkx
 
         path = [user, *networkx.shortest_path(networkx.from_dict_of_lists(self._uses, networkx.DiGraph), used, user)]
-        steps = [f"not {to}" if self._uses[by][to].barrier == "not" else str(to) for by, to in pairwise(path)]
+        start = next(place for place, each in enumerate(path) if each.label != CONTROL)
+        path, steps, sign = [*path[start:], *path[1 : start + 1]], list[str](), ""
+        for by, to in pairwise(path):
+            sign = "not " if self._uses[by][to].barrier == "not" else sign
+            if to.label != CONTROL:
+                steps, sign = [*steps, f"{sign}{to}"], ""
         if len(steps) > _LONGEST_CYCLE_SHOWN:
             half = _LONGEST_CYCLE_SHOWN // 2
             steps[half:-half] = [f"({len(steps) - 2 * half} more)"]
-        return " -> ".join([str(user), *steps])
+        return " -> ".join([str(path[0]), *steps])
 
 
 def _components(uses: _Edges, users: _Edges) -> list[tuple[Predicate, ...]]:

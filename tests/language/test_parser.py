@@ -16,7 +16,7 @@ X = Variable("X")
     [
         (r"\+ p(X), not(q(X)), nothing", "not p(X), not q(X), nothing"),
         (r"X \= 1, X \== 1, X =\= 1, X =< 1", "X != 1, X != 1, X != 1, X <= 1"),
-        ("X == 1, X =:= 1, X is 1", "X = 1, X = 1, X = 1"),
+        ("X #= 1, X =:= 1, X is 1", "X = 1, X = 1, X = 1"),
         ("""p(york, 'york', "2", 2.0, -0.0, 1e3, 'O''Brien')""", """p(york, york, "2", 2, 0, 1000, "O'Brien")"""),
         ("p(aro( 1.0 ), [a,'b',[ ]])", "p(aro(1), [a, b, []])"),
         ("count(mod, is, not), max(X), mod = div mod is", "count(mod, is, not), max(X), mod = div mod is"),

@@ -7,7 +7,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.recovery import MAX_FAULTS, parse_past_faults
 
 SOUND = ["r{}(X) :- p(X, 1.5), not q(X).", 'r{}(X) :-\n    p(X, "a. b"),  % it\'s so.\n    q(X).', "?- r{}(X)."]
-BROKEN = ["p(a b).", "p(a.", 'p("a).', "p(a)", "p(X) :- q(X),, r(X).", "P(a).", "p(a) :- q; r.", "p(“a”).", "p(a))."]
+BROKEN = ["p(a b).", "p(a.", 'p("a).', "p(a)", "p(X) :- q(X),, r(X).", "P(a).", "p(a) :- q;; r.", "p(“a”).", "p(a))."]
 
 
 @pytest.mark.parametrize("seed", range(40))
