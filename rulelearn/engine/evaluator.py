@@ -29,7 +29,7 @@ from rulelearn.engine.proof_depth import proof_depths
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.tabling import Tabling
 from rulelearn.errors import LimitError, Origin
-from rulelearn.language.flattening import flattened
+from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.modes import Modes, Rules
 from rulelearn.language.open_arguments import check_calls
 from rulelearn.language.scheduling import Call, names_in
@@ -161,7 +161,7 @@ class Evaluator:
         modes, known = self._definitions.modes, self._known(predicate)
         if known is None and modes.is_on_demand(predicate):
             in_batches = None if self._goes_by_key(predicate) else partial(self._ask, predicate)
-            is_builtin = not predicate.label and self._definitions.builtin(predicate) is not None
+            is_builtin = predicate.label != CELL and self._definitions.builtin(predicate) is not None
             return OnDemand(
                 predicate, modes.allows, modes.may_be_endless(predicate), self.finder, in_batches, is_builtin
             )
