@@ -13,6 +13,7 @@ from rulelearn.language.syntax import (
     Atom,
     Comparison,
     Compound,
+    Control,
     Expression,
     Literal,
     Negation,
@@ -34,9 +35,11 @@ def mismatches(body: Sequence[Literal], domains: Domains) -> Iterator[RulelearnW
     positive = [literal for literal in body if isinstance(literal, Atom)]
     bindings = domains.bindings(positive)
     computed = domains.bindings(body) | bindings
-    yield from _disjoint_joins(positive, domains)
+    yield from _disjoint_joins([each for each in positive if not isinstance(each, Control)], domains)
     for literal in body:
         match literal:
+            case Control() | Negation(Control()):
+                pass  # its own rules are looked at
             case Atom() | Negation():
                 yield from _absent_constants(literal.atom if isinstance(literal, Negation) else literal, domains)
             case Comparison():

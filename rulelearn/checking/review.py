@@ -17,7 +17,18 @@ from rulelearn.knowledge.absent_values import AbsentValues
 from rulelearn.knowledge.draft import Resolver
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
-from rulelearn.language.syntax import Choice, Predicate, Query, Rule, atoms, head_parts, lone_variables, variables
+from rulelearn.language.control import as_written
+from rulelearn.language.syntax import (
+    CONTROL,
+    Choice,
+    Predicate,
+    Query,
+    Rule,
+    atoms,
+    head_parts,
+    lone_variables,
+    variables,
+)
 from rulelearn.sources.options import TableOptions
 
 Clause: TypeAlias = Rule | Choice | Query
@@ -124,6 +135,9 @@ def _lone_variables(clause: Clause, program: Program) -> Iterator[RulelearnWarni
     yield from unquoted.values()
     if isinstance(clause, Query):  # its variables are its answers
         return
+    if isinstance(clause, Rule) and clause.head.label == CONTROL:  # they are counted in the clause around it
+        return
+    clause = as_written(clause)
     names = {each.name for each in variables(*head_parts(clause), *clause.body)}
     for variable in lone_variables(clause):
         if variable not in unquoted:

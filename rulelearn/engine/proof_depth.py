@@ -78,7 +78,9 @@ def _through_instances(clause: Clause, number: int, derived: Mapping[Predicate, 
 
 
 def _backward(clause: Clause, derived: Mapping[Predicate, object]) -> Iterator[Clause]:
-    instances = tuple(each for each in clause.body if isinstance(each, Atom) and each.label == _INSTANCE)
+    instances: tuple[Literal, ...] = tuple(
+        each for each in clause.body if isinstance(each, Atom) and each.label == _INSTANCE
+    )
     body = instances or (_marked(clause.head, _NEEDED), *clause.body)
     for literal in clause.body:
         if isinstance(literal, Atom) and literal.predicate in derived:

@@ -31,7 +31,9 @@ def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explan
         proof = likeliest(knowledge, query)
         return Explanation(proof or _impossible(knowledge, query), proof is not None, depth)
     answers = len(knowledge.query(goal))
-    diagnosis = Diagnosis(knowledge.view())  # steps are found as they are shown, and by then the rules may differ
+    view = knowledge.view()  # steps are found as they are shown, and by then the rules may differ
+    view.admit(query.body)
+    diagnosis = Diagnosis(view)
     root = _proof(knowledge, diagnosis, query, answers) if answers else _failure(knowledge, diagnosis, query)
     return Explanation(root, answers > 0, depth)
 

@@ -26,9 +26,9 @@ _COMPARED = 20_000
 
 def unknown_constants(knowledge: Knowledge, goal: Sequence[Literal]) -> Iterator[tuple[str, str]]:
     """A message and a hint for each. Rules over terms may take any value, so nothing is unknown to them."""
-    used = [each for each in goal if isinstance(each, Atom) and knowledge.modes.is_datalog(each.predicate)]
+    used = [each for each in goal if type(each) is Atom and knowledge.modes.is_datalog(each.predicate)]
     needed = knowledge.dependencies.needed(atom.predicate for atom in used)
-    rules = [rule for each in knowledge.predicates() for rule in knowledge.rules(each)]
+    rules = [rule for each in {*knowledge.predicates(), *needed} for rule in knowledge.rules(each)]
     written: set[Expression] = {term for rule in rules for atom in atoms(rule.head, *rule.body) for term in atom.terms}
     sides = (each for rule in rules for each in rule.body if isinstance(each, Comparison))
     written.update(side for each in sides for side in (each.left, each.right))

@@ -7,6 +7,7 @@ from itertools import islice
 
 from rulelearn.engine import arithmetic
 from rulelearn.errors import EvaluationError, LimitError
+from rulelearn.explanation.constructs import arguments_of, branch_titles, collection_in, goals_in, with_blanks
 from rulelearn.explanation.misses import Miss, nearest_miss, values_in
 from rulelearn.explanation.proofs import Prover, complete, is_window
 from rulelearn.explanation.steps import Kind, Step, branch
@@ -19,11 +20,13 @@ from rulelearn.language.syntax import (
     Atom,
     Comparison,
     Compound,
+    Control,
     Literal,
     Negation,
     Predicate,
     Rule,
     Variable,
+    atoms,
     term_shape,
     variables,
 )
@@ -42,13 +45,15 @@ class Diagnosis:
 
     def failure(self, atom: Atom) -> Step:
         """For an atom that no fact matches. It may have variables."""
+        if isinstance(atom, Control):
+            return self._construct(atom)
         if atom not in self._failures:
-            rules = [rule for rule in self._knowledge.rules(atom.predicate) if matching(rule.head, atom) is not None]
+            rules = [rule for rule in self.prover.rules(atom.predicate) if matching(rule.head, atom) is not None]
             others = self._other_values(atom)
             remark = f"instead: {others}" if others else "" if rules else self._absence(atom)
             if others and self._knowledge.computed(atom.predicate):
                 instead = self._instance(replace(atom, terms=(*atom.terms[:-1], _ANY)))
-                self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", [instead], None, remark)
+                self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", instead, None, remark)
             else:
                 find = partial(self._misses, rules, atom)
                 self._failures[atom] = Step(Kind.NEEDS, f"needs {show(atom)}", None, remark, len(rules), find)
@@ -67,7 +72,49 @@ class Diagnosis:
         body = with_named_blanks(written)
         binding = given | values_in(self._knowledge, bound(body, given), miss)
         held = self.prover.premises([body[place] for place in miss.held], binding)
-        return [*held, *(self._failed(written[place], binding) for place in miss.failed)]
+        return [*held, *(step for place in miss.failed for step in self._lacking(written[place], binding))]
+
+    def _lacking(self, literal: Literal, binding: Binding) -> list[Step]:
+        ground, goals = substituted(literal, binding), goals_in(literal)
+        if isinstance(ground, Control) and goals is not None:
+            return self._attempt(goals, arguments_of(ground))
+        return [self._failed(literal, binding)]
+
+    def _attempt(self, goals: Sequence[Literal], given: Binding) -> list[Step]:
+        return self.steps(goals, given, nearest_miss(self._knowledge, bound(goals, given)))
+
+    def _construct(self, control: Control) -> Step:
+        text, form = f"needs {show(control)}", control.form
+        self._knowledge.admit([control])
+        if (rules := self._knowledge.rules(control.predicate)) != list(control.rules):  # the program has its own
+            return branch(Kind.NEEDS, text, self._attempt(rules[0].body, matching(rules[0].head, control) or {}))
+        given = arguments_of(control)
+        if form.kind == "forall":
+            return self._counterexample(text, control)
+        if aggregate := collection_in(control):
+            *groups, _ = with_named_blanks(rules[0].body)
+            if not holds(self._knowledge, bound(groups, given)):
+                return branch(Kind.NEEDS, text, self._attempt(form.bodies[0], given))
+            given |= complete(self._knowledge, bound(groups, given))
+            return replace(self._failed(aggregate, given), text=text)
+        if form.kind in ("unify", "member"):
+            return Step(Kind.NEEDS, text)
+        if len(rules) == 1:
+            return branch(Kind.NEEDS, text, self._attempt(rules[0].body, given))
+        misses = [nearest_miss(self._knowledge, bound(rule.body, given)) for rule in rules]
+        tried = sorted(zip(misses, rules, branch_titles(control), strict=True), key=lambda each: each[0].distance)
+        below = (branch(Kind.MISS, title, self.steps(rule.body, given, miss)) for miss, rule, title in tried)
+        return Step(Kind.NEEDS, text, count=len(rules), find=lambda: below)
+
+    def _counterexample(self, text: str, forall: Control) -> Step:
+        condition, action = forall.form.bodies
+        [exception] = atoms(*forall.rules[0].body)
+        body = with_named_blanks(goals_in(exception) or ())
+        given = arguments_of(forall)
+        binding = given | (found := complete(self._knowledge, bound(body, given)))
+        values = ", ".join(f"{name} = {show(value)}" for name, value in found.items() if " " not in name)
+        below = [*self.prover.premises(body[: len(condition)], binding), *self._attempt(action, binding)]
+        return branch(Kind.NEEDS, text, below, remark=values and f"but not for {values}")
 
     def _absence(self, atom: Atom) -> str:
         if self._knowledge.is_builtin(atom.predicate):
@@ -87,11 +134,15 @@ class Diagnosis:
 
     def _failed(self, literal: Literal, binding: Binding) -> Step:
         ground = substituted(literal, binding)
+        ground = with_blanks(ground) if isinstance(ground, Atom | Negation) else ground
         match ground:
             case Atom():
                 return self.failure(ground)
+            case Negation(atom) if clause := self.prover.cutting(atom):
+                text = f"needs not to be cut off by {show(clause)}"
+                return branch(Kind.NEEDS, text, self._instance(atom), clause.origin, "but it reaches its cut")
             case Negation(atom):
-                return branch(Kind.NEEDS, f"needs {show(ground)}", [self._instance(atom)], remark="but it holds")
+                return branch(Kind.NEEDS, f"needs {show(ground)}", self._instance(atom), remark="but it holds")
             case Comparison():
                 names = dict.fromkeys(each.name for each in variables(literal) if each.name in binding)
                 values = ", ".join(f"{name} = {show(binding[name])}" for name in names)
@@ -106,7 +157,7 @@ class Diagnosis:
                     f"needs {show(ground)}",
                     ground,
                     is_window(literal, binding),
-                    f"but the {ground.name} is {value}",
+                    f"but the {'list' if ground.function in ('bag', 'set') else ground.name} is {value}",
                 )
 
     def _overruled(self, call: Atom) -> Step:
@@ -114,16 +165,14 @@ class Diagnosis:
         any_value = replace(call, terms=(*call.terms[:-1], _ANY))
         if self._knowledge.is_ordered(call.predicate) and holds(self._knowledge, [any_value]):
             remark = "but an earlier one does"
-            return branch(
-                Kind.NEEDS, "needs to be the first rule that fires", [self._instance(any_value)], None, remark
-            )
+            return branch(Kind.NEEDS, "needs to be the first rule that fires", self._instance(any_value), None, remark)
         if any(isinstance(term, Compound) for term in call.terms):
             return Step(Kind.NEEDS, f"needs to give a term that matches {show(call)}")
         return Step(Kind.NEEDS, f"needs the repeated arguments of {show(call)} to be equal")
 
-    def _instance(self, atom: Atom) -> Step:
+    def _instance(self, atom: Atom) -> list[Step]:
         body = with_named_blanks([atom])
-        return self.prover.premise(body[0], complete(self._knowledge, body))
+        return list(self.prover.premises(body, complete(self._knowledge, body)))
 
     def _other_values(self, atom: Atom) -> str:
         """What holds with another last argument, if the others say whom the atom is about."""

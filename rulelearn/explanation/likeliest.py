@@ -53,7 +53,7 @@ def _choices_in(steps: Iterable[Step]) -> set[str]:
     seen = set(pending)
     while pending:
         step = pending.pop()
-        below = set(step.below(step.count)) - seen if step.kind in (Kind.RULE, Kind.CHOICE) else set()
+        below = set(step.below(step.count)) - seen if step.kind in (Kind.RULE, Kind.CHOICE, Kind.CONTROL) else set()
         seen |= below
         pending += below
     return {step.text for step in seen if step.kind is Kind.CHOICE}

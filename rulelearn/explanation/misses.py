@@ -20,6 +20,7 @@ class Miss(NamedTuple):
 
 def nearest_miss(knowledge: Knowledge, body: Sequence[Literal]) -> Miss:
     """Greedy, but if one literal alone is to blame, it is found."""
+    knowledge.admit(body)
     outer = {each.name for each in outer_variables(*body)}
     places = sorted(range(len(body)), key=lambda place: not isinstance(body[place], Atom))
     miss = _greedy(knowledge, body, places, outer)

@@ -7,16 +7,20 @@ from itertools import chain
 
 from rulelearn.core.relation import Relation
 from rulelearn.engine.selections import is_selection
+from rulelearn.errors import Origin
+from rulelearn.explanation.constructs import arguments_of, collection_in, goals_in, is_added, width, with_blanks
 from rulelearn.explanation.steps import Kind, Step, branch
 from rulelearn.explanation.witnesses import Binding, bound, holds, matching, quietly, solutions, values_of, witness
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.renaming import substituted, with_named_blanks
+from rulelearn.language.renaming import instance, substituted, with_named_blanks
 from rulelearn.language.solutions import takes_every_solution
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
+    Body,
     Comparison,
+    Control,
     Literal,
     Negation,
     Predicate,
@@ -37,6 +41,7 @@ class _Depths:
     """The depth of each derived fact in the proofs of one fact, as relations that a body can look up."""
 
     def __init__(self, knowledge: Knowledge, fact: Atom) -> None:
+        knowledge.admit([fact])
         with quietly():
             relations: Mapping[Predicate, Relation] = knowledge.proof_depths(fact.predicate, values_of(fact))
         self._derived = set(relations)
@@ -69,7 +74,17 @@ class Prover:
         """
         self._knowledge, self._miss, self._chances = knowledge, miss, chances
         self._proofs: dict[Atom, Step] = {}
+        self._cuts: dict[Origin | None, Rule] = {}
         self._holds = cache(lambda atom: holds(knowledge, [atom]))
+
+    def rules(self, predicate: Predicate) -> list[Rule]:
+        rules = self._knowledge.rules(predicate)
+        self._cuts |= {rule.origin: rule for rule in rules if rule.written and rule.origin}
+        return rules
+
+    def cutting(self, negated: Atom) -> Rule | None:
+        """The earlier clause, if the atom says that it reaches its cut."""
+        return self._cuts.get(negated.origin) if isinstance(negated, Control) else None
 
     def truths(self, rule: Rule, given: Binding) -> list[bool] | None:
         """Whether each literal holds, if the rule is one of many that only select. They share the answers."""
@@ -89,18 +104,30 @@ class Prover:
         """The step for a literal that holds under the binding."""
         ground = substituted(literal, binding)
         match ground:
+            case Control():
+                return self._construct(ground, depths)
             case Atom():
                 return self.proof(ground, depths)
+            case Negation(atom) if clause := self.cutting(atom):
+                return Step(Kind.ABSENT, f"not cut off by {show(clause)}", clause.origin)
+            case Negation(Control()):
+                return Step(Kind.ABSENT, show(with_blanks(ground)), remark="it does not hold")
             case Negation(atom):
                 remark = "built in" if self._knowledge.is_builtin(atom.predicate) else "there is no such fact"
-                return Step(Kind.ABSENT, show(ground), remark=remark)
+                return Step(Kind.ABSENT, show(with_blanks(ground)), remark=remark)
             case Comparison():
                 return Step(Kind.TEST, show(ground), remark=show(literal) if ground != literal else "")
             case Aggregate():
                 return self.aggregate(Kind.AGGREGATE, show(ground), ground, is_window(literal, binding))
 
     def premises(self, body: Sequence[Literal], binding: Binding, depths: _Depths | None = None) -> Iterator[Step]:
-        return (self.premise(literal, binding, depths) for literal in body)
+        for literal in body:
+            if (goals := goals_in(literal)) is not None:
+                group = substituted(literal, binding)
+                assert isinstance(group, Control)
+                yield from self._grouped(group, with_named_blanks(goals), depths or _Depths(self._knowledge, group))
+            elif not is_added(literal):
+                yield self.premise(literal, binding, depths)
 
     def aggregate(self, kind: Kind, text: str, aggregate: Aggregate, is_brief: bool, remark: str = "") -> Step:
         """With the tuples or solutions that it ranges over below it."""
@@ -123,7 +150,7 @@ class Prover:
             given = matching(Atom("", terms), Atom("", tuple(values))) or {}
             find = partial(self.premises, body, given | complete(self._knowledge, bound(body, given)))
             shown = ", ".join(map(show, values[: len(aggregate.terms) or None])) or "true"
-            return Step(Kind.MEMBER, shown, None, f"{times:,} times" if times != 1 else "", len(body), find)
+            return Step(Kind.MEMBER, shown, None, f"{times:,} times" if times != 1 else "", width(body), find)
 
         return Step(kind, text, None, remark or f"over {total}", len(found), lambda: map(member, members), is_brief)
 
@@ -137,23 +164,49 @@ class Prover:
         return Step(Kind.FACT, show(fact), origin) if origin else None
 
     def _derived(self, fact: Atom, depths: _Depths) -> Step:
-        rules, is_ordered = self._knowledge.rules(fact.predicate), self._knowledge.is_ordered(fact.predicate)
-        for place, rule in enumerate(rules):
+        place, body, binding = self._firing(fact, depths)
+        rules = self.rules(fact.predicate)
+        first = self._first(fact, rules[:place]) if self._knowledge.is_ordered(fact.predicate) else []
+        find = partial(chain, self.premises(body, binding, depths), first)
+        return Step(Kind.RULE, show(fact), rules[place].origin, count=width(body) + len(first), find=find)
+
+    def _firing(self, fact: Atom, depths: _Depths) -> tuple[int, Body, Binding]:
+        """The place of the rule that gives the fact, its body, and the values under which that holds."""
+        for place, rule in enumerate(self.rules(fact.predicate)):
             if (given := matching(rule.head, fact)) is None or not all(self.truths(rule, given) or ()):
                 continue
             body = with_named_blanks(rule.body)
             wanted = bound(body, given)
             shallower = list(depths.shallower_than(depths.of(fact), wanted))
             if holds(depths.view, shallower):
-                binding = given | witness(depths.view, shallower, _names(wanted))
-            elif is_ordered and holds(self._knowledge, wanted):  # it fires first, though a later rule is shallower
-                binding = given | complete(self._knowledge, wanted)
-            else:
-                continue
-            first = self._first(fact, rules[:place]) if is_ordered else []
-            find = partial(chain, self.premises(body, binding, depths), first)
-            return Step(Kind.RULE, show(fact), rule.origin, count=len(body) + len(first), find=find)
+                return place, body, given | witness(depths.view, shallower, _names(wanted))
+            if self._knowledge.is_ordered(fact.predicate) and holds(self._knowledge, wanted):
+                return place, body, given | complete(self._knowledge, wanted)  # first, though a later rule is shallower
         raise AssertionError(f"no rule derives {show(fact)}")
+
+    def _grouped(self, group: Control, goals: Body, depths: _Depths) -> Iterator[Step]:
+        wanted = bound(goals, given := arguments_of(group))
+        shallower = list(depths.shallower_than(depths.of(group), wanted))
+        return self.premises(goals, given | witness(depths.view, shallower, _names(wanted)), depths)
+
+    def _construct(self, control: Control, depths: _Depths | None) -> Step:
+        """Below it is the branch that holds, or each case that it ranges over."""
+        text, form = show(control), control.form
+        self._knowledge.admit([control])
+        if self._knowledge.rules(control.predicate) == list(control.rules):  # else the program has its own of that name
+            if form.kind in ("unify", "member", "cut"):
+                return Step(Kind.BUILTIN, text, remark="built in" if form.kind == "member" else "")
+            if form.kind == "forall":
+                condition, action = instance(control).bodies
+                cases = Aggregate(
+                    0, "=", "count", tuple(dict.fromkeys(outer_variables(*condition))), condition + action
+                )
+                step = self.aggregate(Kind.AGGREGATE, text, cases, False)
+                return replace(step, remark=f"in {counted(step.count, 'case')}")
+        _, body, binding = self._firing(control, depths := depths or _Depths(self._knowledge, control))
+        if collection_in(control) and isinstance(collected := substituted(body[-1], binding), Aggregate):
+            return self.aggregate(Kind.AGGREGATE, text, collected, False)
+        return Step(Kind.CONTROL, text, count=width(body), find=partial(self.premises, body, binding, depths))
 
     def _first(self, fact: Atom, earlier: Sequence[Rule]) -> list[Step]:
         any_value = replace(fact, terms=(*fact.terms[:-1], Variable("_")))

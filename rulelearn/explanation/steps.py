@@ -17,6 +17,7 @@ class Kind(StrEnum):
     COMPUTED = "computed"
     BUILTIN = "builtin"
     ABSENT = "absent"
+    CONTROL = "control"
     TEST = "test"
     AGGREGATE = "aggregate"
     MEMBER = "member"

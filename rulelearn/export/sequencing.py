@@ -43,6 +43,8 @@ def _can_run(
             return allows(
                 Call(literal.predicate, tuple(at for at, it in enumerate(literal.terms) if _is_ground(it, bound)))
             )
+        case Comparison(is_test=True):
+            pass
         case Comparison(left, "=", right) if isinstance(left, Variable) and _is_ground(right, bound):
             return True
         case Comparison(left, "=", Variable()):

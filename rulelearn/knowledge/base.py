@@ -148,12 +148,14 @@ class Knowledge:
 
     def can_solve(self, body: Sequence[Literal], terms: Sequence[Term] = ()) -> bool:
         """Whether the body binds the terms, its own variables and all the arguments that its calls need."""
+        self.admit(body)
         flat = flattened(Rule(Atom("goal", tuple(terms)), tuple(body)))
         scheduler = Scheduler(self.modes.is_safe, self.modes.may_be_endless)
         return is_complete(flat, scheduler.schedule(flat.body, set(), flat.head.terms))
 
     def check_calls(self, goal: Query) -> None:
         """Refuses a goal that leaves open an argument which it must bind."""
+        self.admit(goal.body)
         check_calls(Rule(Atom("goal"), goal.body, goal.origin), self.modes, self._program)
 
     def is_builtin(self, predicate: Predicate) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge.program import Program
+from rulelearn.language.control import as_written
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import (
+    CONTROL,
     Aggregate,
     Choice,
     Comparison,
@@ -20,7 +22,9 @@ from rulelearn.language.syntax import (
 
 def unquoted_values(clause: Rule | Choice | Query, program: Program) -> dict[Variable, RulelearnWarning]:
     """A warning for each variable that is used once, in a place where a fact has its name as a value."""
-    found = {}
+    if isinstance(clause, Rule) and clause.head.label == CONTROL:
+        return {}
+    found, clause = {}, as_written(clause)
     for variable in lone_variables(clause):
         for predicate, place in _places(variable, clause):
             for value in _spellings(variable.name, clause):

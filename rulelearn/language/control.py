@@ -16,6 +16,7 @@ from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Body,
+    Choice,
     Comparison,
     Compound,
     Control,
@@ -23,6 +24,7 @@ from rulelearn.language.syntax import (
     Literal,
     Negation,
     Operation,
+    Query,
     Rule,
     Term,
     Variable,
@@ -74,6 +76,30 @@ def committed(body: Body, inputs: Set[str], used: Set[str], origin: Origin | Non
     ]
     both = [replace(every, terms=tuple(given + copy)) for copy in (first, second)]
     return (_control(Form("once", (body,)), [*given, *outputs], [(*both, *checks)], origin, names_in(*given)),)
+
+
+def is_commitment(control: Control) -> bool:
+    """Whether `committed` made it."""
+    return any(each.label == SOLE for each in atoms(*control.rules[0].body))
+
+
+def as_written(clause: Rule | Choice | Query) -> Rule | Choice | Query:
+    """With the literals of each construct in its place. It no longer means the same, but has each occurrence once."""
+    if isinstance(clause, Rule) and clause.written:
+        clause = clause.written
+    return replace(clause, body=tuple(_opened(clause.body))) if any(controls(*clause.body)) else clause
+
+
+def _opened(body: Body) -> Iterator[Literal]:
+    for literal in body:
+        match literal:
+            case Control(form=form) | Negation(Control(form=form)):
+                yield from (Comparison(each, "=", 0) for each in form.terms)
+                yield from (each for inner in form.bodies for each in _opened(inner))
+            case Aggregate():
+                yield replace(literal, body=tuple(_opened(literal.body)))
+            case _:
+                yield literal
 
 
 def own_meaning(control: Control, plain: Atom) -> Rule:

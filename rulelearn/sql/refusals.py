@@ -3,13 +3,15 @@
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.scheduling import Call
-from rulelearn.language.syntax import Predicate, Rule, atoms
+from rulelearn.language.syntax import Aggregate, Predicate, Rule, atoms
 from rulelearn.sql.operands import InexpressibleError
 
 EMBEDDED = "the embedded engine can evaluate it, and `export --to prolog` can write it"
 
 
 def refuse_patterns(rule: Rule) -> None:
+    if any(isinstance(each, Aggregate) and each.function in ("bag", "set") for each in rule.body):
+        raise InexpressibleError("SQL cannot collect solutions in a list", rule.origin, EMBEDDED)
     if (flat := flattened(rule)) is not rule:
         for cell in (each for each in atoms(*flat.body) if each.label == CELL):
             message = "SQL cannot build a term or a list, or take one apart"

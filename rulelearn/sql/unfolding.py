@@ -9,14 +9,17 @@ from dataclasses import replace
 
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.control import is_commitment
 from rulelearn.language.flattening import flattened
 from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted
 from rulelearn.language.scheduling import Call, Scheduler, bound_columns, names_in
 from rulelearn.language.syntax import (
+    CONTROL,
     Aggregate,
     Atom,
     Comparison,
+    Control,
     Directive,
     Literal,
     Negation,
@@ -26,18 +29,20 @@ from rulelearn.language.syntax import (
     Term,
     Variable,
     atoms,
+    controls,
     outer_variables,
     variables,
 )
+from rulelearn.sql.determinacy import determined
 from rulelearn.sql.operands import InexpressibleError
 from rulelearn.sql.refusals import EMBEDDED, refuse_patterns
 
 MAX_RULES = 5000
-CONTROL = "control"
 
 
 def unfolded(knowledge: Knowledge, goal: Query) -> tuple[Knowledge, Query]:
     """A view and a goal with the same answers."""
+    knowledge.admit(goal.body)
     needed = knowledge.dependencies.needed(each.predicate for each in atoms(*goal.body))
     question = Rule(Atom("goal"), goal.body, goal.origin)
     for rule in (question, *(rule for each in needed for rule in knowledge.rules(each))):
@@ -86,6 +91,7 @@ class _Unfolder:
 
     def rules(self, rule: Rule, recursive: Collection[Predicate]) -> Iterator[Rule]:
         """Plain rules that say what this one does. `recursive` is the stratum of its head."""
+        rule = replace(rule, body=tuple(self._uncommitted(rule)), inputs=(), written=None)
         if not any(self.has_no_table(each.predicate) for each in atoms(*rule.body)):
             yield rule
             return
@@ -102,6 +108,21 @@ class _Unfolder:
             message = "SQL cannot express this rule: a negation, condition or aggregate needs a value of the recursion"
             raise InexpressibleError(message, rule.origin, EMBEDDED)
         yield replace(rule, body=tuple(self._body([*ordered, *late], [], rule)))
+
+    def _uncommitted(self, rule: Rule) -> Iterator[Literal]:
+        """The engine checks that a condition has but one solution. SQL cannot, so that must be evident."""
+        for literal in rule.body:
+            if isinstance(literal, Control) and is_commitment(literal):
+                inputs = names_in(*(literal.form.parameters[each] for each in literal.rules[0].inputs))
+                if not names_in(*literal.form.parameters) <= determined(
+                    literal.form.bodies[0], inputs, self._knowledge
+                ):
+                    message = "SQL cannot commit to a condition that may have several solutions"
+                    hint = "choose one of them with min or max"
+                    raise InexpressibleError(message, literal.origin or rule.origin, hint)
+                goals = next(controls(*literal.rules[0].body))
+                literal = replace(goals, terms=literal.terms)
+            yield literal
 
     def _needs_keys(self, predicate: Predicate) -> bool:
         return not (self._knowledge.is_builtin(predicate) or self._modes.is_safe(Call(predicate, ())))
@@ -165,10 +186,10 @@ class _Unfolder:
 
     def _clauses(self, predicate: Predicate, host: Rule) -> list[Rule]:
         knowledge, rules = self._knowledge, self._knowledge.rules(predicate)
-        is_special = (
+        is_special = predicate.label != CONTROL and (
             knowledge.is_ordered(predicate) or knowledge.choices(predicate) or knowledge.catalog.find(predicate)
         )
-        if predicate.label != CONTROL and (is_special or knowledge.dependencies.is_recursive(predicate)):
+        if is_special or (predicate.label != CONTROL and knowledge.dependencies.is_recursive(predicate)):
             kind = "it is more than plain rules" if is_special else "it is recursive"
             message = f"SQL cannot express {predicate}, as {kind} and needs an argument bound"
             raise InexpressibleError(message, rules[0].origin if rules else host.origin, EMBEDDED)
