@@ -28,6 +28,7 @@ from rulelearn.language.syntax import (
     Rule,
     Term,
     Variable,
+    atoms,
     compound,
     controls,
     has_blank,

@@ -33,7 +33,7 @@ def test_every_kind_of_error_is_found_in_one_run():
 
 @pytest.mark.parametrize(
     "broken",
-    ["p(a b).", "P(a).", "p(X) :- row(X); row(X).", "p(Ann).", 'p("a).', ":- dynamic p/1 q.", ':- load("p.csv").'],
+    ["p(a b).", "P(a).", "p(X) :- row(X) row(X).", "p(Ann).", 'p("a).', ":- dynamic p/1 q.", ':- load("p.csv").'],
 )
 def test_what_a_broken_statement_defines_is_not_missed(broken):
     found = checked(f"{broken}\nq(X) :- p(X), p(a).\n")
