@@ -12,7 +12,8 @@ from rulelearn.export.prolog import PREFIX, clause, compound, term
 from rulelearn.export.sequencing import least_keys, without_first_match
 from rulelearn.export.swi_goals import Goals
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.syntax import Atom, Predicate, Query, Rule, atoms, constants, outer_variables
+from rulelearn.language.printer import show_comment
+from rulelearn.language.syntax import CONTROL, Atom, Predicate, Query, Rule, atoms, constants, outer_variables
 from rulelearn.values import Value
 
 _HEADER = ":- encoding(utf8).\n:- style_check([-singleton, -no_effect]).\n"
@@ -56,6 +57,9 @@ class _Export:
         self._copies = Copies(knowledge)
         self._goals = Goals(self._atom, self._copies, knowledge.modes.is_safe)
         self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
+        self._parts: dict[Predicate, str] = {}
+        is_plain = all(map(knowledge.modes.is_datalog, predicates))
+        self._goals.may_meet_terms = knowledge.dictionary.has_cells or not is_plain
 
     def program(self, queries: Sequence[Query]) -> Iterator[str]:
         yield _HEADER
@@ -98,6 +102,7 @@ class _Export:
     def _tabled(self, rules: list[Rule], keyed_as: Predicate | None = None) -> Iterator[str]:
         """With a table, any recursion ends and each answer comes once."""
         predicate = rules[0].head.predicate
+        yield f"\n{show_comment(str(predicate))}" if predicate.label == CONTROL else ""
         yield f"\n:- table {term(self._name(predicate))}/{predicate.arity}.\n"
         keys = least_keys(keyed_as or predicate, self._knowledge.modes.is_safe)
         yield from (clause(self._atom(rule.head), self._goals.of_rule(rule, keys)) for rule in rules)
@@ -106,6 +111,8 @@ class _Export:
         return compound(self._name(atom.predicate), atom.terms)
 
     def _name(self, predicate: Predicate) -> str:
+        if predicate.label == CONTROL:
+            return self._parts.setdefault(predicate, f"{PREFIX}part_{len(self._parts) + 1}")
         if predicate.label:
             return f"{PREFIX}{predicate.label}_{predicate.name}"
         return self._names.get(predicate, predicate.name)

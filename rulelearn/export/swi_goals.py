@@ -7,6 +7,7 @@ from operator import add
 from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import clause, compound, expression, term
 from rulelearn.export.sequencing import in_running_order
+from rulelearn.language.builtins import SOLE
 from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import (
     Aggregate,
@@ -26,7 +27,9 @@ from rulelearn.values import Value, in_time_order
 _COMPARE = {"=": "=", "!=": "\\==", "<": "<", "<=": "=<", ">": ">", ">=": ">="}
 _LIBRARY = {
     "order": """
-% Only two numbers or two symbols have an order.
+% Only two numbers or two symbols have an order. The engine would order a term by its text, which differs here.
+rl_order(X, _, Y) :-
+    \\+ number(X), \\+ number(Y), ( compound(X) ; compound(Y) ), throw(error(type_error(atomic, X-Y), _)).
 rl_order(X, Test, Y) :- ( number(X) -> number(Y) ; atom(Y) ), rl_key(X, A), rl_key(Y, B), call(Test, A, B).
 """,
     "key": """
@@ -86,6 +89,8 @@ rl_numbers([], []).
 rl_numbers([[X|_]|Ts], Ns) :- ( number(X) -> Ns = [X|Rest] ; Ns = Rest ), rl_numbers(Ts, Rest).
 
 rl_reduce(count, Ts, _, V) :- length(Ts, Size), V = Size.
+rl_reduce(bag, Ts, _, V) :- findall(X, lists:member([X|_], Ts), Xs), V = Xs.
+rl_reduce(set, Ts, Ns, V) :- rl_reduce(bag, Ts, Ns, V).
 rl_reduce(sum, _, Ns, V) :- rl_total(Ns, 0, V).
 rl_reduce(mean, _, Ns, V) :- rl_total(Ns, 0, Total), length(Ns, Size), rl_is(V, Total / Size).
 rl_reduce(min, Ts, Ns, V) :- rl_first(@=<, Ts, Ns, V).
@@ -111,6 +116,8 @@ class Goals:
     def __init__(self, spell: Callable[[Atom], str], copies: Copies, allows: Callable[[Call], bool]) -> None:
         self._spell, self._copies, self._allows = spell, copies, allows
         self._numbers = count(1)
+        self.may_meet_terms = False
+        """Then arithmetic must not take the term 1-2 for a sum."""
         self._library: set[str] = set()
 
     def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
@@ -137,6 +144,9 @@ class Goals:
 
     def _goals(self, literal: Literal, bound: frozenset[Variable]) -> Iterator[str]:
         match literal:
+            case Atom(terms=(*_, one, other, value)) if literal.label == SOLE:
+                fault = "throw(error(determinism_error(condition, det, nondet, guard), _))"
+                yield f"( {term(one)} == {term(other)} -> {term(value)} = {term(one)} ; {fault} )"
             case Atom():
                 yield self._spell(literal)
             case Negation(atom):  # sound under tabling, since it stands in a lower stratum
@@ -174,7 +184,8 @@ class Goals:
 
     def _is(self, result: Variable, work: Operation) -> str:
         self._library.add("is")
-        return f"rl_is({term(result)}, {expression(work)})"
+        guards = (f"atomic({term(each)}), " for each in dict.fromkeys(variables(work)) if self.may_meet_terms)
+        return f"{''.join(guards)}rl_is({term(result)}, {expression(work)})"
 
     def _aggregate(self, aggregate: Aggregate, bound: frozenset[Variable], result: Variable) -> str:
         self._library |= {"aggregate", "is"}

@@ -28,6 +28,17 @@ steps(Y, M) :- steps(X, N), edge(X, Y), N < 2, larger(N, Y, M).
 size(X, low) :- n(X), small(X).
 size(X, high) :- n(X).
 p(f(b)). p([1, 2]). p(a). q("f(b)"). q([1, 2]). q(a).
+either(X) :- n(X), (even(X), X > 2 ; X = 1).
+other(X) :- n(X), \\+ (even(X), X < 3).
+grade(X, G) :- n(X), (X >= 4 -> G = a ; X >= 2 -> G = b ; G = f).
+half(2, 1). half(4, 2).
+halved(X, H) :- n(X), (half(X, Y) -> H = Y ; H = 0).
+onward(X, H) :- n(X), (edge(X, Y) -> H = Y ; H = 0).
+rising(X) :- n(X), forall(edge(X, Y), Y > X).
+path(X, Y) :- edge(X, Y) ; edge(X, Z), \\+ (even(Z), Z > 2), path(Z, Y).
+sign(X, S) :- X < 2, !, S = low.
+sign(2, S) :- !, S = two.
+sign(_, high).
 first([X|_], X).
 down(0).
 down(N) :- N > 0, M = N - 1, down(M).
@@ -41,6 +52,10 @@ GOALS = [
     "steps(X, N)",
     "size(X, S)",
     "n(X), S = sum { Z : n(Y), larger(X, Y, Z) }, C = count { Y : n(Y), not small(Y), Y > X }",
+    *("either(X)", "other(X)", "grade(X, G)", "halved(X, H)", "rising(X)", "path(X, Y)", "n(X), sign(X, S)"),
+    "n(X), (small(X) ; X = 4), \\+ (edge(X, Y), even(Y), Y > 2)",
+    "n(X), (edge(X, Y) *-> true ; Y = 0)",
+    "aggregate_all(max(X), (even(X) ; edge(X, _)), M)",
     "p(X), q(X)",
     "p(X), not q(X)",
     "p(X), X != f(b)",
@@ -50,6 +65,8 @@ GOALS = [
 REFUSED = {
     "p(L), first(L, X)": ("take one apart", "first([X|_], X)."),
     "n(X), down(X)": ("down/1, as it is recursive", "down(N) :- N > 0"),
+    "onward(X, H)": ("several solutions", "onward(X, H) :-"),
+    "findall(X, n(X), L)": ("in a list", "findall(X, n(X), L)"),
     "p(X), X > a": ("only test terms for equality", "p(X), X > a"),
 }
 
