@@ -3,11 +3,12 @@
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
 from rulelearn.language.printer import show_comment, show_program
-from rulelearn.language.syntax import Choice, Directive, Facts, Predicate, Rule, Statement
+from rulelearn.language.syntax import Atom, Choice, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs
@@ -120,12 +121,14 @@ def _needed(
 def _background(
     knowledge: Knowledge, needed: Iterable[Predicate], from_tables: Collection[Predicate]
 ) -> Iterator[Statement]:
-    for predicate in needed:
+    for predicate in filterfalse(knowledge.is_builtin, needed):
         rules = knowledge.rules(predicate)
         if rules and knowledge.is_ordered(predicate):
             yield Directive("ordered", (predicate,))
         if not (rules or predicate in from_tables or knowledge.has_facts(predicate)):
             yield Directive("dynamic", (predicate,))
+        if rules and not knowledge.is_listable(predicate):  # its facts are base cases, and no data
+            yield from (Rule(Atom(predicate.name, row)) for row in knowledge.tuples(knowledge.facts(predicate)).rows())
         yield from rules
 
 

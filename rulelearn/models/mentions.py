@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from rulelearn.language.chances import implied_by
-from rulelearn.language.syntax import Atom, Choice, Comparison, Facts, Predicate, Rule, Statement, Variable, atoms
+from rulelearn.language.syntax import (
+    Atom,
+    Choice,
+    Comparison,
+    Facts,
+    Predicate,
+    Rule,
+    Statement,
+    Variable,
+    atoms,
+    controls,
+)
 from rulelearn.language.words import snake_case
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.sources.spelling import plain_number
@@ -13,8 +24,12 @@ from rulelearn.values import Value
 
 
 def rules_of(statements: Sequence[Statement]) -> list[Rule]:
+    """With those that choices and control constructs stand for."""
     rules = [each for each in statements if isinstance(each, Rule)]
-    return rules + [rule for each in statements if isinstance(each, Choice) for rule in each.rules]
+    rules += [rule for each in statements if isinstance(each, Choice) for rule in each.rules]
+    for rule in rules:
+        rules += [inner for each in controls(*rule.body) for inner in each.rules]
+    return rules
 
 
 def column_names(record: TableRecord, header: str) -> list[str]:

@@ -12,6 +12,7 @@ from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Comparison,
+    Control,
     Literal,
     Negation,
     Predicate,
@@ -89,7 +90,7 @@ class HeldRules:
         schema, rules, claim = self._schema, self._schema.row_rules, self._knowledge.catalog.find(atom.predicate)
         if rules.is_timeless(atom.predicate):
             return [atom]
-        if not atom.terms:
+        if not atom.terms or isinstance(atom, Control):
             raise _UnheldError
         row = self._fresh("row") if atom.terms[0] == ANY else atom.terms[0]
         atom, table = replace(atom, terms=(row, *atom.terms[1:])), claim.table if claim else self._owner(atom.predicate)
