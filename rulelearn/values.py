@@ -76,10 +76,10 @@ def significant(number: float, digits: int) -> float:
 
 
 def sort_key(value: Value) -> tuple[Any, ...]:
-    """Prolog's standard order: numbers, then symbols, then compound terms by arity, name and arguments."""
+    """Prolog's standard order: numbers, `[]`, symbols, and then compound terms by arity, name and arguments."""
     if type(value) is not GroundTerm:
         return isinstance(value, str), value
-    return (2, list(_in_preorder(value))) if value.arguments else (True, str(value), "as a list")
+    return (2, list(_in_preorder(value))) if value.arguments else (0.5,)
 
 
 def _in_preorder(term: GroundTerm) -> Iterator[tuple[Any, ...]]:

@@ -1,12 +1,15 @@
 """What expressions mean, one binding at a time and exactly."""
 
+import math
 import operator
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rulelearn.engine.dates import days_of_parts, of_date
+from rulelearn.engine.reals import REALS, ROUNDINGS, power
 from rulelearn.language.functions import reads_date
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
@@ -124,16 +127,36 @@ def _truncate(dividend: Number, divisor: Number) -> Number:
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
 
-def _real(function: Callable[[float], Any], is_defined: Callable[[Number], bool]) -> Callable[[Number], Number]:
-    """NumPy's function and not math's, so that one binding gives the same last digit as a batch."""
+def _real(function: Callable[..., Any], *numbers: Number) -> Number:
+    with np.errstate(all="ignore"):
+        result = float(function(*map(np.float64, numbers)))
+    if math.isnan(result):
+        raise ValueError(numbers)
+    return result
 
-    def apply(number: Number) -> Number:
-        if not is_defined(number):
-            raise ValueError(number)
-        with np.errstate(all="ignore"):
-            return float(function(float(number)))
 
-    return apply
+def _rounded(function: Callable[..., Any], number: Number) -> Number:
+    return number if isinstance(number, int) else _real(function, number)
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    if isinstance(base, int) and isinstance(exponent, int) and exponent >= 0:
+        if abs(base) > 1 and exponent >= 64:  # before it is computed
+            raise OverflowError
+        return int(base**exponent)
+    return _real(power, base, exponent)
+
+
+def _remainder(dividend: Number, divisor: Number) -> Number:
+    return abs(dividend) % abs(divisor) * (-1 if dividend < 0 else 1)
+
+
+def _gcd(first: Number, second: Number) -> Number:
+    if not (isinstance(first, int) and isinstance(second, int)):
+        raise UndefinedError(f"{show(Operation('gcd', (first, second)))} is not given two integers")
+    return math.gcd(first, second)
 
 
 _OPERATIONS: dict[str, Callable[..., Number]] = {
@@ -148,7 +171,10 @@ _OPERATIONS: dict[str, Callable[..., Number]] = {
     "abs": abs,
     "min": min,
     "max": max,
-    "exp": _real(np.exp, lambda number: True),
-    "log": _real(np.log, lambda number: number > 0),
-    "sqrt": _real(np.sqrt, lambda number: number >= 0),
+    "rem": _remainder,
+    "**": _power,
+    "^": _power,
+    "gcd": _gcd,
+    **{name: partial(_rounded, function) for name, function in ROUNDINGS.items()},
+    **{name: partial(_real, function) for name, function in REALS.items()},
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cache, partial
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,12 @@ from rulelearn.values import Number, Value, canonical, in_time_order
 
 _EPOCH = datetime(1970, 1, 1)
 
+FIELDS = ("year", "month", "day", "hour", "minute", "second")
+
 _OF_A_MOMENT: dict[str, Callable[[datetime], Number]] = {
     "days": lambda moment: canonical((moment - _EPOCH) / timedelta(days=1)),
-    "year": lambda moment: moment.year,
-    "month": lambda moment: moment.month,
     "weekday": datetime.isoweekday,
-    "hour": lambda moment: moment.hour,
+    **{each: attrgetter(each) for each in FIELDS},
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
 from rulelearn.engine.goals import Condition
+from rulelearn.engine.reals import ROUNDINGS
 from rulelearn.language.scheduling import names_in
 from rulelearn.language.syntax import (
     Aggregate,
@@ -23,7 +24,7 @@ Column: TypeAlias = tuple[Predicate, int]
 Keys: TypeAlias = Mapping[Predicate, list[int]]
 """For each predicate of a recursion, the columns that take no invented numbers."""
 
-_LEVELLING = ("mod", "div", "//", "min", "max")
+_LEVELLING = ("mod", "div", "//", "min", "max", "rem", "gcd", "sign", *ROUNDINGS)
 """What can keep a number within a range."""
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rulelearn.engine.goals import Condition, Goal, Lookup
 from rulelearn.engine.on_demand import OnDemand
+from rulelearn.language.builtins import IN_WRITTEN_ORDER
 from rulelearn.language.syntax import Variable
 
 _STARTS_TRIED = 4
@@ -55,6 +56,7 @@ def plan(goals: Sequence[Goal], given: Set[str], wanted: Sequence[str]) -> list[
     uses = Counter(name for goal in goals for name in goal.names)
     useful = {name for name, count in uses.items() if count > 1} | set(wanted)
     starts = [goal for goal in goals if isinstance(goal, Lookup) and goal.is_ready(given) and goal.names - given]
+    starts = [goal for goal in starts if not _waits(goal, goals, given)]
     if given or len(starts) < 2 or any(goal.may_be_endless for goal in goals):
         return _Search(given, useful).complete(goals, None).goals
 
@@ -69,6 +71,15 @@ def plan(goals: Sequence[Goal], given: Set[str], wanted: Sequence[str]) -> list[
     return best.goals
 
 
+def _waits(goal: Goal, remaining: Sequence[Goal], bound: Set[str]) -> bool:
+    """See `IN_WRITTEN_ORDER`."""
+    if not (
+        isinstance(goal, Lookup) and isinstance(goal.source, OnDemand) and goal.source.predicate in IN_WRITTEN_ORDER
+    ):
+        return False
+    return any((goal.names - bound) & each.names for each in remaining[: remaining.index(goal)])
+
+
 class _Search:
     """One order in the making, with an estimate of the bindings so far."""
 
@@ -81,6 +92,7 @@ class _Search:
     def complete(self, goals: Sequence[Goal], start: Lookup | None) -> _Plan:
         remaining, ordered, cost = list(goals), [], 0.0
         while ready := [goal for goal in remaining if goal.is_ready(self._values.keys())]:
+            ready = [each for each in ready if not _waits(each, remaining, self._values.keys())] or ready
             ready[1:] = [each for each in ready[1:] if not each.may_be_endless]  # so it has what Prolog would bind
             goal = start or (ready[0] if len(ready) == 1 else min(ready, key=self._preference))
             start = None

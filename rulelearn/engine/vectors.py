@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.engine import arithmetic
 from rulelearn.engine.dates import days_of_parts, measure
+from rulelearn.engine.reals import REALS, ROUNDINGS, power
 from rulelearn.language.functions import reads_date
 from rulelearn.language.syntax import Comparison, Expression, Operation, Term, Variable
 from rulelearn.values import Value
@@ -21,6 +22,18 @@ Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 EXACT_BELOW = 2.0**53
+
+
+def _power(base: Floats, exponent: Floats) -> Floats:
+    """A large power of an integer may be a digit out, so infinity sends it to be computed exactly."""
+    result, is_whole = power(base, exponent), (base % 1 == 0) & (exponent % 1 == 0) & (exponent >= 0)
+    return np.where(is_whole, np.where(abs(result) < EXACT_BELOW / 16, np.rint(result), np.inf), result)
+
+
+def _gcd(first: Floats, second: Floats) -> Floats:
+    is_whole = (first % 1 == 0) & (second % 1 == 0)
+    return np.where(is_whole, np.gcd(first.astype(np.int64), second.astype(np.int64)), np.nan)
+
 
 _OPERATIONS: dict[str, Callable[..., Floats]] = {
     "+": np.add,
@@ -36,9 +49,12 @@ _OPERATIONS: dict[str, Callable[..., Floats]] = {
     "abs": np.abs,
     "min": np.minimum,
     "max": np.maximum,
-    "exp": np.exp,
-    "log": lambda number: np.log(np.where(number > 0, number, np.nan)),
-    "sqrt": np.sqrt,
+    "rem": np.fmod,
+    "**": _power,
+    "^": _power,
+    "gcd": _gcd,
+    **ROUNDINGS,
+    **REALS,
 }
 
 

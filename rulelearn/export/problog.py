@@ -10,7 +10,7 @@ from rulelearn.export.problog_goals import Goals
 from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.functions import DATE_PARTS
+from rulelearn.language.functions import NAMED
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.solutions import COPY
@@ -132,7 +132,7 @@ class _Export:
             ranks: dict[str, int] = {}  # which the spellings of one moment share
             for place, (key, each) in enumerate(symbols):
                 yield clause(compound(f"{PREFIX}rank", [each, ranks.setdefault(key, place), place]))
-        for function in sorted(self._goals.library & {"days", *DATE_PARTS}):
+        for function in sorted(self._goals.library & {each.name for each in NAMED if each.reads_date}):
             yield f"{PREFIX}{function}(_, _) :- fail.\n"
             for _, each in symbols:
                 if (number := of_date(function, each)) is not None:

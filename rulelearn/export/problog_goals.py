@@ -7,7 +7,7 @@ from rulelearn.errors import ProgramError
 from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import PREFIX, clause, compound, expression, operand, term
 from rulelearn.export.sequencing import in_running_order
-from rulelearn.language.functions import reads_date
+from rulelearn.language.functions import function_of
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import (
     Aggregate,
@@ -23,8 +23,6 @@ from rulelearn.language.syntax import (
 )
 
 _COMPARE = {"<": "<", "<=": "=<", ">": ">", ">=": ">="}
-_DEFINED_IF = {"/": "=\\=", "//": "=\\=", "div": "=\\=", "mod": "=\\=", "log": ">", "sqrt": ">="}
-"""How the last operand must compare with 0."""
 _TRY_PROLOG = "the Prolog export has it"
 _EXTREME = """\
 rl_{0}([[X|_]], X).
@@ -109,15 +107,15 @@ class Goals:
         if not isinstance(part, Operation):
             goals += [f"number({term(part)})"] if isinstance(part, Variable | str) else []
             return part
-        if reads_date(part):
+        if (function := function_of(part)).reads_date:
             goals.append(self._call(part.operator, self._value(part.operands[0], goals), number := self._new()))
             return number
-        if part.operator == "days":
+        if function.problog is None:
             raise ProgramError(f"the ProbLog export has no {show(part)}", hint=_TRY_PROLOG)
         operands = [self._numeric(each, goals) for each in part.operands]
-        if part.operator in _DEFINED_IF:
+        if function.problog:
             operands = [self._named(each, goals) for each in operands]
-            goals.append(f"{operand(operands[-1])} {_DEFINED_IF[part.operator]} 0")
+            goals.append(f"{operand(operands[-1])} {function.problog} 0")
         if part.operator == "//":  # which ProbLog rounds down
             sizes = tuple(Operation("abs", (each,)) for each in operands)
             return Operation("*", (Operation("sign", (Operation("*", tuple(operands)),)), Operation("//", sizes)))

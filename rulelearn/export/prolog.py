@@ -17,7 +17,7 @@ _OPERATOR_WORDS = re.compile(
     "rdiv|rem|table|thread_initialization|thread_local|tnot|volatile|xor"
 )
 _OPERATOR = re.compile(rf"{_OPERATOR_WORDS.pattern}|[-+*/\\^<>=~:.?@#&$,;|]+")
-_INFIX = ("+", "-", "*", "/", "//", "div", "mod")
+_INFIX = ("+", "-", "*", "/", "//", "div", "mod", "rem", "**", "^")
 
 
 def term(part: Term) -> str:

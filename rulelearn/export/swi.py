@@ -10,6 +10,7 @@ from rulelearn.export.copies import Copies
 from rulelearn.export.predicates import free_names, needed
 from rulelearn.export.prolog import PREFIX, clause, compound, term
 from rulelearn.export.sequencing import least_keys, without_first_match
+from rulelearn.export.swi_builtins import Builtins
 from rulelearn.export.swi_goals import Goals
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show_comment
@@ -53,7 +54,7 @@ def to_prolog(knowledge: Knowledge, goal: Query | None = None) -> list[str]:
 
 class _Export:
     def __init__(self, knowledge: Knowledge, predicates: list[Predicate]) -> None:
-        self._knowledge, self._predicates = knowledge, predicates
+        self._knowledge, self._predicates, self._builtins = knowledge, predicates, Builtins()
         self._copies = Copies(knowledge)
         self._goals = Goals(self._atom, self._copies, knowledge.modes.is_safe)
         self._names = free_names(predicates, _is_reserved, "SWI-Prolog")
@@ -69,7 +70,8 @@ class _Export:
             shown = dict.fromkeys(outer_variables(*query.body))
             yield from self._tabled([Rule(Atom(f"{PREFIX}answer_{number}", tuple(shown)), query.body)])
         yield from (clause(self._atom(rule.head), self._goals.of(rule.body)) for rule in self._copies.rules())
-        yield from self._goals.support(self._values(queries))
+        yield from self._builtins.clauses()
+        yield from self._goals.support(self._values(queries), self._builtins.use_arithmetic)
 
     def _values(self, queries: Sequence[Query]) -> Iterator[Value]:
         yield from (value for query in queries for value in constants(*query.body))
@@ -108,6 +110,8 @@ class _Export:
         yield from (clause(self._atom(rule.head), self._goals.of_rule(rule, keys)) for rule in rules)
 
     def _atom(self, atom: Atom) -> str:
+        if not atom.label and self._knowledge.is_builtin(atom.predicate):
+            return self._builtins.call(atom)
         return compound(self._name(atom.predicate), atom.terms)
 
     def _name(self, predicate: Predicate) -> str:

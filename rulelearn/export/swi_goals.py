@@ -8,6 +8,7 @@ from rulelearn.export.copies import Copies
 from rulelearn.export.prolog import clause, compound, expression, term
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.builtins import SOLE
+from rulelearn.language.functions import NAMED, OPERATORS
 from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import (
     Aggregate,
@@ -40,31 +41,14 @@ rl_key(X, Key) :- ( rl_moment(X, Spelt) -> Key = Spelt ; Key = X ).
 % As is/2, but 2.0 is 2, a symbol is never a function, and what has no result fails.
 rl_is(V, E) :- number(E), !, V = E.
 rl_is(V, E) :-
-    rl_of_date(E, D, Fields, Stamp, Part), !, rl_key(D, Date), rl_date(Date, Fields, Stamp), N is Part, rl_is(V, N + 0).
+    E =.. [F, D], rl_reads_date(F), !, rl_key(D, Date), rl_date(Date, Fields, Stamp),
+    rl_of_date(F, Fields, Stamp, N), rl_is(V, N + 0).
 rl_is(V, E) :-
     compound(E), E =.. [F|Parts], rl_each(Parts, Numbers), Applied =.. [F|Numbers], rl_apply(Applied, N),
     ( abs(N) < 2 ** 63, N =:= truncate(N) -> V is truncate(N) ; V = N ).
 
 rl_each([], []).
 rl_each([E|Es], [V|Vs]) :- rl_is(V, E), rl_each(Es, Vs).
-
-rl_apply(X / Y, N) :- !, Y =\= 0, N is X / Y.
-rl_apply(X // Y, N) :- !, Y =\= 0, N is truncate(rational(X) rdiv rational(Y)).
-rl_apply(X div Y, N) :- !, Y =\= 0, N is floor(rational(X) rdiv rational(Y)).
-rl_apply(X mod Y, N) :- !,
-    rl_apply(X div Y, Q), R is rational(X) - Q * rational(Y), ( integer(R) -> N = R ; N is float(R) ).
-rl_apply(log(X), N) :- !, X > 0, N is log(X).
-rl_apply(sqrt(X), N) :- !, X >= 0, N is sqrt(X).
-rl_apply(days(Y, M, D), N) :- !,
-    integer(Y), integer(M), integer(D), between(1, 9999, Y), between(1, 12, M), between(1, 31, D),
-    rl_stamp([Y, M, D, 0, 0, 0], Stamp), N is Stamp / 86400.
-rl_apply(E, N) :- N is E.
-
-rl_of_date(days(D), D, _, Stamp, Stamp / 86400).
-rl_of_date(year(D), D, [Y|_], _, Y).
-rl_of_date(month(D), D, [_, M|_], _, M).
-rl_of_date(weekday(D), D, _, Stamp, (floor(Stamp / 86400) + 3) mod 7 + 1).
-rl_of_date(hour(D), D, [_, _, _, H|_], _, H).
 
 rl_date(Date, [Y, M, D, H, Min, S], Stamp) :-
     atom(Date), sub_atom(Date, 4, 1, _, -), sub_atom(Date, 7, 1, _, -),
@@ -112,6 +96,18 @@ rl_total([N|Ns], Before, Total) :- rl_is(After, Before + N), rl_total(Ns, After,
 }
 
 
+def _functions() -> Iterator[str]:
+    """What `rl_is` needs from the table of functions."""
+    dated = [each for each in NAMED if each.reads_date]
+    yield "\n"
+    for each in (*OPERATORS, *NAMED):
+        if each.prolog and not each.reads_date:
+            yield f"rl_apply({term(each.name)}({', '.join(each.parameters)}), N) :- !, {each.prolog}.\n"
+    yield "rl_apply(E, N) :- N is E.\n\n"
+    yield from (f"rl_reads_date({each.name}).\n" for each in dated)
+    yield from (f"rl_of_date({each.name}, [Y, M, D, H, Min, S], Stamp, N) :- {each.prolog}.\n" for each in dated)
+
+
 class Goals:
     def __init__(self, spell: Callable[[Atom], str], copies: Copies, allows: Callable[[Call], bool]) -> None:
         self._spell, self._copies, self._allows = spell, copies, allows
@@ -134,10 +130,12 @@ class Goals:
         tests = [f"ground([{', '.join(map(term, each))}]) -> " for each in givens[:-1]]
         return [f"( {' ; '.join(map(add, [*tests, ''], bodies))} )"]
 
-    def support(self, values: Iterable[Value]) -> Iterator[str]:
+    def support(self, values: Iterable[Value], with_arithmetic: bool) -> Iterator[str]:
         """The predicates that the goals call. No rule invents a symbol, so all moments are among the `values`."""
+        self._library |= {"is"} if with_arithmetic else set()
         if self._library:
             yield from (text for name, text in _LIBRARY.items() if name in (*self._library, "key"))
+            yield from _functions() if "is" in self._library else ()
             yield "\nrl_moment(_, _) :- fail.\n"
             for symbol in sorted({each for each in values if isinstance(each, str) and in_time_order(each) != each}):
                 yield clause(compound("rl_moment", [symbol, in_time_order(symbol)]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -17,7 +18,7 @@ from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
-from rulelearn.language.builtins import Builtin, builtin
+from rulelearn.language.builtins import BUILTINS, Builtin, builtin
 from rulelearn.language.chances import implied_by
 from rulelearn.language.modes import Modes
 from rulelearn.language.strata import Dependencies
@@ -194,7 +195,8 @@ class Program:
             yield Relation(numbered).index(tuple(range(predicate.arity))), source, numbers
 
     def undefined(self, predicate: Predicate, origin: Origin | None) -> ProgramError:
-        known = [*self.predicates(), *self._unary_facts_like(predicate)]
+        own = [*self.predicates(), *self._unary_facts_like(predicate)]
+        known = dict.fromkeys([*own, *(each for each in BUILTINS if _is_like(each, predicate, own))])
         arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))
         hint = f"did you mean {' or '.join(arities)}?" if arities else did_you_mean(str(predicate), map(str, known))
         hint = self._data_to_add(predicate, origin) or hint
@@ -226,6 +228,12 @@ class Program:
                 if claim and claim.column:
                     for value in claim.table.cells(claim.column).values[:_VALUES_SUGGESTED]:
                         yield Predicate(f"{cell.name}_{value}", 1)
+
+
+def _is_like(builtin: Predicate, wanted: Predicate, own: Sequence[Predicate]) -> bool:
+    """There are so many built-ins that one is a little like any name, so it must be close."""
+    is_close = SequenceMatcher(None, builtin.name, wanted.name).ratio() >= 0.8
+    return is_close and all(each.name != wanted.name for each in own)
 
 
 def _other_tables(header: Directive) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulelearn.errors import LimitError, ParseError, did_you_mean
 from rulelearn.language.constructs import ConstructReader, takes_goals
 from rulelearn.language.control import defined, written
-from rulelearn.language.functions import AGGREGATES, DATE_PARTS, FUNCTIONS
+from rulelearn.language.functions import AGGREGATES, CONSTANTS, FUNCTIONS
 from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS, MAX_NESTING
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
 from rulelearn.language.scheduling import names_in
@@ -225,6 +225,9 @@ class ClauseReader:
         is_term = not self._is_function(node) if node.shape is Shape.CALL else self._holds_term(node)
         if node.shape in (Shape.LIST, Shape.OPEN_LIST) or (is_term and comparison.word in _IDENTITY_TESTS):
             return self._terms.term(node)
+        is_symbol = comparison.word in _IDENTITY_TESTS or (node.word == "e" and comparison.word not in ("is", "=:="))
+        if node.shape is Shape.LEAF and not is_symbol and node.word in CONSTANTS:  # `Grade < e` orders symbols
+            return CONSTANTS[node.word]
         return self._terms.expression(node)
 
     def _holds_term(self, node: Node) -> bool:
@@ -232,13 +235,21 @@ class ClauseReader:
         if node.shape is Shape.INFIX and node.word in INFIX:
             return any(self._holds_term(each) or (each.word, node.word) == ("_", "-") for each in node.parts)
         if node.shape is Shape.LEAF:
-            return node.word.type == "NAME" and not names_variable(node.word) and node.word not in ("pi", "e", "inf")
+            return node.word.type == "NAME" and not names_variable(node.word) and node.word != "pi"
         return node.shape in (Shape.LIST, Shape.OPEN_LIST, Shape.GROUP)
 
     def _is_function(self, call: Node) -> bool:
         """A date stands in quotes, so `month(may)` and `year(2025)` are constants."""
         name = self._terms.word(call.word)
-        return call.parts[0].word.type == "QUOTED" or not is_ground(call) if name in DATE_PARTS else name in FUNCTIONS
+        functions = FUNCTIONS.get(name, {}).values()
+        if (
+            functions
+            and all(each.reads_date for each in functions)
+            and is_ground(call)
+            and call.parts[0].word.type != "QUOTED"
+        ):
+            return False
+        return any(each.after_equals for each in functions)
 
     def _rank(self, function: str, node: Node) -> int:
         if function != "latest":

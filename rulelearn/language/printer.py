@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
+from rulelearn.language.functions import needs_is
 from rulelearn.language.renaming import instance
 from rulelearn.language.syntax import (
     LABELS,
@@ -170,6 +171,9 @@ def _literal(literal: Literal) -> str:
             return _atom(literal)
         case Negation():
             return f"not {_atom(literal.atom)}"
+        case Comparison(left, "=" | "!=" as operator, right) if needs_is(left) or needs_is(right):
+            spelt = "=\\=" if operator == "!=" else "is" if isinstance(left, Variable) else "=:="
+            return f"{_expression(left)} {spelt} {_expression(right)}"
         case Comparison(left, operator, right):
             return f"{_expression(left)} {'==' if literal.is_test else operator} {_expression(right)}"
         case Aggregate(left, operator, _, terms, body):
@@ -273,7 +277,7 @@ def _expression(expression: Expression, binding: int = 0) -> str:
             return f"({text})" if precedence < binding else text
         case Operation():
             return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands])})"
-    return quote("not") if expression == "not" else spell(expression)
+    return quote(str(expression)) if expression in ("not", "pi") else spell(expression)
 
 
 def _operand(operand: Expression, binding: int) -> str:

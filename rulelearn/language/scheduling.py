@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
+from rulelearn.language.builtins import IN_WRITTEN_ORDER
 from rulelearn.language.flattening import CELL
 from rulelearn.language.syntax import (
     Aggregate,
+    Atom,
     Comparison,
     Expression,
     Literal,
@@ -17,7 +19,7 @@ from rulelearn.language.syntax import (
     variables,
 )
 
-_TEST, _EQUATION, _JOIN, _BUILD, _CALL, _BLIND_CALL = range(6)
+_TEST, _EQUATION, _JOIN, _BUILD, _CALL, _BLIND_CALL, _WAITING = range(7)
 
 
 class Call(NamedTuple):
@@ -76,7 +78,9 @@ class Scheduler:
     def _ready(self, found: Schedule, outer: Set[str]) -> Iterator[tuple[int, int, list[Call]]]:
         for place, literal in enumerate(found.left):
             if ranked := self._ranked(literal, found.bound, outer):
-                yield ranked[0], place, ranked[1]
+                may_wait = isinstance(literal, Atom) and literal.predicate in IN_WRITTEN_ORDER
+                waits = may_wait and (names_in(literal) - found.bound) & names_in(*found.left[:place])
+                yield _WAITING if waits else ranked[0], place, ranked[1]
                 if ranked[0] == _TEST:
                     return
 

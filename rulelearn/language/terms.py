@@ -3,7 +3,7 @@
 from lark import Token
 
 from rulelearn.errors import ParseError, did_you_mean
-from rulelearn.language.functions import FUNCTIONS
+from rulelearn.language.functions import CONSTANTS, FUNCTIONS
 from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.nodes import Node, Shape, Text
 from rulelearn.language.syntax import (
@@ -43,6 +43,13 @@ def is_ground(node: Node) -> bool:
     return not names_variable(node.word) and all(map(is_ground, node.parts))
 
 
+def _signs_a_base(node: Node) -> bool:
+    """In Prolog `-2 ** 2` is 4, since a sign that touches a number is a part of it."""
+    [power] = node.parts
+    is_power = node.word == "-" and power.word.type == "POWER" and not power.bracketed
+    return is_power and power.parts[0].word.type == "NUMBER" and power.parts[0].word.start_pos == node.word.end_pos
+
+
 class TermReader:
     def __init__(self, text: Text) -> None:
         self._text = text
@@ -76,6 +83,8 @@ class TermReader:
         return compound(LIST, [*parts, EMPTY_LIST], origin) if parts else EMPTY_LIST
 
     def expression(self, node: Node, depth: int = 0) -> Expression:
+        if depth and node.shape is Shape.LEAF and node.word in CONSTANTS:
+            return CONSTANTS[node.word]
         if (node.shape is Shape.LEAF and node.word.type != "CUT") or is_constant(node):
             return self.term(node)
         if depth == MAX_DEPTH:
@@ -89,7 +98,11 @@ class TermReader:
             raise self._text.error("an aggregate must be one whole side of a comparison", node, hint)
         else:
             raise self._text.error("expected a number, a variable or arithmetic here", node)
-        return Operation(operator, tuple([self.expression(part, depth + 1) for part in node.parts]))
+        operands = [self.expression(part, depth + 1) for part in node.parts]
+        match operands:
+            case [Operation(power, (int(base) | float(base), exponent))] if _signs_a_base(node):
+                return Operation(power, (-base, exponent))
+        return Operation(operator, tuple(operands))
 
     def datum(self, node: Node, has_variables: bool = False) -> Datum:
         if is_constant(node):

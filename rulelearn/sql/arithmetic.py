@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from rulelearn.engine.arithmetic import COMPARE, UndefinedError, evaluate
 from rulelearn.errors import EvaluationError
-from rulelearn.language.functions import reads_date
+from rulelearn.language.functions import Function, function_of
 from rulelearn.language.syntax import Operation
 from rulelearn.sql.calendar import days_of_parts, of_date
 from rulelearn.sql.operands import (
@@ -32,20 +32,7 @@ from rulelearn.sql.whole_numbers import may_be_rounded, unrounded
 
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
 _SAFE_DIGITS = 15
-_ANY_NUMBERS = {
-    "abs": "ABS(:a)",
-    "min": "CASE WHEN :a <= :b THEN :a WHEN :a > :b THEN :b END",  # LEAST would pass over a NULL
-    "max": "CASE WHEN :a >= :b THEN :a WHEN :a < :b THEN :b END",
-}
-_REALS = {
-    "/": ":a / :b",
-    "//": "SIGN(:a / :b) * FLOOR(ABS(:a / :b))",
-    "div": "FLOOR(:a / :b)",
-    "mod": ":a - :b * FLOOR(:a / :b)",
-    "exp": "EXP(:a)",
-    "log": "LN(CASE WHEN :a > 0 THEN :a END)",
-    "sqrt": "SQRT(CASE WHEN :a >= 0 THEN :a END)",
-}
+_DIVISIONS = ("/", "//", "div", "mod", "rem")
 _QUOTIENT = {"duckdb": ":a // :b", "sqlite": ":a / :b", "postgres": ":a / :b", "spark": "(:a) DIV (:b)"}
 _LEAST_EXPONENT = -745.1332191019411
 """Below it a power of e is 0, which to PostgreSQL is an error."""
@@ -126,8 +113,8 @@ def mixture(verb: str) -> InexpressibleError:
 
 def calculated(operation: Operation, operands: list[Operand], dialect: Dialect) -> Operand:
     """`operands` are the values of the operation's own."""
-    operator = operation.operator
-    operands = [*map(symbol_part if reads_date(operation) else number_part, operands)]
+    operator, function = operation.operator, function_of(operation)
+    operands = [*map(symbol_part if function.reads_date else number_part, operands)]
     kinds = {each.kind for each in operands}
     for kind in kinds:
         if isinstance(kind, RowOf):
@@ -137,8 +124,8 @@ def calculated(operation: Operation, operands: list[Operand], dialect: Dialect) 
     values = tuple(each.value for each in operands if each.value is not None)
     if len(values) == len(operands):
         return _folded(Operation(operator, values))
-    if reads_date(operation):
-        return of_date(operator, operands[0].sql, dialect) if kinds <= SYMBOLS else NO_RESULT
+    if function.reads_date:
+        return of_date(function, operands[0].sql, dialect) if kinds <= SYMBOLS else NO_RESULT
     if not kinds <= NUMBERS | {Kind.NULLABLE}:
         return NO_RESULT
     if operator == "days":
@@ -148,15 +135,24 @@ def calculated(operation: Operation, operands: list[Operand], dialect: Dialect) 
     a, b = exact(operands[0], dialect), exact(operands[-1], dialect)
     if kind is Kind.INTEGER and operator in ("+", "-", "*", "abs") and dialect != "sqlite":
         a = _widened(a)
-    if operator in "+-*":
+    if operator in ("+", "-", "*"):
         result = _plain(operator, a, b) if len(operands) == 2 else fill("-:a", a=a)
         return Operand(_without_underflow(result, a, b, dialect), kind)
-    if operator in _ANY_NUMBERS:
-        return Operand(fill(_ANY_NUMBERS[operator], a=a, b=b), kind)
-    b = b if operands[-1].value else fill("NULLIF(:b, 0)", b=b)
-    if kind is Kind.INTEGER and operator in ("//", "div", "mod"):
-        return Operand(_whole_division(operator, a, b, dialect), kind)
-    result = fill(_REALS[operator], dialect, a=cast(a, "DOUBLE"), b=b)
+    if operator in _DIVISIONS and not operands[-1].value:
+        b = fill("NULLIF(:b, 0)", b=b)
+    return _by_formula(function, a, b, kind, dialect)
+
+
+def _by_formula(function: Function, a: Sql, b: Sql, kind: Kind, dialect: Dialect) -> Operand:
+    if not function.sql:
+        raise InexpressibleError(f"SQL cannot express {function.signature}", hint="the embedded engine has it")
+    if function.name in ("abs", "min", "max"):
+        return Operand(fill(function.sql, a=a, b=b), kind)
+    if kind is Kind.INTEGER and function.name in _DIVISIONS[1:]:
+        return Operand(_whole_division(function.name, a, b, dialect), kind)
+    if kind is Kind.INTEGER and function.is_whole:
+        return Operand(cast(fill(function.sql, a=a), "BIGINT") if function.name == "sign" else a, kind)
+    result = fill(function.sql, dialect, a=cast(a, "DOUBLE"), b=b if function.name in _DIVISIONS else cast(b, "DOUBLE"))
     return Operand(_without_underflow(result, a, b, dialect), Kind.REAL)
 
 
@@ -197,6 +193,6 @@ def _whole_division(operator: str, a: Sql, b: Sql, dialect: Dialect) -> Sql:
     """All four databases truncate, so flooring is built from that."""
     a, b = cast(a, "BIGINT"), b if isinstance(b, exp.Literal) else cast(b, "BIGINT")
     modulus = fill("(:a % :b + :b) % :b", a=a, b=b)
-    if operator == "mod":
-        return modulus
+    if operator in ("mod", "rem"):
+        return modulus if operator == "mod" else fill(":a % :b", a=a, b=b)
     return fill(_QUOTIENT[dialect], dialect, a=a if operator == "//" else fill(":a - :m", a=a, m=modulus), b=b)

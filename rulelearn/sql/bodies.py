@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import TypeGuard
 
 from sqlglot import exp
 
+from rulelearn.language.builtins import Builtin, SqlCall
 from rulelearn.language.functions import reads_date
 from rulelearn.language.solutions import COPY, original
 from rulelearn.language.syntax import (
@@ -26,7 +29,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sources.table import Table
-from rulelearn.sql import tables
+from rulelearn.sql import builtins, tables
 from rulelearn.sql.arithmetic import calculated, compared
 from rulelearn.sql.grouping import result_of
 from rulelearn.sql.joins import Joins
@@ -94,19 +97,28 @@ class Body:
     def add(self, literals: Sequence[Literal]) -> Body:
         """Atoms first, then each other literal once its variables are bound."""
         outer = {each.name for each in outer_variables(*literals)}
-        pending = [each for each in literals if not isinstance(each, Atom)]
-        for literal in literals:
-            if isinstance(literal, Atom) and literal.label == COPY:
+        pending = [each for each in literals if not self.is_joined(each)]
+        for literal in filter(self.is_joined, literals):
+            if literal.label == COPY:
                 self._look_up_copies(literal)
-            elif isinstance(literal, Atom):
+            else:
                 self.look_up(literal, self.places(literal.predicate))
         while pending:
-            pending.remove(ready := next(each for each in pending if self._is_ready(each, outer)))
+            stuck = (each for each in pending if isinstance(each, Atom))  # which is then refused
+            pending.remove(ready := next(chain((each for each in pending if self._is_ready(each, outer)), stuck)))
             self._test(ready, literals)
         return self
 
+    def is_joined(self, literal: Literal) -> TypeGuard[Atom]:
+        """Whether it is an atom with rows of its own, which a built-in has not."""
+        return isinstance(literal, Atom) and (
+            literal.label == COPY or not isinstance(self.places(literal.predicate), Builtin)
+        )
+
     def look_up(self, atom: Atom, place: tables.Place) -> None:
-        if isinstance(place, Stored):
+        if isinstance(place, Builtin):
+            self._call(atom, place)
+        elif isinstance(place, Stored):
             self.moments |= place.moments
             key, others = atom.terms[: place.key_width], atom.terms[len(place.kinds[: place.key_width]) :]
             alias = self._join(place.name, place.name, key, lambda alias: place.operands(alias)[: len(key)])
@@ -138,10 +150,7 @@ class Body:
         operands = [self.value(each) for each in expression.operands]
         if reads_date(expression):
             operands = [in_time(operands[0], set(filter(has_zone, self.moments)))]
-        result = calculated(expression, operands, self.dialect)
-        if sum(1 for _ in result.sql.walk()) > MAX_NODES:
-            raise InexpressibleError("this arithmetic is too large once its variables are written out")
-        return result
+        return _within_bounds(calculated(expression, operands, self.dialect))
 
     def conditions(self) -> list[Sql]:
         return [*self.joins.conditions, *self.unchecked.values()]
@@ -168,6 +177,25 @@ class Body:
         self.joins.conditions.append(is_not(of(alias)[0].sql, exp.Null()))
         self.checked(*key)
         return alias
+
+    def _formula(self, atom: Atom, builtin: Builtin) -> SqlCall | None:
+        signs = "".join("_" if _is_blank(each) else "?" if self._is_free(each) else "+" for each in atom.terms)
+        return builtins.formula_for(builtin, signs, self.dialect)
+
+    def _call(self, atom: Atom, builtin: Builtin) -> None:
+        if not (formula := self._formula(atom, builtin)):
+            raise builtins.refusal(builtin, self.dialect, atom.origin)
+        given = [
+            self.value(each) if sign == "+" else None for each, sign in zip(atom.terms, formula.signs, strict=True)
+        ]
+        result = builtins.applied(builtin, formula, given, self.dialect)
+        if "=" not in formula.signs:
+            self.joins.conditions.append(exp.false() if result.kind is Kind.NOTHING else exp.paren(result.sql))
+        elif self._is_free(term := atom.terms[formula.signs.index("=")]):
+            self._bind(term, _within_bounds(result), may_be_null=True)
+        else:
+            wanted = builtins.read(builtin, self.value(term), formula.result_type, self.dialect)
+            self.joins.conditions.append(compared(result, "=", wanted, self.dialect))
 
     def _look_up_cell(self, atom: Atom, place: TablePredicate) -> None:
         alias = self.row(place.table, atom.terms[0])
@@ -240,6 +268,8 @@ class Body:
             self.unchecked.pop(variable.name, None)
 
     def _is_ready(self, literal: Literal, outer: set[str]) -> bool:
+        if isinstance(literal, Atom) and isinstance(place := self.places(literal.predicate), Builtin):
+            return self._formula(literal, place) is not None
         needs = [each.name for each in variables(literal) if each.name in outer and each.name not in self.bindings]
         if len(needs) != 1 or not isinstance(literal, Comparison | Aggregate) or literal.operator != "=":
             return not needs
@@ -248,6 +278,8 @@ class Body:
 
     def _test(self, literal: Literal, body: Sequence[Literal]) -> None:
         match literal:
+            case Atom():
+                self.look_up(literal, self.places(literal.predicate))
             case Negation(atom):
                 found = self.inner().add([atom]).holds()
                 self.joins.conditions.append(exp.Not(this=found) if isinstance(found, exp.Exists) else _fails(found))
@@ -289,6 +321,12 @@ class Body:
 
 
 _MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _within_bounds(result: Operand) -> Operand:
+    if sum(1 for _ in result.sql.walk()) > MAX_NODES:
+        raise InexpressibleError("this arithmetic is too large once its variables are written out")
+    return result
 
 
 def _are_plain(operands: Iterable[Operand]) -> bool:

@@ -2,15 +2,10 @@
 
 from sqlglot import exp
 
+from rulelearn.language.functions import Function
 from rulelearn.sql.dates import days_since_1970
 from rulelearn.sql.operands import Dialect, Kind, Operand, Sql, fill
 
-_PARTS = {
-    "year": "CASE WHEN :days IS NOT NULL THEN CAST(SUBSTRING(:x, 1, 4) AS BIGINT) END",
-    "month": "CASE WHEN :days IS NOT NULL THEN CAST(SUBSTRING(:x, 6, 2) AS BIGINT) END",
-    "hour": "CASE WHEN :days IS NOT NULL THEN CAST(SUBSTRING(:x || 'T00', 12, 2) AS BIGINT) END",
-    "weekday": "CAST(FLOOR(:days) + 719162 AS BIGINT) % 7 + 1",  # from the first day of year 1, a Monday
-}
 _MADE = "MAKE_DATE(CAST(:y AS INT), CAST(:m AS INT), CAST(:d AS INT))"
 _DAYS_OF_PARTS = {
     "duckdb": f"{_MADE} - CAST('1970-01-01' AS DATE)",
@@ -25,11 +20,9 @@ _LAST_DAY = (
 )
 
 
-def of_date(function: str, text: Sql, dialect: Dialect) -> Operand:
-    days = days_since_1970(text, dialect)
-    if function == "days":
-        return Operand(days, Kind.REAL)
-    return Operand(fill(_PARTS[function], x=text, days=days), Kind.INTEGER)
+def of_date(function: Function, text: Sql, dialect: Dialect) -> Operand:
+    sql = fill(function.sql, a=text, days=days_since_1970(text, dialect))
+    return Operand(sql, Kind.INTEGER if function.is_whole else Kind.REAL)
 
 
 def days_of_parts(year: Sql, month: Sql, day: Sql, dialect: Dialect) -> Operand:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from rulelearn.language.builtins import Builtin
 from rulelearn.language.syntax import Aggregate, Atom, Rule, Variable
 from rulelearn.sources.table import Table
 from rulelearn.sql import tables
@@ -74,7 +75,7 @@ def case(rule: Rule, outer: Body, table: Table, alias: str, merge: str = "MIN(:v
 def _table_of(atom: Atom, rule: Rule, places: Places) -> Table | None:
     """If the atom is about the row in the rule's head."""
     place = places(atom.predicate)
-    if isinstance(place, Stored) or (not isinstance(place, Formula) and place.role == "positional"):
+    if isinstance(place, Stored | Builtin) or (not isinstance(place, Formula) and place.role == "positional"):
         return None
     return place.table if atom.terms[0] == rule.head.terms[0] else None
 

@@ -1,7 +1,7 @@
 """How an aggregate meets the body around it: as running totals, a grouped join, or else a subquery for each row."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeGuard
 
 from sqlglot import exp
 
@@ -57,6 +57,8 @@ class Body(Protocol):
     def checked(self, *expressions: Expression) -> None: ...
     def alias(self, table: str) -> str: ...
     def repeating_table(self, predicate: Predicate) -> Table | None: ...
+    def is_joined(self, literal: Literal) -> TypeGuard[Atom]: ...
+
     def go_on_from(self, query: exp.Query, alias: str, bindings: dict[str, Operand]) -> None: ...
 
 
@@ -65,7 +67,8 @@ def result_of(aggregate: Aggregate, around: Sequence[Literal], body: Body) -> Op
     used = dict.fromkeys(variables(*aggregate.terms, *aggregate.body))
     shared = [each for each in used if each.name in body.bindings]
     aggregate = over_tuples(aggregate, shared, lambda predicate: body.repeating_table(predicate) is not None)
-    window = None if body.is_correlated or body.is_recursive else window_of(aggregate, shared)
+    has_builtin = any(isinstance(each, Atom) and not body.is_joined(each) for each in aggregate.body)
+    window = None if body.is_correlated or body.is_recursive or has_builtin else window_of(aggregate, shared)
     return (window and _running(aggregate, window, body)) or _grouped(aggregate, shared, around, body)
 
 
@@ -201,8 +204,8 @@ def _givers(shared: list[Variable], aggregate: Aggregate, around: Sequence[Liter
     """The atoms of tables that the aggregate's body needs to stand alone. None if there are no such."""
     if body.is_correlated or not shared or not body.joins.sources:
         return None
-    unbound = set(shared).difference(variables(*(each for each in aggregate.body if isinstance(each, Atom))))
-    givers = [each for each in around if isinstance(each, Atom) and unbound.intersection(variables(each))]
+    unbound = set(shared).difference(variables(*(each for each in aggregate.body if body.is_joined(each))))
+    givers = [each for each in around if body.is_joined(each) and unbound.intersection(variables(each))]
     if body.dialect != "spark":  # which has few kinds of correlated subquery, and no recursive CTE to name twice
         givers = [each for each in givers if not isinstance(body.places(each.predicate), Stored)]
     return None if unbound.difference(variables(*givers)) else givers

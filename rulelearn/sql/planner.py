@@ -11,12 +11,13 @@ from typing import ClassVar, NamedTuple
 
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.builtins import builtin
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
 from rulelearn.sources.catalog import TablePredicate
 from rulelearn.sql.cases import formula
 from rulelearn.sql.moments import loose_in
 from rulelearn.sql.operands import Dialect, Holds, InexpressibleError, Kind, RowOf, common_kind, kind_of
-from rulelearn.sql.refusals import EMBEDDED, refuse_patterns, refuse_unless_listed
+from rulelearn.sql.refusals import refuse_patterns, refuse_unless_listed
 from rulelearn.sql.rules import Branch, blamed_on, compile_rule, compile_table
 from rulelearn.sql.tables import Place, Stored
 from rulelearn.sql.whole_numbers import has_only_whole_numbers
@@ -103,9 +104,11 @@ class Planner(ABC):
         return (*rule.body[:place], driving, *rule.body[place + 1 :])
 
     def _read_in_place(self, predicate: Predicate) -> bool:
-        """Places it if it is a column of a table, or can be calculated from a row of one."""
+        """Places it if it is a built-in or a column of a table, or can be calculated from a row of one."""
         rules, claim = self.knowledge.rules(predicate), self._claim(predicate)
-        if claim and not rules and not self.knowledge.has_facts(predicate):
+        if self.knowledge.is_builtin(predicate) and (found := builtin(predicate)):
+            self._places[predicate] = found
+        elif claim and not rules and not self.knowledge.has_facts(predicate):
             self._places[predicate] = claim
         elif not claim and self.knowledge.is_ordered(predicate):
             column = formula(rules, self.place, self.dialect)
@@ -178,8 +181,6 @@ def _checked_needs(knowledge: Knowledge, used: Sequence[Atom]) -> list[Predicate
         refuse_unless_listed(knowledge, predicate)
     for atom in (*used, *(a for each in needed for rule in knowledge.rules(each) for a in atoms(*rule.body))):
         knowledge.require(atom.predicate, atom.origin)
-        if knowledge.is_builtin(atom.predicate):
-            raise InexpressibleError(f"SQL cannot express the built-in {atom.predicate}", atom.origin, EMBEDDED)
     return needed
 
 

@@ -7,6 +7,7 @@ from typing import TypeAlias, TypeVar
 
 from sqlglot import exp
 
+from rulelearn.language.builtins import Builtin
 from rulelearn.language.syntax import Predicate
 from rulelearn.sources.catalog import NULL, TablePredicate
 from rulelearn.sources.table import Column, Table
@@ -87,7 +88,7 @@ class ViewedTable(Table):
         raise NotImplementedError
 
 
-Place: TypeAlias = Stored | Formula | TablePredicate
+Place: TypeAlias = Stored | Formula | TablePredicate | Builtin
 Places: TypeAlias = Callable[[Predicate], Place]
 
 

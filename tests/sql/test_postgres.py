@@ -7,7 +7,7 @@ from rulelearn.export.sql import goal_sql
 from rulelearn.language.parser import parse_goal
 from rulelearn.sources.options import TableOptions
 from rulelearn.sql.names import folded
-from tests.sql import databases, messy, windows
+from tests.sql import builtins, databases, messy, windows
 from tests.sql.servers import postgres_server
 
 pytestmark = pytest.mark.servers
@@ -104,3 +104,7 @@ def test_date_functions(database):
 
 def test_a_scorecard_gives_each_row_of_a_table_with_no_key_once(database, tmp_path):
     windows.check_scorecard(*database, tmp_path)
+
+
+def test_built_ins_and_functions(database):
+    databases.assert_same_answers(*database, [], builtins.FACTS, builtins.goals("postgres"))

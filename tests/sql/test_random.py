@@ -11,8 +11,9 @@ from rulelearn.api import open_knowledge
 from rulelearn.export.sql import goal_sql
 from rulelearn.language.parser import parse_goal
 from rulelearn.sources.options import TableOptions
+from rulelearn.sql.operands import InexpressibleError
 from tests.effort import quick_then_slow
-from tests.sql import databases, windows
+from tests.sql import builtins, databases, windows
 
 
 @pytest.fixture(scope="module", params=["duckdb", "sqlite"])
@@ -86,3 +87,24 @@ def test_twice_the_rows_take_sqlite_twice_the_steps(tmp_path, helpers):
             connection.set_progress_handler(partial(ticks.append, None), 100)
             databases.assert_returns(connection, sql, expected, "a scorecard")
     assert len(steps[1]) < 2.2 * len(steps[0])
+
+
+def test_built_ins_and_functions(database):
+    databases.assert_same_answers(*database, [], builtins.FACTS, builtins.goals(database[1]))
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("n(X), between(1, X, Y)", "cannot express between/3 with these arguments open"),
+        ("t(X), atom_chars(X, L)", "SQL cannot express atom_chars/2"),
+        ("t(X), re_match(a, X)", "the SQL of sqlite cannot express re_match/2"),
+        ("n(X), atom_length(X, N)", "an argument that holds numbers"),
+        ("n(X), N is gcd(X, 2)", "SQL cannot express gcd"),
+    ],
+)
+def test_other_calls_are_refused(goal, message):
+    knowledge = open_knowledge([], TableOptions())
+    knowledge.add_text("n(1). n(2.5). t(a).")
+    with pytest.raises(InexpressibleError, match=message):
+        goal_sql(knowledge, parse_goal(goal), "sqlite")

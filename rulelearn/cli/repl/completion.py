@@ -10,12 +10,13 @@ from pathlib import Path
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from rulelearn.cli.repl import arguments
+from rulelearn.cli.repl import arguments, manual
 from rulelearn.cli.repl.entries import is_command
 from rulelearn.cli.repl.journal import Journal
 from rulelearn.cli.repl.session import COMMANDS
 from rulelearn.cli.repl.vocabulary import Vocabulary, first
 from rulelearn.errors import RulelearnError
+from rulelearn.language.builtins import BUILTINS
 from rulelearn.language.functions import AGGREGATES, FUNCTIONS
 from rulelearn.language.printer import show
 from rulelearn.sources.options import TableOptions
@@ -56,7 +57,7 @@ class EntryCompleter(Completer):
             case ":list":
                 return _among(map(str, self._journal.knowledge.predicates()), word)
             case ":help":
-                return _among([name[1:] for name in COMMANDS], word)
+                return _among([name[1:] for name in COMMANDS], word) or _among(manual.names(), word)
             case ":learn" | ":evaluate":
                 return self._in_request(command, text, word)
         return []
@@ -68,13 +69,17 @@ class EntryCompleter(Completer):
             return
         word = tokens.pop() if tokens and re.fullmatch(r"""\w+|["'].*""", tokens[-1]) else ""
         name, place = _open_atom(tokens)
-        if word and re.search(r"[=<>]\s*$", "".join(tokens)):
+        if word and re.search(r"([=<>]|\bis\s)\s*$", "".join(tokens)):
             braced = [f"{each}(" if each == "latest" else f"{each} {{" for each in AGGREGATES]
             yield from _among([*braced, *(f"{each}(" for each in FUNCTIONS)], word)
         elif name in ("", "pos", "neg", "not"):
-            for predicate in self._vocabulary.predicates(word):
+            for predicate in (own := self._vocabulary.predicates(word)):
                 opening = show(predicate).rpartition("/")[0] + ("(" if predicate.arity else "")
                 yield Completion(opening, -len(word), display=show(predicate))
+            for each in BUILTINS.values() if word and not own else ():  # so a program's own name is still one Tab
+                if each.name.startswith(word):
+                    opening = each.name + ("(" if each.parameters else "")
+                    yield Completion(opening, -len(word), display=each.signature, display_meta=each.summary)
         elif not (word[:1].isupper() or word[:1] == "_"):
             for symbol in self._vocabulary.symbols(name, place, word.lstrip("\"'")):
                 yield Completion(show(symbol), -len(word))

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from rulelearn import progress
 from rulelearn.cli.answering import answer
 from rulelearn.cli.formats import Format
-from rulelearn.cli.repl import arguments, listing
+from rulelearn.cli.repl import arguments, listing, manual
 from rulelearn.cli.repl.entries import code_of, goal_and_condition, is_addition, is_command
 from rulelearn.cli.repl.journal import Journal, Step, is_stream, loading
 from rulelearn.cli.repl.saving import save
@@ -120,6 +120,8 @@ class Session:
         return [f"{line}\n" for line in save(self._journal, arguments.path(words[0]))]
 
     def _help(self, name: str) -> Reply:
+        if name and not name.startswith(":") and not any(each.startswith(f":{name}") for each in COMMANDS):
+            return manual.page(name, [each[1:] for each in COMMANDS])
         if name:
             name = ":" + name.removeprefix(":")
             command = _command(name)
@@ -165,7 +167,12 @@ COMMANDS = {
         Session._evaluate, _TASK, "measure learners on unseen cases", ("play learner=rules,tree folds=5",)
     ),
     ":save": Command(Session._save, "FILE", "write what was entered as a program", ("session.dl",)),
-    ":help": Command(Session._help, "[COMMAND]", "show this list, or an example of a command", ("learn",)),
+    ":help": Command(
+        Session._help,
+        "[NAME]",
+        "show this list, a command, a built-in, or all `builtins`",
+        ("learn", "append", "builtins"),
+    ),
     ":quit": Command(Session._quit, "", "leave, as Ctrl-D does"),
 }
 

@@ -4,11 +4,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from rulelearn.engine.builtins.store import Answers, Open, Solvers, Store
-from rulelearn.engine.dates import moment_of
+from rulelearn.engine.dates import FIELDS, moment_of
 
 solves = Solvers()
-
-_PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 
 def _moment(store: Store, date: int) -> datetime:
@@ -30,7 +28,7 @@ def _parse_time(store: Store, date: int, _seconds: Open) -> Answers:
 @solves("date_time_value", 3)
 def _part(store: Store, _key: Open, date: int, _value: Open) -> Answers:
     moment = _moment(store, date)
-    return [(store.encode(each), date, getattr(moment, each)) for each in _PARTS[: 3 if store.cell(date) else None]]
+    return [(store.encode(each), date, getattr(moment, each)) for each in FIELDS[: 3 if store.cell(date) else None]]
 
 
 @solves("day_of_the_week", 2)

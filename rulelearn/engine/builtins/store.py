@@ -91,7 +91,7 @@ class Store:
             raise self.mismatch(code, "a text")
         if isinstance(value := self.decode(code), float):
             digits, mark, exponent = repr(value).partition("e")
-            return f"{digits}{'' if '.' in digits else '.0'}{mark}{exponent}"
+            return f"{digits}{'' if '.' in digits else '.0'}{mark}{exponent.replace('-0', '-')}"
         return str(value)
 
     def make_list(self, items: Sequence[int], tail: int | None = None) -> int:
