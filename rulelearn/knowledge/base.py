@@ -23,6 +23,7 @@ from rulelearn.knowledge.answers import Answers
 from rulelearn.knowledge.definition import FactBlock
 from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader, Opener
+from rulelearn.knowledge.pitfalls import pitfalls
 from rulelearn.knowledge.program import Program
 from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.flattening import flattened
@@ -138,7 +139,7 @@ class Knowledge:
         refuse_equated_states(query.body, self._program)
         terms = tuple(dict.fromkeys(outer_variables(*query.body)))
         relation = self.solve(query.body, terms, query.origin)
-        self._warn_of_unquoted(query)
+        self._warn_of_slips(query)
         return Answers(tuple(term.name for term in terms), relation, self.dictionary)
 
     def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
@@ -370,8 +371,8 @@ class Knowledge:
             for rule in self._program.rules(predicate):
                 if rule.origin and rule not in self._proofread:
                     self._proofread.add(rule)
-                    self._warn_of_unquoted(rule)
+                    self._warn_of_slips(rule)
 
-    def _warn_of_unquoted(self, clause: Rule | Query) -> None:
-        for warning in unquoted_values(clause, self._program).values():
+    def _warn_of_slips(self, clause: Rule | Query) -> None:
+        for warning in (*unquoted_values(clause, self._program).values(), *pitfalls(clause, self._program)):
             warnings.warn(warning, stacklevel=2)

@@ -10,7 +10,7 @@ from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
-from rulelearn.language.cuts import has_cut, without_cuts
+from rulelearn.language.cuts import has_cut, tested_outputs, without_cuts
 from rulelearn.language.flattening import flattened
 from rulelearn.language.safety import is_safe
 from rulelearn.language.syntax import Atom, Choice, Control, Directive, Predicate, Rule, controls
@@ -86,6 +86,10 @@ class Definition:
         """Each rule once. Where their order counts a fact has its place too, so there it is a rule with no body."""
         clauses = list(dict.fromkeys(self._rules()))
         return without_cuts(clauses) if self.has_cut else clauses
+
+    @cached_property
+    def tested_outputs(self) -> list[int]:
+        return tested_outputs(self.plain_rules) if self.has_cut else []
 
     @cached_property
     def has_cut(self) -> bool:

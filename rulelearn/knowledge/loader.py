@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from rulelearn import progress
 from rulelearn.errors import LimitError, ProgramError, RulelearnError, did_you_mean
+from rulelearn.knowledge.background import background_statements
 from rulelearn.knowledge.draft import Draft, LoadedModel, Resolver
 from rulelearn.knowledge.task_files import LABELS_BY_SUFFIX, as_examples, example_files, is_popper_bias, popper_files
 from rulelearn.knowledge.versions import check_version
@@ -112,6 +113,8 @@ class Loader:
                 self._include(each)
         elif is_popper_bias(path, text):
             self._draft.bias_files.append(path)
+        elif path.name == "bk.pl" and popper_files(path.parent):
+            self.add(list(background_statements(text, file.source, _DIRECTIVES)), path.parent)
         else:
             self.add(self._parse(text, file.source), path.parent)
 

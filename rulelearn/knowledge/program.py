@@ -16,6 +16,7 @@ from rulelearn.core.rows import concatenate, one_row
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, did_you_mean
+from rulelearn.knowledge.background import UNREADABLE
 from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.builtins import BUILTINS, Builtin, builtin
@@ -195,6 +196,9 @@ class Program:
             yield Relation(numbered).index(tuple(range(predicate.arity))), source, numbers
 
     def undefined(self, predicate: Predicate, origin: Origin | None) -> ProgramError:
+        if predicate.label == UNREADABLE:
+            message, _, hint = predicate.name.partition("\n")
+            return ProgramError(message, origin, hint)
         own = [*self.predicates(), *self._unary_facts_like(predicate)]
         known = dict.fromkeys([*own, *(each for each in BUILTINS if _is_like(each, predicate, own))])
         arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))

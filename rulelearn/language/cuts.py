@@ -165,13 +165,14 @@ def _count_inputs(clauses: Sequence[Rule]) -> int:
     size = arity if is_test else max(arity - 1, 0)
     while size > 1 and any(_builds(each, size - 1) for each in clauses):
         size -= 1
-    while size < arity and (_shadows(clauses, size) or not _runs(clauses, size)):
+    is_dead_anyway = _shadows(clauses, arity)
+    while size < arity and ((_shadows(clauses, size) and not is_dead_anyway) or not _runs(clauses, size)):
         size += 1
     return size
 
 
 def _builds(clause: Rule, column: int) -> bool:
-    """Whether the argument is computed by `=`, or wraps what the recursive call gives in the same place."""
+    """Whether the argument is computed by `=`, copies an input, or wraps what the recursive call gives in the same place."""
     term, (*guards, rest) = clause.head.terms[column], _segments(clause)
     own = names_in(term) - names_in(*clause.head.terms[:column], *(each for guard in guards for each in guard))
     for literal in rest:
@@ -181,26 +182,33 @@ def _builds(clause: Rule, column: int) -> bool:
             case Atom() if literal.predicate == clause.head.predicate and isinstance(term, Compound):
                 if own & names_in(literal.terms[column]):
                     return True
-    is_copied = type(term) is Variable and clause.head.terms[:column].count(term) == 1
-    return (
-        is_copied
-        and bool(guards)
-        and type(last := clause.head.terms[-1]) is Variable
-        and last != term
-        and last in clause.head.terms[:column]
-    )
+    before, last = clause.head.terms[:column], clause.head.terms[-1]  # as in order(X, Y, X, Y) :- X < Y, !.
+    return bool(guards) and term != last and all(type(each) is Variable and each in before for each in (term, last))
 
 
 def _shadows(clauses: Sequence[Rule], size: int) -> bool:
     """Whether a clause could never be reached with so few inputs, as in `colour(red) :- !. colour(blue).`"""
-    reached = set()
+    ground, patterns = set(), list[Sequence[Term]]()
     for clause in clauses:
         inputs = clause.head.terms[:size]
-        if inputs in reached:
+        if inputs in ground or any(all(map(_covers, each, inputs)) for each in patterns):
             return True
-        if has_cut(clause) and not _segments(clause)[0] and _is_ground(inputs):
-            reached.add(inputs)
+        names = list(variables(*inputs))
+        if has_cut(clause) and not _segments(clause)[0] and len(names) == len(set(names)):
+            if _is_ground(inputs):
+                ground.add(inputs)
+            else:
+                patterns.append(inputs)
     return False
+
+
+def _covers(pattern: Term, term: Term) -> bool:
+    """Whether a pattern with no variable twice matches whatever the term does."""
+    if not isinstance(pattern, Compound):
+        return isinstance(pattern, Variable) or pattern == term
+    shape = term_shape(term)
+    is_alike = shape and (shape[0], len(shape[1])) == (pattern.functor, len(pattern.arguments))
+    return bool(shape and is_alike and all(map(_covers, pattern.arguments, shape[1])))
 
 
 def _runs(clauses: Sequence[Rule], size: int) -> bool:

@@ -13,6 +13,7 @@ from rulelearn.language.limits import MAX_DEPTH
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, NodeBuilder, Text, TooDeepError
 from rulelearn.language.syntax import Predicate, Query, Rule, Statement, Variable
 from rulelearn.language.syntax_errors import explain
+from rulelearn.language.term_facts import term_fact
 from rulelearn.spelling import SpellingError, is_name_part, unquote
 
 _OPENING = frozenset(("LPAR", "LSQB", "LBRACE"))
@@ -38,10 +39,18 @@ class Statements:
     """Gives the nodes of a program their meaning, one by one."""
 
     def __init__(self, text: Text) -> None:
-        self._reader, self._facts = ClauseReader(text), FactColumns(text)
+        self._text, self._reader, self._facts = text, ClauseReader(text), FactColumns(text)
         self._statements: list[Statement] = []
 
     def add(self, node: Token | ClauseNode | DirectiveNode) -> None:
+        if isinstance(node, Token) and node.type == "TERM_FACT":
+            if fact := term_fact(node):
+                self._facts.add(fact[0], zip(fact[1]), [node.line or 1])
+                return
+            head, *others = parse_nodes(self._text, "goal", node.start_pos or 0, node.end_pos).body
+            if others:
+                raise self._text.error("a fact has one atom", others[0], "end each fact with a full stop")
+            node = ClauseNode(head, [])
         if isinstance(node, Token):
             self._facts.add_run(node)
             return

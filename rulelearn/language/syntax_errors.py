@@ -9,6 +9,7 @@ from rulelearn.errors import ParseError
 from rulelearn.language.nodes import Text
 
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
+_ENDINGS = ("_STOP", "FACTS", "TERM_FACT")
 _COMMENTS = "a comment starts with %, or stands between /* and */"
 _COMPARISONS = "the comparisons are = != < <= > >="
 _QUOTE_IT = "put it in quotes if it is part of a symbol"
@@ -86,9 +87,9 @@ def _after(text: Text, position: int, previous: Token | None, brackets: list[Tok
     found = re.compile(r"\w{1,40}|:-|\?-|//|.|").match(text.content, position)
     word = found[0] if found else ""
     here = text.origin_at(position, len(word))
-    if word in ("#", "//") and (previous is None or previous.type in ("_STOP", "FACTS") or not brackets):
+    if word in ("#", "//") and (previous is None or previous.type in _ENDINGS or not brackets):
         return ParseError(f"{word} does not start a comment", here, _COMMENTS)
-    if previous is None or previous.type in ("_STOP", "FACTS"):
+    if previous is None or previous.type in _ENDINGS:
         if not word:
             return ParseError("the goal is empty", hint="a goal looks like parent(ann, X)")
         return ParseError(f"a clause cannot start with {word}", here, "a fact looks like parent(ann, bob).")

@@ -7,10 +7,11 @@ from rulelearn.language.facts import FactColumns
 from rulelearn.language.parser import parse_program
 
 WORDS = ["a", "n1", "nan", "inf", "müller", "東京", "7", "-3", "007", "2.0", "-0.0", "1.5e3", "9223372036854775807"]
-QUOTED = ['"a"', "'A b'", '"2"', '""', "'it''s'", r'"\"\n"', '")."', '"% , ("', "'/*'", '"#0"', "f(1)"]
+QUOTED = ['"a"', "'A b'", '"2"', '""', "'it''s'", r'"\"\n"', '")."', '"% , ("', "'/*'", '"#0"', "'a('"]
+TERMS = ["f(1)", "[]", "[a, -2.50,'x]']", "g( [h(1e3), []] , not(b))", "f(f(f(f(f(1)))))", "[a|[b]]", "k-1"]
 GAPS = ["", " ", "\n", "\n", "\n\n", " % it's p(a).\n", '/* "\n q(b). */', "\nr :- s.\n"]
 
-arguments = st.lists(st.sampled_from(WORDS + QUOTED), min_size=1, max_size=3)
+arguments = st.lists(st.sampled_from(WORDS + QUOTED + TERMS), min_size=1, max_size=3)
 facts = st.tuples(
     st.sampled_from(["{}", "{}", "pos({})", "neg( {})"]),
     st.sampled_from(["p", "p", "pos", "not"]),

@@ -18,6 +18,8 @@ from rulelearn.language.printer import show_program
         ("p(a).\nq('it).", "quote is never closed", (2, 3)),
         ("p(a). /* q(b).", "comment is never closed", (1, 7)),
         ("p(a, b.\nq(c).", "( is never closed", (1, 2)),
+        ("q.\np(f([a))).", "[ is never closed", (2, 5)),
+        ("p(f(a)), q(b).", "one atom", (1, 10)),
         ("p(a)).", "closes nothing", (1, 5)),
         ("p(a,).", "remove the comma", (1, 5)),
         ("p ; q :- r.", "outside a body", (1, 3)),
