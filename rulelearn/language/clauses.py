@@ -7,6 +7,7 @@ from rulelearn.errors import LimitError, ParseError, did_you_mean
 from rulelearn.language.constructs import ConstructReader, takes_goals
 from rulelearn.language.control import defined, written
 from rulelearn.language.functions import AGGREGATES, CONSTANTS, FUNCTIONS
+from rulelearn.language.grammar_rules import translated
 from rulelearn.language.limits import MAX_ARITY, MAX_DEPTH, MAX_LITERALS, MAX_NESTING
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Text
 from rulelearn.language.scheduling import names_in
@@ -55,7 +56,9 @@ class ClauseReader:
         self._size = self._depth = 0
 
     def clause(self, clause: ClauseNode) -> Rule | Choice | Evidence | Query:
-        head, body, numbers = clause
+        head, body, numbers, is_grammar_rule = clause
+        if head and is_grammar_rule:
+            return self.clause(translated(head, body, self._text))
         if head is None:
             return self.query(body)
         if numbers:

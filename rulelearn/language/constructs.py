@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from rulelearn.language.control import written
 from rulelearn.language.nodes import Node, Shape, Text
-from rulelearn.language.syntax import Atom, Body, Control, Expression, Form, Literal
+from rulelearn.language.syntax import Atom, Body, Control, Expression, Form, Literal, Term
 from rulelearn.language.terms import TermReader, names_variable
+from rulelearn.terms import EMPTY_LIST
 
 _GOALS = {
     ("forall", 2): (0, 1),
-    **dict.fromkeys([("once", 1), ("ignore", 1)], (0,)),
+    **dict.fromkeys([("once", 1), ("ignore", 1), ("phrase", 2), ("phrase", 3)], (0,)),
     **dict.fromkeys([("findall", 3), ("bagof", 3), ("setof", 3), ("aggregate_all", 3)], (1,)),
 }
 """The predicates that take goals, and which of their arguments those are."""
@@ -41,6 +42,10 @@ class ConstructReader:
     def call(self, node: Node, as_atom: Atom | None) -> Control:
         """`forall` or the like. `as_atom` is its meaning as a plain atom."""
         name, origin = self._terms.word(node.word), self._text.origin(node.word)
+        if name == "phrase":
+            return written(
+                Form("and", ((self._phrase(node),),), function=name, plain=as_atom, terms=self._lists(node)), origin
+            )
         if len(node.parts) < 3:
             return written(Form(name, tuple(self._body_of([each]) for each in node.parts), plain=as_atom), origin)
         template, goal, result = node.parts
@@ -53,6 +58,16 @@ class ConstructReader:
         body = self._body_of([goal])
         is_counted = name in ("findall", "bagof") or function in ("bag", "sum", "count")
         return written(Form(name, (_counted(body) if is_counted else body,), terms, function, as_atom), origin)
+
+    def _phrase(self, node: Node) -> Atom:
+        phrase = node.parts[0]
+        if phrase.shape not in (Shape.LEAF, Shape.CALL) or phrase.word.type != "NAME":
+            raise self._text.error("phrase takes the name of a phrase", phrase, "give this a grammar rule of its own")
+        terms = (*map(self._terms.term, phrase.parts), *(*self._lists(node), EMPTY_LIST)[:2])
+        return Atom(self._terms.word(phrase.word), terms, origin=self._text.origin(phrase.word))
+
+    def _lists(self, node: Node) -> tuple[Term, ...]:
+        return tuple(map(self._terms.term, node.parts[1:]))
 
     def _rest(self, node: Node, parts: list[Node]) -> Body:
         return self._body_of(parts if len(parts) == 1 else [replace(node, parts=parts)])

@@ -172,7 +172,7 @@ def _count_inputs(clauses: Sequence[Rule]) -> int:
 
 
 def _builds(clause: Rule, column: int) -> bool:
-    """Whether the argument is computed by `=`, copies an input, or wraps what the recursive call gives in the same place."""
+    """Whether the argument is computed by `=`, copies an input, or wraps what a recursive call gives there."""
     term, (*guards, rest) = clause.head.terms[column], _segments(clause)
     own = names_in(term) - names_in(*clause.head.terms[:column], *(each for guard in guards for each in guard))
     for literal in rest:

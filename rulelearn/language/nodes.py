@@ -22,6 +22,7 @@ class Shape(Enum):
     GROUP = auto()  # (a, b)
     ALTERNATIVES = auto()  # a ; b
     CONDITIONAL = auto()  # a -> b
+    BRACES = auto()  # { a, b }
     AGGREGATE = auto()  # count { X : p(X) }; its parts are a group of terms, if it has any, and a group of literals
     INDICATOR = auto()  # p/2
     OPTION = auto()  # key=value
@@ -50,6 +51,7 @@ class ClauseNode(NamedTuple):
     body: list[Node]
     numbers: tuple[Node, ...] = ()
     """After `with`: a name, its number, a name, and so on."""
+    is_grammar_rule: bool = False
 
 
 class DirectiveNode(NamedTuple):
@@ -108,6 +110,12 @@ class NodeBuilder(Transformer[Token, object]):
     def clause(self, head: Node, *rest: list[Node] | tuple[Node, ...]) -> ClauseNode:
         body = next((each for each in rest if isinstance(each, list)), [])
         return ClauseNode(head, body, next((each for each in rest if isinstance(each, tuple)), ()))
+
+    def grammar_rule(self, head: Node, body: list[Node]) -> ClauseNode:
+        return ClauseNode(head, body, is_grammar_rule=True)
+
+    def braces(self, opening: Token, goals: list[Node], closing: Token) -> Node:
+        return _node(Shape.BRACES, opening, goals, opening, closing)
 
     def numbers(self, *parts: Node | Token) -> tuple[Node, ...]:
         return tuple(each for each in parts if isinstance(each, Node))

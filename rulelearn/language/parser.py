@@ -18,7 +18,7 @@ from rulelearn.spelling import SpellingError, is_name_part, unquote
 
 _OPENING = frozenset(("LPAR", "LSQB", "LBRACE"))
 _CLOSING = frozenset(("RPAR", "RSQB", "RBRACE"))
-_PARTING = frozenset(("_IF", "_ASK", "_STOP"))
+_PARTING = frozenset(("_IF", "_PRODUCES", "_ASK", "_STOP"))
 _MAX_BRACKETS = MAX_DEPTH + 2  # an atom's own brackets, and those of `pos` or of an aggregate, are not nesting
 
 

@@ -188,6 +188,9 @@ def _construct(form: Form) -> str:
             return "!"
         case "unify" | "member":
             return parts[0]
+        case "and" if form.function == "phrase" and isinstance(call := form.bodies[0][0], Atom):
+            given = call.terms[-2:][: len(form.terms)]
+            return f"phrase({', '.join([_atom(Atom(call.name, call.terms[:-2])), *map(_term, given)])})"
         case "and" | "or":
             return f"({' ; '.join(parts)})"
         case "if" | "soft":

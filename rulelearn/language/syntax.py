@@ -139,7 +139,7 @@ class Form:
     terms: tuple[Expression, ...] = ()
     """Of `findall` and the like: the result, what is collected, and all that stands before a `^`."""
     function: str = ""
-    """Of `aggregate_all`."""
+    """Of `aggregate_all`. It is `phrase` for the group that `phrase(Name, List)` stands for."""
     plain: Atom | None = None
     """What it means in a program that has its own predicate of that name."""
     parameters: tuple[Variable, ...] = ()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulelearn.errors import LimitError, ParseError, ProgramError
+from rulelearn.errors import LimitError, ParseError, ProgramError, RulelearnWarning
 from rulelearn.knowledge.base import Knowledge
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show, show_program
@@ -16,7 +16,16 @@ part([H|T], P, [H|L], G) :- H =< P, !, part(T, P, L, G).
 part([H|T], P, L, [H|G]) :- part(T, P, L, G).
 part([], _, [], []).
 """
+GRAMMAR = """
+sum(V) --> digit(A), (['+'], sum(B), { V is A + B } ; { V = A }).
+digit(D) --> [D], { n(D) }.
+word --> \\+ [no], ([a] -> [b] ; []).
+"""
 CASES = [
+    (GRAMMAR, "phrase(sum(V), [1, '+', 3])", [4]),
+    (GRAMMAR, "member(L, [[a, b, c], [a, c], [no], [c]]), phrase(word, L, [c])", ["[a, b, c]", "[c]"]),
+    ("phrase(np, [cat]). p(L) :- phrase(np, L).", "p(L)", ["[cat]"]),
+    ("p([X|_], X) :- !. p([_|T], X) :- p(T, X).", "n(X), p([3, 1], X)", [1, 3]),
     ("p(X) :- n(X), (even(X), X > 1 ; X = 1).", "p(X)", [1, 2]),
     ("p(X) :- even(X) ; X = 7.", "p(X)", [2, 7]),
     ("p(X) <- n(X), X<-1+3.", "p(X)", [1]),
@@ -114,6 +123,33 @@ def test_clauses_are_listed_and_retracted_as_written():
     assert "\n".join(map(show, knowledge.rules(predicate))) == text
     knowledge.retract(parse_program("p(A, B, A) :- (A > B ; A = B), !."))
     assert list(knowledge.query("p(2, 1, Z)")) == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("program", "goal", "words"),
+    [
+        ("p(Y) :- n(X), Y = sqr(X).", "p(Y)", "did you mean sqrt"),
+        ("p(X, Y, X) :- X >= Y, !. p(_, Y, Y).", "p(3, 1, 1)", "compared only after the cut"),
+    ],
+)
+def test_a_pitfall_is_warned_of(program, goal, words):
+    with pytest.warns(RulelearnWarning, match=words):
+        loaded(program).query(goal)
+
+
+def test_what_only_prolog_can_run_is_an_error_of_a_task_only_if_needed(tmp_path):
+    (tmp_path / "exs.pl").write_text("pos(f([a], a)).")
+    (tmp_path / "bk.pl").write_text(
+        ":- use_module(library(clpfd)).\n:- op(700, xfx, likes).\nhead([H|_], H).\n"
+        "log(X) :- write(X), nl.\nodd(X, Y) :- X likes Y.\nuses(X) :- odd(X, a).\n"
+    )
+    knowledge = Knowledge()
+    with pytest.warns(RulelearnWarning, match="passed over"):
+        knowledge.load(tmp_path)
+    assert list(knowledge.query("pos(f(L, X)), head(L, X)")) == [("[a]", "a")]
+    with pytest.raises(ProgramError, match="unexpected likes") as caught:
+        knowledge.query("uses(a)")
+    assert caught.value.origin.line == 5
 
 
 def test_a_later_definition_wins_over_forall():

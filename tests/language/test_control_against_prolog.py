@@ -21,7 +21,7 @@ class Writer:
     def program(self):
         pick = self.random.choice
         lines = [f"d({each})." for each in VALUES]
-        lines += [f"p0({pick(VALUES)},{pick(VALUES)})." for _ in range(12)]
+        lines += sorted({f"p0({pick(VALUES)},{pick(VALUES)})." for _ in range(12)})
         for level in range(1, SIZE):
             cuts = self.random.random() < 0.3
             lines += [] if cuts else [f":- table p{level}/2."]
@@ -48,7 +48,7 @@ class Writer:
             case 0:
                 return f"{name} = {self.random.choice([*known, *VALUES])}"
             case 1:
-                return self.call(self.random.choice([f"f({name})", f"[{name}|_]"]), other, level, may_recur)
+                return self.call(self.random.choice([f"f({name})", f"[{name}|_]"]), other, level, False)
             case 2 | 3:
                 return self.call(other, name, level, may_recur)
             case 4 | 5:
