@@ -9,7 +9,7 @@ from sqlglot import exp
 from rulelearn.backends.answers import value
 from rulelearn.backends.connection import Connection
 from rulelearn.backends.driver import Driver
-from rulelearn.backends.predicting import GUESS, ROW, row_values
+from rulelearn.backends.predicting import GUESS, ROW, row_values, runnable
 from rulelearn.backends.results import kept
 from rulelearn.backends.tables import make_views
 from rulelearn.errors import TaskError
@@ -124,7 +124,7 @@ class StoredRows(StoredCases):
 
     def find(self, knowledge: Knowledge, model: SavedModel, target: str | None) -> None:
         self.knowledge, goal = scored_column(knowledge, model, target)
-        (self.table, self.column), view = goal, model.applied_to(knowledge)
+        (self.table, self.column), view = goal, runnable(model, knowledge)
         self.name, self.target = self.column.header, str(goal)
         Driver(self.connection, view).check([model.header.defines.open_atom])
         view.check_names([model.header.defines.open_atom])
@@ -134,11 +134,11 @@ class StoredRows(StoredCases):
 
     def rankings(self, model: SavedModel, sizes: Mapping[Value, int]) -> dict[Value, Ranking]:
         """`sizes` are those of the true classes. There are none if the model has no probabilities."""
-        given = self._chances(model.applied_to(self.knowledge), model)
+        given = self._chances(runnable(model, self.knowledge), model)
         return {each: _ranking(each, given.get(each, {}), sizes) for each in {*given, *sizes}} if given else {}
 
     def guesses(self, model: SavedModel) -> Stored:
-        view = model.applied_to(self.knowledge)
+        view = runnable(model, self.knowledge)
         assert view.catalog.focus
         make_views(view.catalog)
         with Driver(self.connection, view) as driver:
@@ -146,7 +146,7 @@ class StoredRows(StoredCases):
 
     def firings(self, model: SavedModel, guesses: Stored) -> list[tuple[Rule, int, int]]:
         """Each rule with the cases that it decides, and those that it gets right."""
-        view, defines = model.applied_to(self.knowledge), model.header.defines
+        view, defines = runnable(model, self.knowledge), model.header.defines
         if card := scorecard_of(model):
             return self._points_given(view, card)
         if not (rules := view.rules(defines)):
@@ -171,22 +171,22 @@ class StoredExamples(StoredCases):
         if not all(knowledge.defines(each.predicate) for each in labelled):
             message = f"on an engine, a model of {self.name} is scored on stated examples, both pos and neg"
             raise TaskError(message, hint="the embedded engine draws negative examples itself")
-        Driver(self.connection, model.applied_to(self._background)).check([self.goal])
+        Driver(self.connection, runnable(model, self._background)).check([self.goal])
         self.truths = self._derived(knowledge, [Rule(Atom(_CASE, (*e.terms, e.label)), (e,)) for e in labelled])
 
     def rankings(self, model: SavedModel, sizes: Mapping[Value, int]) -> dict[Value, Ranking]:
-        if not (given := self._chances(model.applied_to(self._background), model)):
+        if not (given := self._chances(runnable(model, self._background), model)):
             return {}
         positive = _ranking("pos", given.get("yes", {}), sizes)
         return {"pos": positive, "neg": positive.complement}
 
     def guesses(self, model: SavedModel) -> Stored:
         rule = Rule(Atom(_FIRED, (*self.goal.terms, "pos")), (self.goal,))
-        return self._derived(model.applied_to(self._background), [rule])
+        return self._derived(runnable(model, self._background), [rule])
 
     def firings(self, model: SavedModel, guesses: Stored) -> list[tuple[Rule, int, int]]:
         """Each rule with the cases that it decides, and those that it gets right."""
-        view, target = model.applied_to(self._background), model.header.defines
+        view, target = runnable(model, self._background), model.header.defines
         if card := scorecard_of(model):
             return self._points_given(view, card, {"pos": "yes", "neg": "no"})
         classifying = class_rules(view, target)

@@ -7,13 +7,21 @@ from rulelearn.backends.connection import NUMBER, Connection
 from rulelearn.backends.driver import Driver
 from rulelearn.backends.results import kept, selected
 from rulelearn.errors import Origin, TaskError
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
-from rulelearn.language.syntax import Atom, Predicate, Variable
+from rulelearn.language.syntax import Atom, Predicate, Query, Variable
+from rulelearn.models.model import SavedModel
 from rulelearn.sources.table import Table
 from rulelearn.sql.operands import Kind, Operand
 from rulelearn.sql.tables import Stored, aliased, field
+from rulelearn.sql.unfolding import unfolded
 
 ROW, GUESS = Variable("Row"), Variable("Guess")
+
+
+def runnable(model: SavedModel, knowledge: Knowledge) -> Knowledge:
+    """A view that holds the model, as rules that SQL can compile."""
+    return unfolded(model.applied_to(knowledge), Query((model.header.defines.open_atom,)))[0]
 
 
 def row_values(driver: Driver, defines: Predicate, table: Table) -> Stored:

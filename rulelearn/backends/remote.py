@@ -10,7 +10,7 @@ from rulelearn.backends.connecting import connect
 from rulelearn.backends.connection import Connection, EngineError
 from rulelearn.backends.driver import Driver
 from rulelearn.backends.narrowing import narrowed
-from rulelearn.backends.predicting import in_file_order, row_values
+from rulelearn.backends.predicting import in_file_order, row_values, runnable
 from rulelearn.backends.results import StoredAnswers, kept
 from rulelearn.backends.tables import TableOpener, make_views, positions
 from rulelearn.engine.limits import Limits
@@ -88,7 +88,7 @@ class Remote:
     def predictions(self, model: SavedModel, columns: Sequence[str]) -> StoredAnswers:
         """Each row's key and value, in the file's order; or each fact that a relational model derives, sorted."""
         connection, defines = self._ready(), model.header.defines
-        view, _ = unfolded(model.applied_to(self.knowledge), goal := Query((defines.open_atom,)))
+        view, goal = runnable(model, self.knowledge), Query((defines.open_atom,))
         with Driver(connection, view) as driver:
             make_views(view.catalog)
             view.check_names([defines.open_atom])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from hashlib import sha256
 from itertools import count
+from typing import TypeVar, cast
 
 from rulelearn.errors import Origin
 from rulelearn.language.builtins import SOLE
@@ -37,6 +38,7 @@ from rulelearn.language.syntax import (
 from rulelearn.terms import LIST
 
 _COLLECTED = {"findall": "bag", "bagof": "bag", "setof": "set"}
+_Clause = TypeVar("_Clause", bound=Rule | Choice | Query)
 _NEVER = Comparison(0, "=", 1)
 
 
@@ -84,18 +86,19 @@ def is_commitment(control: Control) -> bool:
     return any(each.label == SOLE for each in atoms(*control.rules[0].body))
 
 
-def as_written(clause: Rule | Choice | Query) -> Rule | Choice | Query:
+def as_written(clause: _Clause) -> _Clause:
     """With the literals of each construct in its place. It no longer means the same, but has each occurrence once."""
-    if isinstance(clause, Rule) and clause.written:
-        clause = clause.written
-    return replace(clause, body=tuple(_opened(clause.body))) if any(controls(*clause.body)) else clause
+    written = clause.written if isinstance(clause, Rule) and clause.written else clause
+    return cast(
+        _Clause, replace(written, body=tuple(_opened(written.body))) if any(controls(*written.body)) else written
+    )
 
 
 def _opened(body: Body) -> Iterator[Literal]:
     for literal in body:
         match literal:
             case Control(form=form) | Negation(Control(form=form)):
-                yield from (Comparison(each, "=", 0) for each in form.terms)
+                yield from (Comparison(each, "<", 0) for each in form.terms)
                 yield from (each for inner in form.bodies for each in _opened(inner))
             case Aggregate():
                 yield replace(literal, body=tuple(_opened(literal.body)))

@@ -55,7 +55,7 @@ def _helper(subject: Subject, rules: Sequence[Rule]) -> Helper:
 
 def _rows_fitting(subject: Subject, helper: Predicate) -> list[int]:
     """The rows that a helper holds of, or gives a value. There are none if it is about other things."""
-    if subject.table is None or helper.arity not in (1, 2):
+    if subject.table is None or helper.arity not in (1, 2) or not subject.view.is_listable(helper):
         return []
     holders = subject.view.relation(helper).columns[0]
     return np.flatnonzero(np.isin(subject.table.row_codes(subject.view.dictionary), holders)).tolist()

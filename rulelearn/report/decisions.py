@@ -6,6 +6,7 @@ from rulelearn.export.diagram import Decision, Outcome, Step, breadth_first, dia
 from rulelearn.export.dot import row_rules
 from rulelearn.export.questions import Question, questions
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.control import as_written
 from rulelearn.language.syntax import Aggregate, Atom, Predicate, Rule, Variable, atoms, outer_variables
 from rulelearn.report.graphs import Box, drawing
 from rulelearn.report.rendering import Picture, figure, percent
@@ -20,7 +21,7 @@ def decision_diagram(subject: Subject) -> Picture | None:
     view, header, rules = subject.view, subject.model.header, row_rules(subject.rules)
     if not (rules and subject.is_ordered and (subject.table or rules[0].head.predicate != header.defines)):
         return None
-    used = {atom.predicate for rule in rules for atom in atoms(*rule.body)}
+    used = {atom.predicate for rule in rules for atom in atoms(*as_written(rule).body)}
     asked = questions(rules, {each.name for each in used if _has_one_value(view, each)})
     name = header.target or header.defines.name
     entries = [(_worded(view, rule, each), _outcome(name, rule)) for rule, each in zip(rules, asked, strict=True)]

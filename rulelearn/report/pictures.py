@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.evaluation.result import AssociationScore
+from rulelearn.language.control import as_written
 from rulelearn.language.syntax import atoms
 from rulelearn.learners.kmeans.centres import Centres, in_own_units, points_of
 from rulelearn.learning.computed_models import ComputedModel, network
@@ -73,7 +74,7 @@ def _network(subject: Subject) -> Picture:
 
 def _inputs(subject: Subject) -> Iterator[Picture]:
     header = subject.model.header
-    used = (atom.predicate for rule in subject.rules for atom in atoms(*rule.body))
+    used = (atom.predicate for rule in subject.rules for atom in atoms(*as_written(rule).body))
     called = [f"{each} itself" if each == header.defines else str(each) for each in used]
     names = list(dict.fromkeys([each.name for each in header.reading.inputs] if header.reading else called))
     if len(names) > _MOST_INPUTS:

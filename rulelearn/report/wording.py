@@ -11,6 +11,7 @@ from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Comparison,
+    Control,
     Expression,
     Literal,
     Negation,
@@ -90,7 +91,7 @@ class Wording:
             if isinstance(literal, Atom) and (cell := self.cell(literal)):
                 value = literal.terms[1]
                 own = [each for each in tests if each.left == value]
-                if isinstance(value, Variable) and own and len(own) == uses[value] - 1:
+                if type(value) is Variable and own and len(own) == uses[value] - 1:
                     told += own
                     if any(each.operator not in ("=", "!=") for each in own):
                         told += [Negation(replace(literal, terms=(literal.terms[0], word))) for word in words]
@@ -118,6 +119,8 @@ class Wording:
         return "" if is_any_row and literal.terms == (self.row,) else self.statement(literal)
 
     def statement(self, atom: Atom, holds: bool = True) -> str:
+        if isinstance(atom, Control) or self.view.is_builtin(atom.predicate):
+            return show(atom if holds else Negation(atom))
         verb, claim = "is" if holds else "is not", self.view.catalog.find(atom.predicate)
         if cell := self.cell(atom):
             value = atom.terms[1]
@@ -140,6 +143,8 @@ class Wording:
         claim = self.view.catalog.find(atom.predicate)
         if claim and claim.role == "cell" and claim.column:
             return claim.column.header + self._of(atom.terms[0], claim.table.name)
+        if isinstance(atom, Control) or self.view.is_builtin(atom.predicate):
+            return ""
         if claim or len(atom.terms) != 2 or atom.terms[0] != self.row:
             return ""
         owner = next((each.name for each in self.view.models if atom.name.startswith(f"{each.name}_")), None)

@@ -10,6 +10,8 @@ from rulelearn.language.syntax import (
     Aggregate,
     Atom,
     Comparison,
+    Compound,
+    Control,
     Expression,
     Literal,
     Negation,
@@ -85,6 +87,10 @@ class Scope:
     tests: list[Test] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        for atom in atoms(self.rule.head, *self.body):
+            has_pattern = any(isinstance(each, Compound) for each in atom.terms)
+            if has_pattern or isinstance(atom, Control) or self.knowledge.is_builtin(atom.predicate):
+                raise NoWordsError
         if self.outer:
             self.things, self.sources = dict(self.outer.things), dict(self.outer.sources)
         else:
