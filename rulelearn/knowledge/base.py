@@ -118,6 +118,14 @@ class Knowledge:
             draft.add(rule)
         return self._branch(draft)
 
+    def redefined(self, clauses: Mapping[Predicate, Iterable[Rule]]) -> Knowledge:
+        """A view in which these predicates have these facts and rules in place of their own."""
+        draft = Draft(self._program)
+        draft.fix_tables(self.catalog)
+        for predicate, own in clauses.items():
+            draft.redefine(predicate, own)
+        return self._branch(draft)
+
     def as_loaded(self) -> Knowledge:
         """With the tables read by their options alone, so that an old model has no say in a new one."""
         if not self._program.readers:

@@ -180,6 +180,13 @@ class Draft:
         self._edited[predicate] = [Entry(Directive("dynamic", (predicate,)))]
         self._hidden.add(predicate)
 
+    def redefine(self, predicate: Predicate, clauses: Iterable[Rule]) -> None:
+        """Gives a predicate other facts and rules. Its declarations, its table and its model's other clauses stay."""
+        entries = self._entries(predicate)
+        owners = next(((each.model, each.implied_by) for each in entries), (None, None))
+        entries[:] = [each for each in entries if isinstance(each.part, Directive | Choice)]
+        entries += [Entry(self._block(each)[1] if each.is_fact else each, *owners) for each in clauses]
+
     def begin_model(self, defines: Predicate, header: Directive, model: LoadedModel) -> None:
         self._drop_model(defines)
         function = model.function

@@ -27,7 +27,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.sql.operands import InexpressibleError, Sql
 from rulelearn.sql.refusals import EMBEDDED
-from rulelearn.sql.unfolding import clauses_of, redefined
+from rulelearn.sql.unfolding import clauses_of
 from rulelearn.values import GroundTerm, Value
 
 _MARK = "\ufdd0"
@@ -67,7 +67,7 @@ def with_marked_terms(knowledge: Knowledge, goal: Query) -> Marked:
         if any(map(_terms_in, own))
     }
     marked = replace(goal, body=_marked_rule(question).body)
-    return Marked(redefined(knowledge, changed), marked, terms, _holders(goal.body, columns))
+    return Marked(knowledge.redefined(changed), marked, terms, _holders(goal.body, columns))
 
 
 def without_mark(text: Sql) -> Sql:

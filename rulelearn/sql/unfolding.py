@@ -4,7 +4,7 @@ A predicate that needs arguments bound has no such table. So each call gets a co
 literals before the call give. Where those keys would come from a recursion, its clauses take the place of the call.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rulelearn.errors import Origin
@@ -20,7 +20,6 @@ from rulelearn.language.syntax import (
     Atom,
     Comparison,
     Control,
-    Directive,
     Literal,
     Negation,
     Predicate,
@@ -58,15 +57,7 @@ def unfolded(knowledge: Knowledge, goal: Query) -> tuple[Knowledge, Query]:
         if (rules := [each for rule in own for each in unfolder.rules(rule, stratum)]) != own:
             changed[predicate] = [*_stated(knowledge, predicate), *rules]
     [question] = unfolder.rules(question, ())
-    return redefined(knowledge, changed | unfolder.added), replace(goal, body=question.body)
-
-
-def redefined(knowledge: Knowledge, clauses: Mapping[Predicate, Sequence[Rule]]) -> Knowledge:
-    """A view in which these predicates have these facts and rules."""
-    view = knowledge.view(clauses)
-    ordered = [Directive("ordered", (each,)) for each in clauses if knowledge.is_ordered(each)]
-    view.add([*ordered, *(rule for rules in clauses.values() for rule in rules)])
-    return view
+    return knowledge.redefined(changed | unfolder.added), replace(goal, body=question.body)
 
 
 def clauses_of(knowledge: Knowledge, predicate: Predicate) -> list[Rule]:
