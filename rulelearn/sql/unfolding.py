@@ -4,8 +4,10 @@ A predicate that needs arguments bound has no such table. So each call gets a co
 literals before the call give. Where those keys would come from a recursion, its clauses take the place of the call.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
+from itertools import accumulate
+from operator import or_
 
 from rulelearn.errors import Origin
 from rulelearn.knowledge import Knowledge
@@ -149,7 +151,7 @@ class _Unfolder:
         if self._needs_keys(atom.predicate):
             columns, keys = bound_columns(atom.terms, names_in(*outer_variables(*before))), f"{name}_keys"
             head = Atom(self._names.fresh(keys), tuple(atom.terms[each] for each in columns))
-            self.added[head.predicate] = [Rule(head, tuple(before), host.origin)]
+            self.added[head.predicate] = [Rule(head, self._binding(names_in(head), before), host.origin)]
             rules = [
                 replace(it, body=(replace(head, terms=tuple(it.head.terms[each] for each in columns)), *it.body))
                 for it in rules
@@ -157,6 +159,24 @@ class _Unfolder:
         renamed = (replace(rule, head=Atom(name, rule.head.terms)) for rule in rules)
         self.added[copy.predicate] = [each for rule in renamed for each in self.rules(rule, ())]
         return copy
+
+    def _binding(self, wanted: Set[str], ordered: Sequence[Literal]) -> tuple[Literal, ...]:
+        """The literals that bind these variables, and the plain tests on them.
+
+        Other copies are left out: a database that writes out each CTE where it is read would double them at each call.
+        """
+        bound = list(accumulate((names_in(*outer_variables(each)) for each in ordered), or_, initial=frozenset[str]()))
+        binders = set()
+        for place in reversed(range(len(ordered))):
+            if wanted & (bound[place + 1] - bound[place]):
+                binders.add(place)
+                wanted = wanted | (names_in(ordered[place]) & bound[place + 1])
+        return tuple(
+            each
+            for place, each in enumerate(ordered)
+            if place in binders
+            or (names_in(each) <= wanted and all(it.predicate not in self.added for it in atoms(each)))
+        )
 
     def _in_place(self, rule: Rule, call: Atom) -> Iterator[Rule]:
         """The rule once for each clause of the call."""

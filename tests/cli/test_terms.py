@@ -2,8 +2,9 @@
 
 import csv
 import json
+import re
 
-from tests.cli.running import output_of
+from tests.cli.running import output_of, rulelearn
 
 MODEL = """\
 :- model(version=2, defines=predicted_kind/2, target=kind, key=id, columns=[nominal(size), numeric(weight)]).
@@ -38,4 +39,5 @@ def test_a_model_with_alternatives_is_reported_and_runs_on_an_engine(tmp_path):
     for engine in ([], ["--engine", "duckdb::memory:"]):
         assert output_of("predict", model, pets, "--format", "csv", *engine) == expected
         assert "33.3%" in output_of("evaluate", pets, "--model", model, *engine)
-    assert "(size(R, big) ; weight(R, W), heavy(W))" in output_of("report", model, pets)
+    assert rulelearn("report", model, pets, "-o", tmp_path / "report.html").code == 0
+    assert "If (size(R, big) ; weight(R, W), heavy(W))" in re.sub("<[^>]*>", "", (tmp_path / "report.html").read_text())

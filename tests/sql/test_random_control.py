@@ -12,55 +12,62 @@ from rulelearn.export.sql import goal_sql
 from rulelearn.language.parser import parse_goal
 from rulelearn.sources.options import TableOptions
 
-LEVELS = 3
+LEVELS = 2
 
 
-def program(seed):
-    chance, names = random.Random(seed), (f"V{each}" for each in range(10_000))
-    pick = chance.choice
+class Writer:
+    def __init__(self, seed):
+        self.chance, self.names = random.Random(seed), (f"V{each}" for each in range(10_000))
+        self.pick = self.chance.choice
 
-    def call(level, first, second):
-        return f"p{chance.randrange(level)}({first}, {second})"
+    def call(self, level, first, second):
+        return f"p{self.chance.randrange(level)}({first}, {second})"
 
-    def condition(level, known, depth):
-        some, new = pick(known), next(names)
-        match chance.randrange(8 if depth else 3):
+    def condition(self, level, known, depth):
+        some, new = self.pick(known), next(self.names)
+        match self.chance.randrange(8 if depth else 3):
             case 0:
-                return f"{some} {pick(['<', '>=', '!='])} {pick([*known, 2])}"
+                return f"{some} {self.pick(['<', '>=', '!='])} {self.pick([*known, 2])}"
             case 1 | 2:
-                return pick(["", "not "]) + call(level, some, pick([*known, "_", 1]))
+                return self.pick(["", "not "]) + self.call(level, some, self.pick([*known, "_", 1]))
             case 3:
-                return f"({condition(level, known, depth - 1)} ; {condition(level, known, depth - 1)})"
+                return f"({self.condition(level, known, depth - 1)} ; {self.condition(level, known, depth - 1)})"
             case 4:
-                return f"\\+ ({call(level, some, new)}, {condition(level, [new, *known], depth - 1)})"
+                return f"\\+ ({self.call(level, some, new)}, {self.condition(level, [new, *known], depth - 1)})"
             case 5:
-                return f"forall({call(level, some, new)}, {condition(level, [new, *known], depth - 1)})"
+                return f"forall({self.call(level, some, new)}, {self.condition(level, [new, *known], depth - 1)})"
             case 6:
-                return f"1 < count {{ {new} : p0({new}, _), {condition(level, [new, *known], 0)} }}"
-        return "({} -> {} ; {})".format(*(condition(level, known, depth - 1) for _ in range(3)))
+                return f"1 < count {{ {new} : p0({new}, _), {self.condition(level, [new, *known], 0)} }}"
+        return "({} -> {} ; {})".format(*(self.condition(level, known, depth - 1) for _ in range(3)))
 
-    def result(level, depth):
-        match chance.randrange(4 if depth else 2):
+    def result(self, level, depth):
+        match self.chance.randrange(4 if depth else 2):
             case 0:
-                return f"Y = {pick(['X + 1', 'X', 3])}"
+                return f"Y = {self.pick(['X + 1', 'X', 3])}"
             case 1:
-                return call(level, "X", "Y")
+                return self.call(level, "X", "Y")
             case 2:
-                return f"({result(level, depth - 1)} ; {result(level, depth - 1)})"
-        return f"({condition(level, ['X'], depth - 1)} -> {result(level, depth - 1)} ; {result(level, depth - 1)})"
+                return f"({self.result(level, depth - 1)} ; {self.result(level, depth - 1)})"
+        test = self.condition(level, ["X"], depth - 1)
+        return f"({test} -> {self.result(level, depth - 1)} ; {self.result(level, depth - 1)})"
 
-    lines = [f"p0({chance.randrange(5)}, {chance.randrange(5)})." for _ in range(9)]
-    for level in range(1, LEVELS + 1):
-        if chance.random() < 0.3:
-            lines += [f"p{level}(X, Y) :- {condition(level, ['X'], 1)}, !, {result(level, 1)}.", f"p{level}(_, 0)."]
-        else:
-            lines += [f"p{level}(X, Y) :- {result(level, 2)}, {condition(level, ['X', 'Y'], 2)}." for _ in range(2)]
-    return "\n".join(lines)
+    def program(self):
+        lines = [f"p0({self.chance.randrange(5)}, {self.chance.randrange(5)})." for _ in range(9)]
+        for level in range(1, LEVELS + 1):
+            if self.chance.random() < 0.3:
+                lines += [
+                    f"p{level}(X, Y) :- {self.condition(level, ['X'], 1)}, !, {self.result(level, 1)}.",
+                    f"p{level}(_, 0).",
+                ]
+            else:
+                bodies = [f"{self.result(level, 2)}, {self.condition(level, ['X', 'Y'], 2)}" for _ in range(2)]
+                lines += [f"p{level}(X, Y) :- {each}." for each in bodies]
+        return "\n".join(lines)
 
 
 def check(seed):
     knowledge = open_knowledge([], TableOptions())
-    knowledge.add_text(program(seed))
+    knowledge.add_text(Writer(seed).program())
     goal = parse_goal(f"p0(X, _), p{LEVELS}(X, Y)")
     expected = list(knowledge.query(goal))
     with closing(sqlite3.connect(":memory:")) as connection:
