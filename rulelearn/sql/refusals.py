@@ -3,7 +3,7 @@
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.scheduling import Call
-from rulelearn.language.syntax import Aggregate, Predicate, Rule, atoms
+from rulelearn.language.syntax import CONTROL, Aggregate, Predicate, Rule, atoms
 from rulelearn.sql.operands import InexpressibleError
 
 EMBEDDED = "the embedded engine can evaluate it, and `export --to prolog` can write it"
@@ -15,6 +15,8 @@ def refuse_patterns(rule: Rule) -> None:
     if (flat := flattened(rule)) is not rule:
         for cell in (each for each in atoms(*flat.body) if each.label == CELL):
             message = "SQL cannot build a term or a list, or take one apart"
+            if rule.head.label == CONTROL and cell.name == "way":
+                message = "SQL cannot count a solution once for each way in which it holds"
             raise InexpressibleError(message, cell.origin or rule.origin, EMBEDDED)
 
 

@@ -37,8 +37,11 @@ from rulelearn.language.syntax import (
 from rulelearn.sql.determinacy import determined
 from rulelearn.sql.operands import InexpressibleError
 from rulelearn.sql.refusals import EMBEDDED, refuse_patterns
+from rulelearn.terms import EMPTY_LIST, LIST
+from rulelearn.values import GroundTerm
 
 MAX_RULES = 5000
+_MEMBER = (Predicate("member", 2), Predicate("memberchk", 2))
 
 
 def unfolded(knowledge: Knowledge, goal: Query) -> tuple[Knowledge, Query]:
@@ -49,7 +52,7 @@ def unfolded(knowledge: Knowledge, goal: Query) -> tuple[Knowledge, Query]:
     for rule in (question, *(rule for each in needed for rule in knowledge.rules(each))):
         refuse_patterns(rule)
     unfolder = _Unfolder(knowledge)
-    if not any(map(unfolder.has_no_table, needed)):
+    if not any(unfolder.has_no_table(each) or unfolder.is_membership(each) for each in needed):
         return knowledge, goal
     knowledge.check_calls(goal)
     changed: dict[Predicate, list[Rule]] = {}
@@ -82,9 +85,12 @@ class _Unfolder:
     def has_no_table(self, predicate: Predicate) -> bool:
         return predicate.label == CONTROL or self._needs_keys(predicate)
 
+    def is_membership(self, predicate: Predicate) -> bool:
+        return predicate in _MEMBER and self._knowledge.is_builtin(predicate)
+
     def rules(self, rule: Rule, recursive: Collection[Predicate]) -> Iterator[Rule]:
         """Plain rules that say what this one does. `recursive` is the stratum of its head."""
-        rule = replace(rule, body=tuple(self._uncommitted(rule)), inputs=(), written=None)
+        rule = replace(rule, body=tuple(map(self._listed, self._uncommitted(rule))), inputs=(), written=None)
         if not any(self.has_no_table(each.predicate) for each in atoms(*rule.body)):
             yield rule
             return
@@ -101,6 +107,20 @@ class _Unfolder:
             message = "SQL cannot express this rule: a negation, condition or aggregate needs a value of the recursion"
             raise InexpressibleError(message, rule.origin, EMBEDDED)
         yield replace(rule, body=tuple(self._body([*ordered, *late], [], rule)))
+
+    def _listed(self, literal: Literal) -> Literal:
+        """A list that is written out in `member` becomes facts."""
+        match literal:
+            case Atom(_, (item, GroundTerm() as items)) if self.is_membership(literal.predicate):
+                if items.functor == LIST and items.arguments[-1] == EMPTY_LIST:
+                    listed = Atom(self._names.fresh("listed"), (item,), origin=literal.origin)
+                    self.added[listed.predicate] = [Rule(Atom(listed.name, (each,))) for each in items.arguments[:-1]]
+                    return listed
+            case Negation(atom) if isinstance(inner := self._listed(atom), Atom):
+                return Negation(inner)
+            case Aggregate():
+                return replace(literal, body=tuple(map(self._listed, literal.body)))
+        return literal
 
     def _uncommitted(self, rule: Rule) -> Iterator[Literal]:
         """The engine checks that a condition has but one solution. SQL cannot, so that must be evident."""

@@ -56,6 +56,8 @@ GOALS = [
     "n(X), (small(X) ; X = 4), \\+ (edge(X, Y), even(Y), Y > 2)",
     "n(X), (edge(X, Y) *-> true ; Y = 0)",
     "aggregate_all(max(X), (even(X) ; edge(X, _)), M)",
+    "member(X, [1, 4, 4, 9]), \\+ member(X, [9]), (member(X, [1]) ; X > 5 ; even(X))",
+    "p(X), member(X, [f(b), c])",
     "p(X), q(X)",
     "p(X), not q(X)",
     "p(X), X != f(b)",
