@@ -36,6 +36,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.sql.determinacy import determined
 from rulelearn.sql.operands import InexpressibleError
+from rulelearn.sql.planner import refuse_unless_rules
 from rulelearn.sql.refusals import EMBEDDED, refuse_patterns
 from rulelearn.terms import EMPTY_LIST, LIST
 from rulelearn.values import GroundTerm
@@ -55,6 +56,8 @@ def unfolded(knowledge: Knowledge, goal: Query) -> tuple[Knowledge, Query]:
     if not any(unfolder.has_no_table(each) or unfolder.is_membership(each) for each in needed):
         return knowledge, goal
     knowledge.check_calls(goal)
+    for predicate in needed:  # a copy would have only its rules
+        refuse_unless_rules(knowledge, predicate)
     changed: dict[Predicate, list[Rule]] = {}
     for predicate in (each for each in needed if not unfolder.has_no_table(each)):
         stratum = knowledge.dependencies.stratum(predicate)
