@@ -12,13 +12,14 @@ __all__ = [
     "RulelearnWarning",
     "evaluate",
     "learn",
+    "learn_probabilities",
     "load",
     "load_model",
     "load_network",
 ]
 
 if TYPE_CHECKING:
-    from rulelearn.api import KnowledgeBase, Model, evaluate, learn, load, load_model, load_network
+    from rulelearn.api import KnowledgeBase, Model, evaluate, learn, learn_probabilities, load, load_model, load_network
     from rulelearn.errors import RulelearnError, RulelearnWarning
     from rulelearn.knowledge import Answers
     from rulelearn.probability.network import Network

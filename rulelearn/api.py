@@ -221,6 +221,20 @@ def learn(
     return Model(saved)
 
 
+def learn_probabilities(
+    kb: KnowledgeBase | Source, examples: Source, *, seed: int = 0, timeout: float | None = None
+) -> str:
+    """The text of the program file that has `t(_)` for some probabilities, with the likeliest numbers in their place.
+
+    `examples` is a file of evidence with a line of `---` between examples, or a table with a column for each atom.
+    """
+    from rulelearn.learning import driver, interpretations, parameters
+
+    knowledge = _loaded(kb)._embedded("learn_probabilities")
+    found = interpretations.read_examples(examples, TableOptions())
+    return parameters.learn_probabilities(knowledge, found, driver.run_of(seed, timeout))
+
+
 def evaluate(
     kb: KnowledgeBase,
     *,

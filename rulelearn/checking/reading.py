@@ -38,7 +38,7 @@ class Reading(Draft):
         """Notes what some text that could not be read may have defined."""
         heads = re.sub(_NOT_A_HEAD, "", text)
         self._lost_names.update(re.findall(r"\w+", heads.casefold()))
-        self.is_whole &= not re.search(r":-\s*(load|include)\b", heads)
+        self.is_whole &= not re.search(r":-\s*(\[|(load|include|consult|ensure_loaded)\b)", heads)
 
     def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         try:

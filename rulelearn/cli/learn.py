@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,7 +23,11 @@ from rulelearn.cli.options import (
     open_sources,
     option,
 )
-from rulelearn.cli.output import Output, check_model_output, write
+from rulelearn.cli.output import Output, check_model_output, check_output, write
+from rulelearn.files import PROGRAM_ENDINGS, read_bytes
+
+if TYPE_CHECKING:
+    from rulelearn.knowledge import Knowledge
 
 
 def learn(
@@ -37,6 +41,10 @@ def learn(
     bias: BiasFile = None,
     pin: Annotated[
         Path | None, option("--pin", value="FILE", help="Keep these rules, and learn the rest.", readable=False)
+    ] = None,
+    examples: Annotated[
+        Path | None,
+        option("--examples", value="FILE", help="Fill in a program's t(_) from this evidence.", readable=False),
     ] = None,
     types: Annotated[bool, typer.Option("--types", help="Only show the types of a relation's arguments.")] = False,
     use: Use = None,
@@ -56,7 +64,7 @@ def learn(
     reading: Reading,
     bounds: Bounds,
 ) -> None:
-    """Learn rules for a column or a predicate.
+    """Learn rules for a column or a predicate, or a program's probabilities.
 
     Each SOURCE is a program, a model, a table, or a task of Popper (a folder) or Aleph (NAME.b).
     """
@@ -65,6 +73,13 @@ def learn(
         raise typer.TyperException("--types and --engine cannot be given together")
     if sample is not None and engine is None:
         raise typer.TyperException("--sample needs --engine")
+    if examples is not None:
+        if learner != "rules" or any((target, pairs, bias, pin, types, use, ignore, as_of, outcome, engine)):
+            raise typer.TyperException("--examples learns only probabilities, so it takes no target or learner")
+        with working():
+            text = _with_probabilities(open_sources(sources, reading, bounds), examples, output, seed, timeout)
+        write([text], output)
+        return
     task: dict[str, Any] = {"target": target, "bias": bias, "use": use or (), "ignore": ignore or ()}
     search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of, "outcome": outcome or ()}
     advice = []
@@ -89,3 +104,15 @@ def learn(
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)
+
+
+def _with_probabilities(
+    knowledge: "Knowledge", examples: Path, output: Path | None, seed: int, timeout: float | None
+) -> str:
+    from rulelearn.learning import driver, interpretations, parameters
+    from rulelearn.sources.options import TableOptions
+
+    is_earlier_result = output and output.is_file() and read_bytes(output).startswith(parameters.HEADING.encode())
+    check_output(output, [*knowledge.files, examples], PROGRAM_ENDINGS if is_earlier_result else ())
+    found = interpretations.read_examples(examples, TableOptions())
+    return parameters.learn_probabilities(knowledge, found, driver.run_of(seed, timeout))

@@ -11,10 +11,12 @@ from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.functions import NAMED
+from rulelearn.language.denials import unguarded
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
 from rulelearn.language.solutions import COPY
 from rulelearn.language.syntax import (
+    DENIED,
     Atom,
     Choice,
     Expression,
@@ -80,7 +82,7 @@ class _Export:
             rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
         facts = self._knowledge.tuples(self._knowledge.facts(predicate))
         yield from (clause(self._atom(Atom(predicate.name, row, predicate.label))) for row in facts)
-        yield from map(self._rule, rules)
+        yield from map(self._rule, map(unguarded, rules))
         for choice in choices:
             if id(choice) not in self._written:  # by identity: a choice that is stated twice is drawn twice
                 self._written.add(id(choice))
@@ -113,6 +115,8 @@ class _Export:
         if atom.label == COPY:
             return compound(f"{PREFIX}{COPY}_{atom.name}", atom.terms)
         text = compound(self._names.get(atom.predicate, atom.name), atom.terms)
+        if atom.label == DENIED:
+            return "\\+" + self._atom(Atom(atom.name, atom.terms))
         return f"{atom.label}({text})" if atom.label else text
 
     def _admit(self, *parts: Literal | Expression, origin: Origin | None) -> None:

@@ -63,7 +63,7 @@ def expression(part: Expression) -> str:
         case Operation(operator, (left, right)) if operator in _INFIX:
             return f"{operand(left)} {operator} {operand(right)}"
         case Operation(function, operands):
-            return f"{function}({', '.join(map(expression, operands))})"
+            return f"{function}({', '.join(map(expression, operands)) or '_'})"
     return term(part)
 
 

@@ -25,6 +25,7 @@ from rulelearn.knowledge.draft import Draft, Resolver
 from rulelearn.knowledge.loader import Loader, Opener
 from rulelearn.knowledge.pitfalls import pitfalls
 from rulelearn.knowledge.program import Program
+from rulelearn.knowledge.questions import derived_evidence, derived_queries
 from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.flattening import flattened
 from rulelearn.language.modes import Modes, is_complete
@@ -67,6 +68,7 @@ class Knowledge:
         self._resolver, self._opener = resolver, opener
         self._absent_values = AbsentValues()
         self._proofread: set[Rule] = set()
+        self._derived_evidence: list[Evidence] | None = None
         self._program = Program(self.dictionary)
         self._evaluator = Evaluator(self._program, self.dictionary)
 
@@ -142,7 +144,7 @@ class Knowledge:
 
     def query(self, goal: str | Query) -> Answers:
         query = parse_goal(goal) if isinstance(goal, str) else goal
-        if isinstance(goal, str) or query not in self.queries:
+        if isinstance(goal, str) or query not in self._program.queries:
             check_safety(query)
         refuse_equated_states(query.body, self._program)
         terms = tuple(dict.fromkeys(outer_variables(*query.body)))
@@ -206,8 +208,7 @@ class Knowledge:
         self._require_all([*atoms(*goal.body), *(seen.atom for seen in self.evidence)])
         for body in (goal.body, *((seen.literal,) for seen in self.evidence)):
             if not all(self.modes.is_datalog(each.predicate) for each in atoms(*body)):
-                head = Atom("goal", tuple(dict.fromkeys(outer_variables(*body))))
-                check_calls(Rule(head, body, goal.origin), self.modes, self._program)
+                self.check_calls(Query(body, goal.origin))
 
     def require(self, predicate: Predicate, origin: Origin | None = None) -> None:
         if not (self.defines(predicate) or self._program.builtin(predicate)):
@@ -266,7 +267,7 @@ class Knowledge:
         """The facts in text, in its order and with its repeats. A table's do not count, nor an ordered predicate's."""
         blocks = self._program.definitions[predicate].blocks if self.has_facts(predicate) else []
         rows = (row for block in blocks for row in block.rows.T)
-        is_in_order = bool(blocks) and (self.is_ordered(predicate) or self._program.definitions[predicate].has_cut)
+        is_in_order = bool(blocks) and self._program.definitions[predicate].has_facts_as_rules
         return [] if is_in_order else [tuple(self.dictionary.decode_all(row)) for row in rows]
 
     def has_facts(self, predicate: Predicate) -> bool:
@@ -323,11 +324,13 @@ class Knowledge:
 
     @property
     def queries(self) -> Sequence[Query]:
-        return self._program.queries
+        return [*self._program.queries, *dict.fromkeys(derived_queries(self, self._program))]
 
     @property
     def evidence(self) -> Sequence[Evidence]:
-        return self._program.evidence
+        if self._derived_evidence is None:
+            self._derived_evidence = list(derived_evidence(self, self._program))
+        return list(dict.fromkeys([*self._program.evidence, *self._derived_evidence]))
 
     @property
     def uncertain(self) -> set[Predicate]:
@@ -364,7 +367,7 @@ class Knowledge:
     def _commit(self, draft: Draft) -> None:
         program, changed = draft.finish()
         self._evaluator.update(program, changed)
-        self._program = program
+        self._program, self._derived_evidence = program, None
 
     def _require_certain(self, used: Sequence[Atom]) -> None:
         self.admit(used)

@@ -11,6 +11,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, flagged
 from rulelearn.errors import Origin
 from rulelearn.language.cuts import has_cut, tested_outputs, without_cuts
+from rulelearn.language.denials import guarded
 from rulelearn.language.flattening import flattened
 from rulelearn.language.safety import is_safe
 from rulelearn.language.syntax import Atom, Choice, Control, Directive, Predicate, Rule, controls
@@ -52,6 +53,8 @@ class Definition:
     predicate: Predicate
     dictionary: Dictionary
     entries: tuple[Entry, ...] = ()
+    is_denied: bool = False
+    """Whether some clause negates it in its head. Its facts are then rules, and its rules have a guard."""
 
     @cached_property
     def blocks(self) -> list[FactBlock]:
@@ -79,12 +82,12 @@ class Definition:
     def rules(self) -> list[Rule]:
         """With a rule for each outcome of a choice: all by which the predicate could hold."""
         drawn = (rule for choice in self.choices for rule in choice.rules if rule.head.predicate == self.predicate)
-        return [*self.plain_rules, *drawn]
+        return [*self.plain_rules, *(map(guarded, drawn) if self.is_denied else drawn)]
 
     @cached_property
     def plain_rules(self) -> list[Rule]:
         """Each rule once. Where their order counts a fact has its place too, so there it is a rule with no body."""
-        clauses = list(dict.fromkeys(self._rules()))
+        clauses = list(dict.fromkeys(map(guarded, self._rules()) if self.is_denied else self._rules()))
         return without_cuts(clauses) if self.has_cut else clauses
 
     @cached_property
@@ -94,6 +97,10 @@ class Definition:
     @cached_property
     def has_cut(self) -> bool:
         return any(isinstance(part, Rule) and has_cut(part) for part, *_ in self.entries)
+
+    @property
+    def has_facts_as_rules(self) -> bool:
+        return self.is_ordered or self.has_cut or self.is_denied
 
     @cached_property
     def is_datalog(self) -> bool:
@@ -110,7 +117,7 @@ class Definition:
 
     @cached_property
     def facts(self) -> Relation:
-        blocks = [] if self.is_ordered or self.has_cut else self.blocks
+        blocks = [] if self.has_facts_as_rules else self.blocks
         return Relation.distinct(concatenate([block.rows for block in blocks], self.predicate.arity))
 
     def _rules(self) -> Iterator[Rule]:
@@ -118,6 +125,6 @@ class Definition:
         for part, *_ in self.entries:
             if isinstance(part, Rule):
                 yield part
-            elif isinstance(part, FactBlock) and (self.is_ordered or self.has_cut):
+            elif isinstance(part, FactBlock) and self.has_facts_as_rules:
                 for row, line in zip(part.rows.T, part.lines, strict=True):
                     yield Rule(Atom(name, tuple(self.dictionary.decode_all(row)), label), (), Origin(part.source, line))

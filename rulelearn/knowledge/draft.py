@@ -26,6 +26,7 @@ from rulelearn.language.safety import check_callable
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     CONTROL,
+    DENIED,
     Atom,
     Choice,
     Control,
@@ -84,7 +85,7 @@ class Draft:
         elif isinstance(statement, Evidence):
             self._evidence.append(statement)
         elif isinstance(statement, Choice):
-            stated = (each.probability for each in statement.outcomes)
+            stated = (each.start or each.probability for each in statement.outcomes)
             ground.chances([each for each in stated if not isinstance(each, Variable | Operation)], statement.origin)
             for predicate in dict.fromkeys(each.atom.predicate for each in statement.outcomes):
                 self.state(predicate, statement, model)
@@ -208,9 +209,13 @@ class Draft:
         before, catalog = self._before, self._read_tables()
         for predicate in list(self._edited):
             self._imply_chances(predicate)
+            if predicate.label == DENIED:
+                self._entries(predicate._replace(label=""))
         definitions = dict(before.definitions)
         for predicate, entries in self._edited.items():
-            definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries))
+            denial = predicate._replace(label=DENIED)
+            is_denied = not predicate.label and bool(self._edited.get(denial, denial in before.definitions))
+            definitions[predicate] = Definition(predicate, before.dictionary, tuple(entries), is_denied)
             if not entries:
                 del definitions[predicate]
         self._define_helpers(definitions, catalog)
@@ -285,6 +290,7 @@ class Draft:
             if predicate in after.definitions:
                 yield from _scattered(after.definitions[predicate])
                 yield from _disputed(after.definitions[predicate])
+        yield from _undeniable(after)
         for correction in after.corrections[len(self._before.corrections) :]:
             yield from correction.faults(after.catalog.tables)
         yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
@@ -355,6 +361,17 @@ def _disputed(definition: Definition) -> Iterator[ProgramError]:
             message = f"the models of {first} and {second} define {definition.predicate} in different ways"
             yield ProgramError(message, others[0].origin, "rename it in one of them, or load them separately")
             return
+
+
+def _undeniable(program: Program) -> Iterator[ProgramError]:
+    for denial, definition in program.definitions.items():
+        if denial.label == DENIED and (definition.rules or definition.blocks):
+            predicate = denial._replace(label="")
+            if program.claim(predicate) or program.is_ordered(predicate) or predicate in program.functions:
+                stated = (Origin(each.source, each.lines[0]) for each in definition.blocks if len(each.lines))
+                origin = definition.rules[0].origin if definition.rules else next(stated, None)
+                message = f"a head cannot negate {predicate}, which is ordered or comes from a table or a model"
+                yield ProgramError(message, origin, "copy it by a rule, and negate the copy")
 
 
 def _scattered(definition: Definition) -> Iterator[ProgramError]:

@@ -8,18 +8,23 @@ of the clauses whose heads the last one needed, so a clause is only ever called 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from rulelearn.errors import LimitError, ProgramError
 from rulelearn.knowledge.base import Knowledge
+from rulelearn.language.denials import guarded
 from rulelearn.language.renaming import with_lone_variables_meant, with_named_blanks
 from rulelearn.language.scheduling import Call, names_in
+from rulelearn.language.scopes import exposed
 from rulelearn.language.syntax import (
+    DENIED,
     Aggregate,
     Atom,
     Choice,
     Comparison,
     Compound,
+    Control,
     Expression,
     Literal,
     Negation,
@@ -49,36 +54,55 @@ class _Prepared:
     written: _Source
     """But for a name for each `_` that stands for a value."""
     number: int
+    denied: Collection[Predicate]
     ground_choices: dict[_Row, GroundChoice] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def heads(self) -> list[Atom]:
         return [each.atom for each in self.clause.outcomes] if isinstance(self.clause, Choice) else [self.clause.head]
 
-    @property
+    @cached_property
     def variables(self) -> tuple[Variable, ...]:
         return tuple(dict.fromkeys([*variables(*self.heads), *outer_variables(*self.clause.body)]))
+
+    def body(self, place: int) -> tuple[Literal, ...]:
+        """Of one head. The outcomes of a choice share theirs, but for the guards of negated heads."""
+        head = self.heads[place]
+        return guarded(Rule(head, self.clause.body)).body if head.predicate in self.denied else self.clause.body
 
     def instances(self, place: int) -> Atom:
         """Holds of one head's arguments, and of the values of all the variables under which it is possible."""
         return Atom(f"{self.number} {place}", (*self.heads[place].terms, *self.variables), "instance")
 
 
-def ground(knowledge: Knowledge, goals: Sequence[Rule]) -> GroundProgram:
-    """The clauses of all that the goals' heads may hold of, and of every uncertain fact below those."""
+def ground(knowledge: Knowledge, goals: Sequence[Rule], *, is_learning: bool = False) -> GroundProgram:
+    """The clauses of all that the goals' heads may hold of, and of every uncertain fact below those.
+
+    For learning, a probability that is unknown stands as 0.
+    """
     needed = knowledge.dependencies.needed(atom.predicate for goal in goals for atom in atoms(*goal.body))
     predicates = [each for each in needed if each in knowledge.uncertain]
     for predicate in predicates:
         _refuse_unsupported(knowledge, predicate)
     uncertain = {*predicates, *(goal.head.predicate for goal in goals)}
     choices = {id(choice): choice for each in predicates for choice in knowledge.choices(each)}
+    if not is_learning and (unknown := next((each for each in choices.values() if each.has_unknowns), None)):
+        hint = "rulelearn learn PROGRAM --examples FILE writes the program with its numbers"
+        raise ProgramError("the goal rests on a probability that has not been learned yet", unknown.origin, hint)
     plain = [rule for each in predicates for rule in knowledge.rules(each)]
     pairs = _prepared([*goals, *plain, *choices.values()], uncertain)
-    clauses = [_Prepared(*pair, number) for number, pair in enumerate(pairs)]
+    denied = {each._replace(label="") for each in needed if each.label == DENIED}
+    clauses = [_Prepared(*pair, number, denied) for number, pair in enumerate(pairs)]
     facts = {_possible(each.open_atom).predicate: knowledge.facts(each) for each in predicates}
     rules = [with_lone_variables_meant(rule) for each in clauses for rule in _relaxed_rules(each, uncertain)]
     grounder = _Grounder(knowledge.view(facts=facts, rules=rules), clauses, uncertain)
     return grounder.run({goal.head.predicate for goal in goals})
+
+
+def unknown_choices(knowledge: Knowledge) -> list[Choice]:
+    """Those with a probability to learn."""
+    found = {id(each): each for predicate in sorted(knowledge.uncertain) for each in knowledge.choices(predicate)}
+    return [each for each in found.values() if each.has_unknowns]
 
 
 class _Grounder:
@@ -114,7 +138,7 @@ class _Grounder:
                 self._add(clause, place, [()])
 
     def _add(self, prepared: _Prepared, place: int, keys: Sequence[_Row]) -> None:
-        body, head = prepared.clause.body, prepared.heads[place]
+        body, head = prepared.body(place), prepared.heads[place]
         present = [each for each in body if isinstance(each, Atom) and each.predicate in self._uncertain]
         absent = list(atoms(*(each for each in body if _is_uncertain_negation(each, self._uncertain))))
         for binding in self._bindings(prepared, place, keys):
@@ -128,7 +152,7 @@ class _Grounder:
 
     def _bindings(self, prepared: _Prepared, place: int, keys: Sequence[_Row]) -> list[dict[str, Value]]:
         names, origin = [each.name for each in prepared.variables], prepared.clause.origin
-        if not (names or prepared.clause.body):
+        if not (names or prepared.body(place)):
             return [{}]
         instances = prepared.instances(place).predicate
         if not self._view.modes.allows(Call(instances, tuple(range(len(keys[0]))))):
@@ -163,12 +187,25 @@ def _refuse_unsupported(knowledge: Knowledge, predicate: Predicate) -> None:
         raise ProgramError(f"{predicate} {kind}, so it cannot depend on a probabilistic choice", origin)
 
 
+def _refuse_hidden_variables(body: Sequence[Literal]) -> None:
+    """ProbLog draws a choice for each value of such a variable, but a helper shows only that it has one."""
+    for control in (each for each in body if isinstance(each, Control) and each.form.kind in ("and", "or")):
+        for rule in control.rules:
+            _refuse_hidden_variables(rule.body)
+            if not exposed(with_named_blanks(rule.body)) <= names_in(rule.head):
+                message = "a variable of this choice stands in only some of the alternatives"
+                hint = "for a draw for each value write a choice for each alternative, or for one draw give them a rule"
+                raise ProgramError(message, control.origin, hint)
+
+
 def _prepared(clauses: Iterable[_Source], uncertain: set[Predicate]) -> Iterator[tuple[_Source, _Source]]:
     """Each clause ready to ground, and as written but for a name for each positive `_`.
 
     Each probability becomes a term, and an uncertain negation that has a `_` gets a new predicate.
     """
     for each in clauses:
+        if isinstance(each, Choice):
+            _refuse_hidden_variables(each.body)
         written = _without_blanks(each)
         body = list(written.body)
         for place, literal in enumerate(body):
@@ -198,21 +235,23 @@ def _without_blanks(clause: _Source) -> _Source:
 def _with_plain_probabilities(choice: Choice) -> Choice:
     outcomes, body = list(choice.outcomes), list(choice.body)
     for place, outcome in enumerate(outcomes):
-        if isinstance(outcome.probability, Operation):
+        if outcome.is_unknown:
+            outcomes[place] = replace(outcome, probability=0)
+        elif isinstance(outcome.probability, Operation):
             outcomes[place] = replace(outcome, probability=Variable(f"Probability {place}"))
             body.append(Comparison(outcomes[place].probability, "=", outcome.probability))
     return replace(choice, outcomes=tuple(outcomes), body=tuple(body))
 
 
 def _relaxed_rules(prepared: _Prepared, uncertain: Collection[Predicate]) -> Iterator[Rule]:
-    clause = prepared.clause
-    kept = (each for each in clause.body if not _is_uncertain_negation(each, uncertain))
-    body = tuple(_possible(each) if isinstance(each, Atom) and each.predicate in uncertain else each for each in kept)
     for place, head in enumerate(prepared.heads):
         if head.predicate in uncertain:
-            yield Rule(_possible(head), body, clause.origin)
-            if clause.body or prepared.variables:
-                yield Rule(prepared.instances(place), body, clause.origin)
+            kept = (each for each in prepared.body(place) if not _is_uncertain_negation(each, uncertain))
+            body = tuple(_possible(e) if isinstance(e, Atom) and e.predicate in uncertain else e for e in kept)
+            inputs = prepared.clause.inputs if isinstance(prepared.clause, Rule) else ()
+            yield Rule(_possible(head), body, prepared.clause.origin, inputs=inputs)
+            if prepared.body(place) or prepared.variables:
+                yield Rule(prepared.instances(place), body, prepared.clause.origin)
 
 
 def _is_uncertain_negation(literal: Literal, uncertain: Collection[Predicate]) -> bool:

@@ -16,7 +16,7 @@ from rulelearn.knowledge.versions import check_version
 from rulelearn.language import aleph
 from rulelearn.language.foreign import Clause
 from rulelearn.language.parser import parse_program
-from rulelearn.language.syntax import Datum, Directive, Predicate, Statement
+from rulelearn.language.syntax import Datum, Directive, Predicate, Statement, Structure
 from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
 from rulelearn.sources.address import Address, located
 from rulelearn.sources.content import STANDARD_INPUT, Content
@@ -25,13 +25,14 @@ from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
 
 MAX_INCLUDE_DEPTH = 50
+CONSULTING = ("consult", "ensure_loaded")
 
 Opener: TypeAlias = Callable[[object, TableOptions], list[Table] | None]
 """Opens a source's tables somewhere else than in memory. It gives None for a program."""
 
 _FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "table", "use_module")
 """Directives that change nothing here."""
-_DIRECTIVES = ("dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FOR_PROLOG)
+_DIRECTIVES = ("consult", "dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FOR_PROLOG)
 
 
 class Loader:
@@ -159,6 +160,9 @@ class Loader:
                 [STANDARD_INPUT.absolute() if each == STANDARD_INPUT else each for each in files],
                 TableOptions.parse(directive.options),
             )
+        elif name in CONSULTING:
+            for file in _consulted(directive):
+                self._include(aleph.consulted_file(file, folder))
         elif name in ("dynamic", "ordered"):
             for predicate in _predicates(directive):
                 self._draft.state(predicate, directive, model)
@@ -189,6 +193,17 @@ def _defined_by(header: Directive) -> Predicate:
         if isinstance(defines, Predicate):
             return defines
     raise ProgramError("a model's header needs its version and what it defines", hint="as in version=2, defines=p/2")
+
+
+def _consulted(directive: Directive) -> list[str]:
+    """Libraries are passed over: what is known of them is built in."""
+    named = [
+        each for each in _flat(directive.arguments) if not (isinstance(each, Structure) and each.name == "library")
+    ]
+    files = [each for each in named if isinstance(each, str) and "\0" not in each]
+    if len(files) < len(named) or not directive.arguments or directive.options:
+        raise ProgramError("only files can be consulted", hint="as in  :- consult('family.pl').")
+    return files
 
 
 def _predicates(directive: Directive) -> list[Predicate]:

@@ -80,7 +80,7 @@ def _question(
 ) -> _Question | None:
     named = [each.predicate for each in atoms(*goal, *observed)]
     predicates = knowledge.dependencies.needed([*named, asked] if asked else named)
-    if not all(map(_is_state, (*goal, *observed))) or any(each.arity > 1 for each in predicates):
+    if not all(map(_is_state, (*goal, *observed))) or any(each.arity > 1 or each.label for each in predicates):
         return None
     if any(knowledge.is_ordered(each) or len(knowledge.facts(each)) for each in predicates):
         return None

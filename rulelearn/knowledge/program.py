@@ -25,6 +25,7 @@ from rulelearn.language.modes import Modes
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     CONTROL,
+    QUESTIONS,
     Atom,
     Choice,
     Directive,
@@ -79,7 +80,8 @@ class Program:
         defined = (
             p
             for p, its in self.definitions.items()
-            if p.label != CONTROL and (not its.implied_by or p == implied_by(its.implied_by).probability)
+            if p.label not in (CONTROL, *QUESTIONS)
+            and (not its.implied_by or p == implied_by(its.implied_by).probability)
         )
         return list(dict.fromkeys([*defined, *self.functions, *self.catalog.predicates()]))
 

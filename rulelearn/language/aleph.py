@@ -56,12 +56,17 @@ def only(text: str, kept: list[Clause]) -> str:
     return "".join(parts)
 
 
+def consulted_file(name: str, folder: Path) -> Path:
+    """As in Prolog, `.pl` may be left off."""
+    return full if os.path.isfile(full := folder / f"{name}.pl") else folder / name  # noqa: PTH113 - never raises
+
+
 def consulted(clause: Clause, folder: Path) -> list[Path]:
-    """The files of `:- [a, b].` or `:- consult(a).` As in Prolog, `.pl` may be left off. Libraries are passed over."""
+    """The files of `:- [a, b].` or `:- consult(a).` Libraries are passed over."""
     match clause.parse():
         case (_, Nest(_, ((Nest("[", phrases),),))) | (_, Nest(_, phrases)):
             names = [word(each) for each in phrases if not (isinstance(each[0], Nest) and each[0].name == "library")]
-            paths = [(folder / f"{name}.pl", folder / name) for name in names if name and "\0" not in name]
+            paths = [consulted_file(name, folder) for name in names if name and "\0" not in name]
             if len(paths) == len(names):
-                return [full if os.path.isfile(full) else bare for full, bare in paths]  # noqa: PTH113 - never raises
+                return paths
     raise ProgramError("only files can be consulted", clause.origin, "as in  :- [atoms, 'data/bonds.pl'].")

@@ -13,7 +13,10 @@ from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Shape, Tex
 from rulelearn.language.scheduling import names_in
 from rulelearn.language.scopes import Scope, exposed
 from rulelearn.language.syntax import (
+    DENIED,
     LABELS,
+    QUESTIONS,
+    UNKNOWN,
     Aggregate,
     Atom,
     Body,
@@ -68,15 +71,15 @@ class ClauseReader:
         if head.shape is Shape.CHOICE:
             outcomes = tuple(map(self._outcome, head.parts))
             parts = [part for each in outcomes for part in (each.probability, each.atom)]
-            return Choice(outcomes, self._body(body, parts), self._text.origin(head))
-        if self._wraps(head, "query") and _is_goal(head.parts[0]):
+            return Choice(outcomes, self._body(body, parts, is_drawn=True), self._text.origin(head))
+        if self._wraps(head, "query") and (_is_goal(head.parts[0]) or _is_denial(head.parts[0])):
+            atom, holds = self._signed(head.parts[0])
             if body:
-                raise self._text.error("query(...) cannot have a body", head, "write the whole goal after ?-")
-            return Query((self._atom(head.parts[0]),), self._text.origin(head))
+                return self._question("query", atom, holds, head, body)
+            return Query((atom if holds else Negation(atom),), self._text.origin(head))
         if head.shape is Shape.CALL and self._terms.word(head.word) == "evidence" and _is_observation(head):
-            if body:
-                raise self._text.error("evidence(...) cannot have a body", head, "state each observed atom by itself")
-            return self._evidence(head)
+            seen = self._evidence(head)
+            return self._question("evidence", seen.atom, seen.holds, head, body) if body else seen
         return self._rule(head, body)
 
     def query(self, body: list[Node]) -> Query:
@@ -97,7 +100,7 @@ class ClauseReader:
         return Directive(self._terms.word(node.name), tuple(arguments), options, self._text.origin(node.name))
 
     def _rule(self, head: Node, body: list[Node]) -> Rule:
-        atom = self._atom(head)
+        atom = self._head(head) if head.word.type == "DENIAL" else self._atom(head)
         return Rule(atom, self._body(body, [atom], may_cut=True) if body else (), self._text.origin(head))
 
     def _numbers(self, nodes: tuple[Node, ...]) -> tuple[tuple[Value, int | float], ...]:
@@ -117,19 +120,49 @@ class ClauseReader:
         if node.shape is not Shape.OUTCOME:
             raise self._text.error("this alternative has no probability", node, "as in 0.7::sun; 0.3::rain.")
         probability, atom = node.parts
-        return Outcome(self._terms.expression(probability), self._atom(atom))
+        return Outcome(self._probability(probability), self._head(atom))
+
+    def _probability(self, node: Node) -> Expression:
+        if node.shape is not Shape.CALL or node.word != UNKNOWN:
+            return self._terms.expression(node)
+        match [self._terms.expression(each) for each in node.parts]:
+            case [Variable(is_anonymous=True)]:
+                return Operation(UNKNOWN, ())
+            case [int() | float() as start]:
+                return Operation(UNKNOWN, (start,))
+        hint = "all instances of a clause share it: for one of their own, give them a clause of their own"
+        raise self._text.error("a probability to learn is t(_), or t(0.3) to start from 0.3", node, hint)
 
     def _evidence(self, node: Node) -> Evidence:
         observed, *verdict = node.parts
         if verdict and not _is_verdict(verdict[0]):
             raise self._text.error("evidence is either true or false", verdict[0], "as in evidence(wet(lawn), false).")
-        holds = not verdict or verdict[0].word == "true"
-        if observed.word.type == "DENIAL" or (observed.word == "not" and len(observed.parts) == 1):
-            observed, holds = observed.parts[0], not holds
-        return Evidence(self._atom(observed), holds, self._text.origin(node))
+        atom, holds = self._signed(observed)
+        return Evidence(atom, holds == (not verdict or verdict[0].word == "true"), self._text.origin(node))
 
-    def _body(self, nodes: list[Node], head: Sequence[Expression | Atom] = (), may_cut: bool = False) -> Body:
-        """With no head it is a goal, whose answers are the variables that every branch gives a value."""
+    def _signed(self, node: Node) -> tuple[Atom, bool]:
+        return (self._atom(node.parts[0]), False) if _is_denial(node) else (self._atom(node), True)
+
+    def _head(self, node: Node) -> Atom:
+        atom, holds = self._signed(node)
+        return atom if holds else self._labelled(atom, DENIED, node)
+
+    def _question(self, word: str, atom: Atom, holds: bool, head: Node, body: list[Node]) -> Rule:
+        label = next(each for each, meaning in QUESTIONS.items() if meaning == (word, holds))
+        return Rule(self._labelled(atom, label, head), self._body(body, [atom]), self._text.origin(head))
+
+    def _labelled(self, atom: Atom, label: str, node: Node) -> Atom:
+        if atom.label:
+            raise self._text.error(f"an example, {atom.label}(...), cannot stand here", node)
+        return Atom(atom.name, atom.terms, label, atom.origin)
+
+    def _body(
+        self, nodes: list[Node], head: Sequence[Expression | Atom] = (), may_cut: bool = False, is_drawn: bool = False
+    ) -> Body:
+        """With no head it is a goal, whose answers are the variables that every branch gives a value.
+
+        A choice is drawn for each value of those too.
+        """
         self._size = self._depth = 0
         body = self._literals(nodes)
         for literal in () if may_cut else body:
@@ -138,7 +171,8 @@ class ClauseReader:
         if not any(controls(*body)):
             return body
         terms = next((each.terms for each in head if isinstance(each, Atom)), ())
-        return defined(body, Scope(names_in(*head) if head else exposed(body, by_every_branch=True), head=terms))
+        seen = exposed(body, by_every_branch=True) if is_drawn or not head else frozenset()
+        return defined(body, Scope(names_in(*head) | seen, head=terms))
 
     def _literals(self, nodes: list[Node]) -> Body:
         body: list[Literal] = []
@@ -311,6 +345,10 @@ def _is_observation(call: Node) -> bool:
     if len(rest) > 1:
         return False
     return first.shape is Shape.CALL or first.word.type == "DENIAL" or (_is_goal(first) and all(map(_is_verdict, rest)))
+
+
+def _is_denial(node: Node) -> bool:
+    return node.word.type == "DENIAL" or (node.word == "not" and len(node.parts) == 1)
 
 
 def _is_verdict(node: Node) -> bool:

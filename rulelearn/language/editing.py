@@ -1,11 +1,12 @@
 """Changing some rules of a program in its own text, so that its layout and comments stay as a person left them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lark import Token
 
+from rulelearn.errors import Origin
 from rulelearn.language.clauses import conjuncts
 from rulelearn.language.nodes import ClauseNode, DirectiveNode, Node, Text
 from rulelearn.language.parser import parse_nodes
@@ -39,11 +40,31 @@ def edited(program: str, changes: Sequence[tuple[Rule, Rule]], header: str | Non
     for old, new in changes:
         if old.body and old.origin:
             edits += _rule_edits(heads[old.origin.line, old.origin.column], old, new, text.content)
+    return _applied(edits, text.content)
+
+
+def with_probabilities(program: str, learned: Mapping[Origin, Mapping[int, float]]) -> str:
+    """For the choice at each origin, the probabilities of the outcomes at some places."""
+    text = Text(program, "<text>")
+    heads = {
+        _place(each.head): each.head
+        for each in parse_nodes(text, "program")
+        if isinstance(each, ClauseNode) and each.head
+    }
+    edits = [
+        _over(heads[origin.line, origin.column].parts[place].parts[:1], show(probability))
+        for origin, own in learned.items()
+        for place, probability in own.items()
+    ]
+    return _applied(edits, text.content)
+
+
+def _applied(edits: Sequence[_Edit], content: str) -> str:
     pieces, done = [], 0
     for edit in sorted(edits):
-        pieces += [text.content[done : edit.start], edit.text]
+        pieces += [content[done : edit.start], edit.text]
         done = edit.end
-    return "".join(pieces) + text.content[done:]
+    return "".join(pieces) + content[done:]
 
 
 def _header_edit(node: DirectiveNode, header: str, content: str) -> _Edit:

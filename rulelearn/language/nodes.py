@@ -136,6 +136,9 @@ class NodeBuilder(Transformer[Token, object]):
     def directive(self, name: Token, *rest: Token | list[Node]) -> DirectiveNode:
         return DirectiveNode(name, next((each for each in rest if isinstance(each, list)), []))
 
+    def consultation(self, opening: Token, files: list[Node], _closing: Token) -> DirectiveNode:
+        return DirectiveNode(opening.update("NAME", "consult"), files)
+
     def leaf(self, word: Token) -> Node:
         return Node(Shape.LEAF, word, [], word, word)
 

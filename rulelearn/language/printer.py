@@ -5,9 +5,12 @@ from functools import cache
 from itertools import groupby
 
 from rulelearn.language.functions import needs_is
+from rulelearn.language.denials import unguarded
 from rulelearn.language.renaming import instance
 from rulelearn.language.syntax import (
+    DENIED,
     LABELS,
+    QUESTIONS,
     Aggregate,
     Atom,
     Choice,
@@ -51,6 +54,7 @@ def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:
     """
     match part:
         case Rule():
+            part = unguarded(part)
             part = part.written or part
             numbers = " " + ", ".join(shown_numbers(part)) if part.numbers else ""
             return f"{_atom(part.head)} :- {_body(part.body)}{numbers}." if part.body else f"{_atom(part.head)}."
@@ -101,7 +105,7 @@ def show_comment(text: str) -> str:
 def _wrapped(statement: Statement) -> list[str]:
     if isinstance(statement, Rule):
         statement = statement.written or statement
-    text = show(statement)
+    text = show(statement := unguarded(statement) if isinstance(statement, Rule) else statement)
     if len(text) > _WIDTH and isinstance(statement, Rule) and statement.body:
         lines = [
             f"{_atom(statement.head)} :-",
@@ -230,7 +234,10 @@ def _atom(atom: Atom) -> str:
     if terms and type(first := atom.terms[0]) is str and not atom.label and _reads_as_atom(atom):
         terms[0] = quote(first)
     text = f"{_name(atom.name)}({', '.join(terms)})" if terms else _name(atom.name)
-    return f"{atom.label}({text})" if atom.label else text
+    if atom.label == DENIED:
+        return f"\\+{text}"
+    word, holds = QUESTIONS.get(atom.label, (atom.label, True))
+    return text if not word else f"{word}({text})" if holds else f"{word}(\\+{text})"
 
 
 def _reads_as_atom(atom: Atom) -> bool:
@@ -279,7 +286,7 @@ def _expression(expression: Expression, binding: int = 0) -> str:
             text = f"{_operand(left, precedence)} {operator} {_operand(right, precedence + 1)}"
             return f"({text})" if precedence < binding else text
         case Operation():
-            return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands])})"
+            return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands]) or '_'})"
     return quote(str(expression)) if expression in ("not", "pi") else spell(expression)
 
 

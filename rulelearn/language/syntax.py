@@ -15,6 +15,16 @@ from rulelearn.values import GroundTerm, Value
 LABELS = ("pos", "neg")
 CONTROL = "control"
 """Labels the helper predicate of a `Control`."""
+DENIED = "denied"
+"""The label of a negated head."""
+QUESTIONS = {
+    "query": ("query", True),
+    "query not": ("query", False),
+    "evidence": ("evidence", True),
+    "evidence not": ("evidence", False),
+}
+"""The labels of the heads of `query(...) :- ...` and `evidence(...) :- ...`: the word, and whether the atom holds."""
+UNKNOWN = "t"
 
 
 class Predicate(NamedTuple):
@@ -229,6 +239,19 @@ class Outcome:
     probability: Expression
     atom: Atom
 
+    @property
+    def is_unknown(self) -> bool:
+        """Whether its probability is to be learned: `t(_)`, which has no operand, or `t(0.3)`."""
+        return isinstance(self.probability, Operation) and self.probability.operator == UNKNOWN
+
+    @property
+    def start(self) -> float | None:
+        """The 0.3 of `t(0.3)`."""
+        match self.probability:
+            case Operation(operands=[int() | float() as start]) if self.is_unknown:
+                return start
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -246,6 +269,10 @@ class Choice:
     def rules(self) -> list[Rule]:
         """What would hold if every outcome were drawn."""
         return [Rule(outcome.atom, self.body, self.origin) for outcome in self.outcomes]
+
+    @property
+    def has_unknowns(self) -> bool:
+        return any(each.is_unknown for each in self.outcomes)
 
 
 @dataclass(frozen=True, slots=True)

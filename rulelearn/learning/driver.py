@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.grounding import unknown_choices
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.learners.contract import Hypothesis, Learner
@@ -45,6 +46,11 @@ _BASELINES = ("majority", "chance")
 _OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
 
 
+def run_of(seed: int, timeout: float | None) -> Run:
+    seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
+    return Run(SEED.read("seed", seed), time.monotonic() + seconds)
+
+
 def learn(
     knowledge: Knowledge,
     *,
@@ -71,9 +77,10 @@ def learn(
     chosen = parse_settings(method.settings, settings, learner)
     if weights is not None:
         require_weights(method)
-    seconds = math.inf if timeout is None else _TIMEOUT.read("timeout", timeout)
-    run = Run(SEED.read("seed", seed), time.monotonic() + seconds)
-    job = _Job(method, chosen, run, use, ignore, as_of, outcome)
+    if unknown := unknown_choices(knowledge):
+        hint = "give them with --examples FILE, or in Python to learn_probabilities"
+        raise TaskError("a probability marked t(_) is learned from examples of evidence", unknown[0].origin, hint)
+    job = _Job(method, chosen, run_of(seed, timeout), use, ignore, as_of, outcome)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
         _check_time(as_of, outcome, None)

@@ -46,6 +46,10 @@ def with_diagrams(program: GroundProgram, roots: Sequence[Fact], question: Calla
     raise LimitError(message, hint="ask a narrower goal, or make some of the choices certain")
 
 
+def part_below(program: GroundProgram, roots: Sequence[Fact]) -> GroundProgram:
+    return {fact: program[fact] for fact in _breadth_first(program, roots) if fact in program}
+
+
 def _compile(
     program: GroundProgram, components: Iterable[list[Fact]], order: list[GroundChoice], steps: int
 ) -> Compiled:

@@ -77,7 +77,7 @@ def _choices(statements: Iterable[Statement]) -> Iterator[Choice]:
                 warn("a network holds no evidence, so this is left out", each.origin)
             case Directive(name="model") if "reads" in each.options:
                 _refuse("it is a classifier", each.origin, "if it has a network, that is load_model(path).network")
-            case Directive(name="load" | "include" | "ordered"):
+            case Directive(name="load" | "include" | "consult" | "ensure_loaded" | "ordered"):
                 _refuse(f"it uses {each.name}", each.origin)
 
 

@@ -42,7 +42,6 @@ from rulelearn.language.printer import show_program
         ("a :- 0.1::b.", "only before the head", (1, 9)),
         ("0.1::a; b.", "has no probability", (1, 9)),
         ("evidence(p(a), yes).", "true or false", (1, 16)),
-        ("evidence(p) :- q.", "cannot have a body", (1, 1)),
         (":- m(k=1, k=2).", "given twice", (1, 11)),
     ],
 )

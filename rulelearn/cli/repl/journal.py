@@ -5,11 +5,14 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from rulelearn.api import open_knowledge
 from rulelearn.errors import ProgramError, SourceError
 from rulelearn.knowledge import Knowledge
+from rulelearn.knowledge.loader import CONSULTING
+from rulelearn.language.aleph import consulted_file
 from rulelearn.language.syntax import Atom, Choice, Datum, Directive, Evidence, Facts, Rule, Statement
 from rulelearn.sources.address import Address, Location, located
 from rulelearn.sources.options import TableOptions
@@ -74,10 +77,11 @@ def loading(paths: Sequence[Location], options: TableOptions) -> Step:
 
 def paths_of(statement: Statement) -> list[Location]:
     """The files and databases that a statement loads, if it loads any."""
-    if not isinstance(statement, Directive) or statement.name not in ("load", "include"):
+    if not isinstance(statement, Directive) or statement.name not in ("load", "include", *CONSULTING):
         return []
     items = (each for given in statement.arguments for each in (given if isinstance(given, list) else [given]))
-    return [located(each) for each in items if isinstance(each, str)]
+    locate = partial(consulted_file, folder=Path()) if statement.name in CONSULTING else located
+    return [locate(each) for each in items if isinstance(each, str)]
 
 
 def clauses(statements: Sequence[Statement]) -> Iterator[Rule | Choice | Evidence]:

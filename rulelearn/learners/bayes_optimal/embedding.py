@@ -50,7 +50,7 @@ def _renamed(statement: Statement, names: _Names) -> Iterator[Statement]:
             yield replace(statement, predicate=_predicate(statement.predicate, names))
         case Directive("ordered" | "dynamic"):
             yield replace(statement, arguments=tuple(_datum(each, names) for each in statement.arguments))
-        case Directive("load" | "include"):
+        case Directive("load" | "include" | "consult" | "ensure_loaded"):
             hint = "write the rules that it needs into it, so that the model is complete"
             raise TaskError("a hypothesis cannot read another file", statement.origin, hint)
         case Directive() | Query():
