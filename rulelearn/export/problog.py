@@ -10,12 +10,14 @@ from rulelearn.export.problog_goals import Goals
 from rulelearn.export.prolog import PREFIX, clause, compound, operand
 from rulelearn.export.sequencing import without_first_match
 from rulelearn.knowledge import Knowledge
-from rulelearn.language.functions import NAMED
 from rulelearn.language.denials import unguarded
+from rulelearn.language.functions import NAMED
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
+from rulelearn.language.scheduling import Call
 from rulelearn.language.solutions import COPY
 from rulelearn.language.syntax import (
+    CONTROL,
     DENIED,
     Atom,
     Choice,
@@ -24,9 +26,11 @@ from rulelearn.language.syntax import (
     Predicate,
     Query,
     Rule,
+    Variable,
     atoms,
     constants,
     outer_variables,
+    variables,
 )
 from rulelearn.values import Value, in_time_order
 
@@ -55,8 +59,9 @@ class _Export:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self._copies = Copies(knowledge)
-        self._goals = Goals(self._atom, self._copies)
+        self._goals = Goals(self._atom, self._copies, knowledge.modes.is_safe)
         self._names: dict[Predicate, str] = {}
+        self._parts: dict[Predicate, str] = {}
         self._written: set[int] = set()
         self._constants: dict[str, Value] = {}
 
@@ -81,7 +86,7 @@ class _Export:
         if rules and self._knowledge.is_ordered(predicate):
             rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
         facts = self._knowledge.tuples(self._knowledge.facts(predicate))
-        yield from (clause(self._atom(Atom(predicate.name, row, predicate.label))) for row in facts)
+        yield from (clause(self._atom(Atom(predicate.name, row, predicate.label))) for row in facts.rows())
         yield from map(self._rule, map(unguarded, rules))
         for choice in choices:
             if id(choice) not in self._written:  # by identity: a choice that is stated twice is drawn twice
@@ -91,11 +96,11 @@ class _Export:
             yield clause(self._atom(predicate.open_atom), ["fail"])
 
     def _rule(self, rule: Rule) -> str:
-        return clause(self._atom(rule.head), self._body(rule.body, rule.origin))
+        return clause(self._atom(rule.head), self._body(rule.body, rule.origin, [rule.head]))
 
     def _choice(self, choice: Choice) -> str:
         heads = (f"{operand(each.probability)}::{self._atom(each.atom)}" for each in choice.outcomes)
-        return clause("; ".join(heads), self._body(choice.body, choice.origin))
+        return clause("; ".join(heads), self._body(choice.body, choice.origin, [each.atom for each in choice.outcomes]))
 
     def _query(self, query: Query, number: int) -> Iterator[str]:
         match query.body:
@@ -106,12 +111,24 @@ class _Export:
                 yield self._rule(Rule(atom, query.body, query.origin))
         yield f"query({self._atom(atom)}).\n"
 
-    def _body(self, body: Sequence[Literal], origin: Origin | None) -> list[str]:
+    def _body(self, body: Sequence[Literal], origin: Origin | None, heads: Sequence[Atom]) -> list[str]:
         self._admit(*body, origin=origin)
-        return self._goals.of(body)
+        return self._goals.of(body, [each for head in heads for each in self._inputs(head)])
+
+    def _inputs(self, head: Atom) -> Iterator[Variable]:
+        """Those of the fewest arguments that a call must bind. Inputs usually come first."""
+        columns = tuple(range(len(head.terms)))
+        for column in reversed(columns):
+            fewer = tuple(each for each in columns if each != column)
+            columns = fewer if self._knowledge.modes.allows(Call(head.predicate, fewer)) else columns
+        return variables(*(head.terms[each] for each in columns))
 
     def _atom(self, atom: Atom) -> str:
         self._admit(atom, origin=atom.origin)
+        if atom.label == CONTROL:
+            return compound(self._parts.setdefault(atom.predicate, f"{PREFIX}part_{len(self._parts) + 1}"), atom.terms)
+        if self._knowledge.is_builtin(atom.predicate):
+            return self._goals.builtin(atom)
         if atom.label == COPY:
             return compound(f"{PREFIX}{COPY}_{atom.name}", atom.terms)
         text = compound(self._names.get(atom.predicate, atom.name), atom.terms)

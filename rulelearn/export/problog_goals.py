@@ -9,6 +9,7 @@ from rulelearn.export.prolog import PREFIX, clause, compound, expression, operan
 from rulelearn.export.sequencing import in_running_order
 from rulelearn.language.functions import function_of
 from rulelearn.language.printer import show
+from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import (
     Aggregate,
     Atom,
@@ -19,10 +20,13 @@ from rulelearn.language.syntax import (
     Operation,
     Term,
     Variable,
+    has_blank,
     variables,
 )
 
 _COMPARE = {"<": "<", "<=": "=<", ">": ">", ">=": ">="}
+_SHARED = ("between/3", "fail/0", "false/0", "length/2", "true/0")
+"""The built-ins that ProbLog has too."""
 _TRY_PROLOG = "the Prolog export has it"
 _EXTREME = """\
 rl_{0}([[X|_]], X).
@@ -38,6 +42,8 @@ _LIBRARY = {
     "rl_numbers([[X|_]|T], N) :- \\+ number(X), rl_numbers(T, N).\n",
     "either": "rl_either([], All, All).\nrl_either([X|T], _, [X|T]).\n",
     "total": "rl_total([], 0).\nrl_total([[X|_]|T], S) :- rl_total(T, Rest), S is Rest + X.\n",
+    "member": "rl_member(X, [X|_]).\nrl_member(X, [_|T]) :- rl_member(X, T).\n",
+    "append": "rl_append([], L, L).\nrl_append([X|T], L, [X|R]) :- rl_append(T, L, R).\n",
     "min": _EXTREME.format("min", "=<"),
     "max": _EXTREME.format("max", ">="),
 }
@@ -46,15 +52,24 @@ _LIBRARY = {
 class Goals:
     """`library` names the parts of the support that the goals call."""
 
-    def __init__(self, spell: Callable[[Atom], str], copies: Copies) -> None:
-        self._spell, self._copies = spell, copies
+    def __init__(self, spell: Callable[[Atom], str], copies: Copies, allows: Callable[[Call], bool]) -> None:
+        self._spell, self._copies, self._allows = spell, copies, allows
         self._numbers = count(1)
         self._helpers: list[str] = []
         self.library: set[str] = set()
 
     def of(self, body: Sequence[Literal], given: Iterable[Variable] = ()) -> list[str]:
-        goals = (goal for literal, bound in in_running_order(body, given) for goal in self._goals(literal, bound))
+        ordered = in_running_order(body, given, self._allows)
+        goals = (goal for literal, bound in ordered for goal in self._goals(literal, bound))
         return list(dict.fromkeys(goals))
+
+    def builtin(self, atom: Atom) -> str:
+        if str(atom.predicate) in _SHARED:
+            return compound(atom.name, atom.terms)
+        if str(atom.predicate) in ("member/2", "append/3"):
+            return self._call(atom.name, *atom.terms)
+        lacked = "condition or cut that finds values" if atom.label else atom.predicate
+        raise ProgramError(f"the ProbLog export has no {lacked}", atom.origin, _TRY_PROLOG)
 
     def support(self) -> list[str]:
         return [*self._helpers, *(text for name, text in _LIBRARY.items() if name in self.library)]
@@ -63,14 +78,15 @@ class Goals:
         match literal:
             case Atom():
                 yield self._spell(literal)
-            case Negation(atom) if Variable("_") in atom.terms:  # a choice may have no variable left unbound
+            case Negation(atom) if has_blank(atom):  # a choice may have no variable left unbound
                 yield "\\+ " + self._helper("some", variables(atom), [self._spell(atom)])
             case Negation(atom):
                 yield "\\+ " + self._spell(atom)
             case Comparison():
                 yield from self._comparison(literal)
-            case Aggregate(function="latest"):
-                raise ProgramError(f"the ProbLog export has no {literal.name}", literal.origin, _TRY_PROLOG)
+            case Aggregate(function="latest" | "bag" | "set"):
+                lacked = literal.name if literal.rank else "findall, bagof or setof"
+                raise ProgramError(f"the ProbLog export has no {lacked}", literal.origin, _TRY_PROLOG)
             case Aggregate():
                 shared, result = (
                     [each for each in variables(*literal.terms, *literal.body) if each in bound],

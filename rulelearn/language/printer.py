@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
-from rulelearn.language.functions import needs_is
 from rulelearn.language.denials import unguarded
+from rulelearn.language.functions import needs_is
 from rulelearn.language.renaming import instance
 from rulelearn.language.syntax import (
     DENIED,

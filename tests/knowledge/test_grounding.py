@@ -37,7 +37,8 @@ def test_answers_and_proofs_have_the_numbers_of_problog(name):
         assert f"probability {probability:.6g}" in str(kb.why(goal))
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [each for each in PROGRAMS if "findall" not in each])
+@pytest.mark.filterwarnings("ignore:.*its name is not free")
 def test_the_export_has_the_same_numbers(name):
     knowledge = knowing(PROGRAMS[name])._knowledge
     exported = problog("".join(to_problog(knowledge)))
