@@ -49,7 +49,7 @@ def test_a_line_is_a_query_and_a_rule_is_added():
         (":load", ":load FILE..."),
         (":load kb/famly.dl", "family.dl"),
         (':load "kb/family.dl', "quote"),
-        (":assert male(zed). p(X) :- not male(X).", "X"),
+        (":assert male(zed). p(Y) :- male(Y), not male(X).", "X"),
         (":learn nobody/1", "nobody"),
         (":learn male/1 seed=x", "whole number"),
         (":learn male/1 --learner tree", "KEY=VALUE"),
