@@ -1,12 +1,15 @@
 """The background of a Popper task is written for Prolog. What has no meaning here is an error only if it is needed."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from rulelearn.errors import Origin, RulelearnError, warn
 from rulelearn.language import foreign
 from rulelearn.language.recovery import parse_past_faults
+from rulelearn.language.renaming import substituted, substituted_atom
 from rulelearn.language.safety import check_callable
-from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement, Variable
+from rulelearn.language.syntax import Atom, Directive, Predicate, Rule, Statement, Variable, controls, variables
 
 UNREADABLE = "unreadable"
 """Labels the one literal of a clause that could not be read. Its name says why, and nothing defines it."""
@@ -17,15 +20,8 @@ def background_statements(text: str, source: str, directives: Collection[str]) -
     for statement in statements:
         if isinstance(statement, Directive) and statement.name not in directives:
             _pass_over(statement.origin)
-            continue
-        try:
-            if isinstance(statement, Rule):
-                check_callable(statement)
-        except RulelearnError as error:
-            assert isinstance(statement, Rule)
-            yield _stand_in(statement.head.predicate, error)
         else:
-            yield statement
+            yield _callable(statement) if isinstance(statement, Rule) else statement
     for error, lost in faults:
         for clause in foreign.clauses(lost, source):
             if clause.is_directive:
@@ -37,16 +33,30 @@ def background_statements(text: str, source: str, directives: Collection[str]) -
                 raise error
 
 
+def _callable(rule: Rule) -> Rule:
+    """To Prolog, a variable that occurs once is a `_`."""
+    try:
+        check_callable(rule)
+    except RulelearnError as error:
+        uses = Counter(each.name for each in variables(rule.head, *rule.body, *controls(*rule.body)))
+        if not (blanks := {name: Variable("_") for name, times in uses.items() if times == 1}):
+            return _stand_in(rule.head.predicate, error)
+        body = tuple(substituted(each, blanks) for each in rule.body)
+        return _callable(replace(rule, head=substituted_atom(rule.head, blanks), body=body))
+    return rule
+
+
 def _pass_over(origin: Origin | None) -> None:
     warn("this directive is for Prolog, and is passed over", origin, "state any facts that it would add")
 
 
 def _defined_by(clause: foreign.Clause) -> Predicate | None:
     """None for a fact or for no clause at all: there a fault is a slip, and no matter of dialect."""
-    match clause.parse():
-        case (foreign.Nest(name, arguments), str(neck), *_) if name[0].islower() and neck.startswith(":-"):
+    head, neck, _ = clause.text.partition(":-")
+    match replace(clause, text=head).parse() if neck else None:
+        case (foreign.Nest(name, arguments),) if name[0].islower():
             return Predicate(name, len(arguments))
-        case (str(name), str(neck), *_) if name[0].islower() and neck.startswith(":-"):
+        case (str(name),) if name[0].islower():
             return Predicate(name, 0)
     return None
 

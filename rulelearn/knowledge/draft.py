@@ -79,7 +79,7 @@ class Draft:
 
     def add(self, statement: Rule | Choice | Evidence | Facts | Query, model: Predicate | None = None) -> None:
         if not isinstance(statement, Facts):
-            check_callable(statement)
+            check_callable(statement, partial(self._follows_cut, statement))
         if isinstance(statement, Query):
             self._queries += [] if statement in self._before.queries else [statement]
         elif isinstance(statement, Evidence):
@@ -96,6 +96,12 @@ class Draft:
             self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
+
+    def _follows_cut(self, statement: Statement) -> bool:
+        if not isinstance(statement, Rule):
+            return False
+        parts = [statement, *(each.part for each in self._entries(statement.head.predicate))]
+        return any(isinstance(part, Rule) and has_cut(part) for part in parts)
 
     def ask(self, constructs: Iterable[Control]) -> None:
         """Defines the helpers of a goal. They last until the program changes."""

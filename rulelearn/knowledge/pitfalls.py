@@ -6,15 +6,31 @@ from collections.abc import Iterator
 from rulelearn.errors import RulelearnWarning
 from rulelearn.knowledge.program import Program
 from rulelearn.language.functions import FUNCTIONS
+from rulelearn.language.renaming import instance
 from rulelearn.language.scheduling import names_in
-from rulelearn.language.syntax import Atom, Comparison, Compound, Negation, Query, Rule, Variable
+from rulelearn.language.syntax import (
+    Atom,
+    Comparison,
+    Compound,
+    Control,
+    Form,
+    Literal,
+    Negation,
+    Query,
+    Rule,
+    Variable,
+    head_parts,
+    variables,
+)
 
 _NEAR = 0.8
 
 
 def pitfalls(clause: Rule | Query, program: Program) -> Iterator[RulelearnWarning]:
     known: set[str] = set()
+    given = names_in(*head_parts(clause))
     for literal in clause.body:
+        yield from _bound_late(literal, known | given)
         if isinstance(literal, Comparison):
             yield from _misspelt_function(literal)
         elif isinstance(literal, Atom | Negation):
@@ -30,6 +46,19 @@ def _misspelt_function(comparison: Comparison) -> Iterator[RulelearnWarning]:
             yield RulelearnWarning(
                 f"{term.functor} is no function, so this is a term", term.origin, f"did you mean {name}?"
             )
+
+
+def _bound_late(literal: Literal, known: set[str]) -> Iterator[RulelearnWarning]:
+    """Prolog goes from left to right, so there such a variable would be local."""
+    match literal:
+        case Negation(Control() as control) | (
+            Control(form=Form(kind="forall" | "findall" | "aggregate_all")) as control
+        ):
+            result = names_in(*instance(control).terms[:1])
+            for each in variables(*control.terms[: len(control.form.parameters)]):
+                if each.name not in known | result:
+                    message = f"{each.name} takes its value from a later literal, which it would not in Prolog"
+                    yield RulelearnWarning(message, each.origin, "write that literal first, or rename one of the two")
 
 
 def _tested_output(call: Atom, known: set[str], program: Program) -> Iterator[RulelearnWarning]:

@@ -21,6 +21,7 @@ from rulelearn.knowledge.definition import Definition
 from rulelearn.knowledge.functions import ReadsTables
 from rulelearn.language.builtins import BUILTINS, Builtin, builtin
 from rulelearn.language.chances import implied_by
+from rulelearn.language.constructs import advice
 from rulelearn.language.modes import Modes
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
@@ -205,7 +206,7 @@ class Program:
         known = dict.fromkeys([*own, *(each for each in BUILTINS if _is_like(each, predicate, own))])
         arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))
         hint = f"did you mean {' or '.join(arities)}?" if arities else did_you_mean(str(predicate), map(str, known))
-        hint = self._data_to_add(predicate, origin) or hint
+        hint = self._data_to_add(predicate, origin) or hint or advice(predicate)
         if not hint and not predicate.label:
             hint = f"if it may have no facts, declare it:  :- dynamic {predicate}."
         return ProgramError(f"nothing defines {predicate}", origin, hint)

@@ -167,7 +167,8 @@ class ClauseReader:
         body = self._literals(nodes)
         for literal in () if may_cut else body:
             if isinstance(literal, Control) and literal.form.kind == "cut":
-                raise ParseError("a cut can stand only in a rule with no probability", literal.origin, "leave it out")
+                place = "a rule with a probability" if head else "a goal"
+                raise ParseError(f"a cut cannot stand in {place}", literal.origin, "leave it out, or test with not")
         if not any(controls(*body)):
             return body
         terms = next((each.terms for each in head if isinstance(each, Atom)), ())

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 
 from rulelearn.language.control import written
 from rulelearn.language.nodes import Node, Shape, Text
-from rulelearn.language.syntax import Atom, Body, Control, Expression, Form, Literal, Term
+from rulelearn.language.syntax import Atom, Body, Control, Expression, Form, Literal, Predicate, Term
 from rulelearn.language.terms import TermReader, names_variable
 from rulelearn.terms import EMPTY_LIST
 
@@ -15,6 +16,20 @@ _GOALS = {
     **dict.fromkeys([("findall", 3), ("bagof", 3), ("setof", 3), ("aggregate_all", 3)], (1,)),
 }
 """The predicates that take goals, and which of their arguments those are."""
+
+
+_HIGHER_ORDER = ("call", "maplist", "foldl", "include", "exclude", "partition")
+_EFFECTS = ("assert", "asserta", "assertz", "retract", "retractall", "write", "writeln", "print", "format", "nl")
+
+
+def advice(missing: Predicate) -> str:
+    """For a predicate that nothing defines, and that someone who knows Prolog may expect."""
+    if (missing.name, missing.arity) in _GOALS or missing.name in _HIGHER_ORDER:
+        return "a goal cannot be passed in a variable or by its name: write it out, or give it a rule of its own"
+    if missing.name in _EFFECTS:
+        return "rules only derive facts, and have no side effects"
+    alike = [f"{name}/{arity}" for name, arity in _GOALS if get_close_matches(missing.name, [name], cutoff=0.85)]
+    return f"did you mean {alike[0]}?" if alike else ""
 
 
 class ConstructReader:

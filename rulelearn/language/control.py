@@ -108,8 +108,8 @@ def _opened(body: Body) -> Iterator[Literal]:
 
 def own_meaning(control: Control, plain: Atom) -> Rule:
     """The helper's rule in a program that has its own `forall` or the like."""
-    head, shared = control.rules[0].head, control.form.parameters
-    return Rule(replace(head, terms=(*shared, 0)[: len(head.terms)]), (plain,), control.origin)
+    head, shared = control.rules[0].head, list[Term](control.form.parameters)
+    return Rule(replace(head, terms=tuple([*shared, 0][: len(head.terms)])), (plain,), control.origin)
 
 
 def _literal(literal: Literal, scope: Scope, place: int) -> Literal:
@@ -126,7 +126,7 @@ def _literal(literal: Literal, scope: Scope, place: int) -> Literal:
 
 def _construct(control: Control, scope: Scope, place: int) -> Control:
     form, origin = control.form, control.origin
-    shared = _among([control], scope.outer)
+    shared = _among([control], scope.outer - _collected(form, scope))
     inner = scope._replace(outer=names_in(*shared))
     match form.kind:
         case "cut":
@@ -149,6 +149,13 @@ def _construct(control: Control, scope: Scope, place: int) -> Control:
         case "if" | "soft" | "once" | "ignore":
             return _conditional(form, shared, inner, origin, _way(scope, place))
     return _collection(form, shared, origin)
+
+
+def _collected(form: Form, scope: Scope) -> Set[str]:
+    """In `findall(X, p(X), L), member(X, L)` the second X is another."""
+    if form.kind not in (*_COLLECTED, "aggregate_all"):
+        return frozenset()
+    return names_in(*form.terms[1:]) - scope.earlier - names_in(form.terms[0], *scope.head)
 
 
 def _in_turn(first: Body, second: Body, scope: Scope) -> tuple[Body, Body]:

@@ -283,14 +283,15 @@ def _expression(expression: Expression, binding: int = 0) -> str:
             return f"-{inside}" if isinstance(operand, Variable) else f"-({inside})"
         case Operation(operator, (left, right)) if operator in _PRECEDENCE:
             precedence = _PRECEDENCE[operator]
-            text = f"{_operand(left, precedence)} {operator} {_operand(right, precedence + 1)}"
+            shown = _operand if operator in INFIX else _expression
+            text = f"{shown(left, precedence)} {operator} {shown(right, precedence + 1)}"
             return f"({text})" if precedence < binding else text
         case Operation():
             return f"{expression.operator}({', '.join([_expression(each) for each in expression.operands]) or '_'})"
     return quote(str(expression)) if expression in ("not", "pi") else spell(expression)
 
 
-def _operand(operand: Expression, binding: int) -> str:
+def _operand(operand: Expression, binding: int = 0) -> str:
     """With a bare symbol in it, as in `a - 1`, the whole would be a term."""
     return quote(operand) if type(operand) is str else _expression(operand, binding)
 

@@ -1,6 +1,6 @@
 """A rule is safe when its body gives every variable finitely many values."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 
 from rulelearn.errors import Origin, ProgramError, did_you_mean
 from rulelearn.language.syntax import (
@@ -27,9 +27,12 @@ from rulelearn.language.syntax import (
 )
 
 
-def check_callable(clause: Rule | Choice | Evidence | Query) -> None:
-    """Raise ProgramError for a variable that no call could bind. `modes.py` judges each call."""
-    if isinstance(clause, Evidence | Query) or (isinstance(clause, Rule) and _has_slip(clause)):
+def check_callable(clause: Rule | Choice | Evidence | Query, follows_cut: Callable[[], bool] = bool) -> None:
+    """Raise ProgramError for a variable that no call could bind. `modes.py` judges each call.
+
+    After a clause with a cut, one that ignores an argument is the usual last resort, and no slip.
+    """
+    if isinstance(clause, Evidence | Query) or (isinstance(clause, Rule) and _has_slip(clause) and not follows_cut()):
         check_safety(clause)
     else:
         heads = [part for part in head_parts(clause) if isinstance(part, Atom)]
@@ -142,9 +145,15 @@ def _check_body(body: Sequence[Literal], bound: set[str], origin: Origin | None)
         hint = "not binds nothing: use it in a positive atom too, or write _ for any value"
     elif isinstance(literal, Comparison) and literal.is_test:
         hint = "== only tests: to give it a value, write ="
+    elif isinstance(literal, Comparison) and any(map(_may_be_pair, (literal.left, literal.right))):
+        hint = "use it in a positive atom too; beside =, K-V is a subtraction, and the pair is written '-'(K, V)"
     else:
         hint = "use it in a positive atom too; = binds only a variable that is alone on one side"
     raise _unbound(variable, origin, did_you_mean(variable.name, bound) or hint)
+
+
+def _may_be_pair(side: Expression) -> bool:
+    return isinstance(side, Operation) and side.operator == "-" and [*map(type, side.operands)] == [Variable] * 2
 
 
 def _check_shared(aggregate: Aggregate, unbound: set[str]) -> None:

@@ -18,7 +18,7 @@ _QUOTE_IT = "put it in quotes if it is part of a symbol"
 _FOREIGN = (
     (r"::", "a probability can stand only before the head of a clause", "as in 0.9::alarm :- burglary."),
     (r"\|\|?", "alternatives are joined with ;", "as in (mother(X, Y) ; father(X, Y))"),
-    (r";|\*?->", "this cannot stand here without brackets, or outside a body", "as in p(X) :- (q(X) ; r(X))."),
+    (r";|\*?->", "this stands only between goals, and not outside a body", "as in p(X) :- (q(X) ; r(X))."),
     (r"[!~](?=\w)", "negation is written not", "as in not parent(X, _)"),
     (r"/\*", "this comment is never closed", "end it with */"),
     (r"[0-9]{4}-[0-9]{2}-[0-9]{2}", "a date needs quotes", 'as in "2025-03-31"'),

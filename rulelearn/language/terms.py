@@ -161,7 +161,9 @@ class TermReader:
         if node.word.type in _OPERATORS:
             hint = "compute it in a comparison, as in p(Y) :- q(X), Y = X + 1, or for a term use brackets: p((X + 1))"
             return self._text.error("arithmetic cannot stand inside an argument", node, hint)
-        return self._text.error("an argument must be a variable, a constant, a term or a list", node)
+        hint = "several goals in an argument need brackets, as in findall(X, (p(X), X > 1), L)"
+        message = "an argument must be a variable, a constant, a term or a list"
+        return self._text.error(message, node, hint if node.word.type in ("COMPARE", "DENIAL") else "")
 
     def _function(self, node: Node) -> str:
         name = self.word(node.word)

@@ -22,6 +22,8 @@ digit(D) --> [D], { n(D) }.
 word --> \\+ [no], ([a] -> [b] ; []).
 """
 CASES = [
+    ("p(Y) :- findall(X, small(X), L), n(X), member(X, L), Y is X * 2.", "p(Y)", [2, 4]),
+    ("p(Age, child) :- Age < 2, !. p(Age, adult).", "n(X), p(X, Y)", [(1, "child"), (2, "adult"), (3, "adult")]),
     (GRAMMAR, "phrase(sum(V), [1, '+', 3])", [4]),
     (GRAMMAR, "member(L, [[a, b, c], [a, c], [no], [c]]), phrase(word, L, [c])", ["[a, b, c]", "[c]"]),
     ("phrase(np, [cat]). p(L) :- phrase(np, L).", "p(L)", ["[cat]"]),
@@ -105,6 +107,9 @@ def test_answers(program, goal, expected):
         ("p(X) :- n(X), forall(small(Y), p(Y)).", "p(X)", "p/1 depends on itself through forall"),
         ("p(X) :- n(X), (evn(X) ; X = 1).", "p(X)", "did you mean even/1"),
         ("p(X) :- n(X), (Y > 1 ; X = 1).", "p(X)", "nothing binds the variable Y"),
+        ("p(L) :- findal(X, n(X), L).", "p(L)", "did you mean findall/3"),
+        ("p(G) :- forall(n(_), G).", "p(a)", "cannot be passed in a variable"),
+        ("p(K) :- box(P), P = K-V.", "p(K)", "the pair is written"),
         ("p(L) :- findall(Y, n(X), L).", "p(L)", "nothing binds the variable Y"),
     ],
 )
@@ -128,6 +133,7 @@ def test_clauses_are_listed_and_retracted_as_written():
 @pytest.mark.parametrize(
     ("program", "goal", "words"),
     [
+        ("p(L) :- findall(X, likes(P, X), L), person(P).", "p(L)", "P takes its value from a later literal"),
         ("p(Y) :- n(X), Y = sqr(X).", "p(Y)", "did you mean sqrt"),
         ("p(X, Y, X) :- X >= Y, !. p(_, Y, Y).", "p(3, 1, 1)", "compared only after the cut"),
     ],
@@ -141,15 +147,15 @@ def test_what_only_prolog_can_run_is_an_error_of_a_task_only_if_needed(tmp_path)
     (tmp_path / "exs.pl").write_text("pos(f([a], a)).")
     (tmp_path / "bk.pl").write_text(
         ":- use_module(library(clpfd)).\n:- op(700, xfx, likes).\nhead([H|_], H).\n"
-        "log(X) :- write(X), nl.\nodd(X, Y) :- X likes Y.\nuses(X) :- odd(X, a).\n"
+        "any(Thing).\nlog(X) :- write(X), nl.\nodd(X, Y) :- X likes Y.\nuses(X) :- odd(X, a).\n"
     )
     knowledge = Knowledge()
     with pytest.warns(RulelearnWarning, match="passed over"):
         knowledge.load(tmp_path)
-    assert list(knowledge.query("pos(f(L, X)), head(L, X)")) == [("[a]", "a")]
+    assert list(knowledge.query("pos(f(L, X)), head(L, X), any(X)")) == [("[a]", "a")]
     with pytest.raises(ProgramError, match="unexpected likes") as caught:
         knowledge.query("uses(a)")
-    assert caught.value.origin.line == 5
+    assert caught.value.origin.line == 6
 
 
 def test_a_later_definition_wins_over_forall():

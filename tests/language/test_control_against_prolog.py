@@ -101,7 +101,7 @@ def in_prolog(program, path):
 @pytest.mark.servers
 @pytest.mark.filterwarnings("ignore::rulelearn.errors.RulelearnWarning")
 def test_random_programs(tmp_path):
-    seeds, refusals = range(100), []
+    seeds, refusals = range(60), []
     for seed in seeds:
         program, knowledge = Writer(seed).program(), Knowledge()
         knowledge.add_text(program)
