@@ -66,6 +66,13 @@ def group(body: Body, shared: Sequence[Variable], origin: Origin | None) -> Cont
     return _control(Form("and", (body,)), shared, [body], origin)
 
 
+def either(helpers: Sequence[Control]) -> Control:
+    """That one of some helpers, all of one arity, holds."""
+    shared = tuple(Variable(f"Input {place}") for place in range(len(helpers[0].terms)))
+    bodies = tuple((replace(each, terms=shared),) for each in helpers)
+    return _control(Form("or", bodies), shared, bodies, helpers[0].origin)
+
+
 def committed(body: Body, inputs: Set[str], used: Set[str], origin: Origin | None) -> Body:
     """A defined body, of which Prolog takes the first solution. Here it is an error if the choice would matter."""
     given, outputs = _among(body, inputs), _among(body, (exposed(body) & used) - inputs)

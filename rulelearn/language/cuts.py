@@ -10,7 +10,7 @@ from functools import cache
 from itertools import count
 
 from rulelearn.language.builtins import builtin
-from rulelearn.language.control import committed, group
+from rulelearn.language.control import committed, either, group
 from rulelearn.language.flattening import flattened
 from rulelearn.language.modes import is_complete
 from rulelearn.language.scheduling import Call, Scheduler, names_in
@@ -32,6 +32,9 @@ from rulelearn.language.syntax import (
     variables,
 )
 
+_BUNDLE = 16
+"""So many conditions of earlier clauses are negated as one, lest the rules grow as the square of the clauses."""
+
 
 def has_cut(rule: Rule) -> bool:
     return any(map(_is_cut, rule.body))
@@ -51,7 +54,7 @@ def without_cuts(clauses: Sequence[Rule]) -> list[Rule]:
     for clause in clauses:
         head = _with_named_inputs(clause.head, size)
         given = head.terms[:size]
-        passed = [Negation(replace(each, terms=given)) for each in commits.overlapping(given)]
+        passed = [Negation(replace(each, terms=given)) for each in commits.bundled(list(commits.overlapping(given)))]
         rules.append(replace(clause, head=head, body=(*passed, *_body(clause, size)), inputs=inputs, written=clause))
         if has_cut(clause):
             commits.add(clause.head.terms[:size], _commit(clause, size))
@@ -79,12 +82,19 @@ class _Commits:
     def __init__(self) -> None:
         self._ground: dict[tuple[Term, ...], list[Control]] = {}
         self._open: list[tuple[tuple[Term, ...], Control]] = []
+        self._either = cache(either)
 
     def add(self, inputs: tuple[Term, ...], commit: Control) -> None:
         if _is_ground(inputs):
             self._ground.setdefault(inputs, []).append(commit)
         else:
             self._open.append((inputs, commit))
+
+    def bundled(self, commits: list[Control]) -> list[Control]:
+        if not (whole := len(commits) - len(commits) % _BUNDLE):
+            return commits
+        bundles = [self._either(tuple(commits[start : start + _BUNDLE])) for start in range(0, whole, _BUNDLE)]
+        return [*self.bundled(bundles), *commits[whole:]]
 
     def overlapping(self, inputs: tuple[Term, ...]) -> Iterator[Control]:
         for key in [inputs] if _is_ground(inputs) else self._ground:

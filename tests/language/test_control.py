@@ -165,6 +165,11 @@ def test_a_later_definition_wins_over_forall():
     assert len(knowledge.query("p")) == 0
 
 
+def test_many_clauses_with_cuts():
+    knowledge = loaded("".join(f"p(X, {each}) :- X < {each}, !." for each in range(40)) + "p(_, none).")
+    assert list(knowledge.query("member(X, [3, 35, 50]), p(X, Y)")) == [(3, 4), (35, 36), (50, "none")]
+
+
 def test_nesting_is_limited_but_a_chain_is_not():
     with pytest.raises(LimitError, match="nested constructs"):
         parse_program("p :- " + "(a ; b, " * 30 + "c" + ")" * 30 + ".")
