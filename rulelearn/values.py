@@ -97,12 +97,14 @@ def _in_preorder(term: GroundTerm) -> Iterator[tuple[Any, ...]]:
             pending += reversed(part.arguments)
 
 
-def order_key(value: Value) -> tuple[bool, Value]:
+def order_key(value: Value) -> tuple[Any, ...]:
     """What `<`, `min` and `max` go by: as `sort_key`, but all spellings of a moment stand at its time.
 
     >>> order_key("2024-05-01 12:00") == order_key("2024-05-01T21:00:00+09:00") > order_key("2024-05-01T06:00:00")
     True
     """
+    if type(value) is GroundTerm:
+        return sort_key(value)
     return (True, in_time_order(value)) if isinstance(value, str) else (False, value)
 
 

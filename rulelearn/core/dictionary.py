@@ -75,6 +75,10 @@ class Dictionary:
         """None for a symbol or a number."""
         return value if code < 0 and type(value := self._values[~code]) is tuple else None
 
+    def are_terms(self, codes: Codes) -> NDArray[np.bool_]:
+        distinct, places = distinct_codes(codes)
+        return np.array([self.cell(each) is not None for each in distinct.tolist()], np.bool_)[places]
+
     def build_list(self, items: Sequence[int], tail: int) -> int:
         for item in reversed(items):
             tail = self.build((LIST, item, tail))

@@ -13,7 +13,7 @@ from rulelearn.engine.reals import REALS, ROUNDINGS, power
 from rulelearn.language.functions import reads_date
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Comparison, Expression, Operation, Variable
-from rulelearn.values import Number, Value, canonical, order_key
+from rulelearn.values import GroundTerm, Number, Value, canonical, order_key
 
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -46,6 +46,8 @@ def holds(comparison: Comparison, binding: Mapping[str, Value]) -> bool:
     left, right = evaluate(comparison.left, binding), evaluate(comparison.right, binding)
     if comparison.operator in ("=", "!="):
         return bool(COMPARE[comparison.operator](left, right))
+    if isinstance(left, GroundTerm) or isinstance(right, GroundTerm):
+        raise MismatchError(f"{show(left)} {comparison.operator} {show(right)} orders a term, which only @< does")
     if isinstance(left, str) != isinstance(right, str):
         raise MismatchError(f"{show(left)} {comparison.operator} {show(right)} orders a symbol against a number")
     return bool(COMPARE[comparison.operator](order_key(left), order_key(right)))

@@ -106,6 +106,8 @@ class Calculation:
         left, right = self._dictionary.numbers(first), self._dictionary.numbers(second)
         holds = compare(left, right)
         self.undefined = np.isnan(left) != np.isnan(right)
+        if self._dictionary.has_cells:
+            self.undefined |= self._dictionary.are_terms(first) | self._dictionary.are_terms(second)
         by_rank = ~(np.maximum(abs(left), abs(right)) < EXACT_BELOW) & ~self.undefined  # symbols, or huge
         if by_rank.any():
             levels = self._dictionary.levels(np.concatenate([first[by_rank], second[by_rank]]))

@@ -135,6 +135,14 @@ def test_a_guard_excuses_a_fault_wherever_it_stands():
         assert answers(program.format(""), "inverses([2, 0], L)") == set()
 
 
+def test_terms_have_the_standard_order_and_no_other():
+    program = "p([9]). p([10]). rising([]). rising([H|T]) :- [H] < T, rising(T)."
+    assert answers(program, "L = min { X : p(X) }") == {("[9]",)}
+    for goal in ("p(X), p(Y), X < Y", "rising([1, 2])"):
+        with pytest.warns(RulelearnWarning, match="orders a term"):
+            assert answers(program, goal) == set()
+
+
 def test_tables_follow_an_edit():
     kb = rl.load()
     kb.add("all([]). all([H|T]) :- good(H), all(T). good(a).")
