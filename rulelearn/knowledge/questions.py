@@ -1,51 +1,63 @@
 """The queries and the evidence that a program's rules give, as in `query(ill(P)) :- patient(P).`"""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
+from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin, ProgramError
+from rulelearn.knowledge.answers import Answers
+from rulelearn.knowledge.program import Program
 from rulelearn.language.renaming import substituted_atom
 from rulelearn.language.safety import check_safety
 from rulelearn.language.syntax import (
     QUESTIONS,
     Atom,
     Evidence,
+    Literal,
     Negation,
     Predicate,
     Query,
+    Term,
     atoms,
     outer_variables,
     variables,
 )
 from rulelearn.values import GroundTerm
 
-if TYPE_CHECKING:
-    from rulelearn.knowledge.base import Knowledge
-    from rulelearn.knowledge.program import Program
-
 _Instance = tuple[Atom, bool, Origin | None]
 
 
-def derived_queries(knowledge: Knowledge, program: Program) -> Iterator[Query]:
-    for atom, holds, origin in (*_instances(knowledge, program, "query"), *_named(knowledge, Predicate("query", 1))):
+class Solver(Protocol):
+    def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation: ...
+
+    def relation(self, predicate: Predicate) -> Relation: ...
+
+    def tuples(self, relation: Relation) -> Answers: ...
+
+    def is_listable(self, predicate: Predicate) -> bool: ...
+
+
+def derived_queries(knowledge: Solver, program: Program) -> Iterator[Query]:
+    for atom, holds, origin in (
+        *_instances(knowledge, program, "query"),
+        *_named(knowledge, program, Predicate("query", 1)),
+    ):
         yield Query((atom if holds else Negation(atom),), origin)
 
 
-def derived_evidence(knowledge: Knowledge, program: Program) -> Iterator[Evidence]:
-    named = (each for arity in (1, 2) for each in _named(knowledge, Predicate("evidence", arity)))
+def derived_evidence(knowledge: Solver, program: Program) -> Iterator[Evidence]:
+    named = (each for arity in (1, 2) for each in _named(knowledge, program, Predicate("evidence", arity)))
     for instance in (*_instances(knowledge, program, "evidence"), *named):
         check_safety(seen := Evidence(*instance))
         yield seen
 
 
-def _instances(knowledge: Knowledge, program: Program, word: str) -> Iterator[_Instance]:
+def _instances(knowledge: Solver, program: Program, word: str) -> Iterator[_Instance]:
     """A variable that the body does not bind stays open."""
     own = [each for each in program.definitions if each.label in QUESTIONS and QUESTIONS[each.label][0] == word]
     for rule in (rule for each in own for rule in program.rules(each)):
         for atom in atoms(*rule.body):
-            if atom.predicate in knowledge.uncertain:
+            if atom.predicate in program.uncertain:
                 message = f"the body of {word}(...) cannot depend on a probabilistic choice"
                 raise ProgramError(message, atom.origin or rule.origin, "list the atoms by facts that are certain")
         bound = set(outer_variables(*rule.body))
@@ -56,12 +68,12 @@ def _instances(knowledge: Knowledge, program: Program, word: str) -> Iterator[_I
             yield substituted_atom(head, binding), QUESTIONS[rule.head.label][1], rule.origin
 
 
-def _named(knowledge: Knowledge, predicate: Predicate) -> Iterator[_Instance]:
+def _named(knowledge: Solver, program: Program, predicate: Predicate) -> Iterator[_Instance]:
     """`evidence(A) :- seen(A).` is an ordinary rule, but for the values that spell an uncertain atom."""
-    rules = knowledge.rules(predicate) if knowledge.uncertain else []
-    if not rules or predicate in knowledge.uncertain or not knowledge.is_listable(predicate):
+    rules = program.plain_rules(predicate) if program.uncertain else []
+    if not rules or predicate in program.uncertain or not knowledge.is_listable(predicate):
         return
     for named, *verdict in knowledge.tuples(knowledge.relation(predicate)).rows():
         atom = Atom(named.functor, named.arguments) if isinstance(named, GroundTerm) else Atom(str(named))
-        if atom.predicate in knowledge.uncertain and verdict in ([], ["true"], ["false"]):
+        if atom.predicate in program.uncertain and verdict in ([], ["true"], ["false"]):
             yield atom, verdict != ["false"], rules[0].origin

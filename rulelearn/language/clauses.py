@@ -232,7 +232,9 @@ class ClauseReader:
         if label:
             node = node.parts[0]
         if node.shape not in (Shape.LEAF, Shape.CALL) or node.word.type in ("NUMBER", "CUT"):
-            raise self._text.error("expected an atom here, such as parent(ann, X)", node)
+            is_separator = self._text.content.startswith("---", node.first.start_pos)
+            hint = "give a file of examples to learn with --examples" if is_separator else ""
+            raise self._text.error("expected an atom here, such as parent(ann, X)", node, hint)
         name = self._terms.word(node.word)
         if names_variable(node.word):
             lowered = name.lstrip("_")[:1].lower() + name.lstrip("_")[1:]

@@ -9,6 +9,7 @@ from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show, show_program
 from rulelearn.language.renaming import substituted, with_named_blanks
 from rulelearn.language.syntax import Query, outer_variables
+from tests.effort import quick_then_slow
 from tests.knowledge.problog_programs import PROGRAMS
 from tests.knowledge.test_inference import knowing
 
@@ -37,7 +38,7 @@ def test_answers_and_proofs_have_the_numbers_of_problog(name):
         assert f"probability {probability:.6g}" in str(kb.why(goal))
 
 
-@pytest.mark.parametrize("name", [each for each in PROGRAMS if "findall" not in each])
+@pytest.mark.parametrize("name", quick_then_slow([each for each in PROGRAMS if "findall" not in each], 4))
 @pytest.mark.filterwarnings("ignore:.*its name is not free")
 def test_the_export_has_the_same_numbers(name):
     knowledge = knowing(PROGRAMS[name])._knowledge
