@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.spelling import spell
-from rulelearn.terms import LIST, term_text
-from rulelearn.values import EXACT_IN_A_FLOAT, GroundTerm, Number, Shape, Value, canonical, order_key, sort_key
+from rulelearn.terms import LIST, Shape, term_text
+from rulelearn.values import EXACT_IN_A_FLOAT, GroundTerm, Number, Value, canonical, order_key, sort_key
 
 Codes: TypeAlias = NDArray[np.int32]
 Cell: TypeAlias = tuple[Any, ...]
