@@ -83,8 +83,9 @@ class Prover:
         return rules
 
     def cutting(self, negated: Atom) -> Rule | None:
-        """The earlier clause, if the atom says that it reaches its cut."""
-        return self._cuts.get(negated.origin) if isinstance(negated, Control) else None
+        """The earlier clause, if the atom says that it reaches its cut. One that stands for many names none."""
+        is_one = isinstance(negated, Control) and negated.form.kind == "and"
+        return self._cuts.get(negated.origin) if is_one else None
 
     def truths(self, rule: Rule, given: Binding) -> list[bool] | None:
         """Whether each literal holds, if the rule is one of many that only select. They share the answers."""
