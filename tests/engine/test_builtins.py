@@ -41,6 +41,7 @@ def test_the_table_the_solvers_and_the_page_agree():
         ("sort(1, '@>', [p(1, a), p(2, b), p(1, c)], L)", ["[p(2, b), p(1, a)]"]),
         ("between(1, inf, 5), between(1, 10000000000, 7), succ(X, 4), plus(X, Y, 5)", [(3, 2)]),
         ("T =.. [f, a, 1], functor(T, N, A), arg(2, T, X)", [("f(a, 1)", "f", 2, 1)]),
+        ("sort(0, @>=, [1, 3, 1], L), compare(<, 1, a), compare(O, b, a), O = (>)", [("[3, 1, 1]", ">")]),
         ("sub_atom(abcab, B, _, _, ab)", [0, 3]),
         ("atom_concat(X, 2, a12), atom_concat(1, 2, 12)", ["a1"]),
         ('split_string("/a b//c/", "/", "", L)', ['["", "a b", "", c, ""]']),

@@ -68,6 +68,8 @@ NUMBERS = 'n(-7). n(0). n(2). n(4). n(2.5). n(a). n("B"). n("a b"). n("2025-03-3
         "P::q(X) :- m(X, Y), P = Y / 10.",
         "1/4::q(a); 1/2::q(b). 0.5::q(a). 0.5::q(a).",
         "0.5::q(X) :- m(X, _).",
+        "0.5::q(X, Y) :- member(Y, [a, X]), between(1, 2, X).",
+        "q(X, S, F, C) :- n(X), S is sign(X), F is floor(X) + truncate(X), C is ceiling(X).",
         ":- dynamic none/1. q(É, _Y) :- m(É, _Y), not none(É).",
         "0.3::q(1). 0.6::q(2). some :- q(_). evidence(some). 0.5::q(3). evidence(q(3), false).",
     ],

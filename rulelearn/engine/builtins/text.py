@@ -118,7 +118,7 @@ def _spans(store: Store, total: int, start: int | None, size: int | None, end: i
         start = end - size if start is None and end is not None else start
         return ((at, at + size) for at in (places if start is None else [start]))
     starts, ends = places if start is None else [start], places if end is None else [end]
-    store.allow_answers(len(starts) * len(ends))
+    store.allow_answers(len(starts) * len(ends) * (1 + total / 100))  # with the characters of the parts
     return ((first, last) for first in starts for last in ends)
 
 

@@ -90,6 +90,11 @@ def test_help_lists_the_commands():
     assert "learner=tree" in output_of(stdin=":help learn")
 
 
+def test_help_knows_the_built_ins():
+    shown = output_of(stdin=":help builtins\n:help append/3\n:help round")
+    assert all(each in shown for each in ("sub_atom", "append(Front, Back, List)", "++? or ??+", "N is round(X)"))
+
+
 def test_why_reaches_entered_and_loaded_clauses():
     shown = output_of("kb/family.dl", stdin="dad(X) :- parent(X, max), male(X).\n:why dad(jon) depth=3")
     assert all(part in shown for part in ("parent(jon, max)", "<repl>", "family.dl:"))
