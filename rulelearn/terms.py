@@ -1,12 +1,12 @@
 """Compound terms and lists that hold no variable, as values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from rulelearn import values
 from rulelearn.errors import LimitError
 from rulelearn.spelling import spell
-from rulelearn.values import GroundTerm, Value
+from rulelearn.values import GroundTerm, Shape, Value, shape_of
 
 LIST, NIL, TUPLE = values.LIST, "[]", ","
 """Functors. So that a long list is not deep, the arguments of a list are all its items, and then its tail."""
@@ -17,8 +17,6 @@ MAX_TEXT = 50_000_000
 """A term that shares its parts can have far more characters than it takes memory."""
 
 _Part = TypeVar("_Part")
-Shape: TypeAlias = tuple[str, Sequence[_Part]]
-"""A functor and its arguments."""
 
 
 def ground_term(functor: str, arguments: Sequence[Value]) -> GroundTerm:
@@ -34,10 +32,6 @@ def ground_term(functor: str, arguments: Sequence[Value]) -> GroundTerm:
 
 def list_of(items: Sequence[Value]) -> GroundTerm:
     return ground_term(LIST, [*items, EMPTY_LIST]) if items else EMPTY_LIST
-
-
-def shape_of(value: Value) -> Shape[Value] | None:
-    return (value.functor, value.arguments) if isinstance(value, GroundTerm) else None
 
 
 def as_text(value: Value) -> Value:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 from rulelearn.moments import canonical_moment
 
 Number: TypeAlias = int | float
 Value: TypeAlias = str | int | float
+_Part = TypeVar("_Part")
+Shape: TypeAlias = tuple[str, Sequence[_Part]]
+"""A functor and its arguments."""
 
 SMALLEST_INTEGER = -(2**63)
 LARGEST_INTEGER = 2**63 - 1
@@ -37,6 +40,11 @@ class GroundTerm(str):
     @cached_property
     def arguments(self) -> tuple[Value, ...]:
         return tuple(self._find_arguments())
+
+    @cached_property
+    def walk(self) -> Callable[[], Iterator[tuple[Any, ...]]]:
+        """Its parts in preorder. A dictionary walks by codes: to spell each part of a deep term is quadratic."""
+        return partial(in_preorder, cast(Value, self), shape_of, lambda value: value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, GroundTerm) and str.__eq__(self, other)
@@ -79,22 +87,28 @@ def sort_key(value: Value) -> tuple[Any, ...]:
     """Prolog's standard order: numbers, `[]`, symbols, and then compound terms by arity, name and arguments."""
     if type(value) is not GroundTerm:
         return isinstance(value, str), value
-    return (2, list(_in_preorder(value))) if value.arguments else (0.5,)
+    return (0.5,) if str(value) == "[]" else (2, list(value.walk()))
 
 
-def _in_preorder(term: GroundTerm) -> Iterator[tuple[Any, ...]]:
-    pending: list[Value | None] = [term]
+def shape_of(value: Value) -> Shape[Value] | None:
+    return (value.functor, value.arguments) if isinstance(value, GroundTerm) else None
+
+
+def in_preorder(
+    term: _Part, shape_of: Callable[[_Part], Shape[_Part] | None], value_of: Callable[[_Part], Value]
+) -> Iterator[tuple[Any, ...]]:
+    pending: list[_Part | None] = [term]
     while pending:
         if (part := pending.pop()) is None:  # the cell before an item of a list
             yield 2, 2, LIST
-        elif not (isinstance(part, GroundTerm) and part.arguments):
-            yield sort_key(part)
-        elif part.functor == LIST:
-            *items, tail = part.arguments
+        elif not ((shape := shape_of(part)) and shape[1]):
+            yield sort_key(value_of(part))
+        elif shape[0] == LIST:
+            *items, tail = shape[1]
             pending += [tail, *(each for item in reversed(items) for each in (item, None))]
         else:
-            yield 2, len(part.arguments), part.functor
-            pending += reversed(part.arguments)
+            yield 2, len(shape[1]), shape[0]
+            pending += reversed(shape[1])
 
 
 def order_key(value: Value) -> tuple[Any, ...]:

@@ -9,8 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.spelling import spell
-from rulelearn.terms import LIST, Shape, term_text
-from rulelearn.values import EXACT_IN_A_FLOAT, GroundTerm, Number, Value, canonical, order_key, sort_key
+from rulelearn.terms import LIST, term_text
+from rulelearn.values import (
+    EXACT_IN_A_FLOAT,
+    GroundTerm,
+    Number,
+    Shape,
+    Value,
+    canonical,
+    in_preorder,
+    order_key,
+    sort_key,
+)
 
 Codes: TypeAlias = NDArray[np.int32]
 Cell: TypeAlias = tuple[Any, ...]
@@ -103,7 +113,7 @@ class Dictionary:
             functor, parts = shape = cast(Shape[int], self._shape(code))
             text = term_text(shape, self._shape, lambda part: spell(self.decode(part)))
             term = self._terms[code] = GroundTerm.of(text, functor, lambda: [self.decode(each) for each in parts])
-            self._codes[term] = code
+            self._codes[term], term.walk = code, functools.partial(in_preorder, code, self._shape, self.decode)
         return self._terms[code]
 
     def _shape(self, code: int) -> Shape[int] | None:

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from rulelearn.errors import Origin
 from rulelearn.spelling import spell
-from rulelearn.terms import INFIX, LIST, Shape, ground_term, term_text
-from rulelearn.values import GroundTerm, Value
+from rulelearn.terms import INFIX, LIST, ground_term, term_text
+from rulelearn.values import GroundTerm, Shape, Value
 
 LABELS = ("pos", "neg")
 CONTROL = "control"
