@@ -43,6 +43,8 @@ class Bias:
     body: tuple[Mode, ...]
     """One mode a predicate."""
     recursion: bool = True
+    invention: bool = True
+    """Whether a program may define predicates of its own."""
     most_variables: int | None = None
     """In one rule, with those of its head. Like the other limits, it is None unless a bias file sets it."""
     most_literals: int | None = None

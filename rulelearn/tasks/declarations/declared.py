@@ -25,6 +25,7 @@ class Declarations:
     constants: set[str] = field(default_factory=set)
     """The types that may be compared with a threshold, and those that may be equated with a constant."""
     recursion: bool = False
+    invention: bool = False
     most_variables: int | None = None
     most_literals: int | None = None
     most_rules: int | None = None

@@ -43,6 +43,7 @@ def narrowed(inferred: Bias, declared: Declarations, types: Types) -> Bias:
         head=head,
         body=tuple(_as_things(mode, links) for mode in body),
         recursion=declared.lets_recur(target),
+        invention=declared.invention or declared.is_exhaustive,
         most_variables=declared.most_variables,
         most_literals=declared.most_literals,
         most_rules=declared.most_rules,

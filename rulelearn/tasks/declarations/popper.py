@@ -18,6 +18,7 @@ _FORMS = {
     "max_body": "max_body(6)",
     "max_clauses": "max_clauses(2)",
     "enable_recursion": "enable_recursion",
+    "enable_pi": "enable_pi",
     "allow_singletons": "allow_singletons",
 }
 _LIMITS = {"max_vars": "most_variables", "max_body": "most_literals", "max_clauses": "most_rules"}
@@ -59,6 +60,8 @@ def _declare(declared: Declarations, fact: Phrase, clause: Clause) -> None:
             setattr(declared, _LIMITS[kind], whole_number(word(most), 1, kind, clause.origin))
         case ("enable_recursion",):
             declared.recursion = True
+        case ("enable_pi",):
+            declared.invention = True
         case ("allow_singletons",):
             pass  # They always are.
         case _:
