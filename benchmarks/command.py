@@ -6,13 +6,39 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks import database, engine, engines, exports, learners, probability, relations, structure, tables, tagging
+from benchmarks import (
+    database,
+    engine,
+    engines,
+    exports,
+    learners,
+    paths,
+    probability,
+    relations,
+    structure,
+    tables,
+    tagging,
+    terms,
+)
 from benchmarks.report import growth, markdown
 from benchmarks.suite import InputError, Options
 
 SUITES = {
     suite.__name__.rpartition(".")[2]: suite
-    for suite in (engine, tables, learners, database, engines, exports, relations, probability, structure, tagging)
+    for suite in (
+        engine,
+        paths,
+        terms,
+        tables,
+        learners,
+        database,
+        engines,
+        exports,
+        relations,
+        probability,
+        structure,
+        tagging,
+    )
 }
 
 

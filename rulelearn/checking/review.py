@@ -44,6 +44,7 @@ class Review:
     warnings: list[RulelearnWarning]
     tables: list[str]
     """How each was read, and then how they are linked."""
+    program: Program
 
 
 def review(sources: Sequence[object], options: TableOptions, resolver: Resolver | None = None) -> Review:
@@ -60,7 +61,7 @@ def review(sources: Sequence[object], options: TableOptions, resolver: Resolver 
     if not reading.is_whole:
         progress.notice.info("names and values are checked only once every file can be read")
     files = [str(path) for path in program.files]
-    return Review(_in_order(errors, files), _in_order(warned, files), [each for each in tables if each])
+    return Review(_in_order(errors, files), _in_order(warned, files), [each for each in tables if each], program)
 
 
 def _links(program: Program) -> str:

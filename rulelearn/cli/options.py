@@ -141,7 +141,10 @@ class Bounds:
 def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds) -> Knowledge:
     from rulelearn.api import open_knowledge
 
-    knowledge = open_knowledge(sources, reading.table_options())
+    return within(open_knowledge(sources, reading.table_options()), bounds)
+
+
+def within(knowledge: Knowledge, bounds: Bounds) -> Knowledge:
     given = {name: limit for name, limit in vars(bounds).items() if limit is not None}
     knowledge.limits = dataclasses.replace(knowledge.limits, **given)
     return knowledge

@@ -109,6 +109,10 @@ class GrowingRelation:
     def known(self) -> list[Relation]:
         return [*self.old(), self.recent] if len(self.recent) else self.old()
 
+    def settled(self) -> list[Relation]:
+        """The rows that hold, when no more are pending."""
+        return self.known()
+
     def finish(self) -> Relation:
         self._runs, self._retired = [], []
         return Relation(self._seen.finish())

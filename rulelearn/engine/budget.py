@@ -53,6 +53,10 @@ class Budget:
             raise self._stopped(inventor, "", "--max-rounds")
         self._rounds += 1
 
+    def forgive_rounds(self) -> None:
+        """After progress that cannot go on for ever."""
+        self._rounds = 0
+
     @cached_property
     def _unbounded(self) -> Unbounded | None:
         return find_unbounded(list(self._rules), self._predicates)

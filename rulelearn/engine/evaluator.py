@@ -17,21 +17,24 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, one_row
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine import builtins
+from rulelearn.engine.best_rows import BestRows
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored
 from rulelearn.engine.limits import Limits
-from rulelearn.engine.linear_recursion import rewrite_linear
+from rulelearn.engine.linear_recursion import rewrite_additive, rewrite_linear
 from rulelearn.engine.magic_sets import magic_predicate, rewrite
 from rulelearn.engine.on_demand import Finder, OnDemand, answers, probing
 from rulelearn.engine.proof_depth import proof_depths
+from rulelearn.engine.relaxation import Relaxation
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.tabling import Tabling
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.modes import Modes, Rules
 from rulelearn.language.open_arguments import check_calls
+from rulelearn.language.optima import Optimum
 from rulelearn.language.scheduling import Call, names_in
 from rulelearn.language.solutions import COPY, original
 from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Term, atoms
@@ -138,9 +141,10 @@ class Evaluator:
             source = self.source(predicate)
             return probing(source.supply, source.stored(), predicate.arity, call.key_columns)
         if predicate not in self._tablings:
-            stratum = definitions.dependencies.stratum(predicate)
-            tabling = Tabling(stratum, self._clauses, definitions.modes, self, self._dictionary)
-            self._tablings |= dict.fromkeys(stratum, tabling)
+            tabling = Tabling(
+                self._together(predicate), self._clauses, definitions.optimum, definitions.modes, self, self._dictionary
+            )
+            self._tablings |= dict.fromkeys(self._answered_with(predicate), tabling)
         return self._tablings[predicate].finder(call)
 
     def proof_depths(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
@@ -208,7 +212,12 @@ class Evaluator:
     def _known(self, predicate: Predicate) -> Relation | None:
         definitions = self._definitions
         if not (definitions.rules(predicate) or definitions.computed(predicate) or definitions.builtin(predicate)):
-            return definitions.facts(predicate)
+            if not (optimum := definitions.optimum(predicate)):
+                return definitions.facts(predicate)
+            if predicate not in self._whole:
+                (best := BestRows(optimum, self._dictionary)).add(definitions.facts(predicate).columns)
+                self._whole[predicate] = best.finish()
+            return self._whole[predicate]
         return self._owner(predicate)._whole.get(predicate)
 
     def _evaluate(self, predicate: Predicate) -> Relation:
@@ -236,25 +245,39 @@ class Evaluator:
             return {predicate: answers(Call(predicate, ()), self.finder, one_row())}
         if selections := self._selections(predicate):
             return {predicate: selections.relation()}
-        stratum = self._definitions.dependencies.stratum(predicate)
+        stratum = self._together(predicate)
         clauses = [clause for each in stratum for clause in self._clauses(each)]
-        return self._fixpoint(stratum, clauses).finish()
+        relations = self._fixpoint(stratum, clauses).finish()
+        return {each: relations[each] for each in self._answered_with(predicate)}
+
+    def _together(self, predicate: Predicate) -> Sequence[Predicate]:
+        """Those that are evaluated with it.
+
+        Beside a best value, the rest of a recursion takes up rows that are bettered later. So it is evaluated again.
+        """
+        is_optimised = self._definitions.optimum(predicate)
+        return self._definitions.dependencies.stratum(predicate) if is_optimised else self._answered_with(predicate)
+
+    def _answered_with(self, predicate: Predicate) -> list[Predicate]:
+        optimum, stratum = self._definitions.optimum, self._definitions.dependencies.stratum(predicate)
+        return [each for each in stratum if (optimum(each) is None) == (optimum(predicate) is None)]
 
     def _ask(self, predicate: Predicate, key_columns: tuple[int, ...], keys: Rows) -> Sequence[Relation]:
-        if self._definitions.is_ordered(predicate):  # a given value must not hide an earlier rule's
-            key_columns = tuple(column for column in key_columns if column < predicate.arity - 1)
-        call = Call(predicate, key_columns)
+        call = self._definitions.modes.passed_on(Call(predicate, key_columns))
+        keys = keys[[key_columns.index(column) for column in call.key_columns]]
         may_ask = self._depth < _DEEPEST_ASKING or self._definitions.modes.is_on_demand(predicate)
-        is_worth_it = key_columns and self._known(predicate) is None and may_ask
+        is_worth_it = call.key_columns and self._known(predicate) is None and may_ask
         is_worth_it = is_worth_it and ((call, False) in self._partial or not self._selections(predicate))
-        keys = keys[: len(key_columns)]
         fixpoint = (self._factored_for(call, keys) or self._fixpoint_for(call, False)) if is_worth_it else None
         if fixpoint is None:
             return [self._evaluate(predicate)]
         fixpoint.relations[magic_predicate(call)].add(keys)
         with self._deeper():
             fixpoint.run()
-        return fixpoint.relations[predicate].known()
+        if fixpoint is self._partial.get((call, True)) and isinstance(fixpoint, Relaxation) and not fixpoint.is_exact():
+            self._partial[call, True] = None
+            return self._ask(predicate, call.key_columns, keys)
+        return fixpoint.relations[predicate].settled()
 
     def _factored_for(self, call: Call, keys: Rows) -> Fixpoint | None:
         """A factored recursion shares no work between keys, so it serves only while there are few."""
@@ -267,22 +290,29 @@ class Evaluator:
 
     def _fixpoint_for(self, call: Call, is_factored: bool) -> Fixpoint | None:
         if (call, is_factored) not in self._partial:
-            stratum = self._definitions.dependencies.stratum(call.predicate)
+            stratum, optimum = self._together(call.predicate), self._definitions.optimum(call.predicate)
             if self._definitions.computed(call.predicate) or (is_factored and len(stratum) > 1):
                 rewriting = None
             elif is_factored:
-                rewriting = rewrite_linear(call, self._clauses(call.predicate))
+                clauses = self._clauses(call.predicate)
+                rewriting = rewrite_linear(call, clauses) or (optimum and rewrite_additive(call, clauses, optimum))
             else:
-                rewriting = rewrite(call, stratum, self._clauses, self.source)
-            fixpoint = rewriting and self._fixpoint([*stratum, *rewriting.predicates], rewriting.clauses)
+                rewriting = rewrite(call, stratum, self._clauses, self.source, self._definitions.modes.passed_on)
+            fixpoint = rewriting and self._fixpoint(
+                [*stratum, *rewriting.predicates], rewriting.clauses, rewriting.optima
+            )
             self._partial[call, is_factored] = fixpoint
         return self._partial[call, is_factored]
 
-    def _fixpoint(self, predicates: Sequence[Predicate], clauses: Sequence[Clause]) -> Fixpoint:
+    def _fixpoint(
+        self, predicates: Sequence[Predicate], clauses: Sequence[Clause], added: Sequence[Optimum] = ()
+    ) -> Fixpoint:
         uses = Counter(each.predicate for clause in clauses for each in clause.body if isinstance(each, Atom))
         for helper, count in uses.items():
             if count >= _MANY_USES and helper not in predicates and self._reads_one_row(helper):
                 self._evaluate(helper)
+        if optima := [*filter(None, map(self._definitions.optimum, predicates)), *added]:
+            return Relaxation(predicates, clauses, self, optima, self._dictionary)
         return (FirstMatch if self._definitions.is_ordered(predicates[0]) else Fixpoint)(predicates, clauses, self)
 
     def _selections(self, predicate: Predicate) -> Selections | None:
@@ -290,7 +320,7 @@ class Evaluator:
         definitions, rules = self._definitions, self._definitions.rules(predicate)
         if len(rules) < _MANY_USES or definitions.is_ordered(predicate) or not all(map(is_selection, rules)):
             return None
-        if not definitions.modes.is_datalog(predicate):
+        if definitions.optimum(predicate) or not definitions.modes.is_datalog(predicate):
             return None
         read = {each.predicate for rule in rules for each in rule.body if isinstance(each, Atom)}
         if len(definitions.facts(predicate)) or predicate in read:

@@ -78,8 +78,14 @@ class _Variant:
 class Fixpoint:
     """The least relations that satisfy some clauses. Rows added from outside are taken up by the next `run`."""
 
-    def __init__(self, predicates: Iterable[Predicate], clauses: Sequence[Clause], environment: Environment) -> None:
-        self.relations = {predicate: GrowingRelation(predicate.arity) for predicate in predicates}
+    def __init__(
+        self,
+        predicates: Iterable[Predicate],
+        clauses: Sequence[Clause],
+        environment: Environment,
+        given: Mapping[Predicate, GrowingRelation] | None = None,
+    ) -> None:
+        self.relations = {predicate: GrowingRelation(predicate.arity) for predicate in predicates} | dict(given or {})
         self._environment = environment
         self._once: list[_Variant] = []
         self._recursive: list[_Variant] = []
@@ -98,7 +104,7 @@ class Fixpoint:
         with self._naming_the_rule():
             self._apply(self._once)
             self._once = []
-            trail = _Trail(self.relations)
+            trail = Trail(self.relations)
             budget = Budget(self._environment.limits, self._written, list(self.relations), trail)
             while any([relation.advance() for relation in self.relations.values()]):  # noqa: C419 - all must advance
                 yield
@@ -192,7 +198,7 @@ def _unanswered(variant: _Variant, answered: GrowingRelation) -> Iterator[Rows]:
     answered.advance()
 
 
-class _Trail:
+class Trail:
     """The rows of each round since a mark."""
 
     def __init__(self, relations: Mapping[Predicate, GrowingRelation]) -> None:

@@ -42,7 +42,7 @@ def invents_numbers(rule: Rule) -> bool:
 
 def find_unbounded(rules: Sequence[Rule], predicates: Sequence[Predicate]) -> Unbounded | None:
     """Among the rules of one recursion."""
-    invented = _invented_columns(rules, predicates)
+    invented = invented_columns(rules, predicates)
     flows = [flow for rule in rules if not (flow := _Flow(rule, invented)).is_bounded()]
     leads_to: defaultdict[Column, set[Column]] = defaultdict(set)
     for flow in flows:
@@ -55,7 +55,7 @@ def find_unbounded(rules: Sequence[Rule], predicates: Sequence[Predicate]) -> Un
     return None
 
 
-def _invented_columns(rules: Sequence[Rule], predicates: Sequence[Predicate]) -> set[Column]:
+def invented_columns(rules: Sequence[Rule], predicates: Sequence[Predicate]) -> set[Column]:
     """Those that are computed from the recursion's own rows, and those to which their values are passed."""
     own = {(each, place) for each in predicates for place in range(each.arity)}
     invented = {

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rulelearn.engine.fixpoint import Clause
 from rulelearn.engine.goals import Lookup, Source
 from rulelearn.engine.planner import plan
+from rulelearn.language.optima import Optimum
 from rulelearn.language.scheduling import Call, bound_columns, names_in
 from rulelearn.language.syntax import Atom, Literal, Predicate, Term
 
@@ -19,6 +20,10 @@ _MOST_CALLS = 16
 
 def magic_predicate(call: Call) -> Predicate:
     return Predicate(call.predicate.name, len(call.key_columns), f"magic {call}")
+
+
+def is_magic(predicate: Predicate) -> bool:
+    return predicate.label.startswith("magic ")
 
 
 def magic_atom(call: Call, terms: Sequence[Term]) -> Atom:
@@ -31,6 +36,8 @@ class Rewriting(NamedTuple):
     predicates: list[Predicate]
     """Those that the rewriting adds."""
     clauses: list[Clause]
+    optima: tuple[Optimum, ...] = ()
+    """Of the added predicates."""
 
 
 def rewrite(
@@ -38,6 +45,7 @@ def rewrite(
     stratum: Collection[Predicate],
     clauses_of: Callable[[Predicate], Sequence[Clause]],
     source_of: Callable[[Predicate], Source],
+    passed_on: Callable[[Call], Call],
 ) -> Rewriting | None:
     """The clauses that answer a call, or None if it would need a whole predicate of its stratum anyway."""
     calls, clauses = [first], []
@@ -46,7 +54,7 @@ def rewrite(
             guard = magic_atom(call, clause.head.terms)
             clauses.append(clause._replace(body=(guard, *clause.body)))
             for atom, before in _inner_calls(clause.body, guard, stratum, source_of):
-                inner = Call(atom.predicate, bound_columns(atom.terms, _names(before)))
+                inner = passed_on(Call(atom.predicate, bound_columns(atom.terms, _names(before))))
                 if not inner.key_columns or len(calls) > _MOST_CALLS * len(stratum):
                     return None
                 if inner not in calls:

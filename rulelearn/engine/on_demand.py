@@ -76,6 +76,23 @@ def probing(supply: Supplier, stored: Sequence[Relation] | None, arity: int, key
     return find
 
 
+def narrowed(find: Finder, wider: Call, call: Call) -> Finder:
+    """Answers a call from the answers to one that leaves one more argument open."""
+    in_key, in_row = hidden_places(wider, call)
+
+    def find_given(key: Row) -> list[Row]:
+        rows = find(key[:in_key] + key[in_key + 1 :])
+        return [row[:in_row] + row[in_row + 1 :] for row in rows if row[in_row] == key[in_key]]
+
+    return find_given
+
+
+def hidden_places(wider: Call, call: Call) -> tuple[int, int]:
+    """Of the argument that only the second call binds: its place in that one's key, and in the first one's rows."""
+    [column] = set(call.key_columns).difference(wider.key_columns)
+    return call.key_columns.index(column), _open_columns(call.predicate.arity, wider.key_columns).index(column)
+
+
 def picker(places: Sequence[int]) -> Callable[[Sequence[Any]], Row]:
     """As `itemgetter`, but always of a tuple."""
     if len(places) > 1:

@@ -6,16 +6,19 @@ within the stratum waits on an agenda for each answer, so left recursion ends an
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from rulelearn.core import memory
 from rulelearn.core.dictionary import Dictionary
+from rulelearn.engine.best_answers import BestAnswers
 from rulelearn.engine.bodies import goals_of
 from rulelearn.engine.fixpoint import Clause, Environment
 from rulelearn.engine.frames import Frame, KeyOf, Link, Procedure, Step
-from rulelearn.engine.on_demand import Finder, Row
+from rulelearn.engine.on_demand import Finder, Row, hidden_places, narrowed, picker
 from rulelearn.errors import LimitError
 from rulelearn.language.modes import Modes
+from rulelearn.language.optima import Optimum
 from rulelearn.language.scheduling import Call
 from rulelearn.language.syntax import Predicate, Rule
 
@@ -43,19 +46,23 @@ class Tabling:
         self,
         stratum: Collection[Predicate],
         clauses_of: Callable[[Predicate], Sequence[Clause]],
+        optimum_of: Callable[[Predicate], Optimum | None],
         modes: Modes,
         environment: Environment,
         dictionary: Dictionary,
     ) -> None:
         self._stratum, self._clauses_of, self._modes = stratum, clauses_of, modes
-        self._environment, self._dictionary = environment, dictionary
+        self._optimum_of, self._environment, self._dictionary = optimum_of, environment, dictionary
         self._tables: dict[Call, dict[Row, _Table]] = {}
         self._starts: dict[Call, _Resume] = {}
         self._agenda: deque[tuple[_Resume, Any, Row]] = deque()
         self._unfinished: list[_Table] = []
         self._rules: dict[_Resume, Rule] = {}
+        self._round = 0
 
     def finder(self, call: Call) -> Finder:
+        if (wider := self._modes.passed_on(call)) != call:
+            return narrowed(self.finder(wider), wider, call)
         tables, start = self._entry(call)
 
         def find(key: Row) -> Iterable[Row]:
@@ -66,6 +73,10 @@ class Tabling:
             return table.answers
 
         return find
+
+    @cached_property
+    def _best_answers(self) -> BestAnswers:
+        return BestAnswers({each: self._clauses_of(each) for each in self._stratum}, self._dictionary)
 
     def _entry(self, call: Call) -> tuple[dict[Row, _Table], _Resume]:
         """The call's tables, and what runs its clauses for a new one. They are compiled when first run."""
@@ -95,9 +106,12 @@ class Tabling:
         procedure = Procedure(given, [goal for some in goals for goal in some], reporter, suspend)
         row_of = procedure.reader([term for column, term in enumerate(head.terms) if column not in call.key_columns])
 
+        optimum = self._optimum_of(call.predicate)
+        is_best = optimum and self._best_answers.judge(optimum, call)
+
         def answer(frame: Frame) -> None:
             table, row = frame[0], row_of(frame)
-            if row not in table.answers:
+            if row not in table.answers and (is_best is None or is_best(table.answers, row, self._round)):
                 table.answers[row] = None
                 for resume, waiting in table.waiting:
                     push((resume, waiting, row))
@@ -105,6 +119,8 @@ class Tabling:
         return procedure.template[procedure.given.stop :], procedure.ending_in(answer)
 
     def _calling(self, call: Call, key_of: KeyOf, into: slice, then: Step, rule: Rule) -> Step:
+        if (wider := self._modes.passed_on(call)) != call:
+            return self._comparing(call, wider, key_of, into, then, rule)
         (tables, start), push, unfinished = self._entry(call), self._agenda.append, self._unfinished
 
         def resume(frame: Frame, row: Row) -> None:
@@ -125,6 +141,21 @@ class Tabling:
         self._rules[resume] = self._rules[start] = rule
         return step
 
+    def _comparing(self, call: Call, wider: Call, key_of: KeyOf, into: slice, then: Step, rule: Rule) -> Step:
+        """Calls for the best value in place of the given one. Its answers come at the end of a longer frame."""
+        in_key, in_row = hidden_places(wider, call)
+
+        def compare(frame: Frame) -> None:
+            frame, row = frame[: -len(room)], frame[-len(room) :]
+            if row.pop(in_row) == key_of(frame)[in_key]:
+                frame[into] = row
+                then(frame)
+
+        room = [0] * (call.predicate.arity - len(wider.key_columns))
+        others = picker([each for each in range(len(call.key_columns)) if each != in_key])
+        calling = self._calling(wider, lambda frame: others(key_of(frame)), slice(-len(room), None), compare, rule)
+        return lambda frame: calling([*frame, *room])
+
     def _run(self, call: Call) -> None:
         agenda, take, size = self._agenda, self._agenda.popleft, self._dictionary.size
         rounds = left_in_round = 0
@@ -133,7 +164,7 @@ class Tabling:
                 if not left_in_round:
                     if not (left_in_round := len(agenda)):
                         break
-                    rounds += 1
+                    self._round = rounds = rounds + 1
                 left_in_round -= 1
                 resume, frame, row = take()
                 resume(frame, row)

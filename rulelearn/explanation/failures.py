@@ -11,7 +11,7 @@ from rulelearn.explanation.constructs import arguments_of, branch_titles, collec
 from rulelearn.explanation.misses import Miss, nearest_miss, values_in
 from rulelearn.explanation.proofs import Prover, complete, is_window
 from rulelearn.explanation.steps import Kind, Step, branch
-from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions
+from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions, values_of
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted, with_named_blanks
@@ -51,7 +51,9 @@ class Diagnosis:
             rules = [rule for rule in self.prover.rules(atom.predicate) if matching(rule.head, atom) is not None]
             others = self._other_values(atom)
             remark = f"instead: {others}" if others else "" if rules else self._absence(atom)
-            if others and self._knowledge.computed(atom.predicate):
+            if self._is_bettered(atom):
+                self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", [self._overruled(atom)], None, remark)
+            elif others and self._knowledge.computed(atom.predicate):
                 instead = self._instance(replace(atom, terms=(*atom.terms[:-1], _ANY)))
                 self._failures[atom] = branch(Kind.NEEDS, f"needs {show(atom)}", instead, None, remark)
             else:
@@ -160,8 +162,24 @@ class Diagnosis:
                     f"but the {'list' if ground.function in ('bag', 'set') else ground.name} is {value}",
                 )
 
+    def _is_bettered(self, atom: Atom) -> bool:
+        """Whether it names a key and a value, and the key has a better one."""
+        optimum, values = self._knowledge.optimum(atom.predicate), values_of(atom)
+        if optimum is None or len(values) < len(atom.terms):
+            return False
+        body = with_named_blanks([optimum.with_any_value(atom)])
+        found = complete(self._knowledge, body).values() if holds(self._knowledge, body) else ()
+        return any(optimum.prefers(best, values[optimum.column]) for best in found)
+
     def _overruled(self, call: Atom) -> Step:
         """For a rule that fires and still does not give the atom."""
+        if (optimum := self._knowledge.optimum(call.predicate)) and holds(
+            self._knowledge, [optimum.with_any_value(call)]
+        ):
+            best = self._instance(optimum.with_any_value(call))
+            return branch(
+                Kind.NEEDS, f"needs to be the {optimum.superlative} value", best, None, "but a better one exists"
+            )
         any_value = replace(call, terms=(*call.terms[:-1], _ANY))
         if self._knowledge.is_ordered(call.predicate) and holds(self._knowledge, [any_value]):
             remark = "but an earlier one does"

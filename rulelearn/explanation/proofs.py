@@ -50,7 +50,8 @@ class _Depths:
         )
 
     def of(self, fact: Atom) -> int:
-        return int(solutions(self.view, [self._atom(fact, 0)], [Variable("depth 0")]).columns[0, 0])
+        """0 if it rests on a value that was bettered later, and so has no proof from the facts that hold."""
+        return int(solutions(self.view, [self._atom(fact, 0)], [Variable("depth 0")]).columns.max(initial=0))
 
     def shallower_than(self, depth: int, body: Sequence[Literal]) -> Iterator[Literal]:
         """The body, where it holds by facts whose proofs are shallower."""
@@ -165,6 +166,10 @@ class Prover:
         return Step(Kind.FACT, show(fact), origin) if origin else None
 
     def _derived(self, fact: Atom, depths: _Depths) -> Step:
+        if not depths.of(fact) and any(
+            map(self._knowledge.optimum, self._knowledge.dependencies.needed([fact.predicate]))
+        ):
+            return Step(Kind.NOTE, show(fact), remark="it rests on a value that has been bettered since")
         place, body, binding = self._firing(fact, depths)
         rules = self.rules(fact.predicate)
         first = self._first(fact, rules[:place]) if self._knowledge.is_ordered(fact.predicate) else []

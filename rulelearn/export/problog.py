@@ -83,6 +83,9 @@ class _Export:
 
     def _definition(self, predicate: Predicate) -> Iterator[str]:
         rules, choices = self._knowledge.rules(predicate), self._knowledge.choices(predicate)
+        if optimum := self._knowledge.optimum(predicate):
+            message = f"ProbLog cannot express {predicate}, which keeps only its {optimum.superlative} value"
+            raise ProgramError(message, rules[0].origin if rules else None, "export it with --to prolog")
         if rules and self._knowledge.is_ordered(predicate):
             rules = list(without_first_match(rules, f"{PREFIX}fires_{predicate}", f"{PREFIX}overruled_{predicate}"))
         facts = self._knowledge.tuples(self._knowledge.facts(predicate))

@@ -13,8 +13,9 @@ from rulelearn.export.sequencing import least_keys, without_first_match
 from rulelearn.export.swi_builtins import Builtins
 from rulelearn.export.swi_goals import Goals
 from rulelearn.knowledge import Knowledge
+from rulelearn.language.optima import Optimum
 from rulelearn.language.printer import show_comment
-from rulelearn.language.syntax import CONTROL, Atom, Predicate, Query, Rule, atoms, constants, outer_variables
+from rulelearn.language.syntax import CONTROL, Atom, Predicate, Query, Rule, Variable, atoms, constants, outer_variables
 from rulelearn.values import Value
 
 _HEADER = ":- encoding(utf8).\n:- style_check([-singleton, -no_effect]).\n"
@@ -89,6 +90,9 @@ class _Export:
         if rules and self._knowledge.is_ordered(predicate):
             name = f"{self._name(predicate)}_{predicate.arity}"
             rules = list(without_first_match(rules, f"{PREFIX}fires_{name}", f"{PREFIX}overruled_{name}"))
+        if optimum := self._knowledge.optimum(predicate):
+            yield from self._best(optimum, rules)
+            return
         by_head: defaultdict[Predicate, list[Rule]] = defaultdict(list)
         for rule in rules:
             by_head[rule.head.predicate].append(rule)
@@ -100,6 +104,20 @@ class _Export:
         yield from (clause(compound(self._name(predicate), row)) for row in facts.rows())
         for helper in by_head.values():
             yield from self._tabled(helper, predicate)
+
+    def _best(self, optimum: Optimum, rules: list[Rule]) -> Iterator[str]:
+        """SWI-Prolog refuses a call that gives the value, so the table is asked with that open."""
+        predicate, atom = optimum.predicate, optimum.predicate.open_atom
+        name = f"{PREFIX}best_{self._name(predicate)}"
+        modes = [optimum.function if each == optimum.column else Variable("_") for each in range(predicate.arity)]
+        asked = [Variable("Best") if each == optimum.column else atom.terms[each] for each in range(predicate.arity)]
+        yield f"\n:- table {compound(name, modes)}.\n"
+        keys = least_keys(predicate, self._knowledge.modes.is_safe)
+        yield from (clause(compound(name, rule.head.terms), self._goals.of_rule(rule, keys)) for rule in rules)
+        facts = self._knowledge.tuples(self._knowledge.facts(predicate))
+        yield from (clause(compound(name, row)) for row in facts.rows())
+        yield clause(compound(name, atom.terms), ["fail"]) if not (rules or len(facts)) else ""
+        yield clause(self._atom(atom), [compound(name, asked), f"Best = {term(atom.terms[optimum.column])}"])
 
     def _tabled(self, rules: list[Rule], keyed_as: Predicate | None = None) -> Iterator[str]:
         """With a table, any recursion ends and each answer comes once."""

@@ -30,6 +30,7 @@ from rulelearn.knowledge.unquoted import unquoted_values
 from rulelearn.language.flattening import flattened
 from rulelearn.language.modes import Modes, is_complete
 from rulelearn.language.open_arguments import check_calls
+from rulelearn.language.optima import Optimum
 from rulelearn.language.parser import parse_goal, parse_program
 from rulelearn.language.safety import check_safety
 from rulelearn.language.scheduling import Call, Scheduler
@@ -71,6 +72,13 @@ class Knowledge:
         self._derived_evidence: list[Evidence] | None = None
         self._program = Program(self.dictionary)
         self._evaluator = Evaluator(self._program, self.dictionary)
+
+    @classmethod
+    def of(cls, program: Program) -> Knowledge:
+        knowledge = cls()
+        knowledge.dictionary, knowledge._program = program.dictionary, program
+        knowledge._evaluator = Evaluator(program, program.dictionary)
+        return knowledge
 
     def load(self, *sources: object, options: TableOptions | None = None) -> None:
         draft = Draft(self._program)
@@ -276,6 +284,10 @@ class Knowledge:
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return self._program.is_ordered(predicate)
+
+    def optimum(self, predicate: Predicate) -> Optimum | None:
+        """The argument of which it keeps only the least or greatest value, if a `table` directive names one."""
+        return self._program.optimum(predicate)
 
     def proof_depths(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
         """The derived facts in the proofs of a true fact, each with the depth of its shortest in one more column."""

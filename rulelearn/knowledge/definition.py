@@ -13,6 +13,7 @@ from rulelearn.errors import Origin
 from rulelearn.language.cuts import has_cut, tested_outputs, without_cuts
 from rulelearn.language.denials import guarded
 from rulelearn.language.flattening import flattened
+from rulelearn.language.optima import Optimum, declared_optima
 from rulelearn.language.safety import is_safe
 from rulelearn.language.syntax import Atom, Choice, Control, Directive, Predicate, Rule, controls
 
@@ -63,6 +64,12 @@ class Definition:
     @cached_property
     def is_ordered(self) -> bool:
         return any(isinstance(part, Directive) and part.name == "ordered" for part, *_ in self.entries)
+
+    @cached_property
+    def optima(self) -> dict[Optimum, Origin | None]:
+        """With where each was declared. More than one is an error."""
+        tables = [part for part, *_ in self.entries if isinstance(part, Directive) and part.name == "table"]
+        return {each: table.origin for table in tables for each in declared_optima(table)}
 
     @cached_property
     def implied_by(self) -> Predicate | None:

@@ -20,6 +20,7 @@ from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language import chances
 from rulelearn.language.control import own_meaning
 from rulelearn.language.cuts import has_cut
+from rulelearn.language.monotonicity import reversals
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_callable
@@ -297,6 +298,7 @@ class Draft:
                 yield from _scattered(after.definitions[predicate])
                 yield from _disputed(after.definitions[predicate])
         yield from _undeniable(after)
+        yield from _unfit_optima(after)
         for correction in after.corrections[len(self._before.corrections) :]:
             yield from correction.faults(after.catalog.tables)
         yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
@@ -378,6 +380,22 @@ def _undeniable(program: Program) -> Iterator[ProgramError]:
                 origin = definition.rules[0].origin if definition.rules else next(stated, None)
                 message = f"a head cannot negate {predicate}, which is ordered or comes from a table or a model"
                 yield ProgramError(message, origin, "copy it by a rule, and negate the copy")
+
+
+def _unfit_optima(program: Program) -> Iterator[ProgramError]:
+    for stratum in dict.fromkeys(map(program.dependencies.stratum, filter(program.optimum, program.definitions))):
+        yield from reversals([rule for each in stratum for rule in program.rules(each)], program.optimum)
+    for predicate, definition in program.definitions.items():
+        for place, (optimum, origin) in enumerate(definition.optima.items()):
+            keeps = f"{predicate} keeps only its {optimum.superlative} value"
+            if place:
+                yield ProgramError(
+                    f"{predicate} is already tabled in another way", origin, "keep one of the directives"
+                )
+            elif definition.is_ordered:
+                yield ProgramError(f"{keeps}, so it cannot be ordered too", origin, "keep one of the directives")
+            elif predicate in program.uncertain:
+                yield ProgramError(f"{keeps}, so it cannot depend on a probabilistic choice", origin)
 
 
 def _scattered(definition: Definition) -> Iterator[ProgramError]:

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,6 +16,7 @@ from rulelearn.knowledge.task_files import LABELS_BY_SUFFIX, as_examples, exampl
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language import aleph
 from rulelearn.language.foreign import Clause
+from rulelearn.language.optima import declared_optima
 from rulelearn.language.parser import parse_program
 from rulelearn.language.syntax import Datum, Directive, Predicate, Statement, Structure
 from rulelearn.sources import check_named_columns, is_table, open_frames, open_tables, program_text, table_files
@@ -30,9 +32,9 @@ CONSULTING = ("consult", "ensure_loaded")
 Opener: TypeAlias = Callable[[object, TableOptions], list[Table] | None]
 """Opens a source's tables somewhere else than in memory. It gives None for a program."""
 
-_FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "table", "use_module")
+_FOR_PROLOG = ("discontiguous", "multifile", "set_prolog_flag", "style_check", "use_module")
 """Directives that change nothing here."""
-_DIRECTIVES = ("consult", "dynamic", "include", "load", "model", "ordered", *EXAMPLES, *_FOR_PROLOG)
+_DIRECTIVES = ("consult", "dynamic", "include", "load", "model", "ordered", "table", *EXAMPLES, *_FOR_PROLOG)
 
 
 class Loader:
@@ -166,6 +168,9 @@ class Loader:
         elif name in ("dynamic", "ordered"):
             for predicate in _predicates(directive):
                 self._draft.state(predicate, directive, model)
+        elif name == "table":
+            for optimum in declared_optima(directive):
+                self._draft.state(optimum.predicate, replace(optimum.directive, origin=directive.origin), model)
         elif name in EXAMPLES:
             self._draft.correct(Correction.of(directive))
         elif name == "model":
@@ -175,7 +180,7 @@ class Loader:
         elif name not in _FOR_PROLOG:
             hint = (
                 did_you_mean(name, _DIRECTIVES)
-                or "the directives are load, include, dynamic, ordered, key, link and unlink"
+                or "the directives are load, include, dynamic, ordered, table, key, link and unlink"
             )
             raise ProgramError(f"there is no directive {name}", hint=hint)
 

@@ -23,6 +23,7 @@ from rulelearn.language.builtins import BUILTINS, Builtin, builtin
 from rulelearn.language.chances import implied_by
 from rulelearn.language.constructs import advice
 from rulelearn.language.modes import Modes
+from rulelearn.language.optima import Optimum
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import (
     CONTROL,
@@ -128,6 +129,9 @@ class Program:
 
     def is_ordered(self, predicate: Predicate) -> bool:
         return predicate in self.definitions and self.definitions[predicate].is_ordered
+
+    def optimum(self, predicate: Predicate) -> Optimum | None:
+        return next(iter(self.definitions[predicate].optima), None) if predicate in self.definitions else None
 
     def is_from_a_model(self, predicate: Predicate) -> bool:
         return any(entry.model for entry in self._definition(predicate).entries)

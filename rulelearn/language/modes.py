@@ -6,6 +6,7 @@ from typing import Protocol
 
 from rulelearn.language.builtins import Builtin
 from rulelearn.language.flattening import flattened
+from rulelearn.language.optima import Optimum
 from rulelearn.language.scheduling import Call, Schedule, Scheduler, names_in
 from rulelearn.language.strata import Dependencies
 from rulelearn.language.syntax import Atom, Predicate, Rule
@@ -21,6 +22,8 @@ class Rules(Protocol):
         """Whether its own rules hold no compound term, and are safe whatever the call binds."""
 
     def is_ordered(self, predicate: Predicate) -> bool: ...
+
+    def optimum(self, predicate: Predicate) -> Optimum | None: ...
 
     def builtin(self, predicate: Predicate) -> Builtin | None: ...
 
@@ -84,10 +87,15 @@ class Modes:
                 self._verdicts |= dict.fromkeys(assumed, True)
         return verdict
 
+    def passed_on(self, call: Call) -> Call:
+        """What its rules are told of a call. A given value must hide neither an earlier rule's nor a better one."""
+        predicate, optimum = call.predicate, self._program.optimum(call.predicate)
+        hidden = optimum.column if optimum else predicate.arity - 1 if self._program.is_ordered(predicate) else None
+        return Call(predicate, tuple(each for each in call.key_columns if each != hidden))
+
     def schedule(self, flat: Rule, call: Call, scheduler: Scheduler | None = None) -> Schedule:
         terms = flat.head.terms
-        is_ordered = self._program.is_ordered(call.predicate)  # a given value must not hide an earlier rule's
-        given = names_in(*(terms[each] for each in call.key_columns if each < len(terms) - is_ordered))
+        given = names_in(*(terms[each] for each in self.passed_on(call).key_columns))
         return (scheduler or self.scheduler).schedule(flat.body, given, terms)
 
     def _verdict(self, call: Call) -> bool | None:

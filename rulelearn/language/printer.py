@@ -43,7 +43,7 @@ _WIDTH = 100
 _INDENT = "    "
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "div": 2, "mod": 2, "rem": 2}
 _RELATIONS = ("@<", "@=<", "@>", "@>=", "=..")
-_WITHOUT_BRACKETS = ("dynamic", "discontiguous")
+_WITHOUT_BRACKETS = ("dynamic", "discontiguous", "table")
 
 
 def show(part: Statement | Outcome | Literal | Expression | Predicate) -> str:

@@ -188,6 +188,10 @@ def refuse_unless_rules(knowledge: Knowledge, predicate: Predicate) -> None:
     if choices := knowledge.choices(predicate):
         message = f"{predicate} is a probabilistic choice, and SQL has no probabilities"
         raise InexpressibleError(message, choices[0].origin, "`export --to problog` and the embedded engine have them")
+    if optimum := knowledge.optimum(predicate):
+        message = f"{predicate} is tabled to keep only its {optimum.superlative} value, which has no SQL"
+        hint = f"the embedded engine has it; outside a recursion, write {optimum.function} {{ ... }} instead"
+        raise InexpressibleError(message, next((each.origin for each in knowledge.rules(predicate)), None), hint)
     if knowledge.computed(predicate):
         message = f"{predicate} is computed by its learner's code, not by rules, so it has no SQL"
         raise InexpressibleError(message, hint="models by `rules`, `tree` and `linear` are rules")

@@ -166,3 +166,14 @@ def test_repeated_rows_each_count(agreed, tmp_path, program):
 @pytest.mark.parametrize(("facts", "goals"), [(orders.TIMES, orders.TIME_GOALS), (orders.LARGE, orders.LARGE_GOALS)])
 def test_moments_and_large_numbers_keep_their_order(agreed, facts, goals):
     assert all(agreed(facts + "".join(f"\n?- {goal}." for goal in goals)))
+
+
+@pytest.mark.servers
+def test_least_and_greatest_values(agreed):
+    text = """:- table cost(_, _, min), top(max, _).
+        road(a, b, 4). road(b, c, 1.5). road(c, a, 1). road(a, c, 7). cost(b, a, 2). top(1, a). top(2, a).
+        cost(X, Y, C) :- road(X, Y, C).
+        cost(X, Z, C) :- cost(X, Y, A), road(Y, Z, B), C is A + B.
+        ?- cost(a, Y, C). ?- cost(a, Y, 7). ?- cost(X, Y, C). ?- top(V, K)."""
+    first, worse, *_ = agreed(text)
+    assert (first, worse) == ([("a", 6.5), ("b", 4), ("c", 5.5)], [])

@@ -54,6 +54,8 @@ def _clauses(knowledge: Knowledge, predicate: Predicate, limit: int | None) -> I
     count = len(rules) + len(facts)
     declared = "ordered" if knowledge.is_ordered(predicate) else "" if count else "dynamic"
     opening = [show(Directive(declared, (predicate,))) + "\n"] if declared else []
+    if optimum := knowledge.optimum(predicate):
+        opening = [show(optimum.directive) + "\n"]
     return chain(opening, cut((show_program([each]) for each in stated), count, limit, "clauses"))
 
 

@@ -111,4 +111,11 @@ def _meaning(knowledge: Knowledge, predicate: Predicate, with_facts: bool) -> ob
     facts = set(zip(*map(knowledge.dictionary.decode_all, columns), strict=True))
     count = len(knowledge.facts(predicate)) if with_facts else 0
     choices, model = Counter(map(normalised, knowledge.choices(predicate))), knowledge.models.get(predicate)
-    return rules if knowledge.is_ordered(predicate) else set(rules), choices, facts, count, model
+    return (
+        rules if knowledge.is_ordered(predicate) else set(rules),
+        choices,
+        facts,
+        count,
+        model,
+        knowledge.optimum(predicate),
+    )

@@ -9,6 +9,7 @@ from rulelearn import progress
 from rulelearn.cli.answering import answer
 from rulelearn.cli.formats import Format
 from rulelearn.cli.repl import arguments, listing, manual
+from rulelearn.cli.repl.constraints import ConstraintWatch
 from rulelearn.cli.repl.entries import code_of, goal_and_condition, is_addition, is_command
 from rulelearn.cli.repl.journal import Journal, Step, is_stream, loading
 from rulelearn.cli.repl.saving import save
@@ -31,6 +32,7 @@ class Session:
     def __init__(self, journal: Journal, options: TableOptions, row_limit: int | None = None) -> None:
         self.is_over = False
         self._journal = journal
+        self._watch = ConstraintWatch(journal)
         self._options = options
         self._row_limit = row_limit
 
@@ -59,25 +61,30 @@ class Session:
         table = result.text(Format.TABLE, self._row_limit)
         return itertools.chain(table, listing.cut_note(len(result.rows), self._row_limit, "answers"))
 
+    def _take(self, step: Step) -> None:
+        with self._watch.over_a_change():
+            self._journal.take(step)
+
     def _load(self, text: str) -> Reply:
         words, given = arguments.split(text)
         paths = [arguments.source(each) for each in words]
         if not paths or any(map(is_stream, paths)):
             raise SourceError(":load takes the names of files or folders, or URLs")
         inherited = self._options if any(map(is_table, paths)) else TableOptions()
-        self._journal.take(loading(paths, TableOptions.parse(arguments.table_options(given)) if given else inherited))
+        self._take(loading(paths, TableOptions.parse(arguments.table_options(given)) if given else inherited))
         return []
 
     def _reload(self, _: str) -> Reply:
-        self._journal.reload()
+        with self._watch.over_a_change():
+            self._journal.reload()
         return []
 
     def _assert(self, clauses: str) -> Reply:
-        self._journal.take(Step(_parsed(clauses)))
+        self._take(Step(_parsed(clauses)))
         return []
 
     def _retract(self, clauses: str) -> Reply:
-        self._journal.take(Step(_parsed(clauses), is_retraction=True))
+        self._take(Step(_parsed(clauses), is_retraction=True))
         return []
 
     def _list(self, name: str) -> Reply:
@@ -96,7 +103,7 @@ class Session:
         from rulelearn.learning.uncovered import uncovered_advice
 
         model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
-        self._journal.take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
+        self._take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
         for advice in uncovered_advice(self._journal.knowledge, model):
             progress.notice.info("%s", advice)
         lines = model.text.splitlines(keepends=True)
