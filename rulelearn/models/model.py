@@ -1,7 +1,7 @@
 """A model is its text. This reads the text, saves it, and evaluates it on a knowledge base."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,13 +9,15 @@ from typing import TypeAlias
 
 import numpy as np
 
+from rulelearn import progress
+from rulelearn.core.relation import Relation
 from rulelearn.errors import Origin, TaskError
 from rulelearn.files import read_text, replacing
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.versions import check_version
 from rulelearn.language.parser import parse_program
 from rulelearn.language.printer import show, show_program
-from rulelearn.language.syntax import Choice, Directive, Facts, Query, Statement
+from rulelearn.language.syntax import Atom, Choice, Directive, Facts, Query, Statement
 from rulelearn.models.header import Header
 from rulelearn.models.history import require_history
 from rulelearn.models.inputs import conform, inputs, value_tests
@@ -77,6 +79,7 @@ class SavedModel:
     def predict(self, knowledge: Knowledge, as_written: bool = False) -> Predictions:
         """Each row's value, in the table's order; or each fact that a relational model derives, sorted.
 
+        A relation that needs an argument bound has no list of facts, so those among the stated examples are given.
         With `as_written`, a key such as `31.03.2025` keeps its spelling, so that the result joins to the file.
         """
         if self.is_distribution:
@@ -87,7 +90,10 @@ class SavedModel:
         if table := view.catalog.focus:
             keys, values = self.row_values(view, table)
             return dict(zip(table.written_keys(keys) if as_written else keys, values, strict=True))
-        return dict.fromkeys(view.query(Query((self.header.defines.open_atom,))).rows(), True)
+        goal = self.header.defines.open_atom
+        if view.can_solve([goal], goal.terms):
+            return dict.fromkeys(view.query(Query((goal,))).rows(), True)
+        return dict.fromkeys(_derived_examples(view, goal), True)
 
     def applied_to(self, knowledge: Knowledge) -> Knowledge:
         """A view in which the model alone defines its predicate, and tables are read by its record."""
@@ -113,6 +119,17 @@ class SavedModel:
         chosen = order[first[last > first]]
         decode = view.dictionary.decode_all
         return decode(keys[chosen]), decode(values[chosen])
+
+
+def _derived_examples(view: Knowledge, goal: Atom) -> Iterable[tuple[Value, ...]]:
+    stated = [replace(goal, label=label) for label in ("pos", "neg")]
+    columns = [view.solve([each, goal], goal.terms).columns for each in stated if view.defines(each.predicate)]
+    if not columns:
+        message = f"{goal.predicate} needs an argument bound, so its facts cannot be listed"
+        hint = f"ask it a goal with `query`, or load cases to test as pos({goal.name}(...)). and neg({goal.name}(...))."
+        raise TaskError(message, hint=hint)
+    progress.notice.info("%s needs an argument bound, so these are the stated examples that it derives", goal.predicate)
+    return view.tuples(Relation.distinct(np.hstack(columns))).rows()
 
 
 class ModelOfFacts(SavedModel):
