@@ -22,7 +22,8 @@ def loaded(text):
 
 def test_a_relation_that_needs_an_argument_predicts_for_the_stated_examples():
     examples = "pos(f([1, 2], 2)). pos(f([1, 2], 1)). neg(f([3], 3)). neg(f([], 0))."
-    assert set(LAST.predict(loaded(f"{LISTS} {examples}"))) == {("[1, 2]", 2), ("[3]", 3)}
+    predicted = LAST.predict(loaded(f"{LISTS} {examples}"))
+    assert {(str(items), last) for items, last in predicted} == {("[1, 2]", 2), ("[3]", 3)}
 
 
 def test_with_no_examples_it_says_to_ask_a_goal():
