@@ -9,6 +9,8 @@ from rulelearn.errors import Origin, TaskError
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Directive, Facts, Predicate, Rule, Statement
 from rulelearn.learners.contract import Hypothesis
+from rulelearn.models.assembly import used_helpers
+from rulelearn.models.inputs import inputs
 from rulelearn.tasks.coverage import derived, derived_by
 from rulelearn.tasks.examples import Examples
 from rulelearn.tasks.relational import RelationalTask
@@ -53,18 +55,28 @@ def learn_around(
         return int((covered != examples.is_positive).sum()), sum(len(rule.body) + 1 for rule in learned)
 
     def needed(learned: list[Rule]) -> list[Rule]:
-        for rule in reversed(learned):
-            learned = min(learned, [each for each in learned if each is not rule], key=cost)
+        for rule in [each for each in reversed(learned) if each.head.predicate == task.target]:
+            learned = min(learned, _without(rule, learned), key=cost)
         return learned
 
     found = (needed([each for each in fit(one).statements if isinstance(each, Rule)]) for one in tasks)
     return _described(pinned, min([*found, []], key=cost), task)
 
 
+def _without(rule: Rule, program: Sequence[Rule]) -> list[Rule]:
+    """The program less one rule for the target, and less the helpers that only it called."""
+    rest = [each for each in program if each.head.predicate == rule.head.predicate and each is not rule]
+    helpers = [each for each in program if each.head.predicate != rule.head.predicate]
+    return [*rest, *used_helpers(helpers, inputs(rest))]
+
+
 def _described(pinned: Sequence[Rule], learned: Sequence[Rule], task: RelationalTask) -> Hypothesis:
     examples, knowledge = task.examples, task.knowledge.view(rules=[*pinned, *learned])
     rules = []
     for rule in (*pinned, *learned):
+        if rule.head.predicate != task.target:
+            rules.append(rule)
+            continue
         right, wrong = examples.count(derived_by(rule, knowledge, examples))
         mark = "pinned; " if rule in pinned else ""
         rules.append(replace(rule, comment=f"{mark}{right} positive, {wrong} wrong"))

@@ -15,6 +15,9 @@ from rulelearn.tasks.bias import Bias, Slot
 
 Floats: TypeAlias = NDArray[np.float64]
 
+CONSISTENCY_BITS = 12.0
+"""The prior odds that labels have no noise, in bits. A handful of examples could pay for no rule without them."""
+
 _DISCOUNT = 0.6
 """A body says the same in any order and under any names, so a plain code for it is too long by about this factor."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulelearn.language.names import FreshNames
 from rulelearn.language.renaming import substituted, substituted_atom, with_named_blanks
-from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Rule, Term, Variable, variables
+from rulelearn.language.syntax import Atom, Comparison, Literal, Negation, Predicate, Rule, Term, Variable, variables
 from rulelearn.search.refinement import ANYTHING
 from rulelearn.tasks.bias import Bias
 
@@ -16,6 +16,20 @@ def substitute_in_rule(rule: Rule, terms: Mapping[Variable, Term]) -> Rule:
     named = {variable.name: term for variable, term in terms.items()}
     body = dict.fromkeys(substituted(literal, named) for literal in rule.body)
     return Rule(substituted_atom(rule.head, named), tuple(body))
+
+
+def renamed(rule: Rule, predicate: Predicate, name: str) -> Rule:
+    """With another name for one predicate, in the head and in the body."""
+
+    def call(atom: Atom) -> Atom:
+        return Atom(name, atom.terms) if atom.predicate == predicate else atom
+
+    def literal(each: Literal) -> Literal:
+        if isinstance(each, Negation):
+            return Negation(call(each.atom))
+        return call(each) if isinstance(each, Atom) else each
+
+    return replace(rule, head=call(rule.head), body=tuple(map(literal, rule.body)))
 
 
 def without_equalities(rule: Rule) -> Rule:

@@ -1,6 +1,6 @@
 """Features from the relational rule search: its clauses, each prefix of one, and how often those hold."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -24,7 +24,7 @@ from rulelearn.language.words import snake_case
 from rulelearn.search.budget import Run
 from rulelearn.search.coverage import Coverage
 from rulelearn.search.one_rule import RuleSearch
-from rulelearn.search.rewriting import readable
+from rulelearn.search.rewriting import readable, renamed
 from rulelearn.search.settings import SearchSettings
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
@@ -40,9 +40,15 @@ def proposed(
 ) -> Iterator[list[Rule]]:
     """The rules of each feature. Whole clauses come first, and so are kept rather than their equals."""
     program = learn(task, run)
-    clauses = [rule for rule in program if all(atom.predicate != task.target for atom in atoms(*rule.body))]
+    defined = dict.fromkeys([task.target, *(rule.head.predicate for rule in program)])
+    own = (rule for rule in program if rule.head.predicate == task.target)
+    clauses = [rule for rule in own if all(atom.predicate not in defined for atom in atoms(*rule.body))]
     if len(clauses) < len(program):
-        yield _renamed(program, names.fresh(f"{task.target.name}_by_recursion"))
+        whole = f"{task.target.name}_by_{'recursion' if len(defined) == 1 else 'rules'}"
+        for each in defined:
+            name = names.fresh(whole if each == task.target else each.name)
+            program = [renamed(rule, each, name) for rule in program]
+        yield [replace(rule, comment="") for rule in program]
     clauses += _objections(task, run)
     prefixes = [Rule(rule.head, rule.body[:length]) for rule in clauses for length in range(1, len(rule.body))]
     parts = {(rule.head.terms, rule.body): _stem(rule) for rule in (*clauses, *prefixes)}
@@ -53,18 +59,6 @@ def proposed(
         if things and len({each for each in head if isinstance(each, Variable)}) == len(head):
             counted = Atom(names.fresh(f"{stem}_count"), head)
             yield [aggregate_helper(counted, [Atom(domain, head)], "count", things[:1], body)]
-
-
-def _renamed(program: Sequence[Rule], name: str) -> list[Rule]:
-    """A recursive program for the target, as one helper."""
-
-    def own(atom: Atom) -> Atom:
-        return replace(atom, name=name) if atom.predicate == program[0].head.predicate else atom
-
-    return [
-        Rule(own(rule.head), tuple(own(each) if isinstance(each, Atom) else each for each in rule.body))
-        for rule in program
-    ]
 
 
 def _stem(rule: Rule) -> str:

@@ -39,6 +39,7 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
     """In a sampled closed world, what the program wrongly derives joins the negatives, and it is learned again."""
     bias = replace(
         _without_names(task.bias, task.relations),
+        invention=False,
         most_variables=task.bias.most_variables or settings.variables,
         most_literals=task.bias.most_literals or settings.literals,
         most_rules=task.bias.most_rules or settings.rules,

@@ -9,18 +9,16 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Rule
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.rules.covering import cover
+from rulelearn.learners.rules.invention import rules_of, with_invention
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.bindings import Mask
 from rulelearn.search.budget import Run
 from rulelearn.search.coverage import Coverage, Program
-from rulelearn.search.mdl import error_bits
+from rulelearn.search.mdl import CONSISTENCY_BITS, error_bits
 from rulelearn.search.one_rule import RuleSearch
 from rulelearn.search.recursion import RecursionSearch
 from rulelearn.search.rewriting import readable
 from rulelearn.tasks.relational import RelationalTask
-
-_CONSISTENCY_BITS = 12.0
-"""The prior odds that labels have no noise, in bits. A handful of examples could pay for no rule without them."""
 
 _CONSISTENCY_SHARE = 0.3
 """Of the bits that the noisy program leaves unexplained: noise can seldom be explained away to the last example."""
@@ -56,7 +54,12 @@ class Uncovered:
         )
 
 
-def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypothesis:
+def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run, folds: bool = True) -> Hypothesis:
+    """Learn a program, with invented predicates where they pay."""
+    return with_invention(task, lambda each: _induce(each, settings, run), settings.of_search, run, folds)
+
+
+def _induce(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypothesis:
     """Learn a program. In a closed world, what it wrongly derives joins the negatives, and it is learned again."""
     induction = Induction(task, settings, run)
     program = induction.best_program()
@@ -70,8 +73,8 @@ def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypo
 
 
 def learn_program(task: RelationalTask, run: Run) -> list[Rule]:
-    """With the default settings."""
-    return [each for each in fit_relation(task, RuleSettings(), run).statements if isinstance(each, Rule)]
+    """With the default settings, and not folded: each clause is to stand alone."""
+    return rules_of(fit_relation(task, RuleSettings(), run, folds=False))
 
 
 class Induction:
@@ -79,7 +82,7 @@ class Induction:
         self._task, self._settings, self._run = task, settings, run
         self._coverage = Coverage(task)
         self._search = RuleSearch(self._coverage, settings.of_search, run)
-        self._bonus = _CONSISTENCY_BITS
+        self._bonus = CONSISTENCY_BITS
 
     def best_program(self) -> Program:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""

@@ -1,0 +1,182 @@
+"""Which helpers pay for their definitions: each offer gets a short search, and is judged by description length."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rulelearn import progress
+from rulelearn.language.printer import show
+from rulelearn.language.syntax import Atom, Predicate, Rule, atoms, variables
+from rulelearn.search.bindings import Mask
+from rulelearn.search.budget import Run
+from rulelearn.search.coverage import Coverage
+from rulelearn.search.invention import proposals
+from rulelearn.search.invention.folding import folded
+from rulelearn.search.invention.vocabulary import Helper, Vocabulary
+from rulelearn.search.mdl import CONSISTENCY_BITS, Costs, Labels, error_bits
+from rulelearn.search.one_rule import RuleSearch
+from rulelearn.search.rewriting import is_within, readable, renamed
+from rulelearn.search.settings import SearchSettings
+from rulelearn.tasks.coverage import derived
+from rulelearn.tasks.examples import Examples, Negatives
+from rulelearn.tasks.relational import RelationalTask
+
+_SHORT = 4
+"""In body literals. A consistent program of no more is as short as any with a helper."""
+_MOST_RULES = 3
+"""That one trial learns. If they pay, the whole search learns the rest."""
+_WORK, _SMALL_SIGNATURE = 400_000_000, 6
+"""A trial's budget. It falls with the square of a larger signature, where an offer is less likely to be right."""
+_LEAST_WORK = 10_000_000
+_MARGIN = 0.1
+"""Of its length, what a program with errors must save. Among many helpers, some fit noise a little by chance."""
+
+
+class Trials:
+    """Holds the best rules for the target so far, starting from a program without helpers."""
+
+    def __init__(self, task: RelationalTask, first: Sequence[Rule], settings: SearchSettings, run: Run) -> None:
+        self._task, self._settings, self._run = task, settings, run
+        self.vocabulary = Vocabulary(task)
+        self.first = self.best = list(first)
+        self._work = _WORK * min(1.0, _SMALL_SIGNATURE / len(task.bias.body)) ** 2
+        self._is_small = self._work == _WORK
+        self._counts: dict[tuple[Rule, ...], tuple[int, int]] = {}
+
+    def search(self) -> None:
+        if self._is_settled or self._work < _LEAST_WORK:
+            return
+        for offer, joins in self._offers():
+            progress.status.info("%s: trying helpers", self._task.target)
+            coverage = Coverage(offer)
+            for rules in self._covers(coverage, joins):
+                self.consider(self._pruned(rules, coverage))
+                if self._is_settled:
+                    return
+
+    def consider(self, rules: Sequence[Rule]) -> None:
+        """Keep these rules for the target if, with the helpers that they call, they are the shorter description."""
+        is_too_long = not all(is_within(rule, self._task.bias) for rule in rules)
+        if not (is_too_long or self.vocabulary.used_by(rules)) or not self._fits(self.program(rules)):
+            return
+        if harder := self._task.with_counterexamples(self.program(rules), self._run.seed):
+            self._task, self._counts = harder, {}
+        if is_too_long and not self.is_consistent(rules):
+            return
+        margin = 0 if self.is_consistent(rules) else max(CONSISTENCY_BITS, _MARGIN * self._length(self.first))
+        if self._length(rules) < min(self._length(self.best), self._length(self.first) - margin):
+            self.best = list(rules)
+            progress.trace.info("with helpers: %d positive, %d negative", *self._count(rules))
+            for rule in self.program(rules):
+                progress.trace.info("  %s", show(readable(rule)))
+
+    def program(self, rules: Sequence[Rule]) -> list[Rule]:
+        """The rules and their helpers. A helper that is just the target under another name gives up its own."""
+        definitions = [rule for helper in self.vocabulary.used_by(rules) for rule in helper.rules]
+        match rules:
+            case [Rule(head=head, body=[Atom() as call])] if call.predicate in self.vocabulary.helpers:
+                if call.terms == head.terms and len(set(head.terms)) == len(head.terms) == len(set(variables(head))):
+                    return [renamed(rule, call.predicate, head.name) for rule in definitions]
+        return [*rules, *definitions]
+
+    def is_consistent(self, rules: Sequence[Rule]) -> bool:
+        return self._count(rules) == (self._task.examples.positives, 0)
+
+    @property
+    def _is_settled(self) -> bool:
+        is_short = sum(len(rule.body) for rule in self.program(self.best)) <= _SHORT
+        return self._run.is_overdue or (is_short and self.is_consistent(self.best))
+
+    def _offers(self) -> Iterator[tuple[RelationalTask, int]]:
+        """Tasks with some helpers as background, each with the joins that a rule may have."""
+        vocabulary, bias = self.vocabulary, self._task.bias
+        unions = proposals.unions(vocabulary, self.first)
+        closures = proposals.closures(vocabulary, unions) if bias.recursion else []
+        if closures:
+            yield vocabulary.offering(closures), 1
+        general = [vocabulary.offering([each], instead_of=_parts(each)) for each in unions]
+        yield from ((each, 4) for each in general)
+        if self._settings.negation and self._task.examples.source is not Negatives.PRESUMED:
+            offered = proposals.witnesses(vocabulary) if self._is_small else []
+            untested = [each for each in closures if len(each.rules[-1].body) == 2]
+            if offered := offered + proposals.exceptions(vocabulary, self._objections([*unions, *untested])):
+                yield vocabulary.offering(offered), 1
+        if (bias.most_literals or bias.most_variables) and self._is_small and not self.is_consistent(self.best):
+            for each in (vocabulary.offering([]), *general):  # a longer body may yet be folded to fit
+                longer = bias.most_literals and 2 * bias.most_literals
+                yield replace(each, bias=replace(each.bias, most_literals=longer, most_variables=None)), 4
+
+    def _objections(self, helpers: Sequence[Helper]) -> Iterator[Rule]:
+        """Rules for the negatives: among all examples, and among those of the rule that covers most negatives."""
+        task = self.vocabulary.offering(helpers)
+        coverage, is_positive = Coverage(task), task.examples.is_positive
+        covered = [coverage.covered(rule) for rule in self.first if not coverage.is_recursive(rule)]
+        loosest = sorted(covered, key=lambda each: coverage.count(each)[1])[-1:] if self._is_small else []
+        for scope in (np.ones_like(is_positive), *loosest):
+            wrong, right = (task.examples.columns[:, scope & side] for side in (~is_positive, is_positive))
+            if wrong.size and right.size:
+                opposite = Examples(np.ascontiguousarray(np.hstack([wrong, right])), wrong.shape[1], Negatives.GIVEN)
+                for rules in self._covers(Coverage(replace(task, examples=opposite)), 2):
+                    yield from rules
+
+    def _covers(self, coverage: Coverage, joins: int) -> Iterator[list[Rule]]:
+        """A few rules that may cover negatives, and then, unless those are exact, a few that may not."""
+        search = RuleSearch(coverage, self._settings, self._run)
+        search.budget.left = self._work
+        for tolerance, allowance in ((math.inf, 0.0), (0.0, CONSISTENCY_BITS)):
+            rules: list[Rule] = []
+            left: Mask = coverage.task.examples.is_positive
+            while left.any() and len(rules) < _MOST_RULES:
+                if not (found := search.learn_one_rule(search.goal(left, tolerance), -allowance, joins)):
+                    break
+                rules.append(found.rule)
+                left = left & ~coverage.covered(found.rule)
+            yield rules
+            if not self._is_small or coverage.is_consistent(coverage.program(rules)):
+                return
+
+    def _pruned(self, rules: list[Rule], coverage: Coverage) -> list[Rule]:
+        """These rules and those of the first program, less each that does not pay beside the others."""
+        offered = {mode.predicate for mode in coverage.task.bias.body}
+        old = (rule for rule in self.first if offered.issuperset(each.predicate for each in atoms(*rule.body)))
+        rules = list(dict.fromkeys([*rules, *old]))
+
+        def length(some: list[Rule]) -> float:
+            program = coverage.program(some)
+            return self._bits(self.program(some), program.right, program.wrong)
+
+        while rules:
+            smaller = min(([each for each in rules if each is not rule] for rule in reversed(rules)), key=length)
+            if length(smaller) > length(rules):
+                break
+            rules = smaller
+        return rules
+
+    def _fits(self, program: Sequence[Rule]) -> bool:
+        bias = self._task.bias
+        if not all(is_within(rule, bias) for rule in program):
+            program = folded(program, self._task)
+        return len(program) <= (bias.most_rules or math.inf) and all(is_within(rule, bias) for rule in program)
+
+    def _count(self, rules: Sequence[Rule]) -> tuple[int, int]:
+        if (key := tuple(rules)) not in self._counts:
+            task, knowledge = self._task, self.vocabulary.offering([]).knowledge.view(rules=rules)
+            self._counts[key] = task.examples.count(derived(knowledge, task.target, task.examples))
+        return self._counts[key]
+
+    def _length(self, rules: Sequence[Rule]) -> float:
+        return self._bits(self.program(rules), *self._count(rules))
+
+    def _bits(self, program: Sequence[Rule], right: int, wrong: int) -> float:
+        """A helper's definition is paid for once. A literal costs what it does without helpers, in every program."""
+        examples, costs = self._task.examples, Costs(self.vocabulary.offering(self.vocabulary.helpers.values()).bias)
+        costs.literal = Costs(self._task.bias).literal
+        labels = Labels(float(examples.positives), float(examples.negatives), examples.source is Negatives.PRESUMED)
+        bonus = CONSISTENCY_BITS if (right, wrong) == (examples.positives, 0) else 0
+        return sum(map(costs.of_rule, program)) + error_bits(labels, right, wrong) - bonus
+
+
+def _parts(helper: Helper) -> list[Predicate]:
+    return [atom.predicate for rule in helper.rules for atom in atoms(*rule.body)]
