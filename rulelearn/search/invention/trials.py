@@ -50,9 +50,12 @@ class Trials:
             return
         for offer, joins in self._offers():
             progress.status.info("%s: trying helpers", self._task.target)
-            coverage = Coverage(offer)
+            coverage, offered = Coverage(offer), {mode.predicate for mode in offer.bias.body}
+            old = [rule for rule in self.first if offered.issuperset(each.predicate for each in atoms(*rule.body))]
             for rules in self._covers(coverage, joins):
                 self.consider(self._pruned(rules, coverage))
+                if self.vocabulary.used_by(rules) and not self.is_consistent(rules):
+                    self.consider(self._pruned([*rules, *(each for each in old if each not in rules)], coverage))
                 if self._is_settled:
                     return
 
@@ -138,10 +141,7 @@ class Trials:
                 return
 
     def _pruned(self, rules: list[Rule], coverage: Coverage) -> list[Rule]:
-        """These rules and those of the first program, less each that does not pay beside the others."""
-        offered = {mode.predicate for mode in coverage.task.bias.body}
-        old = (rule for rule in self.first if offered.issuperset(each.predicate for each in atoms(*rule.body)))
-        rules = list(dict.fromkeys([*rules, *old]))
+        """Without the rules that do not pay, with their helpers, beside the others."""
 
         def length(some: list[Rule]) -> float:
             program = coverage.program(some)
