@@ -1,4 +1,4 @@
-"""How long work speaks up without knowing a terminal: three loggers, which the command line listens to."""
+"""How long work speaks up without knowing a terminal: four loggers, which the command line listens to."""
 
 import logging
 
@@ -10,3 +10,6 @@ notice = logging.getLogger("rulelearn.notice")
 
 trace = logging.getLogger("rulelearn.trace")
 """Each step of a learner's search, for `--trace`."""
+
+best = logging.getLogger("rulelearn.best")
+"""The best program so far, on one line. It stands beside the status until a better one is found."""

@@ -8,7 +8,7 @@ OPTIMAL = Learner(
     name="optimal",
     summary="the smallest program for a relation, and whether it is proved to be",
     biases=Biases(
-        language="non-recursive rules with joins, constants, thresholds and negation, within stated bounds",
+        language="rules with joins, constants, thresholds and negation, or with recursion, within stated bounds",
         search="complete: every rule by length, then the best set by branch and bound",
         overfitting="the fewest literals; with noise, the fewest literals plus mistakes",
     ),

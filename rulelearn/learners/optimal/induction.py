@@ -1,38 +1,31 @@
-"""From a task to the best program, and to a statement of just what was proved about it."""
+"""From a task to the best program: that of the `rules` learner, unless the complete search finds a better one."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from rulelearn.core.relation import Relation
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.learners.contract import Hypothesis
-from rulelearn.learners.optimal.enumeration import candidate
-from rulelearn.learners.optimal.search import Ending, Search
+from rulelearn.learners.optimal.claims import Answer, claim, way_outside
+from rulelearn.learners.optimal.recursive_search import candidates_of, is_recursive
+from rulelearn.learners.optimal.search import Search
 from rulelearn.learners.optimal.selection import Candidate, Prices, Selection, derived_by
 from rulelearn.learners.optimal.settings import OptimalSettings
 from rulelearn.learners.rules import relations
 from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.search.best_so_far import announce_best
 from rulelearn.search.bounds import centred
 from rulelearn.search.budget import Run
 from rulelearn.search.coverage import Coverage
-from rulelearn.search.rewriting import is_within, readable
-from rulelearn.search.skeletons import MOST_COMPLETE_BINDINGS
+from rulelearn.search.rewriting import readable
 from rulelearn.tasks.bias import Bias, Mode, Slot
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
 
 _MOST_RETRIES = 3
-_MOST_NAMED = 6
-
-
-@dataclass(frozen=True)
-class Answer:
-    program: tuple[Candidate, ...]
-    consistent_search: Ending | None
-    noisy_search: Ending | None
-    """None for a search that was not needed."""
 
 
 def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> Hypothesis:
@@ -56,12 +49,8 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
         task, answer = harder, _best(harder, greedy, settings, run)
 
     right, wrong = derived_by(answer.program)
-    notes = [task.examples.coverage(right.bit_count(), wrong.bit_count()), *_claim(answer, task, settings.negation)]
-    coverage = Coverage(task)
-    if any(map(coverage.is_recursive, greedy)):
-        notes.append("the rules learner finds a recursive program, which may be better")
-    ordered = sorted(answer.program, key=lambda each: -each.right.bit_count())
-    return Hypothesis(tuple(_shown(each, coverage) for each in ordered), tuple(notes))
+    notes = (task.examples.coverage(right.bit_count(), wrong.bit_count()), *claim(answer, task, settings.negation))
+    return Hypothesis(_shown(answer.program, greedy, task), notes)
 
 
 def _without_names(bias: Bias, relations: Mapping[Predicate, Relation]) -> Bias:
@@ -79,22 +68,23 @@ def _without_names(bias: Bias, relations: Mapping[Predicate, Relation]) -> Bias:
 
 def _best(task: RelationalTask, greedy: Sequence[Rule], settings: OptimalSettings, run: Run) -> Answer:
     """The smallest consistent program. Failing that, or with noise, the one with fewest literals plus mistakes."""
-    examples, coverage = task.examples, Coverage(task)
+    examples, rival = task.examples, candidates_of(greedy, task)
     most_rules, most_literals = task.bias.most_rules or 0, task.bias.most_literals or 0
-    within = (each for each in greedy if is_within(each, task.bias, counts_blanks=True))
-    flat = [each for each in within if each.body and not coverage.is_recursive(each)]
-    seed = [candidate(rule, coverage.covered(rule), examples.positives) for rule in flat]
-    search, ending = Search(task, settings.negation, seed, settings.effort * 1e6, run), None
+    seed = [each for each in rival if not is_recursive(each.rule) and not way_outside([each.rule], task)]
+    search, outcome = Search(task, settings.negation, seed, settings.effort * 1e6, run), None
+    announce = partial(announce_best, examples)
     if not settings.noise and examples.source is not Negatives.PRESUMED:
-        too_many = most_rules * (most_literals + 1) + 1
-        consistent = Selection(Prices(1, too_many, too_many), examples.positives, most_rules, too_many)
-        ending = search.improve(consistent)
+        too_many = max(most_rules * (most_literals + 1), sum(each.size for each in rival)) + 1
+        consistent = Selection(Prices(1, too_many, too_many), examples.positives, most_rules, too_many, announce)
+        consistent.adopt(rival)
+        outcome = search.improve(consistent)
         if consistent.program is not None:
-            return Answer(consistent.program, ending, None)
+            return Answer(consistent.program, outcome, None)
     prices = _prices(examples)
-    noisy = Selection(prices, examples.positives, most_rules, prices.missed * examples.positives)
-    noisy_ending = search.improve(noisy)
-    return Answer(noisy.program or (), ending, noisy_ending)
+    noisy = Selection(prices, examples.positives, most_rules, prices.missed * examples.positives, announce)
+    noisy.adopt(rival)
+    noisy_outcome = search.improve(noisy)
+    return Answer(noisy.program or (), outcome, noisy_outcome)
 
 
 def _prices(examples: Examples) -> Prices:
@@ -104,34 +94,14 @@ def _prices(examples: Examples) -> Prices:
     return Prices(1, 1, 1)
 
 
-def _claim(answer: Answer, task: RelationalTask, negation: bool) -> Iterator[str]:
-    size = sum(each.size for each in answer.program)
-    endings = (answer.consistent_search, answer.noisy_search)
-    aim = "the smallest consistent program" if answer.noisy_search is None else "the fewest literals plus mistakes"
-    if Ending.OUT_OF_WORK in endings:
-        yield f"size {size}, not proved best: the search was cut short; raise effort, or lower literals or variables"
-    elif Ending.SKIPPED in endings:
-        limit = f"{MOST_COMPLETE_BINDINGS:,}"
-        yield f"size {size}, not proved best: joins of over {limit} bindings were skipped; lower variables"
-    elif task.examples.is_sample:
-        yield f"size {size}, not proved best: the search was complete, but on a sample of the negatives; state them"
-    else:
-        yield f"size {size}, proved best: {aim}"
-    if answer.consistent_search and answer.noisy_search:
-        if answer.consistent_search is Ending.COMPLETE:
-            yield "no program within the bounds is consistent, so the labels were taken to be noisy"
-        else:
-            yield "no consistent program was found, nor ruled out; if the labels are noisy, set noise=true"
-    bias = task.bias
-    yield (
-        f"bounds: no recursion{'' if negation else ' or negation'}, variables={bias.most_variables},"
-        f" literals={bias.most_literals}, rules={bias.most_rules}"
-    )
-    yield f"searched: rules over {', '.join(str(mode.predicate) for mode in bias.body[:_MOST_NAMED])}" + (
-        f"{' and others' if len(bias.body) > _MOST_NAMED else ''}, with the types and constants that --types shows"
-    )
-
-
-def _shown(each: Candidate, coverage: Coverage) -> Rule:
-    comment = f"{each.right.bit_count()} positive, {each.wrong.bit_count()} wrong"
-    return replace(readable(centred(each.rule, coverage)), comment=comment)
+def _shown(program: Sequence[Candidate], greedy: Sequence[Rule], task: RelationalTask) -> tuple[Rule, ...]:
+    """Base rules first, and then the widest. A whole program of the `rules` learner stays as that wrote it."""
+    rules = [each.rule for each in program]
+    if rules == list(greedy) and (way_outside(rules, task) or any(map(is_recursive, rules))):
+        return tuple(greedy)
+    coverage, shown = Coverage(task), []
+    for each in sorted(program, key=lambda each: (is_recursive(each.rule), -each.right.bit_count())):
+        rule = each.rule if is_recursive(each.rule) else centred(each.rule, coverage)
+        comment = f"{each.right.bit_count()} positive, {each.wrong.bit_count()} wrong"
+        shown.append(replace(readable(rule), comment=comment))
+    return tuple(shown)

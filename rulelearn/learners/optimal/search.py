@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from typing import NamedTuple
 
 from rulelearn import progress
 from rulelearn.learners.optimal.enumeration import Enumeration
+from rulelearn.learners.optimal.recursive_search import RecursiveSearch
 from rulelearn.learners.optimal.selection import STEP, Candidate, Selection
 from rulelearn.search.budget import Budget, OutOfWorkError, Run
 from rulelearn.search.filters import FilterMaker
@@ -17,11 +19,21 @@ from rulelearn.tasks.relational import RelationalTask
 _FOR_CHOOSING = 0.3
 """The share of the work that is kept for choosing sets, so that the last rules found can still be used."""
 
+_FOR_RECURSION = 0.5
+"""Further work, as a share of that."""
+
 
 class Ending(Enum):
     COMPLETE = "complete"
     OUT_OF_WORK = "out of work"
     SKIPPED = "a join was too large"
+
+
+class Outcome(NamedTuple):
+    ending: Ending
+    """Of the search without recursion."""
+    recursive_size: int | None
+    """Up to which every recursive program was tried. None if none was left untried that could be better."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +46,15 @@ class Search:
     steps: float
     run: Run
 
-    def improve(self, selection: Selection) -> Ending:
+    def improve(self, selection: Selection) -> Outcome:
         """Leave in `selection` the best program that the work allows."""
+        ending = self._without_recursion(selection)
+        if not self.task.bias.recursion:
+            return Outcome(ending, None)
+        budget = Budget(self.steps * STEP * _FOR_RECURSION, self.run)
+        return Outcome(ending, RecursiveSearch(self.task, selection, budget).improve())
+
+    def _without_recursion(self, selection: Selection) -> Ending:
         bias, work = self.task.bias, self.steps * STEP
         listing, choosing = (Budget(work * share, self.run) for share in (1 - _FOR_CHOOSING, _FOR_CHOOSING))
         skeletons = Skeletons(FilterMaker(self.task, Costs(bias), self.negation, is_complete=True), listing)

@@ -1,6 +1,6 @@
 """The cost of a program, the pool of rules worth having, and the best set of them by branch and bound."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,7 +42,16 @@ class Prices:
 class Selection:
     """The best program so far. Only one that costs less than `ceiling` counts."""
 
-    def __init__(self, prices: Prices, positives: int, most_rules: int, ceiling: int) -> None:
+    def __init__(
+        self,
+        prices: Prices,
+        positives: int,
+        most_rules: int,
+        ceiling: int,
+        announce: Callable[[Sequence[Rule], int, int], None] = lambda *_: None,
+    ) -> None:
+        """`announce` is told each better program, with how many positives and negatives it derives."""
+        self._announce = announce
         self._prices, self._positives, self._most_rules = prices, positives, most_rules
         self._pool: list[Candidate] = []
         self._smallest: dict[tuple[int, int], int] = {}
@@ -50,17 +59,32 @@ class Selection:
         self.program: tuple[Candidate, ...] | None = None
         self.consider(())
 
-    def _cost_of(self, program: Sequence[Candidate]) -> int:
-        right, wrong = derived_by(program)
-        return (
-            self._prices.literal * sum(each.size for each in program)
-            + self._prices.missed * (self._positives - right.bit_count())
-            + self._prices.wrong * wrong.bit_count()
-        )
+    @property
+    def allows_no_mistake(self) -> bool:
+        return min(self._prices.missed, self._prices.wrong) >= self.cost
+
+    def _cost_of(self, size: int, right: int, wrong: int) -> int:
+        prices = self._prices
+        return prices.literal * size + prices.missed * (self._positives - right) + prices.wrong * wrong
+
+    def would_gain(self, size: int, right: int, wrong: int) -> bool:
+        """Whether a program with these counts is better."""
+        return self._cost_of(size, right, wrong) < self.cost
+
+    def has_room_for(self, size: int, wrong: int = 0) -> bool:
+        return self.would_gain(size, self._positives, wrong)
 
     def consider(self, program: tuple[Candidate, ...]) -> None:
-        if len(program) <= self._most_rules and (cost := self._cost_of(program)) < self.cost:
-            self.cost, self.program = cost, program
+        if len(program) <= self._most_rules:
+            self.adopt(program)
+
+    def adopt(self, program: tuple[Candidate, ...]) -> None:
+        """Keep it if it is better, however many rules it has."""
+        right, wrong = derived_by(program)
+        counts = sum(each.size for each in program), right.bit_count(), wrong.bit_count()
+        if self.would_gain(*counts):
+            self.cost, self.program = self._cost_of(*counts), program
+            self._announce([each.rule for each in program], *counts[1:])
 
     def could_use(self, size: int, right: int, wrong: int = 0) -> bool:
         """Whether a rule with these counts could be in a better program. If not, nor could a longer or narrower one.

@@ -45,10 +45,11 @@ def random_task(seed):
     bias = Bias(
         Mode(Predicate("goal", len(head)), head),
         modes,
-        False,
-        len(head) + chance.randint(1, 2),
-        3 if seed % 4 == 0 else 2,
-        2,
+        recursion=False,
+        invention=False,
+        most_variables=len(head) + chance.randint(1, 2),
+        most_literals=3 if seed % 4 == 0 else 2,
+        most_rules=2,
     )
     examples, negation = chance.sample(list(product(*(values[slot.type] for slot in head))), 14), seed % 5 < 3
     smallest = coverages(bias, facts, examples, bias.most_variables, bias.most_literals, negation)
@@ -84,7 +85,9 @@ def test_a_proved_program_is_as_good_as_the_best_of_all(seed, monkeypatch):
         found = fit_relation(task, OptimalSettings(negation=negation, noise=noise), Run())
         outcome = size_and_mistakes(task, found.statements)
         assert found.notes[1].startswith(f"size {outcome[0]}, proved best")
-        if consistent and not noise:
+        if any("outside the bounds" in each for each in found.notes):
+            assert sum(outcome) <= (min(consistent) if consistent and not noise else min(map(sum, outcomes)))
+        elif consistent and not noise:
             assert outcome == (min(consistent), 0)
         else:
             assert sum(outcome) == min(map(sum, outcomes))
