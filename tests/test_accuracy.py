@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.accuracy import command
 from benchmarks.accuracy.planted_programs import write_planted_task
+from benchmarks.accuracy.planted_schemes import INVENTED, RECURSIVE, write_planted_program
 from benchmarks.accuracy.scoring import Score, score_task, size
 
 
@@ -27,6 +28,12 @@ def test_the_planted_program_gives_the_labels_but_for_the_noise(seed, tmp_path):
     assert mislabelled(tmp_path, "test_bk.pl", "test.pl") == 0
     assert 0.06 < mislabelled(tmp_path, "bk.pl", "exs.pl") < 0.14
     assert (tmp_path / "bk.pl").read_text() != (tmp_path / "test_bk.pl").read_text()
+
+
+@pytest.mark.parametrize(("schemes", "seed"), [(RECURSIVE, 1), (RECURSIVE, 6), (INVENTED, 2), (INVENTED, 3)])
+def test_a_planted_scheme_gives_the_labels_in_both_worlds(schemes, seed, tmp_path):
+    write_planted_program(schemes, tmp_path, seed)
+    assert mislabelled(tmp_path, "bk.pl", "exs.pl") == mislabelled(tmp_path, "test_bk.pl", "test.pl") == 0
 
 
 def test_a_task_is_scored_on_its_unseen_examples(tmp_path):

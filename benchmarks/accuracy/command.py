@@ -12,12 +12,14 @@ import numpy as np
 
 import rulelearn as rl
 from benchmarks.accuracy.planted_programs import MOST_LITERALS, write_planted_task
+from benchmarks.accuracy.planted_schemes import INVENTED, RECURSIVE, write_planted_program
 from benchmarks.accuracy.planted_tables import write_planted_table
 from benchmarks.accuracy.scoring import Score, score_task
 
 _RECOVERED = 0.99
 _NOISES = (0.0, 0.05, 0.1, 0.2)
 _PLANTERS = {"programs": write_planted_task, "tables": write_planted_table}
+_SCHEMES = {"recursive": RECURSIVE, "invented": INVENTED}
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -84,7 +86,10 @@ def _found(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
 def _planted(given: argparse.Namespace, first_seed: int, folder: Path) -> Iterator[tuple[str, Path]]:
     for seed in range(first_seed, first_seed + given.count):
         noise = _NOISES[seed % len(_NOISES)] if given.noise is None else given.noise
-        planted = _PLANTERS[given.planted](folder / str(seed), seed, given.most_literals, noise)
+        if given.planted in _SCHEMES:
+            planted = write_planted_program(_SCHEMES[given.planted], folder / str(seed), seed, noise)
+        else:
+            planted = _PLANTERS[given.planted](folder / str(seed), seed, given.most_literals, noise)
         yield f"{seed}: {planted}, {noise:.0%} noise", folder / str(seed)
 
 
@@ -100,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--save", type=Path, metavar="FILE", help="keep this run's seed and scores")
     add("--against", type=Path, metavar="FILE", help="pair with a saved run, and take its seed")
     add = parser.add_argument_group("planted tasks").add_argument
-    add("--planted", choices=_PLANTERS, default="programs")
+    add("--planted", choices=[*_PLANTERS, *_SCHEMES], default="programs")
     add("--seed", type=int, help="of the first task; the others count up (default: a fresh one)")
     add("--count", type=int, default=20)
     add("--most-literals", type=int, choices=range(2, MOST_LITERALS + 1), default=MOST_LITERALS, help="in one body")

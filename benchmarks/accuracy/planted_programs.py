@@ -8,14 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from benchmarks.accuracy.worlds import Literal, Symbol, Truth, World, draw_symbols, name_objects
+from benchmarks.accuracy.worlds import MOST_OF_A_CLASS, Literal, Symbol, Truth, World, draw_symbols, labelled_examples
 
 Item = TypeVar("Item")
 
 SHAPES = ("chain", "tree", "cycle", "plateau")
 """Of a program's longest clause. A plateau is a chain in which no literal but the last excludes any example."""
 MOST_CLAUSES, MOST_LITERALS = 4, 8
-_MOST_OF_A_CLASS, _FEWEST_OF_A_CLASS = 500, 250
+_FEWEST_OF_A_CLASS = 250
 _LEAST_EFFECT = 0.02
 """The share of examples that dropping any literal or clause must mislabel, so that 99% right needs them all."""
 _ATTEMPTS = 60
@@ -129,7 +129,7 @@ def _is_fair(program: Program, world: World, share_drawn: float) -> bool:
     positives, negatives = int(truth.sum()), int((~truth).sum())
     if not _FEWEST_OF_A_CLASS * share_drawn <= positives <= (truth.size - _FEWEST_OF_A_CLASS) * share_drawn:
         return False
-    drawn = np.minimum([negatives, positives], _MOST_OF_A_CLASS)
+    drawn = np.minimum([negatives, positives], MOST_OF_A_CLASS)
     weights = (drawn / drawn.sum() / [negatives, positives])[truth.astype(int)]
     for number, body in enumerate(program.bodies):
         others = np.sum(covers, axis=0) > covers[number]
@@ -144,10 +144,7 @@ def _is_fair(program: Program, world: World, share_drawn: float) -> bool:
 
 def _examples(program: Program, world: World, noise: float, random: np.random.Generator) -> list[str]:
     truth: Truth = np.logical_or.reduce([world.covered(program.head, body) for body in program.bodies])
-    places = np.vstack([random.permutation(np.argwhere(each))[:_MOST_OF_A_CLASS] for each in (truth, ~truth)])
-    labels = truth[tuple(places.T)] ^ (random.random(len(places)) < noise)
-    atoms = (f"target({', '.join(name_objects(program.types, place))})" for place in places.tolist())
-    return sorted(f"{'pos' if label else 'neg'}({atom}).\n" for label, atom in zip(labels, atoms, strict=True))
+    return labelled_examples(program.types, truth, noise, random)
 
 
 def _pick(items: Sequence[Item], random: np.random.Generator) -> Item:

@@ -4,7 +4,7 @@ A world is many small scenes, and relations stay within a scene. So cycles are c
 together as a positive one, and a clause is evaluated as a tensor product that owes nothing to the engine.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ Truth: TypeAlias = NDArray[np.bool_]
 """An axis of scenes, then an axis of objects for each argument."""
 
 SCENES, OBJECTS = 150, 8
+MOST_OF_A_CLASS = 500
 _TYPES = "abc"
 _VALUES = ("red", "green", "blue", "white")
 _SUCCESSORS = ((1,), (1, 2), (0, 1, 2), (0, 1, 2, 3))
@@ -40,9 +41,11 @@ class Literal(NamedTuple):
     variables: str
     """A capital for each."""
     value: str | None = None
+    is_negated: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}({', '.join([*self.variables, self.value] if self.value else self.variables)})"
+        terms = [*self.variables, self.value] if self.value else self.variables
+        return f"{'not ' * self.is_negated}{self.name}({', '.join(terms)})"
 
 
 def draw_symbols(random: np.random.Generator) -> list[Symbol]:
@@ -61,35 +64,46 @@ def draw_symbols(random: np.random.Generator) -> list[Symbol]:
 
 
 class World:
-    def __init__(self, symbols: Sequence[Symbol], random: np.random.Generator) -> None:
-        self._symbols = symbols
+    def __init__(
+        self, symbols: Sequence[Symbol], random: np.random.Generator, scenes: int = SCENES, objects: int = OBJECTS
+    ) -> None:
+        self._symbols, self._size = symbols, (scenes, objects)
         self._truths: dict[tuple[str, str | None], Truth] = {}
         for symbol in symbols:
             if symbol.successors:
-                ranks = random.random((SCENES, OBJECTS, OBJECTS)).argsort()
-                self._truths[symbol.name, None] = ranks < random.choice(symbol.successors, (SCENES, OBJECTS, 1))
+                ranks = random.random((scenes, objects, objects)).argsort()
+                self._truths[symbol.name, None] = ranks < random.choice(symbol.successors, (scenes, objects, 1))
             elif symbol.values:
-                values = random.choice(symbol.values, (SCENES, OBJECTS))
+                values = random.choice(symbol.values, (scenes, objects))
                 self._truths |= {(symbol.name, value): values == value for value in symbol.values}
             else:
-                self._truths[symbol.name, None] = random.random((SCENES, OBJECTS)) < symbol.density
+                self._truths[symbol.name, None] = random.random((scenes, objects)) < symbol.density
 
-    def covered(self, head: str, body: Sequence[Literal]) -> Truth:
+    def covered(self, head: str, body: Sequence[Literal], derived: Mapping[str, Truth] = {}) -> Truth:
         """For which values of the variables in `head` the body has a solution."""
+        scenes, objects = self._size
+        truths = self._truths | {(name, None): truth for name, truth in derived.items()}
         axes = [*head, *(literal.variables for literal in body)]
-        factors = [np.ones((SCENES, OBJECTS), np.float32) for _ in head]
-        factors += [self._truths[literal.name, literal.value].astype(np.float32) for literal in body]
+        factors = [np.ones(self._size, np.float32) for _ in head]
+        factors += [(truths[each.name, each.value] ^ each.is_negated).astype(np.float32) for each in body]
         formula = f"{','.join('s' + each for each in axes)}->s{head}"
-        return np.asarray(np.einsum(formula, *factors, optimize=("greedy", SCENES * OBJECTS**4)) > 0)
+        return np.asarray(np.einsum(formula, *factors, optimize=("greedy", scenes * objects**4)) > 0)
 
     def facts(self) -> Iterator[str]:
         for symbol in self._symbols:
             for value in symbol.values or (None,):
                 for place in np.argwhere(self._truths[symbol.name, value]).tolist():
-                    objects = name_objects(symbol.types, place)
+                    objects = _name_objects(symbol.types, place, self._size[1])
                     yield f"{symbol.name}({', '.join([*objects, value] if value else objects)}).\n"
 
 
-def name_objects(types: str, place: Sequence[int]) -> list[str]:
+def labelled_examples(types: str, truth: Truth, noise: float, random: np.random.Generator) -> list[str]:
+    places = np.vstack([random.permutation(np.argwhere(each))[:MOST_OF_A_CLASS] for each in (truth, ~truth)])
+    labels = truth[tuple(places.T)] ^ (random.random(len(places)) < noise)
+    atoms = (f"target({', '.join(_name_objects(types, place, truth.shape[1]))})" for place in places.tolist())
+    return sorted(f"{'pos' if label else 'neg'}({atom}).\n" for label, atom in zip(labels, atoms, strict=True))
+
+
+def _name_objects(types: str, place: Sequence[int], in_a_scene: int) -> list[str]:
     scene, *objects = place
-    return [f"{each}{scene * OBJECTS + number}" for each, number in zip(types, objects, strict=True)]
+    return [f"{each}{scene * in_a_scene + number}" for each, number in zip(types, objects, strict=True)]
