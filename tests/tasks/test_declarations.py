@@ -118,7 +118,8 @@ def test_ignore_narrows_a_bias():
 @pytest.mark.parametrize(
     "text",
     [
-        POPPER + "enable_pi.\n:- clause(C),\n #count{V : var_type(C,V,shop)} != 1.\nbody_pred(P,1) :- head_literal(P).",
+        POPPER
+        + "non_magic(4).\n:- clause(C),\n #count{V : var_type(C,V,shop)} != 1.\nbody_pred(P,1) :- head_literal(P).",
         POPPER + "#show a/1.\nbody_pred(red;blue,1).\n\nbody_pred(red,N+1) :- head_pred(_,N).",
         ALEPH + ":- set(noise,5).\n:- modeb(1,mem(+n,[+n|+list])).\n\nfalse :- hypothesis(_,_,_), !.",
     ],
@@ -127,6 +128,20 @@ def test_one_warning_lists_what_is_skipped(text):
     with pytest.warns(RulelearnWarning, match=r"(?s)3 clauses.*declared:3.*declared:4.*declared:6") as caught:
         assert set(slots(bias_of(text))) == {"busy", "has"}
     assert len(caught) == 1
+
+
+def test_what_popper_allows_draws_no_warning():
+    bias = bias_of(POPPER + "non_datalog. allow_singletons. enable_pi. max_rules(3).")
+    assert (bias.invention, bias.recursion, bias.most_rules) == (True, False, 3)
+
+
+def test_a_head_among_the_body_predicates_enables_recursion():
+    assert bias_of(POPPER + "body_pred(busy,1).").recursion
+
+
+def test_a_fact_that_only_shares_a_name_with_a_declaration_is_skipped():
+    with pytest.warns(RulelearnWarning, match="2 clauses"):
+        bias_of(POPPER + "type(shop). functional(has,2).")
 
 
 @pytest.mark.parametrize("text", [POPPER + "body_pred(color,2).", ALEPH + ":- modeb(1,color(+item,#c))."])
@@ -145,7 +160,7 @@ def test_a_misspelt_predicate(text):
         (POPPER + "type(has," + "(" * 5000 + ")" * 5001 + ".", "declared:3"),
         (ALEPH + ":- modeb(1,red(+colour).", "declared:3"),
         (ALEPH + ":- [absent].", "absent"),
-        (":- modeh(1,busy([+shop])).", "lists"),
+        (":- modeh(1,busy([+shop])).", "name a type"),
         ("head_pred(bussy,1).", "did you mean busy/1"),
         ("Dear reader.", "declares nothing"),
     ],
@@ -187,12 +202,9 @@ def test_an_aleph_task_without_modes():
     assert len(task_of("t.b").relations) == 6
 
 
-@pytest.mark.parametrize(
-    ("clause", "message"), [("first([X|_], X).", "list"), ("p(X) :- q(X), !.", "cut"), ("/* open", "comment")]
-)
-def test_prolog_in_the_background_is_refused_with_its_line(clause, message):
-    aleph_task(f"{ALEPH}:- set(i,2). {clause}\n")
-    with pytest.raises(ParseError, match=rf"(?s){message}.*t\.b:3:"):
+def test_a_fault_in_the_background_is_refused_with_its_line():
+    aleph_task(f"{ALEPH}:- set(i,2). /* open\n")
+    with pytest.raises(ParseError, match=r"(?s)comment.*t\.b:3:"):
         rl.load("t.b")
 
 

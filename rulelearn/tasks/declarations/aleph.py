@@ -61,7 +61,7 @@ def _add_mode(declared: Declarations, kind: str, template: Phrase, clause: Claus
     arguments = [found for each in phrases if (found := _argument(each))]
     if not name or not arguments or len(arguments) < len(phrases):
         if kind == "modeh":
-            hint = "each argument is +type, -type or #type; lists and other terms cannot be learned"
+            hint = "each argument is +type, -type or #type; for a list or a term, name a type, as in +list"
             raise ParseError("this modeh cannot be read", clause.origin, hint)
         return False
     if name in _ORDERS:

@@ -26,6 +26,8 @@ class Declarations:
     """The types that may be compared with a threshold, and those that may be equated with a constant."""
     recursion: bool = False
     invention: bool = False
+    is_functional: bool = False
+    """Whether the target's inputs settle its outputs."""
     most_variables: int | None = None
     most_literals: int | None = None
     most_rules: int | None = None

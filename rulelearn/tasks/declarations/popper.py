@@ -17,11 +17,15 @@ _FORMS = {
     "max_vars": "max_vars(6)",
     "max_body": "max_body(6)",
     "max_clauses": "max_clauses(2)",
-    "enable_recursion": "enable_recursion",
-    "enable_pi": "enable_pi",
-    "allow_singletons": "allow_singletons",
+    "max_rules": "max_rules(2)",
+    **{each: each for each in ("enable_recursion", "enable_pi", "allow_singletons", "non_datalog", "functional")},
 }
-_LIMITS = {"max_vars": "most_variables", "max_body": "most_literals", "max_clauses": "most_rules"}
+_LIMITS = {
+    "max_vars": "most_variables",
+    "max_body": "most_literals",
+    "max_clauses": "most_rules",
+    "max_rules": "most_rules",
+}
 _MARKS = {"in": "+", "out": "-"}
 
 
@@ -30,12 +34,22 @@ def read_popper(text: str, path: Path) -> Declarations:
     found = list(clauses(text, str(path), is_asp=True))
     program, obeyed = AspProgram(found), set()
     for clause in found:
-        if clause.name in _FORMS and not clause.is_directive and (facts := _facts(clause, program)) is not None:
+        if _is_declaration(clause) and (facts := _facts(clause, program)) is not None:
             obeyed.add(clause)
             for fact in facts:
                 _declare(declared, fact, clause)
+    # Before there was enable_recursion, the head was named as a body predicate too.
+    declared.recursion |= not declared.heads.keys().isdisjoint(declared.body)
     declared.skipped = [each for each in found if each not in obeyed and each not in program.used]
     return declared
+
+
+def _is_declaration(clause: Clause) -> bool:
+    """`type(list)` and `functional(tail, 2)` only share a name with one: they serve a file's own constraints."""
+    match clause.parse():
+        case (Nest("type", ((str(),),)) | Nest("functional", _), *_):
+            return False
+    return clause.name in _FORMS and not clause.is_directive
 
 
 def _facts(clause: Clause, program: AspProgram) -> list[Phrase] | None:
@@ -62,8 +76,10 @@ def _declare(declared: Declarations, fact: Phrase, clause: Clause) -> None:
             declared.recursion = True
         case ("enable_pi",):
             declared.invention = True
-        case ("allow_singletons",):
-            pass  # They always are.
+        case ("functional",):
+            declared.is_functional = True
+        case ("allow_singletons" | "non_datalog",):
+            pass  # Each lifts a ban of Popper's own.
         case _:
             hint = f"write it as  {_FORMS[clause.name]}.  with its full stop"
             raise ParseError(f"this {clause.name} cannot be read", clause.origin, hint)
