@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rulelearn import progress
-from rulelearn.cli.messages import tracing, working
+from rulelearn.cli.messages import keeping_the_best, tracing, working
 from rulelearn.cli.options import (
     AsOf,
     BiasFile,
@@ -83,7 +83,7 @@ def learn(
     task: dict[str, Any] = {"target": target, "bias": bias, "use": use or (), "ignore": ignore or ()}
     search = {**task, "learner": learner, "settings": settings, "pin": pin, "as_of": as_of, "outcome": outcome or ()}
     advice = []
-    with working(), tracing() if trace else nullcontext():
+    with working(), tracing() if trace else nullcontext(), keeping_the_best() as stop:
         from rulelearn.learning import driver
         from rulelearn.learning.uncovered import uncovered_advice
 
@@ -99,8 +99,11 @@ def learn(
             if types:
                 text = driver.describe_types(knowledge, **task)
             else:
-                model = driver.learn(knowledge, **search, seed=seed, timeout=timeout)
+                model = driver.learn(knowledge, **search, seed=seed, timeout=timeout, stop=stop)
                 text, advice = model.text, list(uncovered_advice(knowledge, model))
+    if stop.is_set():
+        write([text], None)  # an unfinished model replaces no file
+        raise KeyboardInterrupt
     write([text], output)
     for each in advice:
         progress.notice.info("%s", each)

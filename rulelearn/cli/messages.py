@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import signal
 import sys
 import threading
 import time
@@ -33,11 +34,14 @@ class _StatusLine:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._text = ""
+        self._text = self._best = ""
         self._is_drawn = False
 
     def update(self, text: str) -> None:
         self._text = text
+
+    def update_best(self, text: str) -> None:
+        self._best = text
 
     def write_above(self, text: str) -> None:
         with self._lock:
@@ -48,7 +52,7 @@ class _StatusLine:
     def draw_until(self, done: threading.Event) -> None:
         start, pause = time.monotonic(), _PATIENCE
         while not done.wait(pause):
-            self._draw(f"[{time.monotonic() - start:.0f} s] {self._text}")
+            self._draw(f"[{time.monotonic() - start:.0f} s] {self._text}{self._best and ' | '}{self._best}")
             pause = _REFRESH
 
     def _draw(self, text: str) -> None:
@@ -82,9 +86,10 @@ def working() -> Iterator[None]:
     done = threading.Event()
     drawer = threading.Thread(target=_status.draw_until, args=[done], daemon=True)
     _status.update("working")
+    _status.update_best("")
     drawer.start()
     try:
-        with _forwarding(progress.status, _status.update):
+        with _forwarding(progress.status, _status.update), _forwarding(progress.best, _status.update_best):
             yield
     finally:
         done.set()
@@ -106,6 +111,28 @@ def listening() -> Iterator[None]:
         warnings.simplefilter("always", RulelearnWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         yield
+
+
+@contextmanager
+def keeping_the_best() -> Iterator[threading.Event]:
+    """Once a search has a program to show, the first Ctrl-C only sets this event. A second one interrupts."""
+    stop, has_program = threading.Event(), threading.Event()
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield stop
+        return
+
+    def on_interrupt(*_: object) -> None:
+        if stop.is_set() or not has_program.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        with _forwarding(progress.best, lambda _: has_program.set()):
+            yield stop
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def tracing() -> AbstractContextManager[None]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
@@ -43,7 +44,7 @@ SEED = Setting(0, "fixes every random choice", least=0)
 _TIMEOUT = Setting(math.inf, "seconds after which the best model so far is returned", least=0)
 _BASELINES = ("majority", "chance")
 """These read no attribute, so none is searched for."""
-_OUT_OF_TIME = "the timeout ended the search: this is the best model so far, and another run may differ"
+_CUT_SHORT = "{} ended the search: this is the best model so far, and another run may differ"
 
 
 def run_of(seed: int, timeout: float | None) -> Run:
@@ -67,11 +68,12 @@ def learn(
     timeout: float | None = None,
     weights: Floats | None = None,
     examples: Mask | None = None,
+    stop: Event | None = None,
 ) -> SavedModel:
     """Learn a model of a column or a predicate. The values of `settings` may be text.
 
     `weights` has one for each row of the target's table. A row of weight 2 counts as two, and one of 0 as none.
-    A row that is not among the `examples` is only history.
+    A row that is not among the `examples` is only history. Setting `stop` ends the search with the best so far.
     """
     knowledge, method = knowledge.as_loaded(), find_learner(learner)
     chosen = parse_settings(method.settings, settings, learner)
@@ -80,7 +82,7 @@ def learn(
     if unknown := unknown_choices(knowledge):
         hint = "give them with --examples FILE, or in Python to learn_probabilities"
         raise TaskError("a probability marked t(_) is learned from examples of evidence", unknown[0].origin, hint)
-    job = _Job(method, chosen, run_of(seed, timeout), use, ignore, as_of, outcome)
+    job = _Job(method, chosen, replace(run_of(seed, timeout), stop=stop), use, ignore, as_of, outcome)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
         _check_time(as_of, outcome, None)
@@ -273,5 +275,5 @@ def _notes(found: Hypothesis, run: Run) -> tuple[str, ...]:
     """The learner's notes. A search that ran out of time says so, there and in a warning."""
     if not run.is_overdue:
         return found.notes
-    warn(_OUT_OF_TIME)
-    return (*found.notes, _OUT_OF_TIME)
+    warn(note := _CUT_SHORT.format("Ctrl-C" if run.is_stopped else "the timeout"))
+    return (*found.notes, note)

@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from threading import Event
 
 
 @dataclass(frozen=True)
@@ -11,10 +12,16 @@ class Run:
 
     seed: int = 0
     deadline: float = math.inf
+    stop: Event | None = None
+    """Whoever sets it ends the search as the deadline would."""
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.stop is not None and self.stop.is_set()
 
     @property
     def is_overdue(self) -> bool:
-        return time.monotonic() > self.deadline
+        return time.monotonic() > self.deadline or self.is_stopped
 
 
 class OutOfWorkError(Exception):

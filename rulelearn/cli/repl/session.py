@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from rulelearn import progress
 from rulelearn.cli.answering import answer
 from rulelearn.cli.formats import Format
+from rulelearn.cli.messages import keeping_the_best
 from rulelearn.cli.repl import arguments, listing, manual
 from rulelearn.cli.repl.constraints import ConstraintWatch
 from rulelearn.cli.repl.entries import code_of, goal_and_condition, is_addition, is_command
@@ -102,7 +103,8 @@ class Session:
         from rulelearn.learning.driver import learn
         from rulelearn.learning.uncovered import uncovered_advice
 
-        model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS))
+        with keeping_the_best() as stop:
+            model = learn(self._journal.knowledge, **arguments.request(text, arguments.LEARN_OPTIONS), stop=stop)
         self._take(Step(parse_program(model.text, f"<model of {model.header.defines}>"), text=model.text))
         for advice in uncovered_advice(self._journal.knowledge, model):
             progress.notice.info("%s", advice)

@@ -32,6 +32,7 @@ class RecursiveSearch:
             if not self._selection.has_room_for(size):
                 break
             progress.trace.info("trying every recursive program of size %d", size)
+            progress.status.info("%s: every recursive program of size %d", self._task.target, size)
             try:
                 for program in self._programs(size, most_rules):
                     self._judge(program)

@@ -65,6 +65,7 @@ class Search:
             if not (is_listed and is_chosen and selection.could_use(length + 1, self.task.examples.positives)):
                 break
             progress.trace.info("trying every rule with %d body literals", length)
+            progress.status.info("%s: every rule with %d body literals", self.task.target, length)
             rules = Enumeration(skeletons, selection, listing, length).rules()
             is_listed = _finishes(partial(_pool, rules, selection, listing))
             is_chosen = _finishes(partial(selection.choose, choosing))

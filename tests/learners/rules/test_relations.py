@@ -142,14 +142,14 @@ def test_constants_in_the_head():
     assert sorted(learned(background, examples)) == ["fate(X, keep) :- kind(X, a).", "fate(X, sell) :- size(X, 2)."]
 
 
-@pytest.mark.parametrize("learner", ["rules", "optimal"])
+@pytest.mark.parametrize("options", [{}, {"learner": "optimal", "effort": 0.5}])
 @pytest.mark.parametrize("is_closed", [False, True])
-def test_a_label_that_no_fact_speaks_of_is_a_constant(learner, is_closed):
+def test_a_label_that_no_fact_speaks_of_is_a_constant(options, is_closed):
     pairs = list(product(range(5), repeat=2))
     true = {(y, z, ["none", "one", "both"][(y > 0) + (z > 0)]) for y, z in pairs}
     universe = [(*pair, label) for pair in pairs for label in ("none", "one", "both")]
     examples = facts("m({})", true) if is_closed else labelled("m", universe, true)
-    found = learned(facts("positive({})", zip(range(1, 5))), examples, target="m/3", learner=learner)
+    found = learned(facts("positive({})", zip(range(1, 5))), examples, target="m/3", **options)
     assert "m(X, Y, both) :- positive(X), positive(Y)." in found
 
 
