@@ -142,7 +142,7 @@ def test_constants_in_the_head():
     assert sorted(learned(background, examples)) == ["fate(X, keep) :- kind(X, a).", "fate(X, sell) :- size(X, 2)."]
 
 
-@pytest.mark.parametrize("options", [{}, {"learner": "optimal", "effort": 0.5}])
+@pytest.mark.parametrize("options", [{}, {"learner": "optimal", "settings": {"effort": 0.5}}])
 @pytest.mark.parametrize("is_closed", [False, True])
 def test_a_label_that_no_fact_speaks_of_is_a_constant(options, is_closed):
     pairs = list(product(range(5), repeat=2))
