@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
+from rulelearn import progress
 from rulelearn.errors import Origin, SettingError, TaskError, did_you_mean, warn
 from rulelearn.files import read_text
 from rulelearn.knowledge import Knowledge
@@ -20,6 +21,7 @@ from rulelearn.learners.rules.relations import learn_program
 from rulelearn.learners.settings import Setting, named_columns, parse_settings
 from rulelearn.learning.abilities import require_weights, with_task
 from rulelearn.learning.pinning import learn_around, split_pinned
+from rulelearn.learning.uncovered import fits_badly, what_was_searched
 from rulelearn.models.assembly import assemble
 from rulelearn.models.model import SavedModel
 from rulelearn.models.predictor_inputs import reading_of
@@ -133,7 +135,10 @@ class _Job:
             split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
         )
         task = relational_task(knowledge, goal, use=self.use, ignore=self.ignore, seed=self.run.seed, declared=declared)
-        return self._model(knowledge, goal, learn_around(pinned, task, fit) if pinned else fit(task))
+        found = learn_around(pinned, task, fit) if pinned else fit(task)
+        if not self.run.is_overdue and fits_badly(found, task, declared):
+            progress.notice.info("%s", what_was_searched(task, declared))
+        return self._model(knowledge, goal, found)
 
     def learn_column(
         self, knowledge: Knowledge, goal: ColumnTarget, weights: Floats | None, examples: Mask | None

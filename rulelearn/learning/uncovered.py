@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Negation, Predicate, Rule
+from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.registry import find_learner
 from rulelearn.models.model import SavedModel
-from rulelearn.plurals import listed_of
+from rulelearn.plurals import listed, listed_of
 from rulelearn.tasks.coverage import derived
-from rulelearn.tasks.examples import Examples, stated_examples
+from rulelearn.tasks.declarations import Declarations
+from rulelearn.tasks.examples import Examples, Negatives, stated_examples
+from rulelearn.tasks.relational import RelationalTask
 
 _LISTED = 5
 
@@ -37,6 +40,32 @@ def uncovered_advice(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
         how = _how_to_list(knowledge, target) if count > _LISTED else ""
         listing = listed_of(count, list(map(show, atoms)))
         yield f"not covered: {listing}{how}\n  `why` with the model and one of these says what it lacks"
+
+
+def fits_badly(found: Hypothesis, task: RelationalTask, declared: Declarations | None) -> bool:
+    """Whether there is no rule, or there are mistakes that a bias may be to blame for."""
+    rules = [each for each in found.statements if isinstance(each, Rule)]
+    if not rules or declared is None or task.examples.source is Negatives.PRESUMED:
+        return not rules
+    return task.examples.coverage(task.examples.positives, 0) not in found.notes
+
+
+def what_was_searched(task: RelationalTask, declared: Declarations | None) -> str:
+    """With what a bias ruled out, and how to allow it."""
+    bias, is_aleph = task.bias, declared is not None and declared.is_exhaustive
+    tried = {"recursion": bias.recursion, "invented predicates": bias.invention}
+    limits = {"variables": bias.most_variables, "literals in a body": bias.most_literals, "rules": bias.most_rules}
+    lines = [f"searched: rules over {listed([str(each) for each in task.relations])}"]
+    if kinds := [name for name, is_tried in tried.items() if is_tried]:
+        lines[0] += f", also with {' and '.join(kinds)}"
+    if bounds := [f"{name}: {most}" for name, most in limits.items() if most]:
+        lines.append(f"the limits of the bias are {', '.join(bounds)}")
+    if not bias.recursion:
+        how = f"a modeb, and any determination, for {task.target}" if is_aleph else "enable_recursion."
+        lines.append(f"to try recursion, give the bias  {how}")
+    if not bias.invention:
+        lines.append("to try invented predicates, give the bias  enable_pi.")
+    return "\n  ".join(lines)
 
 
 def _had_no_target(model: SavedModel) -> bool:

@@ -1,8 +1,10 @@
+import signal
 from pathlib import Path
 
 import pytest
 
 import rulelearn as rl
+from rulelearn.learners.optimal.search import Ending, Search
 from tests.cli.running import output_of, rulelearn
 
 KB = Path(__file__).parents[2] / "kb"
@@ -75,6 +77,31 @@ def test_uncovered_examples_are_named_but_not_in_the_model(write):
 def test_finding_nothing_comes_with_advice(write):
     code, _, said = rulelearn("learn", write("task.dl", "thing(a). thing(b). pos(good(a)). neg(good(b))."))
     assert (code, "no rule was found" in said, "--types" in said) == (0, True, True)
+
+
+def test_mistakes_under_a_bias_say_what_it_ruled_out(write):
+    flat = "head_pred(ancestor, 2). body_pred(parent, 2). max_clauses(1)."
+    said = rulelearn("learn", *FAMILY, "--bias", write("flat.pl", flat))[2]
+    assert all(each in said for each in ("searched: rules over parent/2", "rules: 1", "enable_recursion", "enable_pi"))
+    enough = write("enough.pl", "head_pred(ancestor, 2). enable_recursion.")
+    assert "searched" not in rulelearn("learn", *FAMILY, "--bias", enough)[2]
+
+
+def test_the_trace_shows_the_best_program_so_far():
+    said = rulelearn("learn", *FAMILY, "--trace")[2]
+    assert "best so far: size 5, 18 of 18 positive, 0 wrong\n  ancestor(X, Y) :- parent(X, Y).\n" in said
+
+
+def test_ctrl_c_prints_the_best_program_and_replaces_no_file(write, monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+    monkeypatch.setattr(
+        Search, "_without_recursion", lambda *_: signal.raise_signal(signal.SIGINT) or Ending.OUT_OF_WORK
+    )
+    old = write("model.dl", earlier := output_of("learn", *FAMILY))
+    code, model, _ = rulelearn("learn", *FAMILY, "--learner", "optimal", "-o", old)
+    assert (code, len(rules_of(model)), old.read_text()) == (130, 2, earlier)
+    assert "Ctrl-C ended the search" in model
 
 
 def test_types_are_shown_on_request(write):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rulelearn.language.syntax import Rule, variables
 from rulelearn.learners.contract import Hypothesis
+from rulelearn.search.best_so_far import announce_best, unannounced
 from rulelearn.search.budget import Run
 from rulelearn.search.invention.folding import folded
 from rulelearn.search.invention.trials import Trials
@@ -29,7 +30,8 @@ def with_invention(
     trials.search()
     if trials.best != trials.first and not trials.is_consistent(trials.best) and not run.is_overdue:
         vocabulary = trials.vocabulary
-        trials.consider(rules_of(induce(vocabulary.offering(vocabulary.used_by(trials.best)))))
+        with unannounced():
+            trials.consider(rules_of(induce(vocabulary.offering(vocabulary.used_by(trials.best)))))
     program = trials.program(trials.best)
     if folds or not all(is_within(rule, task.bias) for rule in program):
         program = folded(program, task)
@@ -67,6 +69,7 @@ def _as_chain(rule: Rule) -> Rule:
 def _notes(program: Sequence[Rule], task: RelationalTask) -> tuple[str, ...]:
     examples = task.examples
     right, wrong = examples.count(derived(task.knowledge.view(rules=program), task.target, examples))
+    announce_best(examples, program, right, wrong)
     if right < examples.positives:
         return examples.coverage(right, wrong), "no further rule was found that explains enough to pay for its length"
     return examples.coverage(right, wrong), "the search stopped because no positive example was left"

@@ -11,6 +11,7 @@ from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.rules.covering import cover
 from rulelearn.learners.rules.invention import rules_of, with_invention
 from rulelearn.learners.rules.settings import RuleSettings
+from rulelearn.search.best_so_far import announce_best
 from rulelearn.search.bindings import Mask
 from rulelearn.search.budget import Run
 from rulelearn.search.coverage import Coverage, Program
@@ -83,6 +84,7 @@ class Induction:
         self._coverage = Coverage(task)
         self._search = RuleSearch(self._coverage, settings.of_search, run)
         self._bonus = CONSISTENCY_BITS
+        self._best: Program | None = None
 
     def best_program(self) -> Program:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""
@@ -121,6 +123,7 @@ class Induction:
                 return None
             performance = coverage.labels.performance(*coverage.counts(found.rule, goal))
             progress.trace.info("  performance %.3f: %s", performance, show(readable(found.rule)))
+            self._shortest(coverage.program([*left.rules, found.rule]))  # to show it, if it is the best so far
             return ScoredRule(found.rule, coverage.covered(found.rule), performance, found.saving)
 
         examples = Uncovered(self._task.examples.is_positive, allowance=0 if tolerance else self._bonus)
@@ -141,7 +144,11 @@ class Induction:
         return program.bits - (self._bonus if self._coverage.is_consistent(program) else 0)
 
     def _shortest(self, *programs: Program | None) -> Program:
-        return min(filter(None, programs), key=self._length)
+        shortest = min(filter(None, programs), key=self._length)
+        if self._best is None or self._length(shortest) < self._length(self._best):
+            self._best = shortest
+            announce_best(self._task.examples, shortest.rules, shortest.right, shortest.wrong)
+        return shortest
 
     def hypothesis(self, program: Program) -> Hypothesis:
         """The rules for a reader, base rules first and then by performance, each with what it covers."""
