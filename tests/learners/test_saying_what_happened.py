@@ -60,7 +60,7 @@ def test_the_other_half_of_a_recursion_is_learned(write, half):
         ("ancester(X, Y) :- parent(X, Y).", "no rule for ancestor/2 to pin"),
         ("ancestor(a, b).", "only rules can be pinned"),
         ("ancestor(X, Y) :- parnet(X, Y).", "did you mean parent/2"),
-        ("ancestor(X, Y) :- parent(X, _).", "nothing binds the variable Y"),
+        ("ancestor(X, Y) :- parent(X, Y), Z > Z.", "nothing binds the variable Z"),
     ],
 )
 def test_a_bad_pin_is_refused(write, text, message):
