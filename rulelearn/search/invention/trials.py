@@ -175,7 +175,9 @@ class Trials:
         costs.literal = Costs(self._task.bias).literal
         labels = Labels(float(examples.positives), float(examples.negatives), examples.source is Negatives.PRESUMED)
         bonus = CONSISTENCY_BITS if (right, wrong) == (examples.positives, 0) else 0
-        return sum(map(costs.of_rule, program)) + error_bits(labels, right, wrong) - bonus
+        closures = [each.rules for each in self.vocabulary.helpers.values() if each.is_closure]
+        implied = {base for base, _ in closures}  # the step of a closure says what its base is
+        return sum(costs.of_rule(rule) for rule in program if rule not in implied) + error_bits(labels, right, wrong) - bonus
 
 
 def _parts(helper: Helper) -> list[Predicate]:

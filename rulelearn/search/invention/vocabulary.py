@@ -29,6 +29,10 @@ class Helper:
     rules: tuple[Rule, ...]
     relation: Relation
 
+    @property
+    def is_closure(self) -> bool:
+        return any(atom.predicate == self.mode.predicate for atom in atoms(*self.rules[-1].body))
+
 
 class Vocabulary:
     def __init__(self, task: RelationalTask) -> None:
