@@ -7,7 +7,7 @@ from rulelearn.language.names import FreshNames
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Body, Literal, Predicate, Rule, Variable, atoms, variables
-from rulelearn.search.invention.vocabulary import SELF, free_names, stem_of
+from rulelearn.search.invention.vocabulary import SELF, free_names, stem_of, stem_of_cases
 from rulelearn.search.refinement import ANYTHING, variable
 from rulelearn.search.rewriting import is_safe, is_within, renamed, substitute_in_rule, with_blanks
 from rulelearn.tasks.relational import RelationalTask
@@ -60,11 +60,11 @@ def _disjunctions(program: Sequence[Rule], target: Predicate) -> Iterator[Fold]:
                 caller = Rule(caller.head, tuple(sorted(caller.body, key=show)))
                 alike.setdefault(caller, {})[rule] = Rule(call, (atom,))
     for caller, cases in alike.items():
-        if len(cases) > 1 and next(iter(cases.values())).head.terms:
+        # Rules that share only one literal, such as a type, have too little in common to be one idea.
+        if len(cases) > 1 and len(caller.body) > 2 and next(iter(cases.values())).head.terms:
             first = next(iter(cases))
             kept = [caller if rule is first else rule for rule in program if rule is first or rule not in cases]
-            stems = list(dict.fromkeys(stem_of(each.body) for each in cases.values()))
-            yield "_or_".join(stems[:_LONGEST_PART]) + "_either_way" * (len(stems) == 1), [*kept, *cases.values()]
+            yield stem_of_cases(list(cases.values())), [*kept, *cases.values()]
 
 
 def _conjunctions(program: Sequence[Rule], target: Predicate, least_uses: int) -> Iterator[Fold]:

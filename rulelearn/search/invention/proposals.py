@@ -7,7 +7,7 @@ import numpy as np
 
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Body, Negation, Predicate, Rule, Variable, atoms, variables
-from rulelearn.search.invention.vocabulary import SELF, Helper, Vocabulary, stem_of
+from rulelearn.search.invention.vocabulary import SELF, Helper, Vocabulary, stem_of, stem_of_cases
 from rulelearn.search.refinement import ANYTHING, variable
 from rulelearn.search.rewriting import is_safe
 from rulelearn.tasks.bias import Mode
@@ -90,12 +90,12 @@ def _conjunction(vocabulary: Vocabulary, terms: tuple[Variable, ...], body: Body
 def _union(vocabulary: Vocabulary, predicates: Sequence[Predicate]) -> Helper | None:
     terms = tuple(map(variable, range(predicates[0].arity)))
     rules = [Rule(Atom(SELF, terms), (Atom(each.name, terms),)) for each in predicates]
-    return vocabulary.define("_or_".join(stem_of(rule.body) for rule in rules), rules)
+    return vocabulary.define(stem_of_cases(rules), rules)
 
 
 def _either_way(vocabulary: Vocabulary, link: Atom) -> Helper | None:
     rules = [Rule(Atom(SELF, terms), (link,)) for terms in ((X, Y), (Y, X))]
-    return vocabulary.define(f"{stem_of([link])}_either_way", rules)
+    return vocabulary.define(stem_of_cases(rules), rules)
 
 
 def _closure(vocabulary: Vocabulary, last: Body, step: Body) -> Helper | None:

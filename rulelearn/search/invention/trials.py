@@ -23,15 +23,17 @@ from rulelearn.tasks.coverage import derived
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
 
-_SHORT = 4
-"""In body literals. A consistent program of no more is as short as any with a helper."""
+_SHORT, _SHORT_RECURSION = 4, 6
+"""In body literals. A helper could hardly shorten a consistent program of no more."""
+_FEW_EXAMPLES = 200
+"""So few that a right rule may pay for itself only by being exact."""
 _MOST_RULES = 3
 """That one trial learns. If they pay, the whole search learns the rest."""
 _WORK, _SMALL_SIGNATURE = 400_000_000, 6
 """A trial's budget. It falls with the square of a larger signature, where an offer is less likely to be right."""
-_LEAST_WORK = 10_000_000
+_LARGEST_SIGNATURE = 16
 _MARGIN = 0.1
-"""Of its length, what a program with errors must save. Among many helpers, some fit noise a little by chance."""
+"""Of the first description, what a longer program with errors must save."""
 
 
 class Trials:
@@ -41,35 +43,31 @@ class Trials:
         self._task, self._settings, self._run = task, settings, run
         self.vocabulary = Vocabulary(task)
         self.first = self.best = list(first)
+        self._flat = [rule for rule in first if all(each.predicate != task.target for each in atoms(*rule.body))]
         self._work = _WORK * min(1.0, _SMALL_SIGNATURE / len(task.bias.body)) ** 2
         self._is_small = self._work == _WORK
         self._counts: dict[tuple[Rule, ...], tuple[int, int]] = {}
 
     def search(self) -> None:
-        if self._is_settled or self._work < _LEAST_WORK:
+        if self._is_settled or len(self._task.bias.body) > _LARGEST_SIGNATURE:
             return
         for offer, joins in self._offers():
             progress.status.info("%s: trying helpers", self._task.target)
-            coverage, offered = Coverage(offer), {mode.predicate for mode in offer.bias.body}
-            old = [rule for rule in self.first if offered.issuperset(each.predicate for each in atoms(*rule.body))]
-            for rules in self._covers(coverage, joins):
-                self.consider(self._pruned(rules, coverage))
-                if self.vocabulary.used_by(rules) and not self.is_consistent(rules):
-                    self.consider(self._pruned([*rules, *(each for each in old if each not in rules)], coverage))
+            for rules in self._covers(offer, joins, self._flat):
+                if self._needs_helpers(rules):
+                    self.consider(self._pruned(rules))
+                    if not self.is_consistent(rules):
+                        self.consider(self._pruned(list(dict.fromkeys([*rules, *self._flat]))))
                 if self._is_settled:
                     return
 
     def consider(self, rules: Sequence[Rule]) -> None:
         """Keep these rules for the target if, with the helpers that they call, they are the shorter description."""
-        is_too_long = not all(is_within(rule, self._task.bias) for rule in rules)
-        if not (is_too_long or self.vocabulary.used_by(rules)) or not self._fits(self.program(rules)):
+        if not self._needs_helpers(rules) or not self._fits(self.program(rules)):
             return
         if harder := self._task.with_counterexamples(self.program(rules), self._run.seed):
             self._task, self._counts = harder, {}
-        if is_too_long and not self.is_consistent(rules):
-            return
-        margin = 0 if self.is_consistent(rules) else max(CONSISTENCY_BITS, _MARGIN * self._length(self.first))
-        if self._length(rules) < min(self._length(self.best), self._length(self.first) - margin):
+        if self._length(rules) < self._length(self.best) and (self.is_consistent(rules) or self._is_no_chance(rules)):
             self.best = list(rules)
             progress.trace.info("with helpers: %d positive, %d negative", *self._count(rules))
             for rule in self.program(rules):
@@ -87,9 +85,24 @@ class Trials:
     def is_consistent(self, rules: Sequence[Rule]) -> bool:
         return self._count(rules) == (self._task.examples.positives, 0)
 
+    def _needs_helpers(self, rules: Sequence[Rule]) -> bool:
+        return bool(self.vocabulary.used_by(rules)) or not all(is_within(rule, self._task.bias) for rule in rules)
+
+    def _is_no_chance(self, rules: Sequence[Rule]) -> bool:
+        """Whether a program with errors is clearly better than the first. Of many helpers, some fit noise."""
+        (right, wrong), (first_right, first_wrong) = self._count(rules), self._count(self.first)
+        if right - wrong < first_right - first_wrong - _MARGIN * first_right:
+            return False
+        if not all(is_within(rule, self._task.bias) for rule in rules):
+            return False
+        is_longer = _literals(self.program(rules)) >= _literals(self.first)
+        margin = max(CONSISTENCY_BITS, is_longer * _MARGIN * self._length(self.first))
+        return self._length(rules) < self._length(self.first) - margin
+
     @property
     def _is_settled(self) -> bool:
-        is_short = sum(len(rule.body) for rule in self.program(self.best)) <= _SHORT
+        is_recursive = self.best == self.first != self._flat
+        is_short = _literals(self.program(self.best)) <= (_SHORT_RECURSION if is_recursive else _SHORT)
         return self._run.is_overdue or (is_short and self.is_consistent(self.best))
 
     def _offers(self) -> Iterator[tuple[RelationalTask, int]]:
@@ -115,33 +128,48 @@ class Trials:
         """Rules for the negatives: among all examples, and among those of the rule that covers most negatives."""
         task = self.vocabulary.offering(helpers)
         coverage, is_positive = Coverage(task), task.examples.is_positive
-        covered = [coverage.covered(rule) for rule in self.first if not coverage.is_recursive(rule)]
+        covered = map(coverage.covered, self._flat)
         loosest = sorted(covered, key=lambda each: coverage.count(each)[1])[-1:] if self._is_small else []
+        if self.is_consistent(self.best) and not self._is_small:
+            return
         for scope in (np.ones_like(is_positive), *loosest):
             wrong, right = (task.examples.columns[:, scope & side] for side in (~is_positive, is_positive))
             if wrong.size and right.size:
                 opposite = Examples(np.ascontiguousarray(np.hstack([wrong, right])), wrong.shape[1], Negatives.GIVEN)
-                for rules in self._covers(Coverage(replace(task, examples=opposite)), 2):
+                for rules in self._covers(replace(task, examples=opposite), 2):
                     yield from rules
 
-    def _covers(self, coverage: Coverage, joins: int) -> Iterator[list[Rule]]:
-        """A few rules that may cover negatives, and then, unless those are exact, a few that may not."""
+    def _covers(self, task: RelationalTask, joins: int, rivals: Sequence[Rule] = ()) -> Iterator[list[Rule]]:
+        """A few rules that may cover negatives, and then, if that is promising, a few that may not.
+
+        A rule has to beat the rivals, which bounds its search. Where none does, the best rival takes its place.
+        """
+        coverage, judge = Coverage(task), Coverage(replace(self.vocabulary.offering_all(), examples=task.examples))
+        judge.costs.literal = coverage.costs.literal
         search = RuleSearch(coverage, self._settings, self._run)
-        search.budget.left = self._work
+        search.budget.left, room = self._work, self._length(self.best) + CONSISTENCY_BITS
         for tolerance, allowance in ((math.inf, 0.0), (0.0, CONSISTENCY_BITS)):
             rules: list[Rule] = []
-            left: Mask = coverage.task.examples.is_positive
-            while left.any() and len(rules) < _MOST_RULES:
-                if not (found := search.learn_one_rule(search.goal(left, tolerance), -allowance, joins)):
+            left: Mask = task.examples.is_positive
+            while left.any() and len(rules) < (_MOST_RULES if self._needs_helpers(rules) else _MOST_RULES - 1):
+                goal = search.goal(left, tolerance, room)
+                savings = {rule: judge.saving(rule, goal) for rule in rivals}
+                rival = max(
+                    (rule for rule in rivals if savings[rule] > -allowance), key=savings.__getitem__, default=None
+                )
+                found = search.learn_one_rule(goal, savings[rival] + 1 if rival else -allowance, joins)
+                if not (rule := found.rule if found else rival):
                     break
-                rules.append(found.rule)
-                left = left & ~coverage.covered(found.rule)
+                rules.append(rule)
+                left = left & ~judge.covered(rule)
             yield rules
-            if not self._is_small or coverage.is_consistent(coverage.program(rules)):
+            is_promising = self._needs_helpers(rules) or len(task.examples) <= _FEW_EXAMPLES
+            if not (self._is_small and is_promising) or judge.is_consistent(judge.program(rules)):
                 return
 
-    def _pruned(self, rules: list[Rule], coverage: Coverage) -> list[Rule]:
+    def _pruned(self, rules: list[Rule]) -> list[Rule]:
         """Without the rules that do not pay, with their helpers, beside the others."""
+        coverage = Coverage(replace(self.vocabulary.offering_all(), examples=self._task.examples))
 
         def length(some: list[Rule]) -> float:
             program = coverage.program(some)
@@ -171,13 +199,21 @@ class Trials:
 
     def _bits(self, program: Sequence[Rule], right: int, wrong: int) -> float:
         """A helper's definition is paid for once. A literal costs what it does without helpers, in every program."""
-        examples, costs = self._task.examples, Costs(self.vocabulary.offering(self.vocabulary.helpers.values()).bias)
+        examples, costs = self._task.examples, Costs(self.vocabulary.offering_all().bias)
         costs.literal = Costs(self._task.bias).literal
         labels = Labels(float(examples.positives), float(examples.negatives), examples.source is Negatives.PRESUMED)
         bonus = CONSISTENCY_BITS if (right, wrong) == (examples.positives, 0) else 0
         closures = [each.rules for each in self.vocabulary.helpers.values() if each.is_closure]
         implied = {base for base, _ in closures}  # the step of a closure says what its base is
-        return sum(costs.of_rule(rule) for rule in program if rule not in implied) + error_bits(labels, right, wrong) - bonus
+        return (
+            sum(costs.of_rule(rule) for rule in program if rule not in implied)
+            + error_bits(labels, right, wrong)
+            - bonus
+        )
+
+
+def _literals(program: Sequence[Rule]) -> int:
+    return sum(len(rule.body) for rule in program)
 
 
 def _parts(helper: Helper) -> list[Predicate]:

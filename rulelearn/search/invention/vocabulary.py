@@ -20,7 +20,7 @@ SELF = "the helper"
 _MOST_TUPLES, _ALL_TUPLES = 100_000, 400_000
 """Of one helper, and of all. A closure can be the square of its link."""
 _SAMPLE = 8
-_MOST_WORDS = 4
+_MOST_WORDS, _LONGEST_NAME = 4, 40
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,9 @@ class Vocabulary:
             bias=replace(self.task.bias, body=tuple(each for each in modes if each.predicate not in left_out)),
             knowledge=self._knowledge,
         )
+
+    def offering_all(self) -> RelationalTask:
+        return self.offering(self.helpers.values())
 
     def used_by(self, rules: Iterable[Rule]) -> list[Helper]:
         """The helpers that the rules call, and then those that these call."""
@@ -116,6 +119,14 @@ def free_names(task: RelationalTask, rules: Iterable[Rule] = ()) -> FreshNames:
     """Names that neither the user nor these rules have taken, at any arity."""
     taken = (task.target, *task.knowledge.predicates(), *task.knowledge.catalog.predicates())
     return FreshNames([*(each.name for each in taken), *(rule.head.name for rule in rules)])
+
+
+def stem_of_cases(rules: Sequence[Rule]) -> str:
+    """What a disjunction is made of, as in `mother_or_father`."""
+    stems = list(dict.fromkeys(stem_of(rule.body) for rule in rules))
+    if len(stems) == 1:
+        return f"{stems[0]}_either_way"
+    return stem if len(stem := "_or_".join(stems)) <= _LONGEST_NAME else f"{stems[0]}_or_other"
 
 
 def stem_of(body: Iterable[Literal]) -> str:
