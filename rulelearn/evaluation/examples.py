@@ -20,7 +20,7 @@ from rulelearn.models.model import SavedModel
 from rulelearn.models.provenance import overlap
 from rulelearn.sources.options import TableOptions
 from rulelearn.tasks.declarations import declared_target
-from rulelearn.tasks.examples import Examples, Negatives
+from rulelearn.tasks.examples import Examples, Negatives, stated_examples
 from rulelearn.tasks.relational import relational_task
 from rulelearn.tasks.targets import statements_of
 from rulelearn.values import Value
@@ -40,7 +40,9 @@ class ExampleCases:
 
     def __init__(self, knowledge: Knowledge, target: Predicate, seed: int, training: Examples | None = None) -> None:
         self._knowledge, self._predicate, self._seed = knowledge, target, seed
-        examples = relational_task(knowledge, target, seed=seed).examples
+        examples = stated_examples(knowledge, target)
+        if examples.source is not Negatives.GIVEN:
+            examples = relational_task(knowledge, target, seed=seed).examples
         self._examples = examples if training is None else _apart_from(examples, training)
         self._background = knowledge.view(hide=statements_of(knowledge, target))
         self.name = self.target = str(target)

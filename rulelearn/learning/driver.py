@@ -29,7 +29,7 @@ from rulelearn.search.budget import Run
 from rulelearn.sources.table import Column, Table
 from rulelearn.sources.text import Mask
 from rulelearn.tasks.attributes import Floats, Numeric
-from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target
+from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target, with_declared_helpers
 from rulelearn.tasks.regression import holds_quantities, regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
@@ -131,6 +131,7 @@ class _Job:
             assert self.method.fit_relation
             return self.method.fit_relation(task, self.chosen, self.run)
 
+        knowledge = with_declared_helpers(knowledge, declared)
         knowledge, pinned = (
             split_pinned(knowledge, goal, parse_program(read_text(pin), str(pin))) if pin else (knowledge, [])
         )
@@ -244,7 +245,7 @@ def describe_types(
     goal = declared_target(knowledge, target, declared)
     if not isinstance(goal, Predicate):
         raise TaskError(f"{goal} is a column, and only relations have types", hint="`rulelearn check` shows its table")
-    task = relational_task(knowledge, goal, use=use, ignore=ignore, declared=declared)
+    task = relational_task(with_declared_helpers(knowledge, declared), goal, use=use, ignore=ignore, declared=declared)
     return "".join(f"{line}\n" for line in type_listing(task))
 
 

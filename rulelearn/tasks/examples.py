@@ -16,6 +16,7 @@ from rulelearn.language.printer import show
 from rulelearn.language.syntax import Atom, Predicate
 
 _LEAST_DRAWN = 4000
+_OTHER_OUTPUTS = 10
 
 
 class Negatives(Enum):
@@ -97,6 +98,21 @@ def with_drawn_negatives(examples: Examples, world: Sequence[Codes], dictionary:
         changed = random.integers(len(world), size=wanted) == np.arange(len(world))[:, None]
         tuples = np.hstack([anywhere, np.where(changed, np.roll(anywhere, 1, axis=1), near)])
     return examples.with_negatives(tuples, wanted, dictionary, seed)
+
+
+def as_function(examples: Examples, inputs: Sequence[int], dictionary: Dictionary, seed: int) -> Examples:
+    """Add the negatives that a function implies: the inputs of a positive, with the outputs of another.
+
+    They are certain, so they count as given.
+    """
+    positives, random = examples.columns[:, : examples.positives], np.random.default_rng(seed)
+    wanted = min(_OTHER_OUTPUTS * examples.positives, _LEAST_DRAWN)
+    own, other = random.integers(examples.positives, size=(2, 2 * wanted))
+    is_input = np.isin(np.arange(len(positives)), inputs)[:, None]
+    found = examples.with_negatives(
+        np.where(is_input, positives[:, own], positives[:, other]), wanted, dictionary, seed
+    )
+    return replace(found, source=Negatives.GIVEN) if found.negatives else examples
 
 
 def _tuples(knowledge: Knowledge, predicate: Predicate) -> Codes:

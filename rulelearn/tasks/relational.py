@@ -14,7 +14,7 @@ from rulelearn.sources.row_numbers import numbers_the_rows
 from rulelearn.tasks.bias import Bias, infer_bias
 from rulelearn.tasks.declarations import Declarations, declared_background, narrowed
 from rulelearn.tasks.entities import entities
-from rulelearn.tasks.examples import Examples, Negatives, stated_examples, with_drawn_negatives
+from rulelearn.tasks.examples import Examples, Negatives, as_function, stated_examples, with_drawn_negatives
 from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.types import Place, Types
 
@@ -63,6 +63,8 @@ def relational_task(
     if not 0 < target.arity <= _MOST_ARGUMENTS:
         raise TaskError(f"{target} cannot be learned: a target has from 1 to {_MOST_ARGUMENTS} arguments")
     examples = stated_examples(knowledge, target)
+    if declared and declared.is_functional and examples.source is not Negatives.CLOSED_WORLD:
+        examples = as_function(examples, declared.inputs_of(target), knowledge.dictionary, seed)
     allowed = _background(knowledge, target, use, ignore)
     if declared and declared.callable_by(target):
         left_out = set(_background(knowledge, target, (), ())) - set(allowed)

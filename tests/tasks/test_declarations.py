@@ -135,6 +135,16 @@ def test_what_popper_allows_draws_no_warning():
     assert (bias.invention, bias.recursion, bias.most_rules) == (True, False, 3)
 
 
+def test_a_function_has_no_other_output():
+    write({"data.pl": "p(a). pos(f(a,x)). pos(f(b,y)). pos(f(c,x)).", "declared": "functional."})
+    task = task_of("data.pl", bias=Path("declared"))
+    rows = task.examples.columns.T[task.examples.positives :]
+    assert ({"".join(task.dictionary.decode_all(row)) for row in rows}, task.examples.source.value) == (
+        {"ay", "bx", "cy"},
+        "given",
+    )
+
+
 def test_a_head_among_the_body_predicates_enables_recursion():
     assert bias_of(POPPER + "body_pred(busy,1).").recursion
 

@@ -9,7 +9,7 @@ from rulelearn.files import read_text
 from rulelearn.language.aleph import COMPARISONS, MODES, consulted, roles
 from rulelearn.language.foreign import Clause, Nest, Phrase, word
 from rulelearn.language.syntax import Predicate
-from rulelearn.tasks.declarations.declared import Declarations, whole_number
+from rulelearn.tasks.declarations.declared import LIST_PARTS, Declarations, whole_number
 from rulelearn.tasks.types import Place
 
 _ORDERS = (*COMPARISONS, "<", ">", "=<", ">=")
@@ -58,6 +58,8 @@ def _declare(declared: Declarations, clause: Clause) -> bool:
 
 def _add_mode(declared: Declarations, kind: str, template: Phrase, clause: Clause) -> bool:
     name, phrases = _call(template)
+    if name == "=" and kind != "modeh" and (parts := _list_parts(phrases[1])):
+        name, phrases = LIST_PARTS.name, (phrases[0], *parts)
     arguments = [found for each in phrases if (found := _argument(each))]
     if not name or not arguments or len(arguments) < len(phrases):
         if kind == "modeh":
@@ -98,6 +100,16 @@ def _call(template: Phrase) -> tuple[str | None, tuple[Phrase, ...]]:
         if isinstance(part, str) and part in (*_ORDERS, "="):
             return part, (template[:place], template[place + 1 :])
     return None, ()
+
+
+def _list_parts(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
+    """The two sides of `[-any|-list]`."""
+    match phrase:
+        case (Nest("(", (inner,)),):
+            return _list_parts(inner)
+        case (Nest("[", (inner,)),) if "|" in inner:
+            return inner[: inner.index("|")], inner[inner.index("|") + 1 :]
+    return None
 
 
 def _argument(phrase: Phrase) -> tuple[str, str] | None:

@@ -8,6 +8,9 @@ from rulelearn.language.foreign import Clause
 from rulelearn.language.syntax import Predicate
 from rulelearn.tasks.types import Place
 
+LIST_PARTS = Predicate("head_and_tail", 3)
+"""Stands for Aleph's mode `+list = [-any|-list]`."""
+
 
 @dataclass
 class Declarations:
@@ -35,7 +38,14 @@ class Declarations:
 
     def callable_by(self, target: Predicate) -> dict[Predicate, Origin]:
         """Empty if the file does not say."""
-        return self.determinations.get(target) or self.body
+        if not (determined := self.determinations.get(target)):
+            return self.body
+        return determined | {each: origin for each, origin in self.body.items() if each == LIST_PARTS}
+
+    def inputs_of(self, target: Predicate) -> list[int]:
+        """Those of its direction, or else every argument but the last."""
+        marks = [self.body_marks.get(Place(target, at)) for at in range(target.arity)]
+        return [at for at, each in enumerate(marks) if each == {"+"}] if any(marks) else list(range(target.arity - 1))
 
     def lets_recur(self, target: Predicate) -> bool:
         if not self.is_exhaustive:

@@ -10,7 +10,7 @@ from rulelearn.language.aleph import MODES
 from rulelearn.language.foreign import clauses
 from rulelearn.language.syntax import Predicate
 from rulelearn.tasks.declarations.aleph import read_aleph
-from rulelearn.tasks.declarations.declared import Declarations
+from rulelearn.tasks.declarations.declared import LIST_PARTS, Declarations
 from rulelearn.tasks.declarations.popper import read_popper
 from rulelearn.tasks.targets import Target, resolve_target
 
@@ -35,6 +35,15 @@ def declarations_for(knowledge: Knowledge, path: Path | None) -> Declarations | 
         raise TaskError("this file declares nothing", Origin(str(path)), hint)
     _report_skipped(declared)
     return declared
+
+
+def with_declared_helpers(knowledge: Knowledge, declared: Declarations | None) -> Knowledge:
+    """With a rule for a mode that has no predicate of its own."""
+    if not declared or LIST_PARTS not in declared.body or knowledge.defines(LIST_PARTS):
+        return knowledge
+    view = knowledge.view()
+    view.add_text(f"{LIST_PARTS.name}([Head|Tail], Head, Tail).")
+    return view
 
 
 def declared_target(knowledge: Knowledge, name: str | None, declared: Declarations | None) -> Target:
