@@ -4,6 +4,7 @@ import difflib
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 _EXCERPT_WIDTH = 100
@@ -110,3 +111,8 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     by_folded = {each.casefold(): each for each in sorted(known, reverse=True)}
     nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1)
     return f"did you mean {by_folded[nearest[0]]}?" if nearest else ""
+
+
+def quietly() -> AbstractContextManager[object]:
+    """For proofs and searches, which try parts of rules on values that they were never meant for."""
+    return warnings.catch_warnings(action="ignore", category=RulelearnWarning)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -25,7 +25,7 @@ from rulelearn.engine.goals import Source, Stored
 from rulelearn.engine.limits import Limits
 from rulelearn.engine.linear_recursion import rewrite_additive, rewrite_linear
 from rulelearn.engine.magic_sets import magic_predicate, rewrite
-from rulelearn.engine.on_demand import Finder, OnDemand, answers, probing
+from rulelearn.engine.on_demand import Finder, OnDemand, Row, answers, probing
 from rulelearn.engine.proof_depth import proof_depths
 from rulelearn.engine.relaxation import Relaxation
 from rulelearn.engine.selections import Selections, is_selection
@@ -146,6 +146,19 @@ class Evaluator:
             )
             self._tablings |= dict.fromkeys(self._answered_with(predicate), tabling)
         return self._tablings[predicate].finder(call)
+
+    def guarded_finder(self, call: Call) -> Finder:
+        """For a caller outside the engine."""
+        find = self.finder(call)
+
+        def guarded(key: Row) -> Iterable[Row]:
+            try:
+                return find(key)
+            except BaseException:
+                with self._guarded():  # to enter it for each key would take as long as the call
+                    raise
+
+        return guarded
 
     def proof_depths(self, predicate: Predicate, facts: Rows) -> dict[Predicate, Relation]:
         """For some true facts of a predicate with rules: see `proof_depth`."""

@@ -7,10 +7,10 @@ from itertools import chain
 
 from rulelearn.core.relation import Relation
 from rulelearn.engine.selections import is_selection
-from rulelearn.errors import Origin
+from rulelearn.errors import Origin, quietly
 from rulelearn.explanation.constructs import arguments_of, collection_in, goals_in, is_added, width, with_blanks
 from rulelearn.explanation.steps import Kind, Step, branch
-from rulelearn.explanation.witnesses import Binding, bound, holds, matching, quietly, solutions, values_of, witness
+from rulelearn.explanation.witnesses import Binding, bound, holds, matching, solutions, values_of, witness
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import instance, substituted, with_named_blanks

@@ -1,11 +1,9 @@
 """Small questions to the engine: whether a body holds, and one way in which it does."""
 
-import warnings
 from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager
 
 from rulelearn.core.relation import Relation
-from rulelearn.errors import EvaluationError, RulelearnWarning
+from rulelearn.errors import EvaluationError, quietly
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Compound, Literal, Term, Variable, compound, term_shape
@@ -13,11 +11,6 @@ from rulelearn.terms import LIST
 from rulelearn.values import Value
 
 Binding = dict[str, Value]
-
-
-def quietly() -> AbstractContextManager[object]:
-    """Parts of rules are tried without their guards. What the whole rules warn of has been said by then."""
-    return warnings.catch_warnings(action="ignore", category=RulelearnWarning)
 
 
 def solutions(knowledge: Knowledge, body: Sequence[Literal], terms: Sequence[Term] = ()) -> Relation:

@@ -17,6 +17,7 @@ from rulelearn.core.rows import Rows, one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.evaluator import Evaluator
 from rulelearn.engine.limits import Limits
+from rulelearn.engine.on_demand import Finder
 from rulelearn.errors import Origin, ProgramError
 from rulelearn.knowledge.absent_values import AbsentValues, refuse_equated_states
 from rulelearn.knowledge.answers import Answers
@@ -193,6 +194,11 @@ class Knowledge:
         if not (len(facts := self.facts(predicate)) and predicate.arity):
             return list(rows) if len(facts) else []
         return list(compress(rows, facts.index(tuple(range(predicate.arity))).contains(self._encoded(rows))))
+
+    def finder(self, call: Call) -> Finder:
+        """Answers a call that its modes allow, one key at a time. After an error, ask for a new one."""
+        self._require_certain([call.predicate.open_atom])
+        return self._evaluator.guarded_finder(call)
 
     def tuples(self, relation: Relation) -> Answers:
         """Sorted and decoded."""

@@ -11,10 +11,12 @@ from rulelearn.errors import LimitError, TaskError, did_you_mean
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import Predicate, Rule
 from rulelearn.sources.row_numbers import numbers_the_rows
-from rulelearn.tasks.bias import Bias, infer_bias
+from rulelearn.tasks.bias import Bias, Mode, infer_bias
 from rulelearn.tasks.declarations import Declarations, declared_background, narrowed
 from rulelearn.tasks.entities import entities
 from rulelearn.tasks.examples import Examples, Negatives, as_function, stated_examples, with_drawn_negatives
+from rulelearn.tasks.procedures import Procedure, Runnable, Runner, infer_procedures, target_signature
+from rulelearn.tasks.tabulation import Tabulated, tabulate
 from rulelearn.tasks.targets import statements_of
 from rulelearn.tasks.types import Place, Types
 
@@ -31,6 +33,8 @@ class RelationalTask:
     bias: Bias
     knowledge: Knowledge
     """A view in which the target has no facts and no rules, for evaluating candidates."""
+    runnable: Runnable | None = None
+    """If some of the background needs an argument bound. Then `relations` has at most a part of that."""
 
     @property
     def dictionary(self) -> Dictionary:
@@ -71,12 +75,19 @@ def relational_task(
         allowed = [each for each in declared_background(declared, knowledge, target) if each not in left_out]
     background = {each: knowledge.relation(each) for each in allowed if knowledge.is_listable(each)}
     background = {predicate: relation for predicate, relation in background.items() if len(relation)}
-    if not background:
+    view, procedures, tabulated = knowledge.view(hide=[target]), list[Procedure](), dict[Predicate, Tabulated]()
+    if not all(map(knowledge.is_listable, allowed)):
+        runner, values = Runner(view), np.unique(examples.columns).tolist()
+        procedures = infer_procedures(runner, allowed, values, declared)
+        tabulated = tabulate(runner, allowed, [examples.columns, *(each.columns for each in background.values())])
+        background = dict(sorted((background | {each: its.rows for each, its in tabulated.items()}).items()))
+    if not (background or procedures):
         raise TaskError(f"there is nothing to learn {target} from", hint="load facts that describe the examples")
     relations = {target: Relation(examples.columns), **background}
     types = Types(relations, knowledge.dictionary, declared.types if declared else (), entities(knowledge, relations))
     bias = infer_bias(target, relations, types)
     bias = narrowed(bias, declared, types) if declared else bias
+    bias = replace(bias, body=tuple(_with_inputs(each, tabulated.get(each.predicate)) for each in bias.body))
     if examples.source is not Negatives.GIVEN:
         world = [types.values(Place(target, position)) for position in range(target.arity)]
         examples = with_drawn_negatives(examples, world, knowledge.dictionary, seed)
@@ -87,7 +98,17 @@ def relational_task(
     if not examples.negatives:
         message = f"{target} has no negative examples, and holds of everything that could be one"
         raise TaskError(message, hint=f"add some as neg({target.name}(...)).")
-    return RelationalTask(target, examples, background, bias, knowledge.view(hide=[target]))
+    if not procedures:
+        return RelationalTask(target, examples, background, bias, view)
+    listed = view.view(hide=tabulated, facts={each: its.rows for each, its in tabulated.items()})
+    signature = target_signature(target, examples.columns, knowledge.dictionary, declared)
+    return RelationalTask(target, examples, background, bias, listed, Runnable(view, procedures, signature))
+
+
+def _with_inputs(mode: Mode, tabulated: Tabulated | None) -> Mode:
+    inputs = tabulated.inputs if tabulated else ()
+    slots = (replace(slot, takes_new_variable=False) if at in inputs else slot for at, slot in enumerate(mode.slots))
+    return Mode(mode.predicate, tuple(slots))
 
 
 def _background(knowledge: Knowledge, target: Predicate, use: Sequence[str], ignore: Sequence[str]) -> list[Predicate]:

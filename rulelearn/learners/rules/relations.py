@@ -10,6 +10,7 @@ from rulelearn.language.syntax import Rule
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.rules.covering import cover
 from rulelearn.learners.rules.invention import rules_of, with_invention
+from rulelearn.learners.rules.programs import synthesise
 from rulelearn.learners.rules.settings import RuleSettings
 from rulelearn.search.best_so_far import announce_best
 from rulelearn.search.bindings import Mask
@@ -57,7 +58,10 @@ class Uncovered:
 
 def fit_relation(task: RelationalTask, settings: RuleSettings, run: Run, folds: bool = True) -> Hypothesis:
     """Learn a program, with invented predicates where they pay."""
-    return with_invention(task, lambda each: _induce(each, settings, run), settings.of_search, run, folds)
+    if task.runnable and not any(each.arity > 1 for each in task.relations):
+        return synthesise(task, None, settings, run)
+    joined = with_invention(task, lambda each: _induce(each, settings, run), settings.of_search, run, folds)
+    return synthesise(task, joined, settings, run) if task.runnable else joined
 
 
 def _induce(task: RelationalTask, settings: RuleSettings, run: Run) -> Hypothesis:

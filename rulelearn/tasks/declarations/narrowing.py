@@ -20,7 +20,7 @@ def declared_background(declared: Declarations, knowledge: Knowledge, target: Pr
     for predicate, origin in declared.callable_by(target).items():
         if predicate == target or not predicate.arity:
             continue
-        if knowledge.defines(predicate) and predicate not in answers:
+        if (knowledge.defines(predicate) or knowledge.is_builtin(predicate)) and predicate not in answers:
             usable.append(predicate)
         elif knowledge.defines(predicate):
             warn(f"{predicate} depends on {target}, so no rule will call it", origin)
