@@ -30,16 +30,13 @@ _MOST_RETRIES = 3
 
 def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> Hypothesis:
     """In a sampled closed world, what the program wrongly derives joins the negatives, and it is learned again."""
-    bias = replace(
-        _without_names(task.bias, task.relations),
-        invention=False,
-        most_variables=task.bias.most_variables or settings.variables,
-        most_literals=task.bias.most_literals or settings.literals,
-        most_rules=task.bias.most_rules or settings.rules,
+    task = replace(task, bias=_without_names(task.bias, task.relations))
+    # The default bounds are there to end the complete search, so they do not hold the rules learner back.
+    found = relations.fit_relation(
+        _bounded(task, settings, OptimalSettings()), RuleSettings(negation=settings.negation), run
     )
-    task = replace(task, bias=bias)
-    found = relations.fit_relation(task, RuleSettings(negation=settings.negation), run)
     greedy = [each for each in found.statements if isinstance(each, Rule)]
+    task = _bounded(task, settings)
 
     answer = _best(task, greedy, settings, run)
     for _ in range(_MOST_RETRIES):
@@ -51,6 +48,23 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
     right, wrong = derived_by(answer.program)
     notes = (task.examples.coverage(right.bit_count(), wrong.bit_count()), *claim(answer, task, settings.negation))
     return Hypothesis(_shown(answer.program, greedy, task), notes)
+
+
+def _bounded(task: RelationalTask, settings: OptimalSettings, ignored: OptimalSettings | None = None) -> RelationalTask:
+    """With the settings as limits, where the bias has none and they differ from those ignored."""
+
+    def limit(declared: int | None, name: str) -> int | None:
+        return declared or (
+            None if getattr(settings, name) == getattr(ignored, name, None) else getattr(settings, name)
+        )
+
+    bias = replace(
+        task.bias,
+        most_variables=limit(task.bias.most_variables, "variables"),
+        most_literals=limit(task.bias.most_literals, "literals"),
+        most_rules=limit(task.bias.most_rules, "rules"),
+    )
+    return replace(task, bias=bias)
 
 
 def _without_names(bias: Bias, relations: Mapping[Predicate, Relation]) -> Bias:
