@@ -83,6 +83,12 @@ class Tally:
         reached = self.positive & self.ends
         right = count(reached) if weights is None else weigh(unpack(reached, len(bindings)), self.weights)
         self.most_right = float(right) * self.right_scale
+        self._negative = bindings.of_negatives
+
+    @property
+    def most_wrong(self) -> float:
+        """How many negatives have a binding."""
+        return float(count(self._negative & self.ends)) * self.wrong_scale
 
 
 @inlined

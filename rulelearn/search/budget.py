@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event
 
@@ -39,6 +41,15 @@ class Budget:
 
     def charge(self, work: float) -> None:
         self.left -= work
+
+    @contextmanager
+    def set_aside(self, work: float) -> Iterator[None]:
+        """For a search that shares another's caches, but has this much work of its own."""
+        kept, self.left = self.left, work
+        try:
+            yield
+        finally:
+            self.left = kept
 
     def spend(self, work: float) -> None:
         """For a search that cannot stop of itself."""

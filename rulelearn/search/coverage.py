@@ -1,7 +1,7 @@
 """What rules really cover, as the engine evaluates them. The search estimates; this decides."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,8 +22,9 @@ class Program:
     wrong: int
     bits: float
     """Its description length: the rules, and the corrections to what they predict."""
-    derived: int = 0
-    """How many tuples it took to judge it, if it is recursive."""
+    covered: Mask = field(compare=False)
+    derived: Relation | None = field(default=None, compare=False)
+    """All its facts, if it is recursive."""
 
 
 class Coverage:
@@ -42,7 +43,7 @@ class Coverage:
 
     def covered(self, rule: Rule, program: Sequence[Rule] = ()) -> Mask:
         """The examples that a rule derives. The calls of a recursive one are answered by `program`."""
-        if self.is_recursive(rule):
+        if program and self.is_recursive(rule):
             derived = self._knowledge.view(rules=program).relation(self.task.target)
             answered = self._knowledge.view(facts={self.task.target: derived})
             return satisfying(answered, self.task.examples, rule.head, rule.body)
@@ -63,17 +64,31 @@ class Coverage:
         return matches(self._knowledge, rule.head, rule.body, variable)
 
     def program(self, rules: Sequence[Rule]) -> Program:
-        size = 0
+        derived = None
         if any(map(self.is_recursive, rules)):
             # One whole fixpoint is quicker than a demand for each example.
             derived = self._knowledge.view(rules=rules).relation(self.task.target)
             covered = derived.index(tuple(range(derived.arity))).contains(self.task.examples.columns)
-            size = len(derived)
         else:
             covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
         right, wrong = self.count(covered)
         bits = sum(map(self.costs.of_rule, rules)) + error_bits(self.labels, right, wrong)
-        return Program(tuple(rules), right, wrong, round(bits, 6), size)
+        return Program(tuple(rules), right, wrong, round(bits, 6), covered, derived)
+
+    def derived(self, program: Program) -> Relation:
+        """Every fact of the target that follows, among the examples or not."""
+        return program.derived or self._knowledge.view(rules=program.rules).relation(self.task.target)
+
+    def believed(self, program: Program) -> Relation:
+        """What a program derives, corrected by the labels."""
+        examples, derived = self.task.examples, self.derived(program).columns
+        denied = Relation(examples.columns[:, len(examples) if self.labels.are_presumed else examples.positives :])
+        kept = derived[:, ~denied.index(tuple(range(denied.arity))).contains(derived)]
+        return Relation.distinct(np.hstack([examples.columns[:, : examples.positives], kept]))
+
+    def given(self, facts: Relation) -> "Coverage":
+        """A coverage in which these facts answer the calls of the target."""
+        return Coverage(replace(self.task, knowledge=self.task.knowledge.view(facts={self.task.target: facts})))
 
     def gain(self, right: int, wrong: int) -> float:
         """Over the empty body."""

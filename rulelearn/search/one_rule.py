@@ -78,6 +78,12 @@ class RuleSearch:
             self._trace(readable(rule), goal)
         return Found(rule, self._coverage.saving(rule, goal))
 
+    def best_on(self, skeleton: Skeleton, goal: Goal) -> Rule | None:
+        """The rule with these joins that saves most by the search's own counts, however little that is."""
+        tally = Tally(skeleton.bindings, goal.positives, goal.weights)
+        filters, _ = refine(skeleton, tally, goal, -math.inf, self._width(skeleton, goal), self.budget)
+        return self.skeletons.rule(skeleton, filters) if filters else None
+
     def goal(
         self, positives: Mask, tolerance: float = math.inf, most_bits: float = math.inf, weights: Floats | None = None
     ) -> Goal:
@@ -131,7 +137,7 @@ class RuleSearch:
     def _children(self, promises: dict[Skeleton, float]) -> Iterator[Skeleton]:
         """Twins come first. Parents without gain have their turn too, after the others."""
         parents, children = sorted(promises, key=promises.__getitem__, reverse=True), self.skeletons.children
-        twins = (child for parent in parents[:_MOST_TWINS] for child in islice(children(parent, only_twins=True), 1))
+        twins = (child for parent in parents[:_MOST_TWINS] for child in islice(self.skeletons.twins(parent), 1))
         seen = set()
         for child in chain(twins, chain.from_iterable(map(children, parents))):
             if child not in seen:

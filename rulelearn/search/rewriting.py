@@ -69,6 +69,13 @@ def is_connected(rule: Rule) -> bool:
     return len(list(_linked(rule))) == len(rule.body)
 
 
+def is_one_piece(rule: Rule) -> bool:
+    """Whether the body's atoms are linked to each other. If not, its facts are a product, and can be very many."""
+    calls = [each for each in rule.body if isinstance(each, Atom)]
+    named = with_named_blanks(calls)
+    return bool(calls) and is_connected(Rule(Atom(rule.head.name, tuple(variables(named[0]))), tuple(named)))
+
+
 def readable(rule: Rule) -> Rule:
     """The rule with each test next to the atom that it is about, short names, and `_` for a lone variable."""
     rule = replace(rule, body=tuple(dict.fromkeys((*_linked(rule), *rule.body))))

@@ -1,7 +1,7 @@
 """Skeletons: the literals of a body that bring in variables. Each is joined once, and serves every rule built on it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, permutations, product
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.core.bitset import Bitset, pack, unpack
+from rulelearn.core.relation import Relation
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Rule, Variable
 from rulelearn.search.bindings import Bindings, Rows, spread
@@ -119,23 +120,26 @@ class Skeletons:
         self._calls: dict[Skeleton, dict[Pattern, object]] = {}
         self._first: dict[object, tuple[Skeleton, Pattern]] = {}
 
-    def children(self, parent: Skeleton, only_twins: bool = False) -> Iterator[Skeleton]:
+    def children(self, parent: Skeleton, among: Callable[[Pattern], bool] | None = None) -> Iterator[Skeleton]:
         """The skeletons with one more join. Those that differ only in order and names are the same object."""
         if parent not in self._calls:
             calls = patterns(self._task.bias.body, parent.slots, is_complete=parent.maker.is_complete)
             self._calls[parent] = {each: None for each in calls if each.free and each.leaves_free()}
         shapes = self._calls[parent]
         for call, known in shapes.items():
-            if only_twins and not _is_twin(parent, call):
+            if among and not among(call):
                 continue
             shapes[call] = shape = known or self._shape((*parent.joins, _join(parent, call)))
             if child := self.joined(*self._first.setdefault(shape, (parent, call))):
                 yield child
 
+    def twins(self, parent: Skeleton) -> Iterator[Skeleton]:
+        return self.children(parent, lambda call: _is_twin(parent, call))
+
     def joined(self, parent: Skeleton, call: Pattern) -> Skeleton | None:
         """The skeleton with one more join, unless that is past a limit or leads nowhere."""
         if (parent, call) not in self._known:
-            self._known[parent, call] = self._extend(parent, call)
+            self._known[parent, call] = self.extended(parent, call, self._task.relations[call.mode.predicate])
         return self._known[parent, call]
 
     def rule(self, skeleton: Skeleton, chosen: Sequence[int], is_guarded: bool = True) -> Rule:
@@ -173,14 +177,15 @@ class Skeletons:
             self._calls.clear()
             self._first.clear()
 
-    def _extend(self, parent: Skeleton, pattern: Pattern) -> Skeleton | None:
+    def extended(self, parent: Skeleton, pattern: Pattern, relation: Relation) -> Skeleton | None:
+        """As `joined`, but with any facts for the call, and so outside the tree."""
         slots = (*parent.slots, *(pattern.mode.slots[position] for position in pattern.free))
         # An equality may yet take away a variable that can be a constant, or all of the head's but one.
         kept = [each for each in slots[self._task.target.arity - 1 :] if not each.takes_constant]
         if len(kept if parent.maker.is_complete else slots) > (self._task.bias.most_variables or math.inf):
             return None
         self._budget.charge(_JOIN_WORK + 30 * len(parent.bindings))
-        index = self._task.relations[pattern.mode.predicate].index(pattern.bound)
+        index = relation.index(pattern.bound)
         joined = parent.bindings.join(index, pattern.inputs, pattern.free, self._most_bindings)
         if parent.maker.is_complete and not (joined and joined[0].sample.all()):
             self.has_skipped = True
@@ -190,7 +195,7 @@ class Skeletons:
         bindings, origins = joined
         self._budget.charge(30 * len(bindings))
         old, new = np.split(bindings.values, [len(parent.slots)])
-        if all((old == values).all(axis=1).any() for values in new):
+        if len(new) and all((old == values).all(axis=1).any() for values in new):
             return None  # It only leads back to what the rule has.
         binds = parent.binds | sum(1 << each for each in set(pattern.inputs))
         return Skeleton(

@@ -92,7 +92,7 @@ class Induction:
 
     def best_program(self) -> Program:
         """Nobody says whether the data are noisy or the target recursive, so each is tried."""
-        recursion = RecursionSearch(self._coverage, self._search.skeletons, self._run)
+        recursion = RecursionSearch(self._coverage, self._search, self._length)
         best = self._shortest(recursion.learn(), self._coverage.program(()))
         noisy = self._cover(best, tolerance=math.inf)
         best = self._shortest(best, noisy)
