@@ -53,9 +53,10 @@ def fits_badly(found: Hypothesis, task: RelationalTask, declared: Declarations |
 def what_was_searched(task: RelationalTask, declared: Declarations | None) -> str:
     """With what a bias ruled out, and how to allow it."""
     bias, is_aleph = task.bias, declared is not None and declared.is_exhaustive
-    tried = {"recursion": bias.recursion, "invented predicates": bias.invention}
+    tried = {"recursion": bias.recursion, "invented predicates": bias.invention and not task.runnable}
     limits = {"variables": bias.most_variables, "literals in a body": bias.most_literals, "rules": bias.most_rules}
-    lines = [f"searched: rules over {listed([str(each) for each in task.relations])}"]
+    run = [each.predicate for each in task.runnable.procedures] if task.runnable else []
+    lines = [f"searched: rules over {listed([str(each) for each in sorted({*task.relations, *run})])}"]
     if kinds := [name for name, is_tried in tried.items() if is_tried]:
         lines[0] += f", also with {' and '.join(kinds)}"
     if bounds := [f"{name}: {most}" for name, most in limits.items() if most]:
@@ -63,7 +64,7 @@ def what_was_searched(task: RelationalTask, declared: Declarations | None) -> st
     if not bias.recursion:
         how = f"a modeb, and any determination, for {task.target}" if is_aleph else "enable_recursion."
         lines.append(f"to try recursion, give the bias  {how}")
-    if not bias.invention:
+    if not bias.invention and not task.runnable:
         lines.append("to try invented predicates, give the bias  enable_pi.")
     return "\n  ".join(lines)
 

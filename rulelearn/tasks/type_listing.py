@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from rulelearn.language.printer import show
 from rulelearn.tasks.bias import Mode, Slot
+from rulelearn.tasks.procedures import Procedure
 from rulelearn.tasks.relational import RelationalTask
 
 _SAMPLES = 3
 _LEGEND = "% + takes a variable of the rule, - also a new one, # also a constant, ~ also a threshold"
+_RUN_LEGEND = "% as they are run, since some need an argument bound: + is given, - is found"
 
 
 def type_listing(task: RelationalTask) -> Iterator[str]:
@@ -28,6 +30,16 @@ def type_listing(task: RelationalTask) -> Iterator[str]:
     yield f"{_declaration(task.bias.head, names)}   % the target"
     yield from (_declaration(mode, names) for mode in task.bias.body)
     yield from ("", *samples)
+    if task.runnable:
+        yield from ("", _RUN_LEGEND)
+        yield from (f"{each}   % the target" for each in _calls(task.runnable.target))
+        yield from (call for each in task.runnable.procedures for call in _calls(each))
+
+
+def _calls(procedure: Procedure) -> Iterator[str]:
+    for inputs in procedure.directions:
+        sorts = (f"{'+' if at in inputs else '-'}{each.name or each.kind}" for at, each in enumerate(procedure.sorts))
+        yield f"{show(procedure.predicate.name)}({', '.join(sorts)})"
 
 
 def _declaration(mode: Mode, names: dict[str, str]) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.knowledge import Knowledge
+from rulelearn.learning.driver import describe_types, learn
 from rulelearn.models.model import SavedModel
 
 LISTS = "head([H|_], H). tail([_|T], T). empty([])."
@@ -29,3 +30,17 @@ def test_a_relation_that_needs_an_argument_predicts_for_the_stated_examples():
 def test_with_no_examples_it_says_to_ask_a_goal():
     with pytest.raises(rl.RulelearnError, match=r"(?s)f/2 needs an argument bound.*ask it a goal"):
         LAST.predict(loaded(LISTS))
+
+
+EXAMPLES = "".join(f"pos(f([{n}, 9, {n + 1}], 9)). neg(f([9, {n}, 9], 9)). pos(f([0, {n}], {n})). " for n in range(6))
+
+
+def test_optimal_claims_no_proof_where_the_background_is_run():
+    text = learn(loaded(LISTS + EXAMPLES), learner="optimal").text
+    assert "covers 12 of 12 positive examples and 0 of 6" in text
+    assert "not proved best" in text
+
+
+def test_the_types_show_how_each_predicate_is_run():
+    listing = describe_types(loaded(LISTS + EXAMPLES), target=None, bias=None, use=(), ignore=()).splitlines()
+    assert {"f(+list, -number)   % the target", "tail(+list, -list)"} <= set(listing)

@@ -26,6 +26,10 @@ from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
 
 _MOST_RETRIES = 3
+_ONLY_LISTED = (
+    "not proved best: this is the program of the rules learner, since the complete search needs background"
+    "\nthat can be listed; --ignore the predicates that need an argument bound, if the target can do without them"
+)
 
 
 def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> Hypothesis:
@@ -35,6 +39,8 @@ def fit_relation(task: RelationalTask, settings: OptimalSettings, run: Run) -> H
     found = relations.fit_relation(
         _bounded(task, settings, OptimalSettings()), RuleSettings(negation=settings.negation), run
     )
+    if task.runnable:
+        return replace(found, notes=(*found.notes, _ONLY_LISTED))
     greedy = [each for each in found.statements if isinstance(each, Rule)]
     task = _bounded(task, settings)
 

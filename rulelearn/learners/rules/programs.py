@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn import progress
 from rulelearn.errors import RulelearnError, quietly
-from rulelearn.language.printer import show
 from rulelearn.language.syntax import Rule
 from rulelearn.learners.contract import Hypothesis
 from rulelearn.learners.rules.settings import RuleSettings
-from rulelearn.plurals import counted, listed
+from rulelearn.plurals import listed
+from rulelearn.search.best_so_far import announce_best
 from rulelearn.search.bindings import Mask
 from rulelearn.search.budget import Budget, Run
 from rulelearn.search.rewriting import is_within
@@ -79,9 +78,7 @@ def _improved(
             continue
         if (judged := _judged(rules, found.size + found.doubt, covered, task)).cost < search.least:
             best, search.least, mistakes = judged, judged.cost, judged.mistakes
-            progress.trace.info("best so far, with %s:", counted(mistakes, "mistake"))
-            progress.trace.info("%s", "\n".join(f"  {show(each)}" for each in rules))
-            progress.status.info("%s: %s, %s", task.target, counted(len(rules), "rule"), counted(mistakes, "mistake"))
+            announce_best(task.examples, rules, *task.examples.count(covered))
             if not mistakes and not found.doubt:  # a function that fits: a shorter one would come soon
                 budget.left = min(budget.left, allowed - budget.left + _WORK / 10)
     return best
