@@ -11,7 +11,7 @@ from rulelearn.language.syntax import Atom, Directive, Facts, Predicate, Rule, S
 from rulelearn.learners.contract import Biases, Hypothesis, Learner, task_setting
 from rulelearn.learners.decision_list import Decision, as_statements
 from rulelearn.search.budget import Run
-from rulelearn.tasks.attributes import MISSING, ROW, Attribute, Condition, Flag, Nominal
+from rulelearn.tasks.attributes import ANY, MISSING, ROW, Attribute, Condition, Flag, Nominal
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.tasks.tabular import TabularTask
@@ -43,6 +43,9 @@ def majority_of_relation(task: RelationalTask, settings: BaselineSettings, run: 
         return Hypothesis((), ("No more than half of the examples are positive, so it holds of nothing.",))
     thing = f"{task.target.name}_thing"
     head = task.target.open_atom
+    if task.runnable:  # its arguments may be terms and numbers that no fact names
+        anything = Rule(Atom(head.name, (ANY,) * task.target.arity))
+        return Hypothesis((anything,), ("Most examples are positive, so it holds of anything.",))
     everything = Rule(head, tuple(Atom(thing, (term,)) for term in head.terms))
     atoms = (each.open_atom for each in task.relations)
     things = [Rule(Atom(thing, (term,)), (atom,)) for atom in atoms for term in atom.terms]
@@ -72,7 +75,8 @@ def chance_of_table(task: TabularTask, settings: BaselineSettings, run: Run) -> 
 def chance_of_relation(task: RelationalTask, settings: BaselineSettings, run: Run) -> Hypothesis:
     """Each thing gets a random ticket, and the tickets of a tuple add up to its lot."""
     ticket, head = Predicate(f"{task.target.name}_ticket", 2), task.target.open_atom
-    codes = np.unique(np.concatenate([each.columns.ravel() for each in task.relations.values()]))
+    named = [each.columns for each in task.relations.values()] + [task.examples.columns] * bool(task.runnable)
+    codes = np.unique(np.concatenate([each.ravel() for each in named]))
     things: list[Value] = sorted(task.dictionary.decode_all(codes), key=sort_key)
     numbers = np.random.default_rng(run.seed).integers(_LOTS, size=len(things)).tolist()
     places = range(task.target.arity)

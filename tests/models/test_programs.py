@@ -1,11 +1,14 @@
 """Models that are whole programs: some need an argument bound, and some define predicates of their own."""
 
+import re
+
 import pytest
 
 import rulelearn as rl
 from rulelearn.knowledge import Knowledge
 from rulelearn.learning.driver import describe_types, learn
 from rulelearn.models.model import SavedModel
+from tests.cli.running import output_of
 
 LISTS = "head([H|_], H). tail([_|T], T). empty([])."
 LAST = SavedModel("""
@@ -44,3 +47,20 @@ def test_optimal_claims_no_proof_where_the_background_is_run():
 def test_the_types_show_how_each_predicate_is_run():
     listing = describe_types(loaded(LISTS + EXAMPLES), target=None, bias=None, use=(), ignore=()).splitlines()
     assert {"f(+list, -number)   % the target", "tail(+list, -list)"} <= set(listing)
+
+
+def test_the_majority_holds_of_lists_that_no_fact_names():
+    model = learn(loaded(LISTS + EXAMPLES), learner="majority")
+    assert len(model.predict(loaded(f"{LISTS} pos(f([7], 7)). neg(f([], 7))."))) == 2
+
+
+def test_a_task_with_only_built_ins_is_evaluated(tmp_path):
+    (tmp_path / "t.b").write_text(":- modeh(1, f(+int, -int)). :- modeb(1, succ(+int, -int)).")
+    (tmp_path / "t.f").write_text("".join(f"f({n}, {n + 1}).\n" for n in range(12)))
+    (tmp_path / "t.n").write_text("".join(f"f({n}, {n + 2}).\n" for n in range(12)))
+    assert re.search(r"(?m)^rules +0\.0%", output_of("evaluate", tmp_path / "t.b", "--folds", "2"))
+
+
+def test_a_learner_of_tables_is_refused_background_that_must_be_run():
+    with pytest.raises(rl.RulelearnError, match="cannot be made a table"):
+        learn(loaded(LISTS + EXAMPLES), learner="tree")

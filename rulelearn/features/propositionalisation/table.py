@@ -48,6 +48,9 @@ def table_of_examples(
         if declared or target.arity != 1:
             raise
         return unary_task(knowledge, target, use=use, ignore=ignore)
+    if task.runnable and target.arity > 1 and not any(each.arity > 1 for each in task.relations):
+        message = f"the background of {target} needs arguments bound, so it cannot be made a table"
+        raise TaskError(message, hint="the rules learner can run it")
     if target.arity > 1 or links(task.bias):
         return _propositionalised(task, learn, run)
     return unary_task(knowledge, target, use=list(map(str, task.relations)) if declared else use, ignore=ignore)
