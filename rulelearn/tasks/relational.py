@@ -73,9 +73,11 @@ def relational_task(
     if declared and declared.callable_by(target):
         left_out = set(_background(knowledge, target, (), ())) - set(allowed)
         allowed = [each for each in declared_background(declared, knowledge, target) if each not in left_out]
+    view = knowledge.view(hide=[target])  # an earlier model's helpers go with it
+    allowed = [each for each in allowed if view.defines(each) or not knowledge.defines(each)]
     background = {each: knowledge.relation(each) for each in allowed if knowledge.is_listable(each)}
     background = {predicate: relation for predicate, relation in background.items() if len(relation)}
-    view, procedures, tabulated = knowledge.view(hide=[target]), list[Procedure](), dict[Predicate, Tabulated]()
+    procedures, tabulated = list[Procedure](), dict[Predicate, Tabulated]()
     if not all(map(knowledge.is_listable, allowed)):
         runner, values = Runner(view), np.unique(examples.columns).tolist()
         procedures = infer_procedures(runner, allowed, values, declared)

@@ -117,6 +117,11 @@ def test_helpers_are_learned_around_a_pinned_rule(tmp_path):
     assert_means(model, CYCLE + mine)
 
 
+def test_learning_again_beside_a_model_ignores_its_helpers():
+    model = learn(knowledge_of(text := World(READY).text()))
+    assert learn(knowledge_of(text, model.text)).text == model.text
+
+
 def test_a_learner_of_tables_is_handed_the_helpers():
     assert_means(learn(knowledge_of(World(CYCLE).text()), learner="tree"), CYCLE)
 
