@@ -46,8 +46,8 @@ def _named(stem: str, program: list[Rule], names: FreshNames) -> list[Rule]:
     return [renamed(rule, unnamed, name) for rule in program]
 
 
-def _disjunctions(program: Sequence[Rule], target: Predicate) -> Iterator[Fold]:
-    """Rules that are the same but for one atom become one rule."""
+def alternatives(program: Sequence[Rule], target: Predicate) -> dict[Rule, dict[Rule, Rule]]:
+    """Rules that are the same but for one atom: by the one rule that could replace them, each with its case."""
     alike: dict[Rule, dict[Rule, Rule]] = {}
     for rule in program:
         for at, atom in enumerate(rule.body):
@@ -59,9 +59,13 @@ def _disjunctions(program: Sequence[Rule], target: Predicate) -> Iterator[Fold]:
                 caller = substitute_in_rule(Rule(rule.head, (*rest, call)), names)
                 caller = Rule(caller.head, tuple(sorted(caller.body, key=show)))
                 alike.setdefault(caller, {})[rule] = Rule(call, (atom,))
-    for caller, cases in alike.items():
+    return {caller: cases for caller, cases in alike.items() if len(cases) > 1}
+
+
+def _disjunctions(program: Sequence[Rule], target: Predicate) -> Iterator[Fold]:
+    for caller, cases in alternatives(program, target).items():
         # Rules that share only one literal, such as a type, have too little in common to be one idea.
-        if len(cases) > 1 and len(caller.body) > 2 and next(iter(cases.values())).head.terms:
+        if len(caller.body) > 2 and next(iter(cases.values())).head.terms:
             first = next(iter(cases))
             kept = [caller if rule is first else rule for rule in program if rule is first or rule not in cases]
             yield stem_of_cases(list(cases.values())), [*kept, *cases.values()]

@@ -1,5 +1,6 @@
 """The helpers that are worth a try, as the types and the rules of a first program suggest them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, product
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from rulelearn.language.renaming import substituted
 from rulelearn.language.syntax import Atom, Body, Negation, Predicate, Rule, Variable, atoms, variables
+from rulelearn.search.invention.folding import alternatives
 from rulelearn.search.invention.vocabulary import SELF, Helper, Vocabulary, stem_of, stem_of_cases
 from rulelearn.search.refinement import ANYTHING, variable
 from rulelearn.search.rewriting import is_safe
@@ -16,7 +18,7 @@ from rulelearn.values import Value
 
 X, Y, Z = map(Variable, "XYZ")
 
-_MOST_UNIONS, _MOST_CLOSURES, _MOST_WITNESSES = 4, 24, 12
+_MOST_UNIONS, _MOST_CLOSURES, _MOST_WITNESSES = 4, 24, 100
 _FEW_ALIKE = 4
 """Among more predicates of one type, only those that the first program calls are paired."""
 _FEW_CONSTANTS = 6
@@ -38,8 +40,9 @@ def unions(vocabulary: Vocabulary, rules: Sequence[Rule]) -> list[Helper]:
         sets += [tuple(group)] if 2 < len(group) <= _FEW_ALIKE else []
     ranked = sorted(dict.fromkeys(sets), key=lambda each: len(set(each) - called))[:_MOST_UNIONS]
     links = sorted(_links(task), key=lambda link: link.predicate not in called)[:_MOST_UNIONS]
-    found = [*(_union(vocabulary, each) for each in ranked), *(_either_way(vocabulary, each) for each in links)]
-    return list(filter(None, found))
+    found = [vocabulary.define(stem_of_cases(each), each) for each in _interchanged(rules, task.target)]
+    found += [*(_union(vocabulary, each) for each in ranked), *(_either_way(vocabulary, each) for each in links)]
+    return list({each.mode: each for each in found if each}.values())
 
 
 def closures(vocabulary: Vocabulary, disjunctions: Sequence[Helper]) -> list[Helper]:
@@ -56,10 +59,11 @@ def witnesses(vocabulary: Vocabulary) -> list[Helper]:
     """That a thing has a part which fails a test, or passes it. Negated, they speak of all its parts."""
     task = vocabulary.task
     bodies = (
-        (Atom(mode.predicate.name, (X, Y)), test)
+        (Atom(mode.predicate.name, terms), test)
+        for part, terms in ((1, (X, Y)), (0, (Y, X)))
         for mode in task.bias.body
-        if len(mode.slots) == 2 and not mode.slots[1].is_attribute
-        for test in _tests(task, mode.slots[1].type)
+        if len(mode.slots) == 2 and not any(slot.is_attribute for slot in mode.slots)
+        for test in _tests(task, mode.slots[part].type)
     )
     found = (_conjunction(vocabulary, (X,), body) for body in islice(bodies, _MOST_WITNESSES))
     return list(filter(None, found))
@@ -83,7 +87,22 @@ def exceptions(vocabulary: Vocabulary, objections: Iterable[Rule]) -> list[Helpe
     return list(filter(None, found))
 
 
+def _interchanged(rules: Sequence[Rule], target: Predicate) -> list[tuple[Rule, ...]]:
+    """The links that most often stand in each other's place in rules which are otherwise the same."""
+    times: Counter[tuple[Rule, ...]] = Counter()
+    for cases in alternatives(rules, target).values():
+        calls = [(case.head.terms, atom) for case in cases.values() for atom in atoms(*case.body)]
+        if all(len(ends) == len(atom.terms) == 2 for ends, atom in calls):
+            ways = sorted((atom.name, atom.terms != ends) for ends, atom in calls)
+            links = (Atom(name, (X, Y) if is_turned == ways[0][1] else (Y, X)) for name, is_turned in ways)
+            times[tuple(Rule(Atom(SELF, (X, Y)), (link,)) for link in links)] += 1
+    return [each for each, _ in times.most_common(2)]
+
+
 def _conjunction(vocabulary: Vocabulary, terms: tuple[Variable, ...], body: Body, stem: str = "") -> Helper | None:
+    first = body[0]
+    if isinstance(first, Atom) and len(first.terms) == 2 and first.terms[1:] == terms:  # it follows a link backwards
+        stem = f"{stem_of(body[:1])}_from_{stem_of(body[1:])}"
     return vocabulary.define(stem or stem_of(body), [Rule(Atom(SELF, terms), body)])
 
 

@@ -1,6 +1,7 @@
 """Which helpers pay for their definitions: each offer gets a short search, and is judged by description length."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from rulelearn.search.mdl import CONSISTENCY_BITS, Costs, Labels, error_bits
 from rulelearn.search.one_rule import RuleSearch
 from rulelearn.search.rewriting import is_within, readable, renamed
 from rulelearn.search.settings import SearchSettings
+from rulelearn.tasks.bias import Mode
 from rulelearn.tasks.coverage import derived
 from rulelearn.tasks.examples import Examples, Negatives
 from rulelearn.tasks.relational import RelationalTask
@@ -29,7 +31,7 @@ _FEW_EXAMPLES = 200
 """So few that a right rule may pay for itself only by being exact."""
 _MOST_RULES = 3
 """That one trial learns. If they pay, the whole search learns the rest."""
-_WORK, _SMALL_SIGNATURE = 400_000_000, 6
+_WORK, _SMALL_SIGNATURE = 400_000_000, 8
 """A trial's budget. It falls with the square of a larger signature, where an offer is less likely to be right."""
 _LARGEST_SIGNATURE = 16
 _MARGIN = 0.1
@@ -102,7 +104,9 @@ class Trials:
     @property
     def _is_settled(self) -> bool:
         is_recursive = self.best == self.first != self._flat
-        is_short = _literals(self.program(self.best)) <= (_SHORT_RECURSION if is_recursive else _SHORT)
+        # A closure under a test may be a roundabout way to say what a later offer says plainly.
+        is_roundabout = any(each.is_closure and not _is_plain(each) for each in self.vocabulary.used_by(self.best))
+        is_short = _literals(self.best) <= (_SHORT_RECURSION if is_recursive else _SHORT) and not is_roundabout
         return self._run.is_overdue or (is_short and self.is_consistent(self.best))
 
     def _offers(self) -> Iterator[tuple[RelationalTask, int]]:
@@ -110,13 +114,20 @@ class Trials:
         vocabulary, bias = self.vocabulary, self._task.bias
         unions = proposals.unions(vocabulary, self.first)
         closures = proposals.closures(vocabulary, unions) if bias.recursion else []
+        calls = Counter(atom.predicate for rule in self.first for atom in atoms(*rule.body))
+        # In a narrow offer the search gets further, so it leaves out the links that the first program had no use for.
+        idle = [each.predicate for each in bias.body if each.predicate not in calls and _is_join(each)]
+        idle = idle if 2 * len(bias.body) > _SMALL_SIGNATURE else []
+        untested = list(filter(_is_plain, closures))
         if closures:
             yield vocabulary.offering(closures), 1
-        general = [vocabulary.offering([each], instead_of=_parts(each)) for each in unions]
+        for each in sorted(untested, key=lambda each: -calls[_parts(each)[0]])[:2]:
+            if calls[_parts(each)[0]] > 1:
+                yield vocabulary.offering([each], instead_of=idle), 1
+        general = [vocabulary.offering([each], instead_of=[*idle, *_parts(each)]) for each in unions]
         yield from ((each, 4) for each in general)
         if self._settings.negation and self._task.examples.source is not Negatives.PRESUMED:
             offered = proposals.witnesses(vocabulary) if self._is_small else []
-            untested = [each for each in closures if len(each.rules[-1].body) == 2]
             if offered := offered + proposals.exceptions(vocabulary, self._objections([*unions, *untested])):
                 yield vocabulary.offering(offered), 1
         if (bias.most_literals or bias.most_variables) and self._is_small and not self.is_consistent(self.best):
@@ -147,7 +158,10 @@ class Trials:
         coverage, judge = Coverage(task), Coverage(replace(self.vocabulary.offering_all(), examples=task.examples))
         judge.costs.literal = coverage.costs.literal
         search = RuleSearch(coverage, self._settings, self._run)
-        search.budget.left, room = self._work, self._length(self.best) + CONSISTENCY_BITS
+        # Each helper of one argument adds a test to every skeleton, and must not crowd any skeleton out.
+        tests = sum(each.predicate.arity == 1 and each.predicate in self.vocabulary.helpers for each in task.bias.body)
+        search.budget.left = self._work * (1 + tests / _LARGEST_SIGNATURE)
+        room = self._length(self.best) + CONSISTENCY_BITS
         for tolerance, allowance in ((math.inf, 0.0), (0.0, CONSISTENCY_BITS)):
             rules: list[Rule] = []
             left: Mask = task.examples.is_positive
@@ -214,6 +228,14 @@ class Trials:
 
 def _literals(program: Sequence[Rule]) -> int:
     return sum(len(rule.body) for rule in program)
+
+
+def _is_plain(closure: Helper) -> bool:
+    return len(closure.rules[-1].body) == 2
+
+
+def _is_join(mode: Mode) -> bool:
+    return sum(not slot.is_attribute for slot in mode.slots) > 1
 
 
 def _parts(helper: Helper) -> list[Predicate]:

@@ -126,6 +126,8 @@ def stem_of_cases(rules: Sequence[Rule]) -> str:
     stems = list(dict.fromkeys(stem_of(rule.body) for rule in rules))
     if len(stems) == 1:
         return f"{stems[0]}_either_way"
+    turned = [rule.head.terms[::-1] == next(atoms(*rule.body)).terms != rule.head.terms for rule in rules]
+    stems = [stem_of(rule.body) + "_reversed" * is_turned for rule, is_turned in zip(rules, turned, strict=True)]
     return stem if len(stem := "_or_".join(stems)) <= _LONGEST_NAME else f"{stems[0]}_or_other"
 
 

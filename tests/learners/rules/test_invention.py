@@ -70,6 +70,7 @@ def assert_means(model, planted):
     [
         (GRANDPARENT, {"e_or_f"}),
         (CYCLE, {"e_closure"}),
+        ("h(X) :- f(Y, X), not ok(Y). t(X) :- e(X, Y), not h(Y).", {"f_from_not_ok"}),
         (READY, {"e_not_ok"}),
         (CLOSURE + "h(X) :- c(X, Y), not ok(Y). t(X) :- node(X), not h(X).", {"e_closure", "e_closure_not_ok"}),
     ],
