@@ -59,7 +59,19 @@ def alternatives(program: Sequence[Rule], target: Predicate) -> dict[Rule, dict[
                 caller = substitute_in_rule(Rule(rule.head, (*rest, call)), names)
                 caller = Rule(caller.head, tuple(sorted(caller.body, key=show)))
                 alike.setdefault(caller, {})[rule] = Rule(call, (atom,))
-    return {caller: cases for caller, cases in alike.items() if len(cases) > 1}
+    return dict(_in_order_of_first(caller, cases) for caller, cases in alike.items() if len(cases) > 1)
+
+
+def _in_order_of_first(caller: Rule, cases: dict[Rule, Rule]) -> tuple[Rule, dict[Rule, Rule]]:
+    """With the helper's arguments in the order in which its first case has them."""
+    first = next(iter(cases.values()))
+    order = [first.head.terms.index(each) for each in dict.fromkeys(variables(*first.body)) if each in first.head.terms]
+
+    def reordered(call: Atom) -> Atom:
+        return Atom(SELF, tuple(call.terms[at] for at in order))
+
+    body = (reordered(each) if isinstance(each, Atom) and each.name == SELF else each for each in caller.body)
+    return Rule(caller.head, tuple(body)), {rule: Rule(reordered(case.head), case.body) for rule, case in cases.items()}
 
 
 def _disjunctions(program: Sequence[Rule], target: Predicate) -> Iterator[Fold]:

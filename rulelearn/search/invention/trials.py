@@ -131,9 +131,9 @@ class Trials:
             if offered := offered + proposals.exceptions(vocabulary, self._objections([*unions, *untested])):
                 yield vocabulary.offering(offered), 1
         if (bias.most_literals or bias.most_variables) and self._is_small and not self.is_consistent(self.best):
-            for each in (vocabulary.offering([]), *general):  # a longer body may yet be folded to fit
+            for offer in (vocabulary.offering([]), *general):  # a longer body may yet be folded to fit
                 longer = bias.most_literals and 2 * bias.most_literals
-                yield replace(each, bias=replace(each.bias, most_literals=longer, most_variables=None)), 4
+                yield replace(offer, bias=replace(offer.bias, most_literals=longer, most_variables=None)), 4
 
     def _objections(self, helpers: Sequence[Helper]) -> Iterator[Rule]:
         """Rules for the negatives: among all examples, and among those of the rule that covers most negatives."""
