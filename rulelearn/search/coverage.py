@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rulelearn.core.relation import Relation
-from rulelearn.language.syntax import Rule, Variable, atoms
+from rulelearn.errors import LimitError
+from rulelearn.language.syntax import Atom, Literal, Predicate, Rule, Variable, atoms
 from rulelearn.search.bindings import Mask
 from rulelearn.search.mdl import Costs, Goal, Labels, error_bits
 from rulelearn.search.objective import foil_gain
 from rulelearn.tasks.coverage import matches, satisfying, with_examples
 from rulelearn.tasks.examples import Negatives
 from rulelearn.tasks.relational import RelationalTask
+
+_KNOWN = "known of the target"
+_MOST_PAIRS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -66,14 +70,34 @@ class Coverage:
     def program(self, rules: Sequence[Rule]) -> Program:
         derived = None
         if any(map(self.is_recursive, rules)):
-            # One whole fixpoint is quicker than a demand for each example.
-            derived = self._knowledge.view(rules=rules).relation(self.task.target)
+            derived = self._fixpoint(rules)  # It is quicker than a demand for each example.
             covered = derived.index(tuple(range(derived.arity))).contains(self.task.examples.columns)
         else:
             covered = np.any([np.zeros(len(self.task.examples), bool), *map(self.covered, rules)], axis=0)
         right, wrong = self.count(covered)
         bits = sum(map(self.costs.of_rule, rules)) + error_bits(self.labels, right, wrong)
         return Program(tuple(rules), right, wrong, round(bits, 6), covered, derived)
+
+    def _fixpoint(self, rules: Sequence[Rule]) -> Relation:
+        """Two calls join the target with itself, which can take cubic time. So one lags, and its size is watched."""
+        target, linear = self.task.target, [self._with_one_call(rule) for rule in rules]
+        if linear == list(rules):
+            return self._knowledge.view(rules=rules).relation(target)
+        known = Relation.empty(target.arity)
+        while True:
+            derived = self._knowledge.view(facts={Predicate(_KNOWN, target.arity): known}, rules=linear).relation(
+                target
+            )
+            if len(derived) == len(known):
+                return derived
+            if len(derived) ** 2 > _MOST_PAIRS * derived.distinct_count(0):
+                raise LimitError(f"{target} has too many facts to join with itself")
+            known = derived
+
+    def _with_one_call(self, rule: Rule) -> Rule:
+        calls = [each for each in rule.body if isinstance(each, Atom) and each.predicate == self.task.target]
+        lagging: dict[Literal, Literal] = {call: Atom(_KNOWN, call.terms) for call in calls[:-1]}
+        return replace(rule, body=tuple(lagging.get(each, each) for each in rule.body))
 
     def derived(self, program: Program) -> Relation:
         """Every fact of the target that follows, among the examples or not."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from rulelearn import progress
 from rulelearn.core.relation import Relation
@@ -23,9 +23,11 @@ from rulelearn.search.rewriting import is_one_piece, is_safe, is_within, readabl
 from rulelearn.search.simplification import simplified
 from rulelearn.search.steps import DEPTHS, Steps
 
-_PROBE_WORK, _CLIMB_WORK = 500_000_000, 2_000_000_000
+_PROBE_WORK, _CLIMB_WORK = 500_000_000, 1_500_000_000
 """To find a first step that helps, and then to improve the program. Most targets are not recursive."""
-_TRIAL_WORK, _TUPLE_WORK = 2_000_000, 1000
+_LAST_CHANCE_WORK = 200_000_000
+"""To improve a first program that shows little promise."""
+_TRIAL_WORK, _TUPLE_WORK = 2_000_000, 400
 
 _MOST_BASES = 6
 _BASE_JOINS = (0, 1)
@@ -35,6 +37,8 @@ _NOISE = 0.25
 _SLACK = 4
 """In literals, how much longer than its bases alone a first recursive program may be. Climbing can win that back."""
 
+_SHORT = 4
+"""Literals. A first step with more must be a clear advance, for among so many some help by chance."""
 _SPARE = 2 / 3
 """Of the bits of a rule."""
 _CLEAR = 1 / 3
@@ -54,14 +58,15 @@ class RecursionSearch:
         self._started: set[bytes] = set()
         self._best: Program | None = None
 
-    def learn(self, bases: Sequence[Rule] = ()) -> Program | None:
+    def learn(self, bases: Sequence[Rule] = (), rival: Program | None = None) -> Program | None:
         """The best recursive program so far, after growing one from these base rules, or else from short ones."""
         if not self._task.bias.recursion:
             return None
         with self._budget.set_aside(_PROBE_WORK):
             seed = self._seed([self._coverage.program(bases)] if bases else self._starts())
         if seed:
-            with self._budget.set_aside(_CLIMB_WORK if self._pays(seed) else _PROBE_WORK):
+            is_far_behind = rival and seed.bits > 2 * rival.bits
+            with self._budget.set_aside(_CLIMB_WORK if self._pays(seed) and not is_far_behind else _LAST_CHANCE_WORK):
                 self._climb(seed)
         return self._best
 
@@ -76,7 +81,9 @@ class RecursionSearch:
 
     def _seed(self, starts: Iterable[Program]) -> Program | None:
         """The best of these with a first step. Only the shortest is tried with longer steps."""
-        tried, seeds = [], []
+        tried: list[Program] = []
+        seeds: list[Program] = []
+        slack = _SLACK * self._coverage.costs.literal
 
         def attempts() -> Iterator[tuple[Program, int]]:
             for flat in filter(self._is_new_start, starts):
@@ -86,10 +93,10 @@ class RecursionSearch:
 
         for flat, depth in attempts():
             seed = self._best_of(flat, [self._with_step(flat, depth)])
-            if seed and seed.bits < flat.bits + _SLACK * self._coverage.costs.literal:
+            if seed and self._is_clear_advance(seed, flat):
+                return min([*seeds, seed], key=self._order)
+            if seed and len(seed.rules[-1].body) <= _SHORT and seed.bits < flat.bits + slack:
                 seeds.append(seed)
-                if self._is_clear_advance(seed, flat):
-                    break
         return min(seeds, key=self._order, default=None)
 
     def _is_new_start(self, flat: Program) -> bool:
@@ -119,14 +126,19 @@ class RecursionSearch:
         """A later one is searched only if those before it hold nothing better."""
         yield [self._shortened(program), self._polished(program)]
         if not self._coverage.is_consistent(program):
-            yield (self._changed(program, depth) for depth in (DEPTHS if self._pays(program) else DEPTHS[:1]))
+            yield self._changes(program)
 
     def _best_of(self, program: Program, tiers: Iterable[Iterable[Rules]]) -> Program | None:
         """The best other program. Dearer tiers are spared only for a clear advance: chance gives small ones."""
-        best = None
+        best: Program | None = None
         for tier in tiers:
-            found = (each for each in self._evaluate(tier) if each.right and self._is_eligible(each, program))
-            best = min(filter(None, (best, *found)), key=self._order, default=None)
+            for rules in tier:
+                is_outdone = best and self._coverage.is_consistent(best) and self._bits(rules) > self._bits(best.rules)
+                found = None if is_outdone else self._judge(rules)
+                if found and found.right and self._is_eligible(found, program):
+                    best = min(best or found, found, key=self._order)
+                if self._budget.is_spent:
+                    return best
             if best and self._is_clear_advance(best, program):
                 break
         return best
@@ -149,11 +161,12 @@ class RecursionSearch:
         is_large = saving > _CLEAR * error_bits(self._coverage.labels, old.right, old.wrong)
         return self._coverage.is_consistent(new) or is_large or (is_plain and saving > self._coverage.costs.literal)
 
-    def _changed(self, program: Program, depth: int) -> Iterator[Rules]:
-        yield from self._with_step(program, depth)
-        if depth == 1 and program.right < self._coverage.labels.positives:
-            yield from self._with_base(program)
-        yield from self._revised(program, depth)
+    def _changes(self, program: Program) -> Iterator[Iterable[Rules]]:
+        """With a rule added or replaced, in tiers of rising cost."""
+        yield self._with_step(program, DEPTHS[0])
+        yield chain(self._with_base(program), self._revised(program, DEPTHS[0]))
+        for depth in DEPTHS[1:] if self._pays(program) else ():
+            yield chain(self._with_step(program, depth), self._revised(program, depth))
 
     def _with_step(self, program: Program, depth: int) -> Iterator[Rules]:
         """What the program derives is well founded. The examples tell more, but may support each other in a circle."""
@@ -164,7 +177,7 @@ class RecursionSearch:
 
     def _with_base(self, program: Program) -> Iterator[Rules]:
         left = self._task.examples.is_positive & ~program.covered
-        return ((*program.rules, rule) for rule in self._all_bases(left))
+        return ((*program.rules, rule) for rule in (self._all_bases(left) if left.any() else ()))
 
     def _shortened(self, program: Program) -> Iterator[Rules]:
         """Without a rule, such as an unrolled form of the recursion, or without a literal."""
@@ -191,7 +204,7 @@ class RecursionSearch:
                 continue
             if self._coverage.is_recursive(rule):
                 yield from (_replacing(program, rule, each) for each in self._steps_on(facts).propose(goal, depth))
-            elif depth == 1:
+            elif depth == DEPTHS[0]:
                 yield from (_replacing(program, rule, each) for each in self._all_bases(goal.positives))
 
     def _share(self, rule: Rule, program: Program, given: Coverage) -> Goal:
@@ -229,22 +242,21 @@ class RecursionSearch:
     def _steps_on(self, facts: Relation) -> Steps:
         return self._steps.setdefault(facts.columns.tobytes(), Steps(self._search, facts))
 
-    def _evaluate(self, programs: Iterable[Rules]) -> Iterator[Program]:
-        bias = self._task.bias
-        for rules in programs:
-            key = frozenset(rules)
-            if self._budget.is_spent:
-                return
-            if len(key) < len(rules) or len(rules) > (bias.most_rules or math.inf):
-                continue
-            if key not in self._judged and all(is_within(rule, bias) for rule in rules):
-                progress.status.info("%s: %d recursive programs tried", self._task.target, len(self._judged))
-                self._judged[key] = None
-                with suppress(LimitError):
-                    self._judged[key] = judged = self._coverage.program(rules)
-                    self._budget.charge(_TRIAL_WORK + _TUPLE_WORK * len(judged.derived or ()))
-            if program := self._judged.get(key):
-                yield program
+    def _judge(self, rules: Rules) -> Program | None:
+        """None if the program is outside the bias, or too large to evaluate."""
+        bias, key = self._task.bias, frozenset(rules)
+        if len(key) < len(rules) or len(rules) > (bias.most_rules or math.inf):
+            return None
+        if key not in self._judged and all(is_within(rule, bias) for rule in rules):
+            progress.status.info("%s: %d recursive programs tried", self._task.target, len(self._judged))
+            self._judged[key] = None
+            with suppress(LimitError):
+                self._judged[key] = judged = self._coverage.program(rules)
+                self._budget.charge(_TRIAL_WORK + _TUPLE_WORK * len(judged.derived or ()))
+        return self._judged.get(key)
+
+    def _bits(self, rules: Rules) -> float:
+        return round(sum(map(self._coverage.costs.of_rule, rules)), 6)
 
     def _is_recursive(self, program: Program) -> bool:
         return any(map(self._coverage.is_recursive, program.rules))

@@ -37,6 +37,7 @@ class Steps:
             bias.head.predicate, tuple(replace(each, takes_new_variable=True) for each in bias.head.slots)
         )
         self._things = {at for at, slot in enumerate(bias.head.slots) if not slot.takes_constant}
+        self._types = {bias.head.slots[each].type for each in self._things}
         self._joined: dict[tuple[Skeleton, Pattern], Skeleton | None] = {}
 
     def propose(self, goal: Goal, depth: int) -> Iterator[Rule]:
@@ -83,7 +84,7 @@ class Steps:
 
     def _longer(self, stem: Skeleton, depth: int) -> Iterator[Skeleton]:
         """With one more link, or with a first call. Two calls and no link would say slowly what a linear rule says."""
-        is_link = partial(self._is_link, stem)
+        is_link = partial(self._is_link, stem, is_last=len(stem.joins) + 1 == depth)
         if any(map(self._is_call, stem.joins)):
             yield from self._extended(stem, filter(is_link, patterns(self._body, stem.slots)))
             return
@@ -92,10 +93,11 @@ class Steps:
             calls = self._calls(stem, len(self._call.slots) if stem.joins else 0)
             yield from self._extended(stem, (each for each in calls if len(each.arguments) == 1 or is_link(each)))
 
-    def _is_link(self, stem: Skeleton, call: Pattern) -> bool:
+    def _is_link(self, stem: Skeleton, call: Pattern, is_last: bool) -> bool:
         """Whether it brings in a thing, and leaves no more loose ends than the last call can tie."""
-        brings_thing = call.leaves_free() and not all(call.mode.slots[each].is_attribute for each in call.free)
-        return brings_thing and self._loose_ends(stem, call) < len(self._things)
+        new = (call.mode.slots[each] for each in call.free)
+        brings_thing = any(slot.type in self._types if is_last else not slot.is_attribute for slot in new)
+        return brings_thing and call.leaves_free() and self._loose_ends(stem, call) < len(self._things)
 
     def _closed(self, stem: Skeleton) -> Iterator[Skeleton]:
         """With a call that ties every loose end, and leaves only constants open."""

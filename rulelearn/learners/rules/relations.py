@@ -105,7 +105,7 @@ class Induction:
         if not is_settled and not any(map(self._coverage.is_recursive, best.rules)):
             # A base may need several literals. The shortest rules are the likeliest, and the rest its unrolled forms.
             bases = sorted(exact.rules or noisy.rules, key=self._coverage.costs.of_rule)[:2]
-            best = self._shortest(recursion.learn(bases), best)
+            best = self._shortest(recursion.learn(bases, best), best)
         return best
 
     def _cover(self, rival: Program, tolerance: float) -> Program:

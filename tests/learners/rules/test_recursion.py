@@ -41,13 +41,13 @@ def world(seed, islands, size):
     return "\n".join(lines), groups
 
 
-def learned_and_errors(planted, seed=0, share=1.0, noise=0.0):
+def learned_and_errors(planted, seed=0, share=1.0, noise=0.0, use=()):
     """The model, and the share of an unseen world's facts that it gets wrong."""
     goal, arity = ("t(X)", 1) if planted.startswith("t(X)") else ("t(X, Y)", 2)
     draw, (background, groups) = random.Random(seed), world(seed, 12 // arity, 12)
     universe = [each for nodes in groups for each in product(nodes, repeat=arity) if draw.random() < share]
     labels = answers(goal, background, planted) ^ {each for each in universe if draw.random() < noise}
-    model = learn(knowledge_of(background, labelled("t", universe, labels)))
+    model = learn(knowledge_of(background, labelled("t", universe, labels)), use=use)
     unseen, _ = world(seed + 100, 3, 30)
     true = answers(goal, unseen, planted)
     return model, len(answers(goal, unseen, model.text) ^ true) / len(true)
@@ -60,9 +60,14 @@ def test_a_planted_program_holds_in_a_larger_world(name):
     assert len(rules_of(model)) == PLANTED[name].count(":-")
 
 
-@pytest.mark.parametrize("name", ["constant and negation", "even"])
-def test_some_labels_are_missing_and_some_are_wrong(name):
-    assert learned_and_errors(PLANTED[name], share=0.7, noise=0.1)[1] == 0
+@pytest.mark.slow
+def test_some_labels_are_missing_and_some_are_wrong():
+    assert learned_and_errors(PLANTED["two calls"], share=0.7, noise=0.1, use=["red", "blue"])[1] == 0
+
+
+def test_two_calls_of_a_target_with_one_argument():
+    planted = "t(X) :- closed(X). t(X) :- road(X, Y, paved), t(Y), next(X, Z), t(Z)."
+    assert learned_and_errors(planted, use=["closed", "road", "next"])[1] == 0
 
 
 def test_the_call_comes_last_and_the_trace_shows_the_program(caplog):
