@@ -143,8 +143,8 @@ def test_a_sampled_world_claims_nothing():
     assert "not proved best: the search was complete, but on a sample" in text
 
 
-def test_a_greedy_program_outside_the_bounds_is_not_returned():
-    text = trains(literals=2)
+def test_bounds_that_are_set_hold_for_the_greedy_program_too():
+    text = trains(literals=2, rules=1)  # with a second rule, an invented predicate would fit
     assert "no program within the bounds is consistent" in text
     assert "closed(C), short(C)" not in text
 
