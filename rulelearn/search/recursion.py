@@ -35,9 +35,9 @@ _NOISE = 0.25
 """Negatives for each positive that a base may cover. Every step repeats the mistakes of a base."""
 
 _SLACK = 4
-"""In literals, how much longer than its bases alone a first recursive program may be. Climbing can win that back."""
+"""In literals, the difference in length that settles nothing: chance can give it, and climbing can win it back."""
 
-_SHORT = 4
+_SHORT = 5
 """Literals. A first step with more must be a clear advance, for among so many some help by chance."""
 _SPARE = 2 / 3
 """Of the bits of a rule."""
@@ -53,6 +53,7 @@ class RecursionSearch:
     def __init__(self, coverage: Coverage, search: RuleSearch, length: Callable[[Program], float]) -> None:
         self._coverage, self._search, self._length = coverage, search, length
         self._task, self._budget = coverage.task, search.budget
+        self._slack = _SLACK * coverage.costs.literal
         self._judged: dict[frozenset[Rule], Program | None] = {}
         self._steps: dict[bytes, Steps] = {}
         self._started: set[bytes] = set()
@@ -83,7 +84,6 @@ class RecursionSearch:
         """The best of these with a first step. Only the shortest is tried with longer steps."""
         tried: list[Program] = []
         seeds: list[Program] = []
-        slack = _SLACK * self._coverage.costs.literal
 
         def attempts() -> Iterator[tuple[Program, int]]:
             for flat in filter(self._is_new_start, starts):
@@ -95,7 +95,7 @@ class RecursionSearch:
             seed = self._best_of(flat, [self._with_step(flat, depth)])
             if seed and self._is_clear_advance(seed, flat):
                 return min([*seeds, seed], key=self._order)
-            if seed and len(seed.rules[-1].body) <= _SHORT and seed.bits < flat.bits + slack:
+            if seed and len(seed.rules[-1].body) <= _SHORT and seed.bits < flat.bits + self._slack:
                 seeds.append(seed)
         return min(seeds, key=self._order, default=None)
 
@@ -107,13 +107,14 @@ class RecursionSearch:
         return not self._coverage.is_consistent(flat)
 
     def _pays(self, program: Program) -> bool:
-        """Whether it is shorter than its bases alone."""
+        """Whether it is well shorter than its bases alone."""
         bases = [rule for rule in program.rules if not self._coverage.is_recursive(rule)]
-        return self._length(program) < self._length(self._coverage.program(bases))
+        return self._length(program) + self._slack < self._length(self._coverage.program(bases))
 
     def _climb(self, program: Program) -> None:
         while self._is_recursive(program):
-            if not self._best or self._order(program) < self._order(self._best):
+            is_best = not self._best or self._order(program) < self._order(self._best)
+            if is_best and not self._is_sloppy(program.right, 2 * program.wrong):
                 self._best = program
                 self._trace(program)
             neighbours = filter(None, (self._best_of(program, each) for each in self._neighbourhoods(program)))
@@ -223,7 +224,7 @@ class RecursionSearch:
         """Short rules for these positives. They need not pay for themselves, for the steps multiply what they cover."""
         for tolerance in (0, _NOISE):
             goal = self._search.goal(positives, tolerance)
-            found = self._search.learn_one_rule(goal, -_SLACK * self._coverage.costs.literal, joins)
+            found = self._search.learn_one_rule(goal, -self._slack, joins)
             if found and is_one_piece(found.rule):
                 yield found.rule
 
