@@ -106,8 +106,8 @@ def test_the_repl_saves_a_network_without_a_retracted_choice():
 def test_check_reads_choices_evidence_and_networks():
     assert output_of("check", "lawn.dl", "lawn.bif", "kb/alarm.dl").endswith("0 errors, 0 warnings\n")
     text = "P::a(X); 0.1::b(Y) :- w(X, Y, P), w(Lone, _, _).\nw(1, 2, 0.5).\nevidence(rian).\nevidence(wet(ys)).\n"
-    Path("bad.dl").write_text(text + "0.5::c(Z).\nd :- c(1).\n")
+    Path("bad.dl").write_text(text + "0.5::c(Z) :- Z > Stray.\nd :- c(1).\n")
     code, out, err = rulelearn("check", "lawn.dl", "lawn.bif", "bad.dl")
     assert (code, out) == (1, "2 errors, 2 warnings\n")
-    for part in ("nothing defines rian/0", "nothing binds the variable Z", "Lone is used only once", "mean yes?"):
+    for part in ("nothing defines rian/0", "nothing binds the variable Stray", "Lone is used only once", "mean yes?"):
         assert part in err

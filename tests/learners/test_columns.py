@@ -269,7 +269,7 @@ def test_the_order_of_facts_changes_no_model(learner):
     for seed in range(3):
         kb = rl.load()
         kb.add(" ".join(shuffled(stated, seed)))
-        models.add(str(rl.learn(kb, learner=learner)))
+        models.add(str(rl.learn(kb, learner=learner, **({"literals": 2} if learner == "optimal" else {}))))
     assert len(models) == 1
 
 

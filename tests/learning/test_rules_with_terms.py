@@ -8,7 +8,8 @@ WORDS = ["ab", "abc", "level", "noon", "rules", "x", "refer", "tables"]
 DEFINITIONS = {
     "built-in": "good(R) :- word(R, W), atom_length(W, N), N > 3.",
     "alternative": "good(R) :- word(R, W), (W = noon ; W = level ; \\+ (atom_length(W, N), N < 5)).",
-    "cut": "size(N, big) :- N > 3, !. size(_, small). good(R) :- word(R, W), atom_length(W, N), size(N, big).",
+    "cut": "size(N, big) :- N > 3, !. size(_, small). good(R) :- word(R, W), atom_length(W, N), size(N, S),"
+    " size(9, T), S = T.",
     "list": "len([], 0). len([_|T], N) :- len(T, M), N is M + 1."
     " good(R) :- word(R, W), atom_chars(W, L), len(L, N), N > 3.",
 }
