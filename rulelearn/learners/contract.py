@@ -13,6 +13,7 @@ from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Predictor
 from rulelearn.search.budget import Run
 from rulelearn.sources.table import Table
+from rulelearn.tasks.graph import GraphTask
 from rulelearn.tasks.regression import RegressionTask
 from rulelearn.tasks.relational import RelationalTask
 from rulelearn.tasks.tabular import RowsTask, TabularTask
@@ -56,6 +57,8 @@ class Learner(Generic[Settings]):
     fit_relation: Callable[[RelationalTask, Settings, Run], Hypothesis] | None = None
     fit_rows: Callable[[RowsTask, Settings, Run], Hypothesis] | None = None
     """Learns from a table when no target is given."""
+    fit_graph: Callable[[GraphTask, Settings, Run], Hypothesis] | None = None
+    """Learns the missing facts of binary predicates."""
     predictor: Callable[[Parameters], Predictor] | None = None
     """For a model that is not plain rules: from its parameter facts to the code that predicts."""
     network: Callable[[Parameters], "Network"] | None = None

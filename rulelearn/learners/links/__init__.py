@@ -1,0 +1,33 @@
+"""The `links` learner: weighted rules for the missing facts of a knowledge graph."""
+
+from rulelearn.learners.contract import Biases, Hypothesis, Learner
+from rulelearn.learners.links.settings import LinkSettings
+from rulelearn.plurals import counted
+from rulelearn.search.budget import Run
+from rulelearn.tasks.graph import GraphTask
+
+
+def fit_graph(task: GraphTask, settings: LinkSettings, run: Run) -> Hypothesis:
+    from rulelearn.learners.links.mining import mine
+    from rulelearn.learners.links.program import MISSING_LINK, as_rules
+
+    graph, found = task.graph, mine(task, settings, run)
+    rules = tuple(rule for relation, mined in found.items() for rule in as_rules(graph, relation, mined))
+    notes = (
+        f"{counted(len(rules) - len(found), 'rule')}, learned from {counted(len(graph.edges.targets) // 2, 'fact')}.",
+        "A predicted_ rule proposes a fact. Its score is the sum of the weights of all rules that hold of it.",
+    )
+    return Hypothesis(rules, notes, defines=MISSING_LINK)
+
+
+LINKS = Learner(
+    name="links",
+    summary="weighted rules that rank the missing facts of a knowledge graph",
+    biases=Biases(
+        language="paths in either direction, and rules of one step that end in a constant; their weights add up",
+        search="paths are sampled between the ends of facts, and constants counted",
+        overfitting="each fact is hidden while it is asked for; an L1 penalty drops what adds nothing",
+    ),
+    settings=LinkSettings,
+    fit_graph=fit_graph,
+)
