@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rulelearn.backends.remote import Remote
     from rulelearn.evaluation.result import Evaluation
     from rulelearn.explanation import Explanation
+    from rulelearn.learning.links import Completion
     from rulelearn.models.model import Predictions, SavedModel
     from rulelearn.probability.network import Network
 
@@ -46,6 +47,7 @@ class Model:
 
     def __init__(self, saved: "SavedModel") -> None:
         self._saved = saved
+        self._latest: Completion | None = None
 
     def predict(self, kb: "KnowledgeBase | Source") -> "Predictions":
         """Each row's key and value; for a relation, the arguments of each derived fact and True.
@@ -56,6 +58,22 @@ class Model:
         if loaded._remote:
             return loaded._remote.predict(self._saved)
         return _in_text(self._saved.predict(loaded._knowledge, as_written=True), loaded)
+
+    def rank(self, kb: "KnowledgeBase | Source", goal: str, top: int = 10) -> list[tuple[Value, float]]:
+        """By a model of links, the likeliest answers to a goal such as `born_in(ada, X)` that are not yet facts.
+
+        Each comes with its score, the best first. Equal ones go in the order of their values.
+        """
+        ranked = self._completion(_loaded(kb)).rank(parse_goal(_expect(goal, str, "rank")), top)
+        return [(as_text(value), score) for value, score in ranked]
+
+    def _completion(self, kb: "KnowledgeBase") -> "Completion":
+        from rulelearn.learning.links import Completion
+
+        knowledge, latest = kb._embedded("ranking links"), self._latest
+        if latest is None or not latest.is_of(knowledge):
+            latest = self._latest = Completion(self._saved, knowledge)
+        return latest
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:
         """For each row's key, the probability of each class. An error if the model has none."""

@@ -32,6 +32,8 @@ def learn(connection: Connection, knowledge: Knowledge, size: int = SIZE, **choi
     chosen = parse_settings(method.settings, choices.get("settings", {}), method.name)
     if method.sequential:
         raise TaskError(f"the {method.name} learner reads sequences, which a sample would break", hint=WITHOUT_ENGINE)
+    if method.fit_graph:
+        raise TaskError(f"the {method.name} learner follows paths, which a sample would break", hint=WITHOUT_ENGINE)
     if choices.get("target") is None and method.fit_rows and not any(each.label for each in knowledge.predicates()):
         raise TaskError("on an engine, learning needs a target by which to draw the sample", hint=WITHOUT_ENGINE)
     goal = declared_target(knowledge, choices.get("target"), declarations_for(knowledge, choices.get("bias")))

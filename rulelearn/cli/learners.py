@@ -48,7 +48,8 @@ def _targets(learner: Learner[Any]) -> str:
         "a column of numbers": learner.fit_numbers and not learner.fit_table,
         "any predicate": learner.fit_relation,
         "a unary predicate": learner.fit_table and not (learner.fit_relation or learner.sequential),
-        "none": learner.fit_rows,
+        "a binary predicate": learner.fit_graph,
+        "none": learner.fit_rows or learner.fit_graph,
     }
     return ", or ".join(target for target, can in can_learn.items() if can)
 

@@ -314,6 +314,11 @@ class Knowledge:
         return self._program.origin(predicate, values)
 
     @property
+    def state(self) -> object:
+        """The same object until something is added or taken away."""
+        return self._program
+
+    @property
     def catalog(self) -> Catalog:
         return self._program.catalog
 

@@ -24,6 +24,7 @@ _MODULES = {
     "linear": "linear",
     "kmeans": "kmeans",
     "associations": "associations",
+    "links": "links",
     "majority": "baselines",
     "chance": "baselines",
 }

@@ -22,7 +22,7 @@ from rulelearn.learners.settings import Setting, named_columns, parse_settings
 from rulelearn.learning.abilities import require_weights, with_task
 from rulelearn.learning.pinning import learn_around, split_pinned
 from rulelearn.learning.uncovered import fits_badly, what_was_searched
-from rulelearn.models.assembly import assemble
+from rulelearn.models.assembly import assemble, assemble_groups
 from rulelearn.models.model import SavedModel
 from rulelearn.models.predictor_inputs import reading_of
 from rulelearn.search.budget import Run
@@ -30,6 +30,7 @@ from rulelearn.sources.table import Column, Table
 from rulelearn.sources.text import Mask
 from rulelearn.tasks.attributes import Floats, Numeric
 from rulelearn.tasks.declarations import Declarations, declarations_for, declared_target, with_declared_helpers
+from rulelearn.tasks.graph_relations import graph_task
 from rulelearn.tasks.regression import holds_quantities, regression_task, with_numbers
 from rulelearn.tasks.relational import RelationalTask, relational_task
 from rulelearn.tasks.row_order import in_own_order
@@ -85,16 +86,16 @@ def learn(
         hint = "give them with --examples FILE, or in Python to learn_probabilities"
         raise TaskError("a probability marked t(_) is learned from examples of evidence", unknown[0].origin, hint)
     job = _Job(method, chosen, replace(run_of(seed, timeout), stop=stop), use, ignore, as_of, outcome)
+    if method.fit_graph:
+        return job.learn_graph(knowledge, target, bias, pin)
     declared = declarations_for(knowledge, bias)
     if target is None and method.fit_rows and not (declared or pin or _has_examples(knowledge)):
         _check_time(as_of, outcome, None)
         return job.learn_rows(knowledge)
     goal = declared_target(knowledge, target, declared)
     _check_time(as_of, outcome, goal)
-    if isinstance(goal, Predicate) and weights is not None:
-        raise TaskError(f"weights are for the rows of a table, and {goal} is a predicate")
-    if isinstance(goal, Predicate) and method.task(chosen) == "regress":
-        raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
+    if isinstance(goal, Predicate):
+        _check_not_for_rows(goal, weights is not None, method.task(chosen) == "regress")
     if isinstance(goal, Predicate) and method.fit_relation:
         return job.learn_relation(knowledge, goal, declared, pin)
     if pin:
@@ -205,6 +206,18 @@ class _Job:
         assert found.defines
         return self._model(knowledge, found.defines, found, task.row_predicate, None if found.reads is None else table)
 
+    def learn_graph(self, knowledge: Knowledge, target: str | None, bias: Path | None, pin: Path | None) -> SavedModel:
+        assert self.method.fit_graph
+        _check_time(self.as_of, self.outcome, None)
+        if bias or pin:
+            hint = "choose relations with --use and --ignore" if bias else "edit the saved model instead"
+            raise TaskError(f"the {self.method.name} learner takes no {'bias' if bias else 'pinned rules'}", hint=hint)
+        task = graph_task(knowledge, target, self.use, self.ignore)
+        found = self.method.fit_graph(task, self.chosen, self.run)
+        assert found.defines
+        notes = _notes(found, self.run)
+        return assemble_groups(task.knowledge, self.method.name, found.defines, found.statements, notes)
+
     def _database(self, knowledge: Knowledge, goal: ColumnTarget) -> "DatabaseTask":
         from rulelearn.features.database.schema import Schema
         from rulelearn.learning.databases import DatabaseTask
@@ -254,6 +267,13 @@ def _check_time(as_of: str | None, outcome: Sequence[str], goal: ColumnTarget | 
         raise SettingError("--as-of hides the later rows of linked tables, so it needs a column as the target")
     if outcome and not isinstance(goal, ColumnTarget):
         raise SettingError("--outcome names columns beside the target, so it needs a column as the target")
+
+
+def _check_not_for_rows(goal: Predicate, is_weighted: bool, regresses: bool) -> None:
+    if is_weighted:
+        raise TaskError(f"weights are for the rows of a table, and {goal} is a predicate")
+    if regresses:
+        raise TaskError(f"a regression predicts a column of numbers, and {goal} is a predicate")
 
 
 def _has_examples(knowledge: Knowledge) -> bool:

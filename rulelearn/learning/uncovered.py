@@ -25,7 +25,7 @@ _REMEDIES = """no rule was found. Things to try:
 
 def uncovered_advice(knowledge: Knowledge, model: SavedModel) -> Iterator[str]:
     target = model.header.defines
-    if model.header.is_of_table or model.header.reading:
+    if model.header.is_of_table or model.header.reading or model.header.is_of_links:
         return
     if _had_no_target(model):
         return

@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from rulelearn.knowledge import Knowledge
 from rulelearn.knowledge.functions import computed_predicate
-from rulelearn.language.printer import show_comment, show_program
+from rulelearn.language.printer import show, show_comment, show_program
 from rulelearn.language.syntax import Atom, Choice, Directive, Facts, Predicate, Rule, Statement
 from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
@@ -75,6 +75,25 @@ def assemble(
         return ModelOfFacts(before, facts, borrowed and f"\n{borrowed}", source, header)
     learned = show_program([*declared, *statements])
     return SavedModel(_paragraphs(str(header), comments, learned, borrowed), source, header)
+
+
+def assemble_groups(
+    knowledge: Knowledge, learner_name: str, defines: Predicate, statements: Sequence[Statement], notes: Sequence[str]
+) -> SavedModel:
+    """For thousands of rules: each has one line, however long, and each clause of `defines` opens a paragraph."""
+    needed = _needed(knowledge, defines, statements, None)
+    claims = {each: claim for each in needed if (claim := knowledge.catalog.find(each))}
+    tables = dict.fromkeys(claim.table for claim in claims.values() if claim.table.has_header)
+    header = Header(learner_name, defines, other_tables=tuple(_record(x, claims.values(), named=True) for x in tables))
+    learned = "\n".join(
+        f"\n{show(each)}" if isinstance(each, Rule) and each.head.predicate == defines else show(each)
+        for each in statements
+    )
+    declared = {each.arguments[0] for each in statements if isinstance(each, Directive)}
+    background = show_program(_background(knowledge, [each for each in needed if each not in declared], claims))
+    comments = "\n".join(map(show_comment, notes))
+    text = _paragraphs(str(header), comments, learned, background and f"% From the knowledge base\n{background}")
+    return SavedModel(text, f"<model of {defines}>", header)
 
 
 def _explained(knowledge: Knowledge, helpers: Sequence[Rule]) -> str:

@@ -70,10 +70,17 @@ class Header:
         return self.target is not None or (self.reading is not None and self.defines.arity == 2)
 
     @property
+    def is_of_links(self) -> bool:
+        """Whether its rules are weighed together to rank the missing facts of a graph."""
+        return self.learner == "links"
+
+    @property
     def arguments(self) -> list[str]:
         """What the arguments of the facts that it derives are called."""
         if self.learner == "associations" and self.defines.arity == 2:
             return ["basket", self.defines.name]
+        if self.is_of_links:
+            return ["relation", "subject", "object"]
         return [f"arg{place + 1}" for place in range(self.defines.arity)]
 
     @classmethod

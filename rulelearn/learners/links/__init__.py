@@ -9,12 +9,14 @@ from rulelearn.tasks.graph import GraphTask
 
 def fit_graph(task: GraphTask, settings: LinkSettings, run: Run) -> Hypothesis:
     from rulelearn.learners.links.mining import mine
-    from rulelearn.learners.links.program import MISSING_LINK, as_rules
+    from rulelearn.learners.links.program import MISSING_LINK, as_rules, check_names
 
+    check_names(task)
     graph, found = task.graph, mine(task, settings, run)
     rules = tuple(rule for relation, mined in found.items() for rule in as_rules(graph, relation, mined))
+    size, facts = sum(map(len, found.values())), len(graph.edges.targets) // 2
     notes = (
-        f"{counted(len(rules) - len(found), 'rule')}, learned from {counted(len(graph.edges.targets) // 2, 'fact')}.",
+        f"{counted(size, 'rule')}, learned from {counted(facts, 'fact')}.",
         "A predicted_ rule proposes a fact. Its score is the sum of the weights of all rules that hold of it.",
     )
     return Hypothesis(rules, notes, defines=MISSING_LINK)

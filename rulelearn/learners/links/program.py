@@ -16,6 +16,7 @@ from rulelearn.language.syntax import (
     Atom,
     Comparison,
     Compound,
+    Directive,
     Negation,
     Predicate,
     Rule,
@@ -26,7 +27,7 @@ from rulelearn.language.syntax import (
 )
 from rulelearn.learners.links.grounding import LONGEST_PATH
 from rulelearn.learners.links.shapes import ANY, Constant, Mined, Path, Sameness, Shape, Trait
-from rulelearn.tasks.graph import Graph
+from rulelearn.tasks.graph import Graph, GraphTask
 from rulelearn.values import Value, significant
 
 MISSING_LINK = Predicate("missing_link", 3)
@@ -42,11 +43,24 @@ class Weighted(NamedTuple):
     proposes: bool
 
 
-def as_rules(graph: Graph, relation: int, found: Sequence[Mined]) -> Iterator[Rule]:
+def check_names(task: GraphTask) -> None:
+    """A model's own predicates must be free. A rule that it would borrow must not read as one of its own."""
+    knowledge, relations = task.knowledge, task.graph.relations
+    own = [Predicate(prefix + relations[each].name, 2) for each in task.targets for prefix in (PROPOSING, ADJUSTING)]
+    alike = (x for x in sorted(knowledge.dependencies.needed(relations)) if x.name.startswith((PROPOSING, ADJUSTING)))
+    for each in (MISSING_LINK, *own, *(x for x in alike if x.arity == 2 and knowledge.rules(x))):
+        if knowledge.defines(each) and (knowledge.rules(each) or len(knowledge.facts(each))):
+            origin = next((rule.origin for rule in knowledge.rules(each)), None)
+            raise TaskError(f"{each} is defined here, and a model of links needs that name", origin, "rename it")
+
+
+def as_rules(graph: Graph, relation: int, found: Sequence[Mined]) -> Iterator[Rule | Directive]:
     """Those that propose come first, by how much they add."""
     name, entities = graph.relations[relation].name, graph.values
     own = Atom(name, (_X, _Y))
     yield Rule(Atom(MISSING_LINK.name, (name, _X, _Y)), (Atom(PROPOSING + name, own.terms), Negation(own)))
+    if all(each.confidence is None for each in found):
+        yield Directive("dynamic", (Predicate(PROPOSING + name, 2),))
     for shape, weight, confidence, _ in sorted(found, key=lambda each: (each.confidence is None, -each.merit)):
         terms, body = _written(shape, graph.relations, entities)
         numbers = [] if confidence is None else [("confidence", significant(confidence, 2))]
