@@ -14,7 +14,7 @@ from rulelearn.errors import LimitError, Origin, SourceError, did_you_mean
 MAX_UNPACKED_BYTES = 1 << 30
 PROGRAM_ENDINGS = {".dl", ".pl", ".bif", ".b", ".f", ".n"}
 DATA_ENDINGS = {
-    *(".csv", ".tsv", ".facts", ".arff", ".parquet", ".xlsx", ".sqlite", ".sqlite3", ".db", ".duckdb"),
+    *(".csv", ".tsv", ".facts", ".arff", ".parquet", ".xlsx", ".sqlite", ".sqlite3", ".db", ".duckdb", ".nt", ".ttl"),
     *(".xls", ".xlsb", ".xlsm", ".ods", ".numbers", ".json", ".jsonl", ".ndjson", ".xml", ".feather", ".pkl"),
     *(".gz", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"),
 }

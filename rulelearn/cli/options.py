@@ -113,6 +113,9 @@ class Reading:
         list[str] | None,
         option("--new-values", value="COLUMN", help="Go on though a model knows none of its values. Repeatable."),
     ] = None
+    triples: Annotated[
+        bool | None, typer.Option("--triples", help="Read each row as a subject, a relation and an object.")
+    ] = None
 
     def table_options(self) -> TableOptions:
         from rulelearn.sources.options import TableOptions
@@ -138,10 +141,10 @@ class Bounds:
     ] = None
 
 
-def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds) -> Knowledge:
+def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds, *learners: str) -> Knowledge:
     from rulelearn.api import open_knowledge
 
-    return within(open_knowledge(sources, reading.table_options()), bounds)
+    return within(open_knowledge(sources, reading.table_options().for_learner(*learners)), bounds)
 
 
 def within(knowledge: Knowledge, bounds: Bounds) -> Knowledge:

@@ -143,6 +143,14 @@ class Knowledge:
             return self
         return self.view(catalog=Catalog(as_database(self._program.loaded.tables, self._program.corrections)))
 
+    def as_graph(self) -> Knowledge:
+        """With each file of three columns read as triples, and no longer as a table."""
+        if not (readers := [each.as_triples for each in self.catalog.tables if each.as_triples]):
+            return self
+        view = self.view(catalog=Catalog(tuple(each for each in self.catalog.tables if not each.as_triples)))
+        view.add([facts for read in readers for facts in read()])
+        return view
+
     def settled(self, drawn: Iterable[Rule]) -> Knowledge:
         """A view with no choices and no evidence, but these rules for the outcomes that were drawn."""
         draft = Draft(self._program)

@@ -68,6 +68,7 @@ class Draft:
         self._readers = None if program.readers is None else dict(program.readers)
         self.files: list[Path] = list(program.files)
         self.bias_files: list[Path] = list(program.bias_files)
+        self.rdf_names = dict(program.rdf_names)
         self._before = program
         self._corrections = list(program.corrections)
         self._edited: dict[Predicate, list[Entry]] = {}
@@ -240,6 +241,7 @@ class Draft:
             evidence=tuple(dict.fromkeys(self._evidence)),
             files=tuple(dict.fromkeys(self.files)),
             bias_files=tuple(dict.fromkeys(self.bias_files)),
+            rdf_names=self.rdf_names,
             tabled=before.tabled if catalog is before.catalog else self._still_tabled(catalog),
         )
         rules = [rule for definition in definitions.values() for rule in definition.rules]

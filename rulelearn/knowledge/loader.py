@@ -23,6 +23,8 @@ from rulelearn.sources import check_named_columns, is_table, open_frames, open_t
 from rulelearn.sources.address import Address, located
 from rulelearn.sources.content import STANDARD_INPUT, Content
 from rulelearn.sources.corrections import EXAMPLES, Correction
+from rulelearn.sources.graphs import read_graph, triples_of
+from rulelearn.sources.opening import is_database_folder
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Table
 
@@ -50,6 +52,9 @@ class Loader:
         for source in sources:
             with self._attempt():
                 for table in self._open(source, options):
+                    if options.seeks_triples and (table.as_triples or options.triples == "true"):
+                        self.add(triples_of(table), Path())
+                        continue
                     tables.append(table)
                     self._draft.add_table(table)
         check_named_columns(tables, options)
@@ -73,27 +78,42 @@ class Loader:
     def _open(self, source: object, options: TableOptions) -> list[Table]:
         """The source's tables. A program has none, and is added to the draft instead."""
         source = located(source) if isinstance(source, str | os.PathLike) else source
+        if isinstance(source, Path):
+            progress.status.info("reading %s", source)
+        source = Content.of_standard_input() if isinstance(source, Path) and source == STANDARD_INPUT and not self._opener else source
+        if self._add_graph(source, options):
+            return []
         if self._opener and (tables := self._opener(source, options)) is not None:
             self._draft.files.extend(Path(table.source) for table in tables)
             return tables
         if isinstance(source, Address):
             self._draft.files.append(Path(source.place))
             return open_tables(source, options)
+        if isinstance(source, Content):
+            if is_table(source):
+                return open_tables(source, options)
+            self.add(self._parse(program_text(source), source.source), Path())
+            return []
         if not isinstance(source, Path):
             return open_frames(source, options, self._draft.catalog.tables)
-        path = source
-        progress.status.info("reading %s", path)
-        if path == STANDARD_INPUT:
-            piped = Content.of_standard_input()
-            if is_table(piped):
-                return open_tables(piped, options)
-            self.add(self._parse(program_text(piped), piped.source), Path())
-        elif task := popper_files(path):
+        return self._open_path(source, options)
+
+    def _add_graph(self, source: object, options: TableOptions) -> bool:
+        """Whether the source is a graph, whose facts are then in the draft."""
+        if (facts := read_graph(source, options, self._draft.rdf_names)) is not None:
+            self._draft.files.extend([source] if isinstance(source, Path) else [])
+            self.add(facts, Path())
+        return facts is not None
+
+    def _open_path(self, path: Path, options: TableOptions) -> list[Table]:
+        if task := popper_files(path):
             for file in task.programs:
                 with self._attempt():
                     self._include(file)
             self._draft.files.extend(task.bias)
             self._draft.bias_files.extend(task.bias)
+        elif options.triples == "true" and is_database_folder(path) and (files := table_files(path)):
+            return [table for file in files for table in self._open(file, options)]
         elif is_table(path):
             self._draft.files.extend(table_files(path))
             return open_tables(path, options)

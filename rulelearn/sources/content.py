@@ -20,7 +20,7 @@ START = 1 << 16
 """So many bytes show what a file is."""
 
 _SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx"}
-_PLAIN_TEXT = (".txt", ".asc", ".dat", ".tab", ".psv", ".dsv")
+PLAIN_TEXT = (".txt", ".asc", ".dat", ".tab", ".psv", ".dsv")
 _LINES_SEEN = 60
 _TERM = re.compile(rb"\s*(?:[0-9.]+\s*::\s*)?[a-z]\w*\(")
 _FIRST_STATEMENT = re.compile(rb"^[ \t]*[^%\s].*", re.MULTILINE)
@@ -62,7 +62,7 @@ def format_of(path: Path, start: bytes | None = None) -> str:
     """By its ending. If that says only that it is text, the `start` of the file, given or read, may show a table."""
     ending = _without_gz(path).suffix.lower()
     fewest = 2 if ending == ".txt" else 1  # a lone line is a header, except where it may well be a note
-    if ending in _PLAIN_TEXT and _is_delimited((_start_of(path) if start is None else start)[:START], fewest):
+    if ending in PLAIN_TEXT and _is_delimited((_start_of(path) if start is None else start)[:START], fewest):
         return ".csv"
     return ending
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rulelearn.errors import Origin, SettingError, SourceError, did_you_mean, warn
@@ -18,6 +19,13 @@ from rulelearn.sources.frames import is_frame, open_frame
 from rulelearn.sources.notation import Kind
 from rulelearn.sources.options import TableOptions
 from rulelearn.sources.table import Column, Table
+from rulelearn.sources.triples import PARTS, read_triples
+
+
+def _open_delimited(file: Content, options: TableOptions) -> list[Table]:
+    table = open_csv(file, options)
+    may_be_graph = len(table.columns) == len(PARTS) and options.triples != "false"
+    return [replace(table, as_triples=partial(read_triples, file, options)) if may_be_graph else table]
 
 
 # The rarer readers are imported on use, as every command pays for what this module imports.
@@ -58,8 +66,8 @@ def _open_zip(file: Content, options: TableOptions) -> list[Table]:
 
 _SQLITE = (".sqlite", ".sqlite3", ".db")
 _READERS: dict[str, Callable[[Content, TableOptions], list[Table]]] = {
-    ".csv": lambda file, options: [open_csv(file, options)],
-    ".tsv": lambda file, options: [open_csv(file, options)],
+    ".csv": _open_delimited,
+    ".tsv": _open_delimited,
     ".facts": lambda file, options: [open_facts(file, options)],
     ".arff": _open_arff,
     ".parquet": _open_parquet,
@@ -132,7 +140,7 @@ def open_frames(source: object, options: TableOptions, others: Sequence[Table]) 
     elif isinstance(source, Mapping):
         tables = [with_options(each, options, has_short_names=False) for each in _named_frames(source)]
     else:
-        hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, or a dict of DataFrames"
+        hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, a dict of DataFrames, or a networkx graph"
         raise SourceError(f"cannot load a {type(source).__name__}", hint=hint)
     for table in tables:
         table.check()

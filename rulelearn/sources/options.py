@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rulelearn.errors import SettingError, did_you_mean
@@ -25,6 +25,16 @@ class TableOptions:
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     new_values: tuple[str, ...] = ()
+    triples: str | None = None
+    """`true`, `false`, or `auto` for just the delimited files that have three columns."""
+
+    @property
+    def seeks_triples(self) -> bool:
+        return self.triples in ("true", "auto")
+
+    def for_learner(self, *learners: str) -> "TableOptions":
+        """Where links are learned or predicted, three columns are triples unless the user says otherwise."""
+        return replace(self, triples="auto") if "links" in learners and self.triples is None else self
 
     @classmethod
     def parse(cls, options: Mapping[str, object]) -> "TableOptions":
@@ -77,6 +87,12 @@ def _count(name: str, value: object) -> int:
     return int(str(value))
 
 
+def _triples(name: str, value: object) -> str:
+    if (word := str(value).lower()) not in ("true", "false", "auto"):
+        raise SettingError(f"{name} takes true, false or auto, not {value!r}")
+    return word
+
+
 _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "key": _texts,
     "encoding": _encoding,
@@ -88,4 +104,5 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "nominal": _texts,
     "numeric": _texts,
     "new_values": _texts,
+    "triples": _triples,
 }

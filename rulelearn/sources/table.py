@@ -10,6 +10,7 @@ import numpy as np
 
 from rulelearn.core.dictionary import Codes, Dictionary
 from rulelearn.errors import Origin, SourceError, warn
+from rulelearn.language.syntax import Facts
 from rulelearn.language.words import snake_case
 from rulelearn.sources.categories import MOST_CATEGORIES
 from rulelearn.sources.cells import EMPTY, Cells, NumberCells
@@ -101,6 +102,8 @@ class Table:
     """The positions of columns that are stated to be a key together. They do not name the rows."""
     whole: "Table | None" = field(default=None, repr=False)
     """The table that the rows were first taken from."""
+    as_triples: Callable[[], list[Facts]] | None = field(default=None, repr=False)
+    """Reads its source again as a graph, if that has three columns."""
 
     def __len__(self) -> int:
         return len(self._grid)
