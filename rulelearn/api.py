@@ -39,7 +39,13 @@ class DataFrame(Protocol):
     def columns(self) -> Any: ...
 
 
-Source: TypeAlias = str | os.PathLike[str] | DataFrame | Mapping[str, DataFrame]
+class Graph(Protocol):
+    """Of networkx."""
+
+    def is_multigraph(self) -> bool: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | DataFrame | Graph | Mapping[str, DataFrame]
 
 
 class Model:
@@ -64,7 +70,7 @@ class Model:
 
         Each comes with its score, the best first. Equal ones go in the order of their values.
         """
-        ranked = self._completion(_loaded(kb)).rank(parse_goal(_expect(goal, str, "rank")), top)
+        ranked = self._completion(_loaded(kb, triples="auto")).rank(parse_goal(_expect(goal, str, "rank")), top)
         return [(as_text(value), score) for value, score in ranked]
 
     def _completion(self, kb: "KnowledgeBase") -> "Completion":
@@ -179,7 +185,7 @@ def load(
     max_work: int | None = None,
     **options: object,
 ) -> KnowledgeBase:
-    """A knowledge base of programs, models, tables and data frames. `options` say how tables are read.
+    """A knowledge base of programs, models, tables, data frames and graphs. `options` say how tables are read.
 
     A rule is stopped once the process would hold `max_memory` bytes, or it has invented numbers for `max_rounds`.
     One that goes in circles and bounds none of its numbers is stopped after `max_work` as well.
@@ -368,8 +374,8 @@ def _in_text(results: Kind, kb: KnowledgeBase) -> Kind:
     return cast(Kind, converted(results)) if kb._knowledge.dictionary.has_cells else results
 
 
-def _loaded(kb: KnowledgeBase | Source) -> KnowledgeBase:
-    return kb if isinstance(kb, KnowledgeBase) else load(kb)
+def _loaded(kb: KnowledgeBase | Source, triples: str | None = None) -> KnowledgeBase:
+    return kb if isinstance(kb, KnowledgeBase) else load(kb, triples=triples)
 
 
 def _names(names: str | Iterable[str]) -> Sequence[str]:

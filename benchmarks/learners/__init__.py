@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.learners import baskets, clusters, neighbours, networks, regression, scorecard
+from benchmarks.learners import baskets, clusters, links, neighbours, networks, regression, scorecard
 from benchmarks.suite import Comparison, Options
 
-_WORKLOADS = (neighbours, networks, regression, scorecard, clusters, baskets)
+_WORKLOADS = (neighbours, networks, regression, scorecard, clusters, baskets, links)
 NAMES = tuple(name for workload in _WORKLOADS for name in workload.NAMES)
 
 

@@ -115,7 +115,7 @@ def evaluate(
             raise typer.TyperException(f"{flags} cannot be given together")
         inputs = [*(test or ()), *filter(None, [model, against, bias])]
         if engine is None:
-            knowledge = open_sources(sources, reading, bounds)
+            knowledge = open_sources(sources, reading, bounds, "links" if request.involves("links") else "")
             check_output(output, [*knowledge.files, *inputs], ROW_ENDINGS)
             result = dispatch.evaluate(knowledge, request, reading.table_options())
         else:

@@ -94,7 +94,7 @@ def learn(
                 check_model_output(output, [*remote.files, *filter(None, (bias, pin))])
                 text = remote.learn(sample, **search, seed=seed, timeout=timeout).text
         else:
-            knowledge = open_sources(sources, reading, bounds)
+            knowledge = open_sources(sources, reading, bounds, learner)
             check_model_output(output, [*knowledge.files, *filter(None, (bias, pin))])
             if types:
                 text = driver.describe_types(knowledge, **task)

@@ -141,10 +141,10 @@ class Bounds:
     ] = None
 
 
-def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds, *learners: str) -> Knowledge:
+def open_sources(sources: Sequence[Location], reading: Reading, bounds: Bounds, learner: str = "") -> Knowledge:
     from rulelearn.api import open_knowledge
 
-    return within(open_knowledge(sources, reading.table_options().for_learner(*learners)), bounds)
+    return within(open_knowledge(sources, reading.table_options().for_learner(learner)), bounds)
 
 
 def within(knowledge: Knowledge, bounds: Bounds) -> Knowledge:

@@ -69,7 +69,7 @@ def predict(
     shape = chosen_format(shape, output)
     with working():
         model = SavedModel.read(model_file)
-        knowledge = open_sources(sources, reading, bounds)
+        knowledge = open_sources(sources, reading, bounds, model.header.learner)
         check_output(output, [model_file, *knowledge.files], ROW_ENDINGS)
         if probabilities or (ranking and not model.header.regresses):
             columns, rows = _with_probabilities(model, knowledge, ranking)

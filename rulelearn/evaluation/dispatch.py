@@ -10,6 +10,10 @@ from rulelearn.sources.options import TableOptions
 def evaluate(knowledge: Knowledge, request: Request, options: TableOptions) -> Evaluation:
     """`options` say how the test sources are read."""
     request.check()
+    if request.involves("links"):
+        from rulelearn.evaluation.links import evaluate_links
+
+        return evaluate_links(knowledge, request, options)
     if request.against:
         from rulelearn.evaluation.revision import evaluate_revision
 

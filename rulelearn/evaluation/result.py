@@ -20,6 +20,18 @@ class AssociationScore(NamedTuple):
     training_confidence: float | None
 
 
+class LinkScore(NamedTuple):
+    relation: str | None
+    """None for all together."""
+    asked: str
+    """`object`, `subject` or `both`."""
+    questions: int
+    mrr: float
+    hits_at_1: float
+    hits_at_3: float
+    hits_at_10: float
+
+
 class Change(NamedTuple):
     """A row, by its key, or an example. None stands for an empty cell or for no prediction."""
 
@@ -54,7 +66,7 @@ class Evaluation:
     details: Mapping[str, object]
     """Every figure, for JSON."""
     scores: Mapping[str, Any] = field(default_factory=dict)
-    """A `Score`, `RegressionScore` or `ClusterScore` for each learner or model."""
+    """A `Score`, `RegressionScore`, `ClusterScore` or `LinkScore` for each learner or model."""
     comparisons: Sequence[Comparison] = ()
     curve: Sequence[Any] = ()
     rules: Sequence[AssociationScore] = ()
@@ -65,6 +77,8 @@ class Evaluation:
     changes: Sequence[Change] = ()
     helped: "Evaluation | None" = None
     """Beside clusters: the other learners, each without the clusters and with them."""
+    links: Sequence[LinkScore] = ()
+    """Of all relations together, and then of each."""
 
     def as_json(self) -> dict[str, object]:
         return {"title": self.title, **self.details, "notes": self.notes}

@@ -151,6 +151,10 @@ class Knowledge:
         view.add([facts for read in readers for facts in read()])
         return view
 
+    def blank(self) -> Knowledge:
+        """With no clause and no table, but the same codes and names, for facts that are to be kept apart."""
+        return Knowledge.of(Program(self.dictionary, rdf_names=self._program.rdf_names))
+
     def settled(self, drawn: Iterable[Rule]) -> Knowledge:
         """A view with no choices and no evidence, but these rules for the outcomes that were drawn."""
         draft = Draft(self._program)

@@ -116,6 +116,14 @@ class Draft:
     def add_table(self, table: Table) -> None:
         self.catalog = self.catalog.with_table(with_key(table, self._corrections))
 
+    def drop_table(self, table: Table) -> None:
+        self.catalog = Catalog(tuple(each for each in self.catalog.tables if each.source != table.source))
+
+    @property
+    def learners(self) -> list[object]:
+        """Those of the models so far."""
+        return [header.options.get("learner") for header in self._models.values()]
+
     def correct(self, correction: Correction) -> None:
         tables = tuple(with_key(table, [correction]) for table in self.catalog.tables)
         self.catalog = self.catalog if tables == self.catalog.tables else Catalog(tables)

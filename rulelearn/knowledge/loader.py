@@ -51,12 +51,15 @@ class Loader:
         tables = []
         for source in sources:
             with self._attempt():
-                for table in self._open(source, options):
-                    if options.seeks_triples and (table.as_triples or options.triples == "true"):
-                        self.add(triples_of(table), Path())
-                        continue
+                for table in self._open(source, options.for_learner(*self._draft.learners)):
                     tables.append(table)
                     self._draft.add_table(table)
+        options = options.for_learner(*self._draft.learners)  # a model of links may follow its graph
+        for table in tables:
+            if options.triples == "true" or (options.seeks_triples and table.as_triples):
+                with self._attempt():
+                    self.add(triples_of(table), Path())
+                    self._draft.drop_table(table)
         check_named_columns(tables, options)
 
     def add(self, statements: Sequence[Statement], folder: Path) -> None:

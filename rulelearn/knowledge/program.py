@@ -70,6 +70,8 @@ class Program:
     evidence: tuple[Evidence, ...] = ()
     files: tuple[Path, ...] = ()
     bias_files: tuple[Path, ...] = ()
+    rdf_names: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """What the terms of RDF files are called, so that all files agree."""
     dependencies: Dependencies = field(default_factory=lambda: Dependencies(()))
     tabled: dict[TablePredicate, Relation] = field(default_factory=dict)
     """The tables' predicates that have been read. Later states and views add to the same dictionary."""

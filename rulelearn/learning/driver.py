@@ -212,7 +212,7 @@ class _Job:
         if bias or pin:
             hint = "choose relations with --use and --ignore" if bias else "edit the saved model instead"
             raise TaskError(f"the {self.method.name} learner takes no {'bias' if bias else 'pinned rules'}", hint=hint)
-        task = graph_task(knowledge, target, self.use, self.ignore)
+        task = graph_task(knowledge.as_graph(), target, self.use, self.ignore)
         found = self.method.fit_graph(task, self.chosen, self.run)
         assert found.defines
         notes = _notes(found, self.run)

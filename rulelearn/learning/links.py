@@ -23,7 +23,7 @@ class Completion:
         if not model.header.is_of_links:
             message = f"this is a model of {model.header.defines}, and only a model of links ranks answers"
             raise TaskError(message, Origin(model.source), "learn one with --learner links")
-        self.ranker, self._state = Ranker(model.statements, knowledge), knowledge.state
+        self.ranker, self._state = Ranker(model.statements, knowledge.as_graph()), knowledge.state
 
     def is_of(self, knowledge: Knowledge) -> bool:
         return knowledge.state is self._state

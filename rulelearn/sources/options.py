@@ -32,7 +32,7 @@ class TableOptions:
     def seeks_triples(self) -> bool:
         return self.triples in ("true", "auto")
 
-    def for_learner(self, *learners: str) -> "TableOptions":
+    def for_learner(self, *learners: object) -> "TableOptions":
         """Where links are learned or predicted, three columns are triples unless the user says otherwise."""
         return replace(self, triples="auto") if "links" in learners and self.triples is None else self
 
