@@ -83,7 +83,11 @@ class Loader:
         source = located(source) if isinstance(source, str | os.PathLike) else source
         if isinstance(source, Path):
             progress.status.info("reading %s", source)
-        source = Content.of_standard_input() if isinstance(source, Path) and source == STANDARD_INPUT and not self._opener else source
+        source = (
+            Content.of_standard_input()
+            if isinstance(source, Path) and source == STANDARD_INPUT and not self._opener
+            else source
+        )
         if self._add_graph(source, options):
             return []
         if self._opener and (tables := self._opener(source, options)) is not None:

@@ -140,7 +140,7 @@ def open_frames(source: object, options: TableOptions, others: Sequence[Table]) 
     elif isinstance(source, Mapping):
         tables = [with_options(each, options, has_short_names=False) for each in _named_frames(source)]
     else:
-        hint = "a source is the path of a file or folder, a DataFrame of pandas or polars, a dict of DataFrames, or a networkx graph"
+        hint = "a source is a path, a DataFrame of pandas or polars, a dict of DataFrames, or a networkx graph"
         raise SourceError(f"cannot load a {type(source).__name__}", hint=hint)
     for table in tables:
         table.check()

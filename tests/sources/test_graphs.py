@@ -70,7 +70,9 @@ def test_tables_stay_tables_unless_asked(write):
 
 
 def test_a_quote_between_tabs_is_part_of_a_name(write):
-    assert triples(rl.load(write("g.tsv", '"Weird" Al\tsang\t"Fat\n'), triples=True)) == {('"Weird" Al', "sang", '"Fat')}
+    assert triples(rl.load(write("g.tsv", '"Weird" Al\tsang\t"Fat\n'), triples=True)) == {
+        ('"Weird" Al', "sang", '"Fat')
+    }
 
 
 @pytest.mark.parametrize(
