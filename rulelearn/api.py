@@ -46,6 +46,7 @@ class Graph(Protocol):
 
 
 Source: TypeAlias = str | os.PathLike[str] | DataFrame | Graph | Mapping[str, DataFrame]
+Links: TypeAlias = dict[tuple[str, Value, Value], float]
 
 
 class Model:
@@ -55,12 +56,17 @@ class Model:
         self._saved = saved
         self._latest: Completion | None = None
 
-    def predict(self, kb: "KnowledgeBase | Source") -> "Predictions":
+    def predict(self, kb: "KnowledgeBase | Source", top: int | None = None) -> "Predictions | Links":
         """Each row's key and value; for a relation, the arguments of each derived fact and True.
 
+        A model of links gives the `top` likeliest missing facts, or 100, as (relation, subject, object) with a score.
         Anything but a knowledge base is loaded first.
         """
-        loaded = _loaded(kb)
+        loaded = _loaded(kb, triples="auto" if self._saved.header.is_of_links else None)
+        if self._saved.header.is_of_links:
+            return _in_text({each[:3]: each.score for each in self._completion(loaded).missing(top)}, loaded)
+        if top is not None:
+            raise SettingError("top is only for a model of links")
         if loaded._remote:
             return loaded._remote.predict(self._saved)
         return _in_text(self._saved.predict(loaded._knowledge, as_written=True), loaded)
@@ -78,7 +84,7 @@ class Model:
 
         knowledge, latest = kb._embedded("ranking links"), self._latest
         if latest is None or not latest.is_of(knowledge):
-            latest = self._latest = Completion(self._saved, knowledge)
+            latest = self._latest = Completion.by(self._saved, knowledge)
         return latest
 
     def probabilities(self, kb: "KnowledgeBase | Source") -> Mapping[Value, Mapping[Value, float]]:

@@ -21,6 +21,7 @@ ROW, GUESS = Variable("Row"), Variable("Guess")
 
 def runnable(model: SavedModel, knowledge: Knowledge) -> Knowledge:
     """A view that holds the model, as rules that SQL can compile."""
+    model.refuse_links("an engine")
     return unfolded(model.applied_to(knowledge), Query((model.header.defines.open_atom,)))[0]
 
 

@@ -10,6 +10,7 @@ from rulelearn.cli.messages import working
 from rulelearn.cli.options import Bounds, Engine, ModelFile, Reading, Sources, open_sources, option
 from rulelearn.cli.output import ROW_ENDINGS, Output, Shape, check_output, chosen_format, is_parquet, write
 from rulelearn.cli.ranking import Ranking
+from rulelearn.errors import SettingError
 from rulelearn.knowledge import Knowledge
 from rulelearn.values import Value
 
@@ -24,6 +25,9 @@ def predict(
     model_file: ModelFile,
     sources: Sources,
     *,
+    goal: Annotated[
+        str | None, option("-q", "--query", value="GOAL", help="For links: rank the answers that are not yet facts.")
+    ] = None,
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add a column for each class, with its probability.")
     ] = False,
@@ -44,7 +48,8 @@ def predict(
     """Apply a saved model to new rows or facts.
 
     MODEL is a file that learn wrote. Each SOURCE is a program or a table. --top and --cut-off go by the
-    class of --rank, or by the predicted quantity.
+    class of --rank, or by the predicted quantity. A model of links lists the 10 likeliest answers to -q, or with no
+    goal 100 missing facts of the whole graph.
     """
     from rulelearn.models.model import SavedModel
 
@@ -52,10 +57,9 @@ def predict(
     if engine is not None:
         from rulelearn.cli.engines import connected
 
-        if probabilities or ranking:
-            raise typer.TyperException(
-                f"{'a ranking' if ranking else '--probabilities'} and --engine cannot be given together"
-            )
+        if probabilities or ranking or goal is not None:
+            asked = "--probabilities" if probabilities and not ranking else "a ranking"
+            raise typer.TyperException(f"{asked} and --engine cannot be given together")
         model = SavedModel.read(model_file)
         with connected(engine, sources, reading, bounds) as remote:
             check_output(output, [model_file, *remote.files], ROW_ENDINGS)
@@ -71,7 +75,9 @@ def predict(
         model = SavedModel.read(model_file)
         knowledge = open_sources(sources, reading, bounds, model.header.learner)
         check_output(output, [model_file, *knowledge.files], ROW_ENDINGS)
-        if probabilities or (ranking and not model.header.regresses):
+        if model.header.is_of_links or goal is not None:
+            columns, rows = _links(model, knowledge, goal, ranking or Ranking(None, None, None), probabilities)
+        elif probabilities or (ranking and not model.header.regresses):
             columns, rows = _with_probabilities(model, knowledge, ranking)
         else:
             columns, rows = _predictions(model, knowledge)
@@ -82,6 +88,20 @@ def predict(
 def _predictions(model: "SavedModel", knowledge: Knowledge) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
     predictions = model.predict(knowledge, as_written=True).items()
     return _columns(model.header), (key if isinstance(key, tuple) else (key, value) for key, value in predictions)
+
+
+def _links(
+    model: "SavedModel", knowledge: Knowledge, goal: str | None, ranking: Ranking, probabilities: bool
+) -> tuple[list[str], Iterable[tuple[Value, ...]]]:
+    from rulelearn.language.parser import parse_goal
+    from rulelearn.learning.links import Completion
+
+    completion = Completion.by(model, knowledge)
+    if probabilities or ranking.label is not None:
+        message = f"a model of links has no classes, so it takes no {'--probabilities' if probabilities else '--rank'}"
+        raise SettingError(message, hint="each answer comes with its score")
+    columns, rows = completion.table(None if goal is None else parse_goal(goal), ranking.top)
+    return columns, ranking.of_quantities(rows)
 
 
 def _with_probabilities(

@@ -31,7 +31,7 @@ def why(
 ) -> None:
     """Show a shortest or most probable proof of an atom, or why there is none.
 
-    Each SOURCE is a program, a model or a table.
+    Each SOURCE is a program, a model or a table. A model of links shows the rules and paths that predict a fact.
     """
     form = form or {".json": Form.JSON, ".dot": Form.DOT}.get(output.suffix.lower() if output else "", Form.TREE)
     with working():

@@ -50,7 +50,7 @@ def evaluate_links(knowledge: Knowledge, request: Request, options: TableOptions
         seed=request.seed,
         timeout=request.timeout,
     )
-    ranker = Completion(model, training).ranker
+    ranker = Completion.by(model, training).ranker
     ranks = {relation.name: _ranks(ranker, relation, list(knowledge.tuples(held[relation]))) for relation in held}
     known = sum(len(training.relation(each)) for each in task.graph.relations)
     title = f"links: {counted(sum(map(len, held.values())), 'test fact')}, {counted(known, 'known fact')}"

@@ -23,7 +23,7 @@ __all__ = ["Explanation", "explain"]
 def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explanation:
     """A shortest proof of the goal's first answer or, if it has none, the nearest misses.
 
-    An uncertain goal gets its most probable proof.
+    An uncertain goal gets its most probable proof, and one that a model of links predicts gets the rules that do.
     """
     if depth is not None and not (isinstance(depth, int) and depth > 0):
         raise SettingError(f"depth takes a whole number of at least 1, not {depth!r}")
@@ -31,11 +31,22 @@ def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explan
         proof = likeliest(knowledge, query)
         return Explanation(proof or _impossible(knowledge, query), proof is not None, depth)
     answers = len(knowledge.query(goal))
+    if not answers and (expected := _expectation(knowledge, query)):
+        return Explanation(expected, False, depth)
     view = knowledge.view()  # steps are found as they are shown, and by then the rules may differ
     view.admit(query.body)
     diagnosis = Diagnosis(view)
     root = _proof(knowledge, diagnosis, query, answers) if answers else _failure(knowledge, diagnosis, query)
     return Explanation(root, answers > 0, depth)
+
+
+def _expectation(knowledge: Knowledge, query: Query) -> Step | None:
+    has_links = any(each.options.get("learner") == "links" for each in knowledge.models.values())
+    if not (has_links and len(query.body) == 1 and isinstance(atom := query.body[0], Atom)):
+        return None
+    from rulelearn.explanation.links import expectation
+
+    return expectation(knowledge, atom)
 
 
 def _proof(knowledge: Knowledge, diagnosis: Diagnosis, query: Query, answers: int) -> Step:

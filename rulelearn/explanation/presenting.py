@@ -14,7 +14,7 @@ from rulelearn.spelling import printable
 _DEPTH = 8
 _WIDTH = 8
 _BRIEF_WIDTH = 2
-_LISTS = (Kind.AGGREGATE, Kind.DRAWS, Kind.FIRST, Kind.NEEDS)
+_LISTS = (Kind.AGGREGATE, Kind.DRAWS, Kind.FIRST, Kind.NEEDS, Kind.WEIGHTS)
 """The steps whose width the data or the number of rules sets. A rule's own literals are always all shown."""
 _ASIDE_COLUMN = 60
 _DEEPEST_INDENT = 40

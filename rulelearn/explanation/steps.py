@@ -23,6 +23,7 @@ class Kind(StrEnum):
     MEMBER = "member"
     FIRST = "first"
     MISS = "miss"
+    WEIGHTS = "weights"
     NEEDS = "needs"
     NOTE = "note"
 

@@ -52,6 +52,7 @@ def model_sql(
     model: SavedModel, knowledge: Knowledge, dialect: Dialect, *, keeps_case: bool = False, probabilities: bool = False
 ) -> str:
     """Each row's key, or else its columns, with its prediction; or the facts that a relational model derives."""
+    model.refuse_links("an export to SQL")
     view, target = model.applied_to(knowledge), model.header.defines
     for predicate in view.dependencies.needed([target]):
         refuse_unless_rules(view, predicate)

@@ -35,6 +35,7 @@ class Revised(NamedTuple):
 
 
 def refit(model: SavedModel, knowledge: Knowledge) -> Revised:
+    model.refuse_links("refit")
     method = LEARNERS.get(model.header.learner)
     estimate = (method and method.refit) or (refit_list if is_list(model) else None)
     if estimate is None or model.header.reading:

@@ -105,6 +105,12 @@ class SavedModel:
         view.add([*self.statements, *unseen])
         return view
 
+    def refuse_links(self, work: str) -> None:
+        """For work that would drop the weights, and so present every guess as a prediction."""
+        if self.header.is_of_links:
+            hint = "ask it with `predict` and `why`, and measure it with `evaluate`"
+            raise TaskError(f"{work} does not take a model of links", Origin(self.source), hint)
+
     def row_values(self, view: Knowledge, table: Table) -> tuple[list[Value], list[Value]]:
         keys, values = view.relation(self.header.defines).columns
         rows = table.row_codes(view.dictionary)

@@ -50,6 +50,8 @@ def is_list(saved: SavedModel) -> bool:
 
 
 def no_probabilities(saved: SavedModel) -> TaskError:
+    if saved.header.is_of_links:
+        return TaskError("a model of links has no classes", hint="rank and predict give each answer with its score")
     if saved.header.regresses:
         return TaskError("this model predicts a quantity, so it has no probabilities of classes")
     if is_list(saved):

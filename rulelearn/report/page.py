@@ -43,6 +43,7 @@ class RankingTable(NamedTuple):
 
 def report_page(model: SavedModel, knowledge: Knowledge, training: Knowledge | None = None) -> str:
     """One HTML page about the model on some data. `training` is what it was learned from, if the user says."""
+    model.refuse_links("report")
     with warning_once():
         subject, header = subject_of(model, knowledge), model.header
         if subject.table is not None and not len(subject.table):

@@ -1,6 +1,7 @@
 """Which predicates make the graph that links are learned from, and which of them are the targets."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from rulelearn.errors import TaskError
 from rulelearn.knowledge import Knowledge
@@ -45,6 +46,18 @@ def graph_task(knowledge: Knowledge, target: str | None, use: Sequence[str], ign
         hint = "--ignore leaves none" if ignore else _AS_A_GRAPH
         raise TaskError("there is no predicate of two arguments, with facts, to learn links of", hint=hint)
     return GraphTask(graph_of(own, relations), tuple(map(relations.index, wanted or relations)), own)
+
+
+def without_leaks(task: GraphTask) -> Iterator[GraphTask]:
+    """A task for each graph that is needed. What is derived from a target would give away each fact that is hidden."""
+    knowledge, relations = task.knowledge, task.graph.relations
+    groups: defaultdict[tuple[Predicate, ...], list[Predicate]] = defaultdict(list)
+    for target in (relations[each] for each in task.targets):
+        barred = set(knowledge.dependencies.dependents([target])) - {target}
+        groups[tuple(each for each in relations if each not in barred)].append(target)
+    for usable, targets in groups.items():
+        graph = task.graph if usable == relations else graph_of(knowledge, usable)
+        yield GraphTask(graph, tuple(map(usable.index, targets)), knowledge)
 
 
 def _predicate_called(knowledge: Knowledge, target: str) -> Predicate:

@@ -48,7 +48,7 @@ class EntryCompleter(Completer):
         last = [*_WORD.finditer(text)][-1]
         word = last[0] if last.end() == len(text) else ""
         match command:
-            case ":assert" | ":retract" | ":why":
+            case ":assert" | ":retract" | ":why" | ":rank":
                 return self._in_clause(rest[0])
             case ":load" if _WORD.match(rest[0].strip().removesuffix(word)) and word.isalpha():
                 return [*_paths(word), *_among([f"{each.name}=" for each in dataclasses.fields(TableOptions)], word)]

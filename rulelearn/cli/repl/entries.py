@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 _QUOTE_OR_COMMENT = re.compile(r"""(["'])(?:\\.|[^\\\n])*?\1|%.*|/\*[\s\S]*?\*/""")
 _GIVEN = re.compile(r"""(?<=[\w)"}\]])(?<!\bnot)\s+given(?:\s+(?=[\w"\\])|\s*\.?\s*\Z)""")
 _EVIDENCE = re.compile(r"evidence\(.*\)\s*\.\Z", re.DOTALL)
-_TAKE_CLAUSES = (":assert", ":retract", ":why")
+_TAKE_CLAUSES = (":assert", ":retract", ":why", ":rank")
 
 
 def code_of(entry: str) -> str:

@@ -3,11 +3,11 @@
 import itertools
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rulelearn import progress
 from rulelearn.cli.answering import answer
-from rulelearn.cli.formats import Format
+from rulelearn.cli.formats import Format, render
 from rulelearn.cli.messages import keeping_the_best
 from rulelearn.cli.repl import arguments, listing, manual
 from rulelearn.cli.repl.constraints import ConstraintWatch
@@ -21,10 +21,14 @@ from rulelearn.layout import aligned
 from rulelearn.sources import is_table
 from rulelearn.sources.options import TableOptions
 
+if TYPE_CHECKING:
+    from rulelearn.learning.links import Completion
+
 Reply: TypeAlias = Iterable[str]
 
 _SOURCE = "<repl>"
 _DEPTH = re.compile(r"(.*?)\s+depth=([0-9]{1,9})", re.DOTALL)
+_TOP = re.compile(r"(.*?)\s*\btop=([0-9]{1,9})", re.DOTALL)
 
 
 class Session:
@@ -36,6 +40,7 @@ class Session:
         self._watch = ConstraintWatch(journal)
         self._options = options
         self._row_limit = row_limit
+        self._completion: Completion | None = None
 
     def enter(self, entry: str) -> Reply:
         if is_command(entry):
@@ -98,6 +103,14 @@ class Session:
 
         goal, depth = (found[1], int(found[2])) if (found := _DEPTH.fullmatch(text)) else (text, None)
         return [str(explain(self._journal.knowledge, goal, depth=depth)).rstrip("\n") + "\n"]
+
+    def _rank(self, text: str) -> Reply:
+        from rulelearn.learning.links import Completion
+
+        goal, top = (found[1], int(found[2])) if (found := _TOP.fullmatch(text)) else (text, None)
+        if self._completion is None or not self._completion.is_of(self._journal.knowledge):
+            self._completion = Completion.within(self._journal.knowledge)
+        return render(Format.TABLE, *self._completion.table(parse_goal(goal, _SOURCE) if code_of(goal) else None, top))
 
     def _learn(self, text: str) -> Reply:
         from rulelearn.learning.driver import learn
@@ -169,6 +182,9 @@ COMMANDS = {
     ":retract": Command(Session._retract, "CLAUSES", "take any of those away", ("parent(zoe, ann).",)),
     ":list": Command(Session._list, "[PREDICATE]", "show the predicates, or the clauses of one", ("parent/2",)),
     ":why": Command(Session._why, "GOAL [depth=N]", "show a proof, or why there is none", ("parent(ann, bob)",)),
+    ":rank": Command(
+        Session._rank, "[GOAL] [top=N]", "list what a model of links finds missing", ("born_in(ada, X) top=3",)
+    ),
     ":learn": Command(
         Session._learn, _TASK, "learn a model, show it and add it", ("play learner=tree ignore=wind,humidity",)
     ),

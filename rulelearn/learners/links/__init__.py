@@ -5,6 +5,7 @@ from rulelearn.learners.links.settings import LinkSettings
 from rulelearn.plurals import counted
 from rulelearn.search.budget import Run
 from rulelearn.tasks.graph import GraphTask
+from rulelearn.tasks.graph_relations import without_leaks
 
 
 def fit_graph(task: GraphTask, settings: LinkSettings, run: Run) -> Hypothesis:
@@ -12,9 +13,10 @@ def fit_graph(task: GraphTask, settings: LinkSettings, run: Run) -> Hypothesis:
     from rulelearn.learners.links.program import MISSING_LINK, as_rules, check_names
 
     check_names(task)
-    graph, found = task.graph, mine(task, settings, run)
-    rules = tuple(rule for relation, mined in found.items() for rule in as_rules(graph, relation, mined))
-    size, facts = sum(map(len, found.values())), len(graph.edges.targets) // 2
+    found = [(part.graph, *each) for part in without_leaks(task) for each in mine(part, settings, run).items()]
+    found.sort(key=lambda each: each[0].relations[each[1]])
+    rules = tuple(rule for each in found for rule in as_rules(*each))
+    size, facts = sum(len(mined) for *_, mined in found), len(task.graph.edges.targets) // 2
     notes = (
         f"{counted(size, 'rule')}, learned from {counted(facts, 'fact')}.",
         "A predicted_ rule proposes a fact. Its score is the sum of the weights of all rules that hold of it.",

@@ -11,12 +11,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulelearn.errors import TaskError
+from rulelearn.errors import Origin, TaskError
+from rulelearn.knowledge import Knowledge
 from rulelearn.language.syntax import (
     Atom,
     Comparison,
     Compound,
     Directive,
+    Facts,
     Negation,
     Predicate,
     Rule,
@@ -47,8 +49,8 @@ def check_names(task: GraphTask) -> None:
     """A model's own predicates must be free. A rule that it would borrow must not read as one of its own."""
     knowledge, relations = task.knowledge, task.graph.relations
     own = [Predicate(prefix + relations[each].name, 2) for each in task.targets for prefix in (PROPOSING, ADJUSTING)]
-    alike = (x for x in sorted(knowledge.dependencies.needed(relations)) if x.name.startswith((PROPOSING, ADJUSTING)))
-    for each in (MISSING_LINK, *own, *(x for x in alike if x.arity == 2 and knowledge.rules(x))):
+    alike = filter(is_own, sorted(knowledge.dependencies.needed(relations)))
+    for each in (MISSING_LINK, *own, *filter(knowledge.rules, alike)):
         if knowledge.defines(each) and (knowledge.rules(each) or len(knowledge.facts(each))):
             origin = next((rule.origin for rule in knowledge.rules(each)), None)
             raise TaskError(f"{each} is defined here, and a model of links needs that name", origin, "rename it")
@@ -90,7 +92,7 @@ def _written(
 def weighted_rules(statements: Sequence[Statement]) -> dict[Predicate, list[Weighted]]:
     """For each relation that the model predicts."""
     found: dict[Predicate, list[Weighted]] = {}
-    for rule in (each for each in statements if isinstance(each, Rule)):
+    for rule in _clauses(statements):
         name = rule.head.name
         if rule.head.predicate == MISSING_LINK and isinstance(relation := rule.head.terms[0], str):
             found.setdefault(Predicate(relation, 2), [])
@@ -99,6 +101,28 @@ def weighted_rules(statements: Sequence[Statement]) -> dict[Predicate, list[Weig
                 own = found.setdefault(Predicate(name.removeprefix(prefix), 2), [])
                 own.append(Weighted(rule, _weight(rule), prefix == PROPOSING))
     return found
+
+
+def _clauses(statements: Sequence[Statement]) -> Iterator[Rule]:
+    for each in statements:
+        if isinstance(each, Rule):
+            yield each
+        elif isinstance(each, Facts) and is_own(each.predicate):
+            for line, *row in zip(each.lines, *each.columns, strict=True):
+                yield Rule(Atom(each.predicate.name, tuple(row)), origin=Origin(each.source, line))
+
+
+def is_own(predicate: Predicate) -> bool:
+    """Whether it is one that a model of links defines."""
+    name, arity, label = predicate
+    return predicate == MISSING_LINK or (arity == 2 and not label and name.startswith((PROPOSING, ADJUSTING)))
+
+
+def loaded_rules(knowledge: Knowledge) -> list[Rule]:
+    """Those of the model of links among the sources, with any that were since added, and none that were retracted."""
+    own = [x for x in knowledge.predicates() if is_own(x) and (x == MISSING_LINK or x not in knowledge.models)]
+    stated = [Rule(Atom(each.name, row)) for each in own for row in dict.fromkeys(knowledge.stated_facts(each))]
+    return [*(rule for each in own for rule in knowledge.rules(each)), *stated]
 
 
 def _weight(rule: Rule) -> float:
