@@ -10,7 +10,7 @@ from rulelearn.learners.links.shapes import ANY, Constant
 from rulelearn.tasks.graph import Graph
 
 _LEAST_RIGHT = 2
-_LEAST_EVIDENCE = 4.0
+_LEAST_EVIDENCE = 8.0
 """In nats, against the chance that the constant has among all that have the relation's type."""
 _MOST_PAIRS = 20_000_000
 _RULES_A_FACT = 3

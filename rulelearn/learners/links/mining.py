@@ -14,7 +14,7 @@ from rulelearn.progress import status
 from rulelearn.search.budget import Run
 from rulelearn.tasks.graph import Graph, GraphTask
 
-_WORK = 3e9
+_WORK = 2e9
 """For a whole graph, in edges followed."""
 _MOST_WORK_A_FACT = 600_000
 _SHARE_FOR_TRIALS = 0.25

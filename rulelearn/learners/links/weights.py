@@ -20,8 +20,10 @@ from rulelearn.tasks.graph import Edges, Graph, Numbers
 
 _SURELY_SAMPLED = 10
 _PASSES = 5
-_RATE = 0.25
-_RIDGE = 0.5
+_RATE = 0.12
+_RIDGE = 2.0
+_FOR_CONSTANTS = 4.0
+"""Their penalties are so much heavier, since they were picked from very many by the facts that now judge them."""
 _LEAST_WEIGHT = 0.05
 _MOST_STORED = 60_000_000
 _SHARE_STORED = 0.25
@@ -66,10 +68,10 @@ def fitted_weights(
         ask(graph.edges, plan, scratch, hidden, confidences, is_known, work / 2, limit, seed, questions)
     chance, weights = np.random.default_rng(seed), np.zeros(len(shapes))
     orders = np.array([chance.permutation(int(questions.counts[0])) for _ in range(_PASSES)], np.int32)
-    floors = np.array([0 if isinstance(each, Constant) else -np.inf for each in shapes])
-    _descend.sized(_PASSES * int(questions.first_rules[questions.counts[1]]))(
-        questions, orders, floors, penalty, weights
-    )
+    has_constant = np.array([isinstance(each, Constant) for each in shapes])
+    floors, strictness = np.where(has_constant, 0, -np.inf), np.where(has_constant, _FOR_CONSTANTS, 1.0)
+    descend = _descend.sized(_PASSES * int(questions.first_rules[questions.counts[1]]))
+    descend(questions, orders, floors, penalty * strictness, _RIDGE * strictness, weights)
     right = answers[: questions.counts[0]]
     spans = zip(questions.first_rules[right[right >= 0]], questions.first_rules[right[right >= 0] + 1], strict=True)
     applied = np.concatenate([questions.rules[:0], *(questions.rules[start:stop] for start, stop in spans)])
@@ -160,7 +162,9 @@ def _chances(questions: Questions, question: int, weights: Floats, scores: Float
 
 
 @kernel
-def _descend(questions: Questions, orders: Numbers, floors: Floats, penalty: float, weights: Floats) -> None:
+def _descend(
+    questions: Questions, orders: Numbers, floors: Floats, lasso: Floats, ridge: Floats, weights: Floats
+) -> None:
     """AdaGrad with a proximal step. A rule pays its penalty in parts, at the questions where it fires."""
     size = len(weights)
     gradient, squares, uses = np.zeros(size), np.full(size, 0.1), np.zeros(size)
@@ -185,5 +189,5 @@ def _descend(questions: Questions, orders: Numbers, floors: Floats, penalty: flo
                 squares[rule] += gradient[rule] ** 2
                 step = _RATE / math.sqrt(squares[rule])
                 moved = weights[rule] - step * gradient[rule]
-                shrunk = max(abs(moved) - step * penalty / uses[rule], 0.0) / (1 + step * _RIDGE / uses[rule])
+                shrunk = max(abs(moved) - step * lasso[rule] / uses[rule], 0.0) / (1 + step * ridge[rule] / uses[rule])
                 weights[rule] = max(math.copysign(shrunk, moved), floors[rule])
