@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _TRIPLES = {"links": 2_000_000, "links-hub": 400_000}
 """A quarter of the second's are those of its hub."""
 _FEWEST, _WARM_UP = 4_000, 20_000
 _MOST_GROWTH = 12
+"""Checked only where the warm-up is large enough to have compiled the kernels."""
 _ASKED = 100
 
 
@@ -33,7 +35,7 @@ def compare(options: Options) -> Iterator[Comparison]:
         fault = None
         if isinstance(whole, Measurement) and not whole.summary:
             fault = "the planted rule was not found"
-        elif isinstance(whole, Measurement) and isinstance(smaller, Measurement):
+        elif isinstance(whole, Measurement) and isinstance(smaller, Measurement) and size >= 10 * _WARM_UP:
             is_steep = whole.seconds > _MOST_GROWTH * smaller.seconds
             fault = f"ten times the triples take over {_MOST_GROWTH} times as long" if is_steep else None
         yield Comparison(workload, size, {PRODUCT: whole}, fault, smaller)
@@ -48,11 +50,11 @@ def write_graph(path: Path, size: int, has_hub: bool) -> Path:
     homes = np.where(random.random(len(people)) < 0.8, seats[employers], random.choice(seats, len(people)))
     left = size - (3 if has_hub else 2) * len(people) - len(firms)
     friends = random.choice(people, (2, left // 2))
-    relations = [
+    relations: list[tuple[str, Any, Any]] = [
         ("p{}\tworks_at\tf{}\n", people, employers),
         ("f{}\tbased_in\tc{}\n", firms, seats),
         ("p{}\tlives_in\tc{}\n", people, homes),
-        ("p{}\tknows\tp{}\n", *np.hstack([friends, friends[::-1]])),
+        ("p{}\tknows\tp{}\n", friends.ravel(), friends[::-1].ravel()),
         *([("p{}\tvisited\tc{}\n", people, np.zeros_like(people))] if has_hub else []),
     ]
     with path.open("w") as file:

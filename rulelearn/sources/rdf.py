@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from rulelearn.errors import Origin, SourceError
 from rulelearn.language.syntax import Facts
 from rulelearn.sources.content import Content
-from rulelearn.sources.delimited import read_utf8
+from rulelearn.sources.delimited import EmptyFileError, read_utf8
 from rulelearn.sources.triples import facts_of
 from rulelearn.values import Value, canonical
 
@@ -26,7 +26,8 @@ _FRACTIONS = ("decimal", "double", "float")
 def read_rdf(file: Content, encoding: str, names: Names) -> list[Facts]:
     """Adds to `names` the terms that are new."""
     data = read_utf8(file, encoding)
-    triples = _parsed(data, file)
+    if not (triples := _parsed(data, file)):
+        raise EmptyFileError("this file has no triples", Origin(file.source))
     subjects, predicates, objects = ([each[place] for each in triples] for place in range(3))
     relations = _named(dict.fromkeys(predicates), "relation", names)
     entities = _entities(dict.fromkeys(term for each in triples for term in (each[0], each[2])), file.source, names)

@@ -70,6 +70,8 @@ def read_triples(file: Content, options: TableOptions) -> list[Facts]:
         raise SourceError(f"line {line} has {counted(width, 'cell')}, not 3", Origin(file.source, line), hint)
     places, grid = places_in(first[:width]), text.split(len(first))
     grid = grid[np.delete(np.arange(len(grid)), grid.empty_rows())][1 if places else 0 :]
+    if not len(grid):
+        raise EmptyFileError("this file has no triples", Origin(file.source))
     _check_cells(grid, places or range(width), file.source)
     decoded = cache(bytes.decode)  # so that an entity is one string, however often it stands
     subjects, relations, objects = (

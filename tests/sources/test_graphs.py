@@ -91,6 +91,12 @@ def test_a_bad_line_is_named(write, text, line, fault):
     assert caught.value.origin.line == line
 
 
+@pytest.mark.parametrize(("name", "text"), [("g.tsv", ""), ("g.csv", "s,p,o\n"), ("g.ttl", PREFIXES)])
+def test_a_file_with_no_triples_is_refused(write, name, text):
+    with pytest.raises(SourceError, match="no triples"):
+        rl.load(write(name, text), triples=True)
+
+
 def test_an_unknown_header_and_a_misplaced_relation_draw_warnings(write):
     with pytest.warns(RulelearnWarning, match="--skip 1"):
         rl.load(write("g.tsv", "who\twhat\twhom\n" + PLAIN * 7), triples=True)
