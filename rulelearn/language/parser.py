@@ -1,11 +1,13 @@
 """Text to statements."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from lark import Lark, TextSlice, Token, UnexpectedCharacters, UnexpectedToken
 
+from rulelearn.errors import RulelearnError
 from rulelearn.language.clauses import ClauseReader
 from rulelearn.language.facts import FactColumns
 from rulelearn.language.grammar import read_grammar
@@ -14,6 +16,7 @@ from rulelearn.language.nodes import ClauseNode, DirectiveNode, NodeBuilder, Tex
 from rulelearn.language.syntax import Predicate, Query, Rule, Statement, Variable
 from rulelearn.language.syntax_errors import explain
 from rulelearn.language.term_facts import term_fact
+from rulelearn.language.weighted_rules import rules_of_run, runs
 from rulelearn.spelling import SpellingError, is_name_part, unquote
 
 _OPENING = frozenset(("LPAR", "LSQB", "LBRACE"))
@@ -29,8 +32,26 @@ def parse_program(text: str, source: str = "<text>") -> list[Statement]:
     (['ann', 'bob'], [71, 45])
     """
     program = Text(text, source)
+    if found := runs(program.content):
+        with suppress(RulelearnError):  # a run may lie in a comment or a clause, and a fault is best told of the whole
+            return _around_runs(program, found)
+    return _between(program, 0, len(program.content))
+
+
+def _around_runs(program: Text, spans: list[tuple[int, int]]) -> list[Statement]:
+    statements: list[Statement] = []
+    done, line = 0, 1
+    for begin, end in spans:
+        statements += _between(program, done, begin)
+        line += program.content.count("\n", done, begin)
+        statements += rules_of_run(program.content[begin:end], program.source, line)
+        done, line = end, line + program.content.count("\n", begin, end)
+    return statements + _between(program, done, len(program.content))
+
+
+def _between(program: Text, begin: int, end: int) -> list[Statement]:
     gathered = Statements(program)
-    for node in parse_nodes(program, "program"):
+    for node in parse_nodes(program, "program", begin, end):
         gathered.add(node)
     return gathered.finish()
 
