@@ -27,11 +27,14 @@ def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explan
     """
     if depth is not None and not (isinstance(depth, int) and depth > 0):
         raise SettingError(f"depth takes a whole number of at least 1, not {depth!r}")
-    if knowledge.is_uncertain(query := parse_goal(goal)):
+    query = parse_goal(goal)
+    if has_links := any(each.options.get("learner") == "links" for each in knowledge.models.values()):
+        knowledge = knowledge.as_graph()
+    if knowledge.is_uncertain(query):
         proof = likeliest(knowledge, query)
         return Explanation(proof or _impossible(knowledge, query), proof is not None, depth)
     answers = len(knowledge.query(goal))
-    if not answers and (expected := _expectation(knowledge, query)):
+    if has_links and not answers and (expected := _expectation(knowledge, query)):
         return Explanation(expected, False, depth)
     view = knowledge.view()  # steps are found as they are shown, and by then the rules may differ
     view.admit(query.body)
@@ -41,8 +44,7 @@ def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explan
 
 
 def _expectation(knowledge: Knowledge, query: Query) -> Step | None:
-    has_links = any(each.options.get("learner") == "links" for each in knowledge.models.values())
-    if not (has_links and len(query.body) == 1 and isinstance(atom := query.body[0], Atom)):
+    if not (len(query.body) == 1 and isinstance(atom := query.body[0], Atom)):
         return None
     from rulelearn.explanation.links import expectation
 
