@@ -141,7 +141,7 @@ def _weight(rule: Rule) -> float:
 def shape_of(rule: Rule, labels: Mapping[Predicate, int], entities: Mapping[Value, int]) -> Shape | None:
     """None for a rule of another shape, as a person may write. `labels` are those from subject to object."""
     uses = Counter(variables(rule.head, *rule.body))
-    head = [_BLANK if uses.get(each) == 1 else each for each in rule.head.terms]  # type: ignore[call-overload]
+    head = [_BLANK if isinstance(each, Variable) and uses[each] == 1 else each for each in rule.head.terms]
     if any(
         isinstance(term, Compound) for each in (rule.head, *rule.body) if isinstance(each, Atom) for term in each.terms
     ):
