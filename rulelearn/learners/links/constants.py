@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import rel_entr
 
 from rulelearn.learners.links.paths import Floats
 from rulelearn.learners.links.shapes import ANY, Constant
@@ -52,9 +53,8 @@ class Conditions:
         entities, conditions, right = counted.row[kept], counted.col[kept], counted.data[kept] - 1  # one suggested it
         confidences = right / self._holders[conditions]
         usual = frequency[entities] / np.where(self._ends[conditions] == ANY, size, len(np.unique(sources)))
-        evidence = (right * (np.log(confidences / usual) - 1) + usual * self._holders[conditions]) * (
-            confidences > usual
-        )
+        divergence = rel_entr(confidences, usual) + rel_entr(1 - confidences, 1 - usual)
+        evidence = np.where(confidences > usual, self._holders[conditions] * divergence, 0)
         best = np.lexsort((conditions, entities, -evidence.astype(np.float32)))
         best = best[evidence[best] >= _LEAST_EVIDENCE][: min(most, _RULES_A_FACT * len(facts))]
         columns = (

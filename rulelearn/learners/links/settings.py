@@ -15,5 +15,5 @@ class LinkSettings:
         most=LONGEST_PATH,
     )
     constants: bool = setting(True, "whether a rule may name entities")
-    pruning: float = setting(1.0, "how much a rule must add to the rest; more gives fewer rules", least=0, most=1000)
+    pruning: float = setting(0.7, "how much a rule must add to the rest; more gives fewer rules", least=0, most=1000)
     effort: float = setting(1.0, "the budget of work", least=0.01, most=100)

@@ -19,7 +19,7 @@ from rulelearn.learners.links.shapes import Constant, Plan, Shape, plan_of
 from rulelearn.tasks.graph import Edges, Graph, Numbers
 
 _SURELY_SAMPLED = 10
-_PASSES = 5
+_PASSES = 7
 _RATE = 0.12
 _RIDGE = 2.0
 _FOR_CONSTANTS = 4.0
