@@ -92,7 +92,7 @@ def useful(paths: Sequence[Path], trial: Trial, work: float) -> list[int]:
     """
     merit = np.where([len(each.labels) == 1 for each in paths], np.inf, trial.reciprocal_rank)
     order = np.argsort(-(merit / (1 + trial.work * _MOST_KEPT / work)).astype(np.float32), kind="stable")
-    kept, left = [], work
+    kept, left = list[int](), work
     for place in order[merit[order] > 0].tolist():
         if trial.work[place] <= left and len(kept) < _MOST_KEPT and trial.right[place] + trial.wrong[place] > 0:
             kept.append(place)
