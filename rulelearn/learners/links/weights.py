@@ -75,9 +75,8 @@ def fitted_weights(
     right = answers[: questions.counts[0]]
     spans = zip(questions.first_rules[right[right >= 0]], questions.first_rules[right[right >= 0] + 1], strict=True)
     applied = np.concatenate([questions.rules[:0], *(questions.rules[start:stop] for start, stop in spans)])
-    return np.where(abs(weights) < _LEAST_WEIGHT, 0, weights).round(2), np.bincount(
-        applied, minlength=len(shapes)
-    ) * 1.0
+    rights = np.bincount(applied, minlength=len(shapes)).astype(np.float64)
+    return np.where(abs(weights) < _LEAST_WEIGHT, 0, weights).round(2), rights
 
 
 @inlined

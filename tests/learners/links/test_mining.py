@@ -71,7 +71,8 @@ def chains(count):
 
 def test_a_path_is_found_from_both_its_ends_and_tried_in_both_directions():
     graph, _ = graph_with(chains(20))
-    assert (found := sampled_paths(graph, graph.edges_of(0), 5, seed=0)) == [Path((2, 5, 6))]
+    found = sampled_paths(graph, graph.edges_of(0), 5, seed=0)
+    assert found == [Path((2, 5, 6))]
     trial = tried(graph, found, graph.edges_of(0), work=1e6)
     assert (trial.right.tolist(), trial.wrong.tolist()) == ([1], [0])
 
