@@ -211,8 +211,8 @@ class Program:
         own = [*self.predicates(), *self._unary_facts_like(predicate)]
         known = dict.fromkeys([*own, *(each for each in BUILTINS if _is_like(each, predicate, own))])
         arities = sorted(str(each) for each in known if (each.name, each.label) == (predicate.name, predicate.label))
-        hint = f"did you mean {' or '.join(arities)}?" if arities else did_you_mean(str(predicate), map(str, known))
-        hint = self._data_to_add(predicate, origin) or hint or advice(predicate)
+        hint = f"did you mean {' or '.join(arities)}?" if arities else advice(predicate)
+        hint = self._data_to_add(predicate, origin) or hint or did_you_mean(str(predicate), map(str, known))
         if not hint and not predicate.label:
             hint = f"if it may have no facts, declare it:  :- dynamic {predicate}."
         return ProgramError(f"nothing defines {predicate}", origin, hint)

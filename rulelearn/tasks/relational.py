@@ -97,7 +97,7 @@ def relational_task(
         # Nothing links the positives to other things, as with bird/1 beside cat/1: the world is all that has a kind.
         things = np.unique(np.hstack([each.columns for each in relations.values() if each.arity == 1]))
         examples = with_drawn_negatives(examples, [things], knowledge.dictionary, seed)
-    if not examples.negatives:
+    if not examples.negatives and not (procedures and target.arity > 1):  # a function's outputs say enough
         message = f"{target} has no negative examples, and holds of everything that could be one"
         raise TaskError(message, hint=f"add some as neg({target.name}(...)).")
     if not procedures:

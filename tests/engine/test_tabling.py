@@ -143,6 +143,11 @@ def test_terms_have_the_standard_order_and_no_other():
             assert answers(program, goal) == set()
 
 
+def test_a_habit_from_prolog_gets_advice_before_a_near_name():
+    with pytest.raises(ProgramError, match="cannot be passed"):
+        answers("p(1).", "maplist(succ, [1], L)")
+
+
 def test_tables_follow_an_edit():
     kb = rl.load()
     kb.add("all([]). all([H|T]) :- good(H), all(T). good(a).")

@@ -27,6 +27,8 @@ _WORK = 1_200_000
 """For each unit of the beam, in evaluations of an expression."""
 _MOST_CASES = 40
 """Of each label. The engine judges a program on all the examples."""
+_FEWEST_CASES = 8
+"""Fewer positives were chosen with care, and could pay for no program. So each then counts several times."""
 _NAMED = 6
 
 
@@ -92,8 +94,8 @@ def _judged(rules: tuple[Rule, ...], size: float, covered: Mask, task: Relationa
     """Its mistakes count as they would among the examples that are searched."""
     examples = task.examples
     right, wrong = examples.count(covered)
-    missed = (examples.positives - right) * min(1, _MOST_CASES / examples.positives)
-    cost = size + penalty(missed, missed + wrong * min(1, _MOST_CASES / examples.negatives))
+    missed = (examples.positives - right) * min(_repeats(examples.positives), _MOST_CASES / examples.positives)
+    cost = size + penalty(missed, missed + wrong * min(1, _MOST_CASES / max(examples.negatives, 1)))
     return Synthesised(rules, covered, examples.positives - right + wrong, cost)
 
 
@@ -111,13 +113,17 @@ def _signatures(target: Procedure) -> Iterator[Signature]:
         yield Signature(target.predicate, target.sorts, outputs[-1] if outputs else None)
 
 
+def _repeats(positives: int) -> int:
+    return -(-_FEWEST_CASES // positives)
+
+
 def _cases(task: RelationalTask, signature: Signature, seed: int) -> list[Case]:
     rows, chance = task.examples.columns.T.tolist(), random.Random(seed)
     halves = {True: rows[: task.examples.positives], False: rows[task.examples.positives :]}
     return [
         Case(tuple(row[at] for at in signature.inputs), 0 if signature.output is None else row[signature.output], label)
         for label, some in halves.items()
-        for row in chance.sample(some, min(len(some), _MOST_CASES))
+        for row in chance.sample(some, min(len(some), _MOST_CASES)) * (_repeats(len(some)) if label else 1)
     ]
 
 

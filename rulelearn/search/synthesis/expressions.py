@@ -83,17 +83,15 @@ class Enumerator:
         largest: int = _LARGEST,
     ) -> list[Expression]:
         values = {variable(place, sort): tuple(row[place] for row in trials) for place, sort in enumerate(sorts)}
-        seen = {(each.sort, its) for each, its in values.items()} | {(sort, (None,) * len(trials)) for sort in sorts}
+        seen = {its: [each] for each, its in values.items()}
         for size in range(1, largest + 1):
             if len(values) > _ROOM_FOR_A_SIZE:
                 break
-            known = {its for _, its in seen}
             for expression, its in self._of_size(size, dict(values), len(trials), constants if size == 1 else ()):
-                is_new = (expression.sort, its) not in seen and (expression.sort.name or its not in known)
+                is_new = not any(_stands_for(each, expression) for each in seen.get(its, ()))
                 if is_new and any(each is not None for each in its) and len(values) < _MOST_EXPRESSIONS:
                     values[expression] = its
-                    seen.add((expression.sort, its))
-                    known.add(its)
+                    seen.setdefault(its, []).append(expression)
         return list(values)
 
     def _of_size(
@@ -119,6 +117,11 @@ class Enumerator:
             return (*answers[0], 0)[place] if len(answers) == 1 else None
 
         return function
+
+
+def _stands_for(earlier: Expression, later: Expression) -> bool:
+    """Of two that agree on the trials. If those are few, one that reads more may agree by chance."""
+    return earlier.reads <= later.reads and later.sort.name in (None, earlier.sort.name)
 
 
 def argument_lists(known: Sequence[Expression], sorts: Sequence[Sort], size: int) -> Iterator[tuple[Expression, ...]]:

@@ -77,7 +77,7 @@ class Synthesis:
     def _expressions(self, enumerator: Enumerator, output: Sort | None) -> list[Expression]:
         """On trial rows, in which the result of the recursive call is some other example's output."""
         cases = random.Random(0).sample(self._cases, min(_TRIALS, len(self._cases)))
-        positives = [(*each.inputs, each.output) for each in self._cases if each.is_positive][:_TRIALS]
+        positives = list({(*each.inputs, each.output): None for each in self._cases if each.is_positive})[:_TRIALS]
         trials: list[State] = [
             (*each.inputs, other.output) for each, other in zip(cases, [*cases[1:], cases[0]], strict=True)
         ]

@@ -80,6 +80,12 @@ def test_a_built_in_that_the_bias_names(tmp_path, addend, learner):
     assert list(learned(examples, bias=bias, learner=learner)[0].query("f(100, Y)")) == [(100 + addend,)]
 
 
+def test_one_positive_teaches_a_robot_its_moves():
+    moves = "right(at(X, Y), at(Z, Y)) :- X < 9, Z is X + 1. up(at(X, Y), at(X, Z)) :- Y < 9, Z is Y + 1. "
+    kb, _ = learned(moves + "pos(f(at(0, 0), at(3, 1))).")
+    assert list(kb.query("f(at(2, 5), P)")) == [("at(5, 6)",)]
+
+
 def test_a_test_with_two_base_rules():
     chance = random.Random(0)
     lists = [[chance.randrange(12) for _ in range(chance.randint(1, 7))] for _ in range(40)]
