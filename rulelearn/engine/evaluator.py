@@ -17,6 +17,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import Rows, concatenate, one_row
 from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine import builtins
+from rulelearn.engine.best_first import thin_proof_depths
 from rulelearn.engine.best_rows import BestRows
 from rulelearn.engine.computed import Computed
 from rulelearn.engine.faults import GOAL, Reporter
@@ -26,7 +27,7 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.linear_recursion import rewrite_additive, rewrite_linear
 from rulelearn.engine.magic_sets import magic_predicate, rewrite
 from rulelearn.engine.on_demand import Finder, OnDemand, Row, answers, probing
-from rulelearn.engine.proof_depth import proof_depths
+from rulelearn.engine.proof_depth import proof_depths, reachable
 from rulelearn.engine.relaxation import Relaxation
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.tabling import Tabling
@@ -169,6 +170,17 @@ class Evaluator:
             return proof_depths(
                 predicate, facts, lambda each: giving if each == predicate else self._clauses(each), self
             )
+
+    def thin_proof_depths(self, predicate: Predicate, fact: Row) -> dict[Predicate, Relation] | None:
+        """For a fact that may not hold, if it rests on a recursion of plain Datalog: see `best_first`."""
+        known = self._definitions
+        needed = known.dependencies.needed([predicate])
+        if not (known.modes.is_datalog(predicate) and any(map(known.dependencies.is_recursive, needed))):
+            return None
+        if any(known.is_ordered(each) or known.optimum(each) or known.computed(each) for each in needed):
+            return None
+        with self._guarded():
+            return thin_proof_depths(predicate, fact, reachable(predicate, self._clauses), self)
 
     def source(self, predicate: Predicate) -> Source:
         if predicate.label.startswith(_FACTS):

@@ -114,10 +114,10 @@ def _is_a_step(call: Call, head: Atom, inner: Atom, rest: Sequence[Literal]) -> 
     here, there = magic_atom(call, head.terms), magic_atom(call, inner.terms)
     bound = {each.name for each in variables(here, *(literal for literal in rest if isinstance(literal, Atom)))}
     used = {each.name for each in variables(there, *rest)}
-    return used <= bound and passed.isdisjoint(bound) and Variable("_") not in there.terms and all(map(_is_plain, rest))
+    return used <= bound and passed.isdisjoint(bound) and Variable("_") not in there.terms and all(map(is_plain, rest))
 
 
-def _is_plain(literal: Literal) -> bool:
+def is_plain(literal: Literal) -> bool:
     """It can neither invent a value nor warn."""
     if isinstance(literal, Comparison):
         computes = isinstance(literal.left, Operation) or isinstance(literal.right, Operation)

@@ -56,7 +56,9 @@ def answers(call: Call, finder: Callable[[Call], Finder], keys: Rows) -> Relatio
     return Relation(np.array(rows, np.int32).reshape(len(rows), arity).T[order.astype(np.intp)])
 
 
-def probing(supply: Supplier, stored: Sequence[Relation] | None, arity: int, key_columns: tuple[int, ...]) -> Finder:
+def probing(
+    supply: Supplier, stored: Sequence[Relation] | None, arity: int, key_columns: tuple[int, ...]
+) -> Callable[[Row], list[Row]]:
     """Stored rows are probed key by key, until that has cost as much as to group them all."""
     others = _open_columns(arity, key_columns)
     patience = np.inf if stored is None else sum(map(len, stored)) / _ROWS_A_PROBE

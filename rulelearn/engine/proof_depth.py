@@ -28,7 +28,7 @@ def proof_depths(
     predicate: Predicate, facts: Rows, clauses_of: Callable[[Predicate], Sequence[Clause]], environment: Environment
 ) -> dict[Predicate, Relation]:
     """For each derived predicate in a proof of these facts, its facts there with their depths in one more column."""
-    clauses = _reachable(predicate, clauses_of)
+    clauses = reachable(predicate, clauses_of)
     everything = [clause for some in clauses.values() for clause in some]
     recorded: list[Clause] = []
     for place, clause in enumerate(everything):
@@ -55,7 +55,7 @@ def proof_depths(
     return {each: Relation(concatenate(parts, each.arity + 1)) for each, parts in found.items()}
 
 
-def _reachable(first: Predicate, clauses_of: Callable[[Predicate], Sequence[Clause]]) -> dict[Predicate, list[Clause]]:
+def reachable(first: Predicate, clauses_of: Callable[[Predicate], Sequence[Clause]]) -> dict[Predicate, list[Clause]]:
     """The predicates with rules that positive atoms lead to."""
     clauses: dict[Predicate, list[Clause]] = {}
     pending = [first]

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
+from rulelearn.core.relation import Relation
 from rulelearn.errors import SettingError
 from rulelearn.explanation.constants import unknown_constants
 from rulelearn.explanation.failures import Diagnosis
-from rulelearn.explanation.likeliest import at_best, likeliest
 from rulelearn.explanation.misses import nearest_miss
 from rulelearn.explanation.presenting import Explanation
 from rulelearn.explanation.proofs import complete
 from rulelearn.explanation.steps import Kind, Step, branch
-from rulelearn.explanation.witnesses import bound, holds
+from rulelearn.explanation.witnesses import bound, holds, values_of
 from rulelearn.knowledge import Knowledge
 from rulelearn.language.parser import parse_goal
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import with_named_blanks
-from rulelearn.language.syntax import Atom, Query
+from rulelearn.language.syntax import Atom, Compound, Predicate, Query, Variable
 
 __all__ = ["Explanation", "explain"]
 
@@ -31,16 +31,33 @@ def explain(knowledge: Knowledge, goal: str, depth: int | None = None) -> Explan
     if has_links := any(each.options.get("learner") == "links" for each in knowledge.models.values()):
         knowledge = knowledge.as_graph()
     if knowledge.is_uncertain(query):
+        from rulelearn.explanation.likeliest import likeliest
+
         proof = likeliest(knowledge, query)
         return Explanation(proof or _impossible(knowledge, query), proof is not None, depth)
-    answers = len(knowledge.query(goal))
+    proved = _proved_without_query(knowledge, query)
+    answers = 1 if proved else len(knowledge.query(goal))
     if has_links and not answers and (expected := _expectation(knowledge, query)):
         return Explanation(expected, False, depth)
     view = knowledge.view()  # steps are found as they are shown, and by then the rules may differ
     view.admit(query.body)
     diagnosis = Diagnosis(view)
+    if proved:
+        diagnosis.prover.start_from(*proved)
     root = _proof(knowledge, diagnosis, query, answers) if answers else _failure(knowledge, diagnosis, query)
     return Explanation(root, answers > 0, depth)
+
+
+def _proved_without_query(knowledge: Knowledge, query: Query) -> tuple[Atom, dict[Predicate, Relation]] | None:
+    """The goal and the depths in its proof, if it is one fact and a narrow search finds them."""
+    if not (len(query.body) == 1 and type(fact := query.body[0]) is Atom):
+        return None
+    if any(isinstance(term, Variable | Compound) for term in fact.terms):
+        return None
+    if not (depths := knowledge.thin_proof_depths(fact.predicate, values_of(fact))):
+        return None
+    knowledge.proofread(query)
+    return fact, depths
 
 
 def _expectation(knowledge: Knowledge, query: Query) -> Step | None:
@@ -62,6 +79,8 @@ def _proof(knowledge: Knowledge, diagnosis: Diagnosis, query: Query, answers: in
 
 
 def _impossible(knowledge: Knowledge, query: Query) -> Step:
+    from rulelearn.explanation.likeliest import at_best
+
     verdict = f"{', '.join(map(show, query.body))} has probability 0"
     world = at_best(knowledge)
     if holds(world, query.body):

@@ -40,10 +40,7 @@ _TIMES = Variable("how many times")
 class _Depths:
     """The depth of each derived fact in the proofs of one fact, as relations that a body can look up."""
 
-    def __init__(self, knowledge: Knowledge, fact: Atom) -> None:
-        knowledge.admit([fact])
-        with quietly():
-            relations: Mapping[Predicate, Relation] = knowledge.proof_depths(fact.predicate, values_of(fact))
+    def __init__(self, knowledge: Knowledge, relations: Mapping[Predicate, Relation]) -> None:
         self._derived = set(relations)
         self.view = knowledge.view(
             facts={self._atom(each.open_atom, 0).predicate: relations[each] for each in relations}
@@ -94,9 +91,13 @@ class Prover:
             return None
         return [self._holds(each) for each in bound(rule.body, given)]
 
+    def start_from(self, fact: Atom, depths: Mapping[Predicate, Relation]) -> None:
+        """Proves a fact whose depths have been found already."""
+        self.proof(fact, _Depths(self._knowledge, depths))
+
     def proof(self, fact: Atom, depths: _Depths | None = None) -> Step:
         if fact not in self._proofs:
-            step = self._stated(fact) or self._derived(fact, depths or _Depths(self._knowledge, fact))
+            step = self._stated(fact) or self._derived(fact, depths or self._depths(fact))
             if fact in self._chances:
                 step = replace(step, kind=Kind.CHOICE, remark=f"probability {self._chances[fact]:.6g}")
             self._proofs[fact] = step
@@ -127,7 +128,7 @@ class Prover:
             if (goals := goals_in(literal)) is not None:
                 group = substituted(literal, binding)
                 assert isinstance(group, Control)
-                yield from self._grouped(group, with_named_blanks(goals), depths or _Depths(self._knowledge, group))
+                yield from self._grouped(group, with_named_blanks(goals), depths or self._depths(group))
             elif not is_added(literal):
                 yield self.premise(literal, binding, depths)
 
@@ -155,6 +156,13 @@ class Prover:
             return Step(Kind.MEMBER, shown, None, f"{times:,} times" if times != 1 else "", width(body), find)
 
         return Step(kind, text, None, remark or f"over {total}", len(found), lambda: map(member, members), is_brief)
+
+    def _depths(self, fact: Atom) -> _Depths:
+        self._knowledge.admit([fact])
+        knowledge, predicate, values = self._knowledge, fact.predicate, values_of(fact)
+        with quietly():
+            relations = knowledge.thin_proof_depths(predicate, values) or knowledge.proof_depths(predicate, values)
+        return _Depths(knowledge, relations)
 
     def _stated(self, fact: Atom) -> Step | None:
         values = values_of(fact)
@@ -209,7 +217,7 @@ class Prover:
                 )
                 step = self.aggregate(Kind.AGGREGATE, text, cases, False)
                 return replace(step, remark=f"in {counted(step.count, 'case')}")
-        _, body, binding = self._firing(control, depths := depths or _Depths(self._knowledge, control))
+        _, body, binding = self._firing(control, depths := depths or self._depths(control))
         if collection_in(control) and isinstance(collected := substituted(body[-1], binding), Aggregate):
             return self.aggregate(Kind.AGGREGATE, text, collected, False)
         return Step(Kind.CONTROL, text, count=width(body), find=partial(self.premises, body, binding, depths))

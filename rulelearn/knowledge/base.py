@@ -173,6 +173,11 @@ class Knowledge:
         self._warn_of_slips(query)
         return Answers(tuple(term.name for term in terms), relation, self.dictionary)
 
+    def proofread(self, goal: Query) -> None:
+        """Gives the errors and warnings about names that a query would, for a goal that is answered otherwise."""
+        self._require_certain(list(atoms(*goal.body)))
+        self._warn_of_slips(goal)
+
     def solve(self, body: Sequence[Literal], terms: Sequence[Term], origin: Origin | None = None) -> Relation:
         """The distinct values of the terms under which a safe body holds."""
         self._require_certain(list(atoms(*body)))
@@ -310,6 +315,10 @@ class Knowledge:
     def proof_depths(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation]:
         """The derived facts in the proofs of a true fact, each with the depth of its shortest in one more column."""
         return self._evaluator.proof_depths(predicate, one_row(*map(self.dictionary.encode, values)))
+
+    def thin_proof_depths(self, predicate: Predicate, values: Sequence[Value]) -> dict[Predicate, Relation] | None:
+        """As much of the same as its shortest proofs need, if a narrow search shows that the fact holds."""
+        return self._evaluator.thin_proof_depths(predicate, tuple(map(self.dictionary.encode, values)))
 
     def computed(self, predicate: Predicate) -> Computed | None:
         return self._program.computed(predicate)
