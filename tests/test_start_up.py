@@ -23,16 +23,25 @@ def test_a_small_knowledge_base_imports_no_heavy_library():
     assert not {"numba", "llvmlite", "duckdb", "jinja2", "leather", "pygraphviz"} & set(done.stdout.split())
 
 
+def test_a_table_of_middling_size_needs_no_numba(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\n" + "".join(f"{row % 50},v{row % 3}\n" for row in range(30_000)))
+    code = (
+        "import sys, rulelearn as rl; assert len(rl.load('t.csv').query('a(R, A), A < 5, not b(R, v0)')) == 2000;"
+        "assert 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
 @pytest.fixture
 def large_run(tmp_path):
     """Counts pairs in a new process, in `tmp_path`, and gives what it said on the side."""
-    (tmp_path / "pairs.dl").write_text("".join(f"n({number}).\n" for number in range(1000)) + "?- n(X), n(Y).")
+    (tmp_path / "pairs.dl").write_text("".join(f"n({number}).\n" for number in range(3000)) + "?- n(X), n(Y).")
 
     def run(**variables):
         environment = os.environ | {name: str(value) for name, value in variables.items()}
         command = [*PROGRAM, "query", "pairs.dl", "--count"]
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300)
-        assert (done.returncode, done.stdout) == (0, "1000000\n"), done.stderr
+        assert (done.returncode, done.stdout) == (0, "9000000\n"), done.stderr
         return done.stderr
 
     return run

@@ -43,3 +43,20 @@ def _set_bits(bits: NDArray[np.uint8], lows: Bounds, extents: Bounds, rows: Rows
         seen = bits[octet]
         fresh[row], bits[octet] = (seen & bit) == 0, seen | bit
     return True
+
+
+@_set_bits.in_numpy
+def _set_bits_at_once(bits: NDArray[np.uint8], lows: Bounds, extents: Bounds, rows: Rows, fresh: Flags) -> bool:
+    places = np.zeros(rows.shape[1], np.int64)
+    for codes, low, extent in zip(rows, lows.tolist(), extents.tolist(), strict=True):
+        offsets = codes.astype(np.int64) - low
+        if offsets.min() < 0 or offsets.max() >= extent:
+            return False
+        places = places * extent + offsets
+    places, firsts = np.unique(places, return_index=True)
+    octets, masks = places >> 3, (1 << (places & 7)).astype(np.uint8)
+    are_new = (bits[octets] & masks) == 0
+    np.add.at(bits, octets[are_new], masks[are_new])
+    fresh.fill(False)
+    fresh[firsts[are_new]] = True
+    return True

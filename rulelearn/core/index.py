@@ -137,10 +137,24 @@ def _has_key(columns: Rows, key_columns: NDArray[np.int64], row: int, keys: Rows
     return key < 0
 
 
+def _have_keys(
+    columns: Rows, key_columns: NDArray[np.int64], rows: Positions, keys: Rows, positions: Positions
+) -> NDArray[np.bool_]:
+    are_equal = np.ones(len(rows), np.bool_)
+    for column, codes in zip(key_columns, keys, strict=False):
+        are_equal &= columns[column].take(rows) == codes.take(positions)
+    return are_equal
+
+
 @kernel
 def _tally(buckets: Buckets, offsets: Positions) -> None:
     for bucket in buckets:
         offsets[np.uint64(bucket + 1)] += 1
+
+
+@_tally.in_numpy
+def _tally_at_once(buckets: Buckets, offsets: Positions) -> None:
+    np.add.at(offsets, buckets + 1, np.int32(1))
 
 
 @kernel
@@ -156,6 +170,15 @@ def _scatter(buckets: Buckets, cursors: Positions, rows: Rows, ordered: Rows) ->
             target[places[position]] = origin[position]
 
 
+@_scatter.in_numpy
+def _scatter_at_once(buckets: Buckets, cursors: Positions, rows: Rows, ordered: Rows) -> None:
+    order = np.argsort(buckets, kind="stable")
+    in_order = buckets[order]
+    ranks = np.arange(len(order)) - np.searchsorted(in_order, in_order)
+    ordered[:, cursors[in_order] + ranks] = rows[:, order]
+    np.add.at(cursors, buckets, np.int32(1))
+
+
 @kernel
 def _locate(buckets: Buckets, offsets: Positions, starts: Positions, stops: Positions) -> int:
     total = 0
@@ -167,11 +190,23 @@ def _locate(buckets: Buckets, offsets: Positions, starts: Positions, stops: Posi
     return total
 
 
+@_locate.in_numpy
+def _locate_at_once(buckets: Buckets, offsets: Positions, starts: Positions, stops: Positions) -> int:
+    starts[:], stops[:] = offsets[buckets], offsets[buckets + 1]
+    return int((stops - starts).sum(dtype=np.int64))
+
+
 @kernel
 def _measure(codes: Codes, low: int, outside: int, buckets: Buckets) -> None:
     for position in range(len(codes)):
         distance = int(codes[position]) - low
         buckets[position] = distance if 0 <= distance < outside else outside
+
+
+@_measure.in_numpy
+def _measure_at_once(codes: Codes, low: int, outside: int, buckets: Buckets) -> None:
+    distances = codes.astype(np.int64) - low
+    buckets[:] = np.where((distances >= 0) & (distances < outside), distances, outside)
 
 
 @kernel
@@ -188,6 +223,21 @@ def _expand(starts: Positions, stops: Positions, position: int, positions: Posit
     return position
 
 
+@_expand.in_numpy
+def _expand_at_once(
+    starts: Positions, stops: Positions, position: int, positions: Positions, matches: Positions
+) -> int:
+    lengths = stops[position:] - starts[position:]
+    ends = np.cumsum(lengths, dtype=np.int64)
+    last = int(np.searchsorted(ends, len(matches)))
+    lengths[last] -= ends[last] - len(matches)
+    ranges = np.repeat(np.arange(last + 1), lengths[: last + 1])
+    positions[:] = position + ranges
+    matches[:] = stops[positions] - ends[ranges] + np.arange(len(matches))
+    starts[position + last] = matches[-1] + 1
+    return position + last
+
+
 @kernel
 def _keep_equal(
     keys: Rows, columns: Rows, key_columns: NDArray[np.int64], positions: Positions, matches: Positions
@@ -197,6 +247,16 @@ def _keep_equal(
         position, row = positions[pair], matches[pair]
         positions[kept], matches[kept] = position, row
         kept += int(_has_key(columns, key_columns, row, keys, position))
+    return kept
+
+
+@_keep_equal.in_numpy
+def _keep_equal_at_once(
+    keys: Rows, columns: Rows, key_columns: NDArray[np.int64], positions: Positions, matches: Positions
+) -> int:
+    are_equal = _have_keys(columns, key_columns, matches, keys, positions)
+    kept = int(np.count_nonzero(are_equal))
+    positions[:kept], matches[:kept] = positions[are_equal], matches[are_equal]
     return kept
 
 
@@ -214,3 +274,25 @@ def _find_any(
         while row < stops[position] and not _has_key(columns, key_columns, row, keys, position):
             row += 1
         found[position] = row < stops[position]
+
+
+@_find_any.in_numpy
+def _find_any_at_once(
+    keys: Rows,
+    columns: Rows,
+    key_columns: NDArray[np.int64],
+    starts: Positions,
+    stops: Positions,
+    found: NDArray[np.bool_],
+) -> None:
+    found.fill(False)
+    waiting, rows = np.flatnonzero(starts < stops).astype(np.int32), starts.copy()
+    for _ in range(_SHORT_SCAN):
+        found[waiting] = are_equal = _have_keys(columns, key_columns, rows[waiting], keys, waiting)
+        rows[waiting] += 1
+        if not len(waiting := waiting[~are_equal & (rows[waiting] < stops[waiting])]):
+            return
+    rows, stops, late = rows[waiting], stops[waiting], np.empty(len(waiting), np.bool_)
+    scan = _find_any.looping(int((stops - rows).sum(dtype=np.int64)))
+    scan(np.ascontiguousarray(keys[:, waiting]), columns, key_columns, rows, stops, late)
+    found[waiting] = late

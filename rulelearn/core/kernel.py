@@ -14,6 +14,9 @@ Result = TypeVar("Result")
 _UNCOMPILED_STEPS = 200_000
 """About as many steps as Python takes in the time that numba needs to start."""
 
+_STEPS_A_CALL, _NUMPY_SPEED = 16, 64
+"""NumPy takes as long to set out as Python does for so many steps, and is then about so many times as fast."""
+
 _NUMBA_ADDRESSES = 300 << 20
 """What numba and the BLAS that it loads take under `ulimit -v`. With less they hang or abort."""
 
@@ -29,9 +32,23 @@ class Kernel(Generic[Arguments, Result]):
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self.uncompiled = function
+        self.vectorised: Callable[Arguments, Result] | None = None
+
+    def in_numpy(self, function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        """Marks a function that does the same on whole arrays, so that a job of middling size needs no numba."""
+        self.vectorised = function
+        return function
 
     def sized(self, work: int) -> Callable[Arguments, Result]:
         """The form to call for about `work` steps of the inner loop."""
+        global _steps_taken
+        if self.vectorised is None or work <= _STEPS_A_CALL:
+            return self.looping(work)
+        _steps_taken += _STEPS_A_CALL + work // _NUMPY_SPEED
+        return self.compiled if _steps_taken > _UNCOMPILED_STEPS else self.vectorised
+
+    def looping(self, work: int) -> Callable[Arguments, Result]:
+        """The same, for work that NumPy would do badly."""
         global _steps_taken
         _steps_taken += work
         return self.compiled if _steps_taken > _UNCOMPILED_STEPS else self.uncompiled

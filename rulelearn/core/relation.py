@@ -6,6 +6,7 @@ import threading
 
 import numpy as np
 
+from rulelearn.core.dictionary import Codes
 from rulelearn.core.index import Index
 from rulelearn.core.rows import BATCH, Rows, batches, concatenate, no_rows
 from rulelearn.core.tuple_set import TupleSet
@@ -25,8 +26,10 @@ class Relation:
 
     @classmethod
     def distinct(cls, columns: Rows) -> Relation:
-        seen = TupleSet(len(columns))
         columns = np.asarray(columns, np.int32)
+        if len(columns) and _is_monotonic(columns[0, :_FEW]) and _is_monotonic(columns[0]):  # as a table's rows are
+            return cls(columns)
+        seen = TupleSet(len(columns))
         is_large = columns.shape[1] > BATCH and len(columns) > 1
         for batch in batches(Index(columns, (0,)).columns if is_large else columns):  # grouped, to stay in cache
             seen.add(batch)
@@ -58,6 +61,11 @@ class Relation:
             distinct = set(codes[0].tolist()) if len(self) < _FEW else Relation.distinct(codes)
             self._distinct_counts[column] = len(distinct)
         return self._distinct_counts[column]
+
+
+def _is_monotonic(codes: Codes) -> bool:
+    """Strictly, so that no code comes twice."""
+    return bool((codes[1:] > codes[:-1]).all() or (codes[1:] < codes[:-1]).all())
 
 
 class GrowingRelation:

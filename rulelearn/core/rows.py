@@ -88,6 +88,11 @@ def _copy_flagged(rows: Rows, flags: Flags, kept: Rows) -> None:
             row += 1
 
 
+@_copy_flagged.in_numpy
+def _copy_flagged_at_once(rows: Rows, flags: Flags, kept: Rows) -> None:
+    np.compress(flags, rows, axis=1, out=kept)
+
+
 @kernel
 def _copy_columns(rows: Rows, chosen: Codes, moves: Moves, joined: Rows) -> None:
     for move in range(len(moves)):
@@ -96,9 +101,21 @@ def _copy_columns(rows: Rows, chosen: Codes, moves: Moves, joined: Rows) -> None
             target[place] = origin[np.uint32(chosen[place])]
 
 
+@_copy_columns.in_numpy
+def _copy_columns_at_once(rows: Rows, chosen: Codes, moves: Moves, joined: Rows) -> None:
+    for target, origin in moves.tolist():
+        joined[target] = rows[origin].take(chosen)
+
+
 @kernel
 def _hash_columns(rows: Rows, hashes: NDArray[np.int64]) -> None:
     for column in range(len(rows)):
         codes = rows[column]
         for row in range(len(hashes)):
             hashes[row] = mix(int(hashes[row]), int(codes[row]))
+
+
+@_hash_columns.in_numpy
+def _hash_columns_at_once(rows: Rows, hashes: NDArray[np.int64]) -> None:
+    for codes in rows:
+        hashes[:] = mix(hashes, codes)  # type: ignore[arg-type]

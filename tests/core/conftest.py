@@ -1,9 +1,12 @@
+import math
+
 import pytest
 
 from rulelearn.core import kernel
 
 
-@pytest.fixture(params=["uncompiled", "compiled"], autouse=True)
-def either_form(request, monkeypatch):
-    """Each test of the core runs on both forms of the kernels."""
-    monkeypatch.setattr(kernel, "_UNCOMPILED_STEPS", -1 if request.param == "compiled" else float("inf"))
+@pytest.fixture(params=["uncompiled", "vectorised", "compiled"], autouse=True)
+def every_form(request, monkeypatch):
+    """Each test of the core runs on each form of the kernels."""
+    monkeypatch.setattr(kernel, "_UNCOMPILED_STEPS", -1 if request.param == "compiled" else math.inf)
+    monkeypatch.setattr(kernel, "_STEPS_A_CALL", math.inf if request.param == "uncompiled" else 0)

@@ -120,3 +120,14 @@ def test_a_tuple_set_stays_right_as_its_tables_grow(arity, spread):
         found.add(rows)
         expected |= dict.fromkeys(as_tuples(rows))
     assert as_tuples(found.finish()) == list(expected)
+
+
+def test_a_key_is_found_at_the_far_end_of_a_long_bucket():
+    rows = np.array([[*range(1, 2001), *[0] * 60], [*[0] * 2000, *range(60)]], np.int32)
+    keys = np.array([[0] * 70, range(70)], np.int32)
+    assert Relation(rows).index((0, 1)).contains(keys).tolist() == [True] * 60 + [False] * 10
+
+
+@pytest.mark.parametrize("codes", [range(1500), range(1500, 0, -1), [*range(1500), 1499], [*range(1500), 7], []])
+def test_rows_in_order_lose_their_repeats_like_any_others(codes):
+    assert Relation.distinct(np.array([codes], np.int32)).columns[0].tolist() == list(dict.fromkeys(codes))
