@@ -84,7 +84,8 @@ class _Search:
 
     def proves(self, goal: Call, fact: Row) -> bool:
         calls, answers, rounds, level = self._calls, self._answers, 0, -1
-        proved, _ = self._tables[goal][fact] = root = ({}, [])
+        root = self._tables[goal].setdefault(fact, ({}, []))
+        proved = root[0]
         calls.append((goal, self._procedures[goal], root, fact))
         while (calls or answers) and not proved:
             if calls or answers[0][0] > level:

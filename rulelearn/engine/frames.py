@@ -72,7 +72,7 @@ class Procedure:
         key_of = self.reader([goal.terms[column] for column in key_columns])
         into, tests = self._receive([term for column, term in enumerate(goal.terms) if column not in key_columns])
         if not isinstance(source, OnDemand):
-            find = probing(source.supply, source.stored(), len(goal.terms), key_columns)
+            find: Finder = probing(source.supply, source.stored(), len(goal.terms), key_columns)
         elif waiting := self._suspend(call := Call(source.predicate, key_columns), key_of, into):
             return [waiting, *tests]
         else:
