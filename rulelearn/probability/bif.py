@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from itertools import chain, product
 from typing import TypeVar
 
 import numpy as np
 
 from rulelearn.errors import Origin, SourceError
-from rulelearn.probability.bif_syntax import Entry, ProbabilityBlock, VariableBlock, parse_blocks
+from rulelearn.probability.bif_syntax import Entry, PlainRows, ProbabilityBlock, VariableBlock, parse_blocks
 from rulelearn.probability.factors import Table
 from rulelearn.probability.nodes import (
     ROW_TOLERANCE,
@@ -25,6 +25,7 @@ from rulelearn.spelling import printable, quote
 _Block = TypeVar("_Block", VariableBlock, ProbabilityBlock)
 _BARE = re.compile(r'(?:[^\s,;(){}|"/]|/(?![/*]))+')
 _SPACES = "a name with a space needs double quotes"
+_NO_TABLE = np.empty(0)
 
 
 def parse_bif(text: str, source: str) -> list[Node]:
@@ -36,12 +37,12 @@ def parse_bif(text: str, source: str) -> list[Node]:
     for name, block in tables.items():
         origin = Origin(source, block.line)
         check_distinct(block.parents, f"the parents of {name}", origin)
-        variables[name] = replace(find(variables, name, origin), parents=tuple(block.parents), origin=origin)
+        variables[name] = Node(name, find(variables, name, origin).states, tuple(block.parents), _NO_TABLE, origin)
     for name, node in variables.items():
         if name not in tables:
             raise SourceError(f"{printable(name)} has no probability block", node.origin)
     check_table_sizes(variables)
-    return [replace(node, cpt=_cpt(variables, node, tables[name], source)) for name, node in variables.items()]
+    return [node.with_cpt(_cpt(variables, node, tables[name], source)) for name, node in variables.items()]
 
 
 def _by_name(blocks: Iterable[object], kind: type[_Block], source: str) -> dict[str, _Block]:
@@ -59,16 +60,39 @@ def _declared(block: VariableBlock, source: str) -> Node:
         message = f"{printable(block.name)} is declared with {block.count} states, but lists {len(block.states)}"
         raise SourceError(message, origin, _SPACES if block.count < len(block.states) else "")
     check_distinct(block.states, f"the states of {block.name}", origin)
-    return Node(block.name, tuple(block.states), (), np.empty(0), origin)
+    return Node(block.name, tuple(block.states), (), _NO_TABLE, origin)
 
 
 def _cpt(variables: Nodes, node: Node, block: ProbabilityBlock, source: str) -> Table:
-    """Rows go by their labels. In a `table`, the variable's own state changes slowest and the last parent's fastest."""
     parents = [variables[name] for name in node.parents]
+    match block.parts:
+        case [PlainRows() as plain] if (cpt := _at_once(parents, node, plain)) is not None:
+            return cpt
+    return _entry_by_entry(parents, node, block.entries(source), source)
+
+
+def _at_once(parents: Sequence[Node], node: Node, plain: PlainRows) -> Table | None:
+    """The usual table, which has each row once. Any other gives None, and is left to the reader that names faults."""
+    try:
+        labels, columns = plain.columns(len(parents), len(node.states))
+        given = dict(zip(zip(*labels, strict=True), zip(*columns, strict=True), strict=True))
+        ordered = list(map(given.__getitem__, product(*[parent.states for parent in parents])))
+    except (ValueError, KeyError):
+        return None
+    totals = list(map(sum, ordered))
+    if len(ordered) != len(columns[0]) or max(max(totals) - 1, 1 - min(totals)) > ROW_TOLERANCE:
+        return None
+    return np.fromiter(chain.from_iterable(ordered), np.float64).reshape(
+        [len(each.states) for each in (*parents, node)]
+    )
+
+
+def _entry_by_entry(parents: Sequence[Node], node: Node, entries: Iterable[Entry], source: str) -> Table:
+    """Rows go by their labels. In a `table`, the variable's own state changes slowest and the last parent's fastest."""
     shape, width = [len(parent.states) for parent in parents], len(node.states)
     cpt, is_given = np.empty((*shape, width)), np.zeros(shape, bool)
     default = None
-    for entry in block.entries:
+    for entry in entries:
         origin = Origin(source, entry.line)
         _check_numbers(entry, cpt.size if entry.kind == "table" else width, node, origin)
         places = _places(parents, entry, origin) if entry.kind == "row" else ()

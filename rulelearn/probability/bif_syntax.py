@@ -1,8 +1,8 @@
 """BIF text as blocks, before anything is checked against anything else."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
@@ -15,6 +15,8 @@ _TERMINALS = {
     **dict.fromkeys(("WORD", "WORDS", "QUOTED"), "a name"),
     **dict.fromkeys(("NUMBERS", "COUNT"), "a number"),
     "_NETWORK_NAMED": "`network`",
+    "PLAIN_VARIABLE": "`variable`",
+    "PLAIN_FAMILY": "`probability`",
     "PLAIN_ROWS": "`(`",
     "_PROPERTY": "`property`",
 }
@@ -25,6 +27,33 @@ class Entry(NamedTuple):
     labels: list[str]
     numbers: list[float]
     line: int
+
+
+class PlainRows(NamedTuple):
+    """A run of rows, each of the form `(labels) numbers;`."""
+
+    text: str
+    line: int
+
+    def columns(self, labels: int, numbers: int) -> tuple[list[list[str]], list[list[float]]]:
+        """All rows at once. It is a `ValueError` unless each has just so many labels and numbers."""
+        words = self.text.replace(",", " ").replace("(", " ").replace(")", " ) ").replace(";", " ; ").split()
+        count, step = self.text.count(";"), labels + numbers + 2
+        if words[labels::step] != [")"] * count or words[step - 1 :: step] != [";"] * count:
+            raise ValueError("the rows are of another length")
+        floats = [list(map(float, words[place::step])) for place in range(labels + 1, step - 1)]
+        return [words[place::step] for place in range(labels)], floats
+
+    def entries(self, source: str) -> Iterator[Entry]:
+        line = self.line
+        for row in self.text.split("(")[1:]:
+            labels, _, rest = row.partition(")")
+            try:
+                numbers = _numbers(rest.replace(";", ""), line)
+            except _TokenError as error:
+                raise SourceError(error.message, Origin(source, line)) from None
+            yield Entry("row", labels.replace(",", " ").split(), numbers, line)
+            line += row.count("\n")
 
 
 @dataclass(frozen=True)
@@ -39,8 +68,12 @@ class VariableBlock:
 class ProbabilityBlock:
     name: str
     parents: list[str]
-    entries: list[Entry]
+    parts: list[Entry | PlainRows]
     line: int
+
+    def entries(self, source: str) -> Iterator[Entry]:
+        for part in self.parts:
+            yield from part.entries(source) if isinstance(part, PlainRows) else [part]
 
 
 class _TokenError(Exception):
@@ -91,26 +124,34 @@ class _Blocks(Transformer[Token, Any]):
         (name, line), count, states = parts
         return VariableBlock(name, int(count), states, line)
 
+    def plain_variable(self, tokens: list[Token]) -> VariableBlock:
+        head, kind, rest = tokens[0].split("{")
+        count, states = kind.partition("[")[2].partition("]")[0], rest.partition("}")[0]
+        return VariableBlock(head.split()[1], int(count.strip()), states.replace(",", " ").split(), tokens[0].line or 0)
+
     def probability(self, parts: list[Any]) -> ProbabilityBlock:
-        (name, line), parents, *entries = parts
-        return ProbabilityBlock(name, parents or [], list(chain.from_iterable(entries)), line)
+        (name, parents, line), *entries = parts
+        return ProbabilityBlock(name, parents, entries, line)
 
-    def plain_rows(self, tokens: list[Token]) -> list[Entry]:
-        entries, line = [], tokens[0].line or 0
-        for row in tokens[0].split("(")[1:]:
-            labels, _, rest = row.partition(")")
-            entries.append(Entry("row", labels.replace(",", " ").split(), _numbers(rest.replace(";", ""), line), line))
-            line += row.count("\n")
-        return entries
+    def family(self, parts: list[Any]) -> tuple[str, list[str], int | None]:
+        (name, line), parents = parts
+        return name, parents or [], line
 
-    def row(self, parts: list[Any]) -> list[Entry]:
-        return [Entry("row", parts[0], *parts[1])]
+    def plain_family(self, tokens: list[Token]) -> tuple[str, list[str], int | None]:
+        name, *parents = tokens[0].partition("(")[2].partition(")")[0].replace("|", " ").replace(",", " ").split()
+        return name, parents, tokens[0].line
 
-    def table(self, parts: list[Any]) -> list[Entry]:
-        return [Entry("table", [], *parts[0])]
+    def plain_rows(self, tokens: list[Token]) -> PlainRows:
+        return PlainRows(tokens[0].value, tokens[0].line or 0)
 
-    def default(self, parts: list[Any]) -> list[Entry]:
-        return [Entry("default", [], *parts[0])]
+    def row(self, parts: list[Any]) -> Entry:
+        return Entry("row", parts[0], *parts[1])
+
+    def table(self, parts: list[Any]) -> Entry:
+        return Entry("table", [], *parts[0])
+
+    def default(self, parts: list[Any]) -> Entry:
+        return Entry("default", [], *parts[0])
 
     def name(self, tokens: list[Token]) -> tuple[str, int | None]:
         return _words(tokens[0])[0], tokens[0].line

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -39,6 +39,9 @@ class Node:
     @property
     def family(self) -> tuple[str, ...]:
         return (*self.parents, self.name)
+
+    def with_cpt(self, cpt: NDArray[np.float64]) -> "Node":
+        return Node(self.name, self.states, self.parents, cpt, self.origin)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -114,16 +117,16 @@ def check_table_sizes(nodes: Nodes) -> None:
             raise LimitError(f"the table of {printable(node.name)} makes the network too large", node.origin, hint)
 
 
-def check_distinct(names: Iterable[str], what: str, origin: Origin | None) -> None:
-    for name, uses in Counter(names).items():
-        if uses > 1:
-            raise ProgramError(printable(f"{name} is twice among {what}"), origin)
+def check_distinct(names: Collection[str], what: str, origin: Origin | None) -> None:
+    if len(set(names)) < len(names):
+        name = next(name for name, uses in Counter(names).items() if uses > 1)
+        raise ProgramError(printable(f"{name} is twice among {what}"), origin)
 
 
 def checked(nodes: Iterable[Node]) -> dict[str, Node]:
     """The nodes by name, if they make a DAG of distributions. Rows are scaled to sum to 1, and made read-only."""
     listed = list(nodes)
-    check_distinct((node.name for node in listed), "the variables", None)
+    check_distinct([node.name for node in listed], "the variables", None)
     by_name = {node.name: node for node in listed}
     for node in listed:
         check_distinct(node.states, f"the states of {node.name}", node.origin)
@@ -142,10 +145,11 @@ def _scaled(node: Node, parents: Sequence[Node]) -> Node:
         raise ProgramError(f"the table of {name} holds {cpt.min():g}, which is no probability", node.origin)
     totals = cpt.sum(axis=-1, keepdims=True)
     misses = abs(totals - 1)
-    if misses.max() > ROW_TOLERANCE:
+    if (most := misses.max()) > ROW_TOLERANCE:
         worst = tuple(map(int, np.unravel_index(misses.argmax(), misses.shape)))
         message = f"the probabilities of {name}{describe_row(parents, worst[:-1])} sum to {totals[worst]:g}, not 1"
         raise ProgramError(message, node.origin)
-    np.divide(cpt, totals, out=cpt, where=misses > _FLOAT_NOISE)  # so scaling twice changes no digit
+    if most > _FLOAT_NOISE:
+        np.divide(cpt, totals, out=cpt, where=misses > _FLOAT_NOISE)  # so scaling twice changes no digit
     cpt.flags.writeable = False
-    return replace(node, cpt=cpt)
+    return node.with_cpt(cpt)

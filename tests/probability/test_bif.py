@@ -1,4 +1,5 @@
 import gzip
+from random import Random
 
 import numpy as np
 import pytest
@@ -104,6 +105,36 @@ def test_a_fault_is_named_with_its_line(old, new, message, line):
     with pytest.raises(rl.RulelearnError, match=message) as caught:
         read_bif(CLEAN.replace(old, new), "net.bif")
     assert (caught.value.origin.source, caught.value.origin.line) == ("net.bif", line)
+
+
+def outcome(text):
+    try:
+        return described(read_bif(text, "net.bif"))
+    except rl.RulelearnError as error:
+        return error.message, error.origin.line
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_plain_text_is_read_in_bulk_as_it_is_piece_by_piece(seed):
+    """A comment after each opening bracket keeps every part from being plain."""
+    text, random = bif_text(nodes_of(random_network(seed, size=4))), Random(seed)
+    for _ in range(25):
+        lines = text.splitlines()
+        rows = [place for place, line in enumerate(lines) if line.startswith("  (")]
+        one, other = random.choice(rows), random.choice(rows)
+        lines[one], lines[other] = random.choice(
+            [
+                (lines[other], lines[one]),
+                (lines[other], lines[other]),
+                (lines[one] + lines[other], lines[other]),
+                ("", lines[other]),
+                (lines[one].replace(";", ", 0;"), lines[other].replace(")", ", x)")),
+                (lines[one].replace(") 0", ", 0)"), lines[other]),
+                (lines[one].replace(") ", ") 1"), lines[other]),
+            ]
+        )
+        changed = "\n".join(lines)
+        assert outcome(changed) == outcome(changed.replace("(", "(/**/").replace("{\n", "{/**/\n"))
 
 
 def test_a_short_file_cannot_ask_for_a_huge_table():
