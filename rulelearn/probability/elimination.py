@@ -18,17 +18,18 @@ from rulelearn.probability.factors import (
     split,
 )
 from rulelearn.probability.nodes import ImpossibleEvidenceError, Node, Nodes, Observed, ancestral
+from rulelearn.probability.ordering import NetworkOrder
 
 _SURELY_EXACT = 1e-150
 """No term is ever multiplied by more than 1, so what underflow takes from a sum this large is far below rounding."""
 
 
-def posterior(nodes: Nodes, name: str, observed: Observed) -> Table:
+def posterior(nodes: Nodes, name: str, observed: Observed, known: NetworkOrder | None = None) -> Table:
     """One variable's distribution. Of the parts that the evidence cuts off, it asks only whether they are possible."""
     factors, observed = _factors(ancestral(nodes, [name, *observed]), observed)
     relevant, cut_off = split(factors, name)
     _check_possible(cut_off)
-    table, _ = _sum_product(relevant, [] if name in observed else [name])
+    table, _ = _sum_product(relevant, [] if name in observed else [name], known)
     return _with_observed_axes(table, [nodes[name]], observed)
 
 
@@ -78,14 +79,16 @@ def _factors(nodes: Sequence[Node], observed: Observed) -> tuple[list[Factor], O
     return [restricted(node, observed) for node in nodes], observed
 
 
-def _sum_product(factors: Sequence[Factor], kept: Sequence[str]) -> tuple[Table, float]:
+def _sum_product(
+    factors: Sequence[Factor], kept: Sequence[str], known: NetworkOrder | None = None
+) -> tuple[Table, float]:
     """Their product over the kept variables, scaled to sum to 1, and the logarithm of its sum before that.
 
     Plain numbers are faster, so logarithms are used only where underflow could matter.
     """
-    table, log_scale = eliminate(factors, kept, PLAIN), 0.0
+    table, log_scale = eliminate(factors, kept, PLAIN, known=known), 0.0
     if table.sum() < _SURELY_EXACT:
-        logs = eliminate(factors, kept, LOGARITHMS)
+        logs = eliminate(factors, kept, LOGARITHMS, known=known)
         if (log_scale := float(logs.max())) == -math.inf:
             raise ImpossibleEvidenceError
         table = np.exp(logs - log_scale)

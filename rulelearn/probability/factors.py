@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulelearn.probability.nodes import Node, Observed
-from rulelearn.probability.ordering import elimination_order
+from rulelearn.probability.ordering import NetworkOrder, elimination_order
 
 Table: TypeAlias = NDArray[Any]
 
 _MOST_OPERANDS = 16
-_CELLS_WORTH_A_PATH = 30_000
-"""From about here, it pays to let `einsum` plan a series of matrix products."""
+_CELLS_WORTH_MATRICES = 2000
+"""From about here, it pays to rearrange tables so that a matrix product does the work."""
+_CELLS_WORTH_A_PATH = 1 << 18
+"""From about here, it pays to let `einsum` plan those products, which it does so as to hold little."""
 
 
 class Factor(NamedTuple):
@@ -84,9 +86,28 @@ def sum_out(name: str, factors: Sequence[Factor], arithmetic: Arithmetic) -> Fac
         cells *= table.size
     scope = tuple(axes)
     if arithmetic is PLAIN and len(factors) <= _MOST_OPERANDS:
-        by_pairs = cells > _CELLS_WORTH_A_PATH and _cells(factors) > _CELLS_WORTH_A_PATH
-        return Factor(scope[1:], np.einsum(*operands, range(1, len(scope)), optimize=by_pairs))
+        if cells > _CELLS_WORTH_MATRICES:  # so far it is only an upper bound
+            cells = _cells(factors)
+        if len(factors) > 1 and _CELLS_WORTH_MATRICES < cells <= _CELLS_WORTH_A_PATH:
+            return _by_matrices(name, factors)
+        return Factor(scope[1:], np.einsum(*operands, range(1, len(scope)), optimize=cells > _CELLS_WORTH_A_PATH))
     return Factor(scope[1:], arithmetic.plus.reduce(product(factors, scope, arithmetic)))
+
+
+def _by_matrices(name: str, factors: Sequence[Factor]) -> Factor:
+    """Multiply the factors into two, the small ones first. What both have indexes a stack of matrix products."""
+    first, second, *others = sorted(factors, key=lambda factor: factor.table.size)
+    if others:
+        scope = tuple(dict.fromkeys((*second.scope, *first.scope)))
+        return _by_matrices(name, [Factor(scope, product((first, second), scope, PLAIN)), *others])
+    shared = [each for each in second.scope if each in first.scope and each != name]
+    rows = [each for each in first.scope if each not in second.scope]
+    columns = [each for each in second.scope if each not in first.scope]
+    left = first.table.transpose([*map(first.scope.index, (*shared, *rows, name))])
+    right = second.table.transpose([*map(second.scope.index, (*shared, name, *columns))])
+    stack, states = math.prod(left.shape[: len(shared)]), left.shape[-1]
+    table = left.reshape(stack, -1, states) @ right.reshape(stack, states, -1)
+    return Factor((*shared, *rows, *columns), table.reshape(left.shape[:-1] + right.shape[len(shared) + 1 :]))
 
 
 def eliminate(
@@ -94,9 +115,10 @@ def eliminate(
     kept: Sequence[str],
     arithmetic: Arithmetic,
     step: Callable[[str, Sequence[Factor], Arithmetic], Factor] = sum_out,
+    known: NetworkOrder | None = None,
 ) -> Table:
     """The product of the factors over the kept variables. Each waits in the bucket of its first variable to go."""
-    order = elimination_order([scope for scope, _ in factors], _sizes(factors), kept)
+    order = elimination_order([scope for scope, _ in factors], _sizes(factors), kept, known)
     last = len(order)
     rank = dict(zip(order, range(last), strict=True), **dict.fromkeys(kept, last)).__getitem__
     buckets: dict[int, list[Factor]] = defaultdict(list)
@@ -110,8 +132,11 @@ def eliminate(
 
 
 def _sizes(factors: Sequence[Factor]) -> dict[str, int]:
-    names = chain.from_iterable([scope for scope, _ in factors])
-    return dict(zip(names, chain.from_iterable([table.shape for _, table in factors]), strict=True))
+    names, sizes = list[str](), list[int]()
+    for scope, table in factors:
+        names += scope
+        sizes += table.shape
+    return dict(zip(names, sizes, strict=True))
 
 
 def _cells(factors: Sequence[Factor]) -> int:

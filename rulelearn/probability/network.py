@@ -17,6 +17,7 @@ from rulelearn.probability import elimination, sampling
 from rulelearn.probability.bif import bif_text
 from rulelearn.probability.conversion import network_program
 from rulelearn.probability.nodes import Node, Nodes, Observed, checked, find
+from rulelearn.probability.ordering import NetworkOrder
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -29,6 +30,7 @@ class Network:
 
     def __init__(self, nodes: Iterable[Node]) -> None:
         self._nodes = checked(nodes)
+        self._order = NetworkOrder(self._nodes)
 
     @cached_property
     def graph(self) -> nx.DiGraph[str]:
@@ -50,7 +52,7 @@ class Network:
     def posterior(self, variable: str, evidence: Mapping[str, str] | None = None) -> dict[str, float]:
         """The exact probability of each state of a variable, given the evidence."""
         states = find(self._nodes, variable).states
-        found = elimination.posterior(self._nodes, variable, self._observed(evidence))
+        found = elimination.posterior(self._nodes, variable, self._observed(evidence), self._order)
         return dict(zip(states, found.tolist(), strict=True))
 
     def estimate(

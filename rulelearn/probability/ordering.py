@@ -2,23 +2,28 @@
 
 import heapq
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from rulelearn.errors import LimitError
-from rulelearn.probability.nodes import MAX_CELLS
+from rulelearn.probability.nodes import MAX_CELLS, Nodes
 
 _MOST_CELLS_IN_ALL = 8 * MAX_CELLS
 """At worst, the result of every step is held until the last."""
-_CELLS_WORTH_A_STEP = 2500
+_CELLS_WORTH_A_STEP = 5000
 """About what NumPy multiplies in the time that the quickest order takes to choose one variable."""
+_QUESTIONS = 8
+"""How many a network's own order is expected to serve, and so how much more it may cost than that of one."""
 
 
 class _Plan(NamedTuple):
     cells: float
     """Of all steps together. Infinite if one would not fit."""
     order: list[str]
+
+
+_NO_PLAN = _Plan(math.inf, [])
 
 
 class _Graph:
@@ -64,21 +69,67 @@ class _Graph:
         return near
 
 
+class NetworkOrder:
+    """A good order for a whole network, found once. Any part of the network can be eliminated in it too."""
+
+    def __init__(self, nodes: Nodes) -> None:
+        self._nodes = nodes
+
+    def among(self, names: Collection[str]) -> list[str]:
+        """Empty if the network has no order that fits, or if these are too few to be worth finding it."""
+        return [name for name in self._order if name in names] if len(names) * _QUESTIONS >= len(self._nodes) else []
+
+    @cached_property
+    def _order(self) -> list[str]:
+        sizes = {name: len(node.states) for name, node in self._nodes.items() if len(node.states) > 1}
+        scopes = [[name for name in node.family if name in sizes] for node in self._nodes.values()]
+        return _improved(_NO_PLAN, scopes, sizes, (), _CELLS_WORTH_A_STEP / _QUESTIONS).order
+
+
 def elimination_order(
-    scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str]
+    scopes: Collection[Collection[str]],
+    sizes: Mapping[str, int],
+    kept: Collection[str],
+    known: NetworkOrder | None = None,
 ) -> list[str]:
-    """The best of several heuristic orders. The slower ones are tried only while they can pay."""
-    best = _fewest_neighbours(_Graph(scopes, sizes), kept)
-    for effort, plan in _SLOWER_PLANS:
-        if best.cells <= effort * _CELLS_WORTH_A_STEP * len(sizes):
-            break
-        best = min(best, plan(_Graph(scopes, sizes), kept))
+    """The best of several heuristic orders, the first of which is the network's own."""
+    order = known.among(sizes) if known else []
+    first = _costed([name for name in order if name not in kept], scopes, sizes) if order else _NO_PLAN
+    best = _improved(first, scopes, sizes, kept, _CELLS_WORTH_A_STEP)
     if best.cells > _MOST_CELLS_IN_ALL or math.prod(sizes[name] for name in kept) > MAX_CELLS:
         message = f"exact inference would not fit in memory: the limit is {MAX_CELLS:,} numbers in a table"
         message += f", and {_MOST_CELLS_IN_ALL:,} in all"
         hint = "network.estimate(variable, evidence) gives a posterior by likelihood weighting, with its standard error"
         raise LimitError(message, hint=hint)
     return best.order
+
+
+def _improved(
+    best: _Plan, scopes: Collection[Collection[str]], sizes: Mapping[str, int], kept: Collection[str], worth: float
+) -> _Plan:
+    """Each heuristic is tried only while it can pay, if the time to choose a variable is `worth` so many cells."""
+    for effort, plan in _HEURISTICS:
+        if best.cells <= effort * worth * len(sizes):
+            break
+        best = min(best, plan(_Graph(scopes, sizes), kept))
+    return best
+
+
+def _costed(order: Sequence[str], scopes: Iterable[Collection[str]], sizes: Mapping[str, int]) -> _Plan:
+    """Bucket elimination on the scopes alone."""
+    rank = (dict.fromkeys(sizes, len(order)) | dict(zip(order, range(len(order)), strict=True))).__getitem__
+    buckets, cells = [set[str]() for _ in range(len(order) + 1)], 0
+    for scope in filter(None, scopes):
+        buckets[min(map(rank, scope))].update(scope)
+    for name, bucket in zip(order, buckets, strict=False):
+        if (size := math.prod(map(sizes.__getitem__, bucket))) > MAX_CELLS:
+            return _NO_PLAN
+        cells += size
+        bucket.remove(name)
+        if bucket:
+            buckets[min(map(rank, bucket))] |= bucket
+            bucket.clear()
+    return _Plan(cells, list(order)) if cells <= _MOST_CELLS_IN_ALL else _NO_PLAN
 
 
 def _fewest_neighbours(graph: _Graph, kept: Collection[str]) -> _Plan:
@@ -91,7 +142,7 @@ def _fewest_neighbours(graph: _Graph, kept: Collection[str]) -> _Plan:
         for name in ready:
             if name in neighbours and len(neighbours[name]) <= most and name not in kept:
                 if (cells := cells + graph.cells(name)) == math.inf:
-                    return _Plan(math.inf, [])
+                    return _NO_PLAN
                 order.append(name)
                 ready += sorted(graph.eliminate(name))
     return _Plan(cells, order)
@@ -102,7 +153,7 @@ def _sweep(graph: _Graph, kept: Collection[str]) -> _Plan:
     order, cells = [name for name in reversed(graph.neighbours) if name not in kept], 0.0
     for name in order:
         if (cells := cells + graph.cells(name)) == math.inf:
-            return _Plan(math.inf, [])
+            return _NO_PLAN
         graph.eliminate(name)
     return _Plan(cells, order)
 
@@ -116,7 +167,7 @@ def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], 
         if costs.get(name) != value:
             continue
         if value == math.inf:
-            return _Plan(math.inf, [])
+            return _NO_PLAN
         del costs[name]
         order.append(name)
         cells += graph.cells(name)
@@ -128,7 +179,8 @@ def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], 
     return _Plan(cells, order)
 
 
-_SLOWER_PLANS: tuple[tuple[int, Callable[[_Graph, Collection[str]], _Plan]], ...] = (
+_HEURISTICS: tuple[tuple[int, Callable[[_Graph, Collection[str]], _Plan]], ...] = (
+    (2, _fewest_neighbours),
     (2, partial(_greedy, cost=_Graph.cells)),
     (4, _sweep),
     (8, partial(_greedy, cost=_Graph.fill)),

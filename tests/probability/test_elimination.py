@@ -7,13 +7,15 @@ import pytest
 from rulelearn.errors import LimitError
 from rulelearn.probability import elimination, factors, ordering
 from rulelearn.probability.network import Network, Node, nodes_of
-from rulelearn.probability.nodes import ImpossibleEvidenceError
+from rulelearn.probability.nodes import ImpossibleEvidenceError, ancestral
 from tests.probability.networks import binary, random_evidence, random_network, worlds
 
 
-@pytest.fixture(params=["small", "large", "underflowing"])
+@pytest.fixture(params=["small", "middling", "large", "underflowing"])
 def way(request, monkeypatch):
     """Sends small networks down the paths that large ones take."""
+    if request.param == "middling":
+        monkeypatch.setattr(factors, "_CELLS_WORTH_MATRICES", 0)
     if request.param == "large":
         monkeypatch.setattr(factors, "_CELLS_WORTH_A_PATH", 0)
         monkeypatch.setattr(ordering, "_CELLS_WORTH_A_STEP", 0)
@@ -97,6 +99,20 @@ def test_what_would_not_fit_is_refused_and_can_be_estimated_or_pruned():
         network.posterior("r0", evidence)
     assert network.estimate("r0", evidence, samples=1000)["yes"] == pytest.approx((0.5, 0.5 / 1000**0.5), rel=0.1)
     assert network.posterior("r0", {"r0_r1": "yes"})["yes"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_networks_order_costs_on_a_part_what_eliminating_its_graph_does(seed):
+    nodes = nodes_of(random_network(seed, size=30, fewest_states=2))
+    part = ancestral(nodes, ["V29", "V20", "V11"])
+    scopes, sizes = [node.family for node in part], {node.name: len(node.states) for node in part}
+    order = [name for name in ordering.NetworkOrder(nodes)._order if name in sizes and name != "V20"]
+    graph, cells = ordering._Graph(scopes, sizes), 0
+    for name in order:
+        cells += graph.cells(name)
+        graph.eliminate(name)
+    assert list(graph.neighbours) == ["V20"]
+    assert ordering._costed(order, scopes, sizes) == (cells, order)
 
 
 def test_a_grid_is_swept_where_greedy_orders_would_not_fit():
