@@ -16,7 +16,7 @@ from rulelearn.language.syntax import Directive, Predicate, Statement
 from rulelearn.learners.registry import LEARNERS
 from rulelearn.models.header import Header
 from rulelearn.models.history import require_history
-from rulelearn.models.model import SavedModel
+from rulelearn.models.model import ModelOfChoices, SavedModel
 from rulelearn.models.parameters import Parameters
 from rulelearn.models.predictor import Classifier, Predictor
 from rulelearn.models.predictor_inputs import empty_view, hand_over, needed
@@ -133,6 +133,8 @@ def network(saved: SavedModel) -> "Network":
         return method.network(_parameters(header.defines, header.reading, saved.statements))
     if header.reading or header.target:
         raise TaskError(f"a model by the {header.learner} learner is not a network", hint="bayes_net learns networks")
+    if isinstance(saved, ModelOfChoices) and method and method.network:
+        return program_network(saved.choices)
     return program_network(saved.statements)
 
 

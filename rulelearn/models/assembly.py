@@ -12,7 +12,7 @@ from rulelearn.language.syntax import Atom, Choice, Directive, Facts, Predicate,
 from rulelearn.models.columns import recorded_notation
 from rulelearn.models.header import Header, TableRecord
 from rulelearn.models.inputs import inputs
-from rulelearn.models.model import ModelOfFacts, SavedModel
+from rulelearn.models.model import ModelOfChoices, ModelOfFacts, SavedModel
 from rulelearn.models.prose.sentences import Prose
 from rulelearn.models.provenance import fingerprint
 from rulelearn.models.reading import Reading
@@ -73,8 +73,10 @@ def assemble(
     if reading and not declared and facts and len(facts) == len(statements):
         before = _paragraphs(str(header), comments) + "\n"
         return ModelOfFacts(before, facts, borrowed and f"\n{borrowed}", source, header)
-    learned = show_program([*declared, *statements])
-    return SavedModel(_paragraphs(str(header), comments, learned, borrowed), source, header)
+    text = _paragraphs(str(header), comments, show_program([*declared, *statements]), borrowed)
+    if is_drawn and not borrowed:
+        return ModelOfChoices(text, statements, source, header)
+    return SavedModel(text, source, header)
 
 
 def assemble_groups(

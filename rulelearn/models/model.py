@@ -138,6 +138,14 @@ def _derived_examples(view: Knowledge, goal: Atom) -> Iterable[tuple[Value, ...]
     return view.tuples(Relation.distinct(np.hstack(columns))).rows()
 
 
+class ModelOfChoices(SavedModel):
+    """A distribution just learned, whose network can be made without parsing the text."""
+
+    def __init__(self, text: str, choices: Sequence[Statement], source: str, header: Header) -> None:
+        super().__init__(text, source, header)
+        self.choices = choices
+
+
 class ModelOfFacts(SavedModel):
     """A model just learned, whose facts may be too many to print and parse again before it predicts."""
 

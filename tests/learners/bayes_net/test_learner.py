@@ -10,6 +10,7 @@ import pytest
 import rulelearn as rl
 from rulelearn.errors import RulelearnError, SettingError
 from tests.learners.bayes_net.generated import draw, random_network
+from tests.probability.networks import described
 
 pyagrum = pytest.importorskip("pyagrum")
 
@@ -40,6 +41,19 @@ def peer_of(path, arcs):
     for parent, child in arcs:
         dag.addArc(NAMES.index(parent), NAMES.index(child))
     return learner, dag
+
+
+@pytest.mark.parametrize("prior", [0, 0.5])
+def test_a_model_just_learned_has_the_network_of_its_text(tmp_path, prior):
+    columns = {
+        "Blood Type": ["A", "007", "a b", "true"] * 15,
+        "not": [-1, 2, 2] * 20,
+        "x": np.arange(60) / 7,
+        "k": "k" * 60,
+    }
+    model = learn(table(tmp_path / "odd.csv", columns), arcs=["Blood Type->not->x", "k->x"], prior=prior)
+    model.save(tmp_path / "model.dl")
+    assert described(model.network) == described(rl.load_model(tmp_path / "model.dl").network)
 
 
 def test_a_row_with_a_gap_counts(tmp_path):
