@@ -7,9 +7,8 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.learners.bayes_net.counting import CrossCounter
+from rulelearn.learners.bayes_net.counting import Cells, CrossCounter
 from rulelearn.learners.bayes_net.sample import MOST_CELLS, Floats, Sample
 
 _TIE = 1e-7
@@ -36,6 +35,7 @@ class Scores:
         self._scores: dict[tuple[int, int], float] = {}
         self._additions: dict[tuple[int, int], list[int]] = {}
         self._counter = CrossCounter(sample)
+        self._codes = sample.codes.astype(np.min_scalar_type(max(sample.sizes)))
 
     def of(self, child: int, parents: int) -> float:
         if (child, parents) not in self._scores:
@@ -50,7 +50,8 @@ class Scores:
 
     def _rank(self, child: int, parents: int) -> list[int]:
         cells, counts = self._cells(child, parents)
-        score = self._scores.setdefault((child, parents), self._score(child, parents, counts))
+        if (score := self._scores.get((child, parents))) is None:
+            score = self._scores[child, parents] = self._score(child, parents, counts)
         if score >= -self._penalty(child, np.array([2.0 * counts.shape[1]]))[0]:
             return []  # even a perfect fit would not pay for a table twice the size
         gains = np.round((self._extended(child, parents, cells, counts) - score) / _TIE)
@@ -61,27 +62,28 @@ class Scores:
     def _contexts(self, parents: int) -> int:
         return math.prod(self._sample.sizes[parent] for parent in members(parents))
 
-    def _cells(self, child: int, parents: int) -> tuple[NDArray[np.intp], Floats]:
+    def _cells(self, child: int, parents: int) -> tuple[Cells, Floats]:
         """Each row's cell in the family's table, and the counts as `[child's state, context]`."""
         sample = self._sample
-        cells = sample.codes[child].astype(np.intp)
+        size = sample.sizes[child] * self._contexts(parents)
+        cells: Cells = self._codes[child].astype(np.min_scalar_type(size))  # the narrower, the faster to add and sort
         for parent in members(parents):
             cells *= sample.sizes[parent]
-            cells += sample.codes[parent]
+            cells += self._codes[parent]
         self.work += len(cells) + 5_000
-        counts = np.bincount(cells, sample.weights, sample.sizes[child] * self._contexts(parents))
+        counts = np.bincount(cells, sample.weights, size)
         return cells, counts.astype(np.float64, copy=False).reshape(sample.sizes[child], -1)
 
     def _score(self, child: int, parents: int, counts: Floats) -> float:
         contexts = np.array([float(self._contexts(parents))])
         return float(self._fit(counts[:, :, None], contexts)[0] - self._penalty(child, contexts)[0])
 
-    def _extended(self, child: int, parents: int, cells: NDArray[np.intp], counts: Floats) -> Floats:
+    def _extended(self, child: int, parents: int, cells: Cells, counts: Floats) -> Floats:
         """The score with each variable in turn as one more parent, from one pass over the sample."""
         counter, size = self._counter, counts.size
         if not (occurs := counts.any(axis=0)).all():  # a context that no row has adds nothing to a fit
             kept = np.tile(occurs, len(counts))
-            cells, counts = (kept.cumsum() - 1)[cells], counts[:, occurs]
+            cells, counts = (kept.cumsum() - 1).astype(cells.dtype).take(cells), counts[:, occurs]
         if counts.size * counter.width > _BLOCK_CELLS:
             return self._extended_singly(child, parents, size)
         self.work += counter.work + 4 * counts.size * counter.width + 10_000

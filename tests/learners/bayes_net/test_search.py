@@ -48,12 +48,28 @@ def test_bdeu_is_the_probability_of_each_row_given_those_before():
 
 
 @pytest.mark.parametrize("worth_compiling", [0, 10**9])
-def test_both_ways_to_cross_count_each_pair(worth_compiling, monkeypatch):
+def test_listed_rows_cross_count_each_pair(worth_compiling, monkeypatch):
+    monkeypatch.setattr(counting, "_MOST_PACKED_BYTES", 0)
     monkeypatch.setattr(counting, "_WORTH_COMPILING", worth_compiling)
     monkeypatch.setattr(type(counting._count), "compiled", property(lambda kernel: kernel.uncompiled))
     sample, _ = sample_of(1)
     found = counting.CrossCounter(sample).crossed(sample.codes[2].astype(np.intp), sample.counts((2,))[:, None])
     np.testing.assert_array_equal(found[:, 0], np.hstack([sample.counts((2, other)) for other in range(5)]))
+
+
+@pytest.mark.parametrize("rows", [2, 255, 256, 510, 3000])
+@pytest.mark.parametrize("sizes", [(2, 2), (3, 1, 4, 2, 9, 5), (300, 2, 7)])
+def test_packed_rows_cross_count_each_pair(sizes, rows, monkeypatch):
+    """The second column is constant, so that some cells are empty and others overflow a byte."""
+    monkeypatch.setattr(counting, "_BYTES_WORTH_A_CELL", 10**9)
+    codes = np.random.default_rng(rows).integers(sizes, size=(rows, len(sizes)), dtype=np.int32).T
+    codes[1], codes[0, :2] = 0, (0, 1)
+    sample = tally(sizes, codes)
+    counter, scores = counting.CrossCounter(sample), Scores(sample, "bic", 1)
+    assert isinstance(counter._rows, counting._PackedRows)
+    for child, parent in permutations(range(len(sizes)), 2):
+        expected = np.concatenate([sample.counts((child, parent, other)) for other in range(len(sizes))], axis=2)
+        np.testing.assert_array_equal(counter.crossed(*scores._cells(child, 1 << parent)), expected)
 
 
 @pytest.mark.parametrize("seed", range(5))
