@@ -24,6 +24,8 @@ Groups = NDArray[np.integer]
 
 _MANY_GROUPS = 8192
 _FEW_MEMBERS = 16
+_SPARSEST = 4
+"""Places for each member, at which an array is as large as a hash table."""
 
 
 class Aggregation:
@@ -96,6 +98,8 @@ class Aggregation:
 
     def _without_stray_symbols(self, groups: Codes, values: Codes, count: int) -> tuple[Codes, Codes]:
         """Symbols cannot be added, nor ordered against the numbers of their group."""
+        if values.min(initial=0) >= 0:
+            return groups, values
         stray = np.isnan(self._dictionary.numbers(values))
         if self._aggregate.function not in ("sum", "mean"):
             stray &= np.bincount(groups[~stray], minlength=count)[groups] > 0
@@ -107,8 +111,12 @@ class Aggregation:
         return groups[~stray], values[~stray]  # type: ignore[unreachable,unused-ignore]
 
     def _add_up(self, groups: Codes, values: Codes, count: int) -> tuple[Groups, Codes]:
-        sizes = np.bincount(groups, minlength=count)
         is_mean = self._aggregate.function == "mean"
+        if not is_mean and values.min(initial=0) >= 0:  # natural numbers are their own codes, and 64 bits hold any sum
+            totals = np.zeros(count, np.int64)
+            np.add.at(totals, groups, values.astype(np.int64))
+            return np.arange(count), self._dictionary.encode_numbers(totals)
+        sizes = np.bincount(groups, minlength=count)
         answered = np.flatnonzero(sizes) if is_mean else np.arange(count)
         sizes, stops = sizes[answered], np.cumsum(sizes)[answered]
         sums = Sums(values[np.argsort(groups, kind="stable")], self._dictionary)
@@ -122,8 +130,16 @@ def members_of(pipeline: Pipeline, keys: Rows, width: int) -> Rows:
     for rows in pipeline.run(keys):
         (tuples.add_distinct if pipeline.is_distinct else tuples.add)(rows)
     members = tuples.finish()
-    groups, _ = number_rows(np.concatenate([keys, members[: len(keys)]], axis=1))
-    return np.concatenate([groups[None, keys.shape[1] :], members[len(keys) :]])
+    return np.concatenate([_places_among(keys, members[: len(keys)])[None], members[len(keys) :]])
+
+
+def _places_among(keys: Rows, copies: Rows) -> Codes:
+    """Which of the distinct keys each copy is. A single column of codes that lie close needs no hashing."""
+    if len(keys) == 1 and keys.size and (span := int(keys.max()) - int(low := keys.min())) < _SPARSEST * copies.size:
+        places = np.empty(span + 1, np.int32)
+        places[keys[0] - low] = np.arange(keys.size)
+        return places.take(copies[0] - low)
+    return number_rows(np.concatenate([keys, copies], axis=1))[0][keys.shape[1] :]
 
 
 def _extremes(groups: Codes, values: Codes, ranks: NDArray[np.int64], function: str, count: int) -> tuple[Codes, Codes]:

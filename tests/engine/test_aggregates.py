@@ -57,3 +57,13 @@ def test_why_shows_each_solution_and_how_often_it_counts(tmp_path):
         "30",
         "6 % 3 times",
     ]
+
+
+@pytest.mark.parametrize("keys", [(3, 4, 6), (0, 5, 2**31 - 1), ("a", 2, "b")])
+def test_sums_of_natural_numbers_are_exact_past_32_bits(keys):
+    first, second, third = keys
+    kb = rl.load()
+    kb.add("".join(f"pay({first}, {2**31 - n}). pay({third}, {n}). " for n in range(1, 9)))
+    kb.add("".join(f"who({each}). " for each in keys))
+    found = kb.query("who(W), S = sum { V : pay(W, V) }")
+    assert set(found) == {(first, 2**34 - 36), (second, 0), (third, 36)}
