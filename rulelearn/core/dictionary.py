@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from itertools import filterfalse, pairwise, repeat
+from itertools import compress, filterfalse, pairwise, repeat
 from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rulelearn.core.repeats import BLOCK, first_places, numbered
 from rulelearn.spelling import spell
 from rulelearn.terms import LIST, term_text
 from rulelearn.values import (
@@ -28,6 +29,7 @@ Cell: TypeAlias = tuple[Any, ...]
 
 NO_CODE = -(2**31)
 LARGEST_CODE = 2**31 - 1
+_FEW = 1000
 
 
 def distinct_codes(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
@@ -123,24 +125,46 @@ class Dictionary:
         return (cell[0], cell[1:]) if cell else None
 
     def encode_all(self, values: Sequence[Value]) -> Codes:
+        """A long column's repeats are found in arrays: a Python table that outgrows the cache waits at each look-up."""
+        if len(values) > _FEW:
+            objects = np.fromiter(values, object, len(values))
+            firsts = first_places(np.fromiter(map(hash, values), np.int64, len(values)).view(np.uint64))
+            blocks = (slice(start, start + BLOCK) for start in range(0, len(values), BLOCK))
+            if all((objects[firsts[block]] == objects[block]).all() for block in blocks):  # no two share a hash
+                distinct, places = numbered(firsts)
+                return self.encode_distinct(objects[distinct].tolist())[places]
         return np.fromiter(map(functools.cache(self.encode), values), np.int32, len(values))
 
+    def encode_distinct(self, values: Sequence[Value]) -> Codes:
+        """For values of which no two are equal. Symbols are interned all at once."""
+        if set(map(type, values)) != {str}:
+            return np.fromiter(map(self.encode, values), np.int32, len(values))
+        codes = np.fromiter(map(self._codes.get, values, repeat(0)), np.int32, len(values))
+        is_new = codes == 0
+        codes[is_new] = self._intern(list(compress(values, is_new.tolist())))
+        return codes
+
+    def _intern(self, new: list[Value]) -> Codes:
+        codes = ~np.arange(len(self._values), len(self._values) + len(new), dtype=np.int32)
+        self._values += new
+        self._codes.update(zip(new, codes.tolist(), strict=True))
+        return codes
+
     def encode_numbers(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
+        if numbers.dtype == np.int64 and numbers.min(initial=0) >= 0 and numbers.max(initial=0) <= LARGEST_CODE:
+            return numbers.astype(np.int32)
         codes = np.minimum(np.maximum(numbers, 0), LARGEST_CODE).astype(np.int32)
         interned = codes != numbers
         if interned.any():
             distinct, places = np.unique(numbers[interned], return_inverse=True)
-            codes[interned] = self._encode_distinct(distinct)[places]
+            codes[interned] = self._encode_distinct_numbers(distinct)[places]
         return codes
 
-    def _encode_distinct(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
+    def _encode_distinct_numbers(self, numbers: NDArray[np.int64] | NDArray[np.float64]) -> Codes:
         """New fractions, of which a column of means holds little else, are interned all at once."""
         codes = np.fromiter(map(self._codes.get, numbers.tolist(), repeat(0)), np.int32, len(numbers))
         is_fraction = (codes == 0) & (np.floor(numbers) < numbers) & (abs(numbers) < EXACT_IN_A_FLOAT)
-        fractions, known = numbers[is_fraction].tolist(), len(self._values)
-        codes[is_fraction] = ~np.arange(known, known + len(fractions))
-        self._values += fractions
-        self._codes.update(zip(fractions, codes[is_fraction].tolist(), strict=True))
+        codes[is_fraction] = self._intern(numbers[is_fraction].tolist())
         codes[codes == 0] = list(map(self.encode, numbers[codes == 0].tolist()))
         return codes
 

@@ -51,7 +51,8 @@ class TablePredicate:
             return rows[None, :], table.lines
         cells = table.cells(self.column)
         if self.value is None:
-            return np.stack([rows[cells.filled], cells.encode(dictionary)]), table.lines[cells.filled]
+            filled = slice(None) if cells.filled.all() else cells.filled
+            return np.stack([rows[filled], cells.encode(dictionary)]), table.lines[filled]
         chosen = cells.equal_to(self.value)
         return rows[chosen][None, :], table.lines[chosen]
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,9 +136,17 @@ class CodedCells(Cells):
 
     def __init__(self, notation: Notation, choices: Positions, meanings: Sequence[Value | None]) -> None:
         """Row i holds `meanings[choices[i]]`, where None is an empty cell."""
-        self._values = sorted({each for each in meanings if each is not None}, key=sort_key)
-        positions: dict[Value | None, int] = {None: EMPTY, **dict(zip(self._values, count()))}
-        self._codes = np.array([positions[each] for each in meanings], np.int32)[choices]
+        order = [place for place, each in enumerate(meanings) if each is not None]
+        are_symbols = set(map(type, meanings)) <= {str, type(None)}
+        keys: Sequence[Any] = meanings if are_symbols else [each is None or sort_key(each) for each in meanings]
+        order.sort(key=keys.__getitem__)
+        places = np.array(order, np.intp)
+        ordered, is_first = np.fromiter(meanings, object, len(meanings))[places], np.ones(len(order), bool)
+        is_first[1:] = ordered[1:] != ordered[:-1]
+        self._values: list[Value] = ordered[is_first].tolist()
+        positions = np.full(len(meanings), EMPTY, np.int32)
+        positions[places] = np.cumsum(is_first) - 1
+        self._codes = positions[choices]
         self.notation, self.filled = notation, self._codes != EMPTY
 
     @property
@@ -154,4 +163,4 @@ class CodedCells(Cells):
         return self._values
 
     def encode(self, dictionary: Dictionary) -> Codes:
-        return dictionary.encode_all(self._values)[self._codes[self.filled]]
+        return dictionary.encode_distinct(self._values)[self._codes if self.filled.all() else self._codes[self.filled]]

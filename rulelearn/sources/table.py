@@ -207,8 +207,8 @@ class Table:
         """What each row is called."""
         if self.key:
             return self.cells(self.key)
-        places = np.arange(len(self)) if self.taken is None else self.taken.astype(np.int64)
-        return NumberCells(places + 1, np.ones(len(self), bool))
+        numbers = np.arange(1, len(self) + 1) if self.taken is None else self.taken.astype(np.int64) + 1
+        return NumberCells(numbers, np.ones(len(self), bool))
 
     @property
     def key_is_named(self) -> bool:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rulelearn.core.repeats import Words, first_places, numbered, scrambled
 
 Positions: TypeAlias = NDArray[np.signedinteger]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -57,15 +60,42 @@ class Texts:
         return spellings
 
     def without_repeats(self) -> tuple[list[bytes], Positions]:
-        """Spellings in order of first appearance, and each cell's place among them. Only short ones are merged."""
-        if self.lengths.max(initial=0) > _WORD:
-            return self.spellings(), np.arange(len(self))
-        words = self.padded(_WORD).view(np.uint64)[:, 0]
-        distinct = np.unique(words)
-        places, firsts = np.searchsorted(distinct, words), np.full(len(distinct), len(words))
-        np.minimum.at(firsts, places, np.arange(len(words)))
-        order = np.argsort(firsts)
-        return distinct[order].view(f"S{_WORD}").tolist(), np.argsort(order)[places]
+        """The spellings in order of first appearance, and each cell's place among them."""
+        fingerprints, longest = np.empty(len(self), np.uint64), 0
+        for start, block in zip(count(0, _BLOCK), self.blocks()):
+            fingerprints[start : start + _BLOCK] = block._fingerprints()
+            longest = max(longest, int(block.lengths.max()))
+        firsts = first_places(fingerprints)
+        if longest > _WORD:
+            self._tell_apart(firsts)
+        distinct, places = numbered(firsts)
+        return [each for block in self[distinct].blocks() for each in block.spellings()], places
+
+    def _tell_apart(self, firsts: Positions) -> None:
+        """Corrects the cells that share only their fingerprint with their supposed first."""
+        seen: dict[bytes, int] = {}
+        for start, block in zip(count(0, _BLOCK), self.blocks()):
+            rows = np.flatnonzero(~block._equals(self[firsts[start : start + _BLOCK]])) + start
+            firsts[rows] = list(map(seen.setdefault, self[rows].spellings(), rows.tolist()))
+
+    def _words(self) -> Words:
+        """A row for each cell, of its first `WIDEST` bytes."""
+        width = int(np.clip(self.lengths.max(), 1, WIDEST))
+        cut = self if width < WIDEST else Texts(self.buffer, self.starts, self.starts + self.lengths.clip(max=WIDEST))
+        return cut.padded(width + -width % _WORD).view(np.uint64)
+
+    def _fingerprints(self) -> Words:
+        """Equal for equal cells, whatever their neighbours. That of a short cell is its bytes."""
+        fingerprints, *earlier = self._words().T[::-1]
+        for word in earlier:
+            fingerprints = scrambled(fingerprints) ^ word
+        return np.asarray(fingerprints)
+
+    def _equals(self, other: "Texts") -> Mask:
+        """Cell by cell. Those that are too long to compare count as different."""
+        own, others = self._words(), Texts(self.buffer, other.starts, other.starts + self.lengths)._words()
+        equal: Mask = (self.lengths == other.lengths) & (self.lengths <= WIDEST) & (own == others).all(axis=1)
+        return equal
 
     def padded(self, width: int) -> NDArray[np.uint8]:
         """A row of `width` bytes for each cell, with zeros past the cell's end."""

@@ -1,8 +1,6 @@
 """A column of a text file as cells. Plain numbers are parsed in bulk, and all else goes to the typer."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from itertools import count
 
 import numpy as np
 
@@ -75,9 +73,5 @@ def _may_have_thousands_points(texts: Texts, cells: Cells) -> bool:
 
 
 def _labels(texts: Texts) -> Labels:
-    positions: dict[bytes, int] = defaultdict(count().__next__)
-    parts = []
-    for block in texts.blocks():
-        spellings, places = block.stripped().without_repeats()
-        parts.append(np.fromiter(map(positions.__getitem__, spellings), np.int32, len(spellings))[places])
-    return Labels.trimmed(np.concatenate([np.empty(0, np.int32), *parts]), [each.decode() for each in positions], None)
+    spellings, places = texts.without_repeats()
+    return Labels.trimmed(places, list(map(bytes.decode, spellings)), None)
