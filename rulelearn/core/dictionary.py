@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core.repeats import BLOCK, first_places, numbered
+from rulelearn.core.repeats import distinct_items
 from rulelearn.spelling import spell
 from rulelearn.terms import LIST, term_text
 from rulelearn.values import (
@@ -126,13 +126,9 @@ class Dictionary:
 
     def encode_all(self, values: Sequence[Value]) -> Codes:
         """A long column's repeats are found in arrays: a Python table that outgrows the cache waits at each look-up."""
-        if len(values) > _FEW:
-            objects = np.fromiter(values, object, len(values))
-            firsts = first_places(np.fromiter(map(hash, values), np.int64, len(values)).view(np.uint64))
-            blocks = (slice(start, start + BLOCK) for start in range(0, len(values), BLOCK))
-            if all((objects[firsts[block]] == objects[block]).all() for block in blocks):  # no two share a hash
-                distinct, places = numbered(firsts)
-                return self.encode_distinct(objects[distinct].tolist())[places]
+        if len(values) > _FEW and (found := distinct_items(values)):
+            distinct, places = found
+            return self.encode_distinct(distinct)[places]
         return np.fromiter(map(functools.cache(self.encode), values), np.int32, len(values))
 
     def encode_distinct(self, values: Sequence[Value]) -> Codes:
