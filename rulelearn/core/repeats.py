@@ -63,7 +63,8 @@ def distinct_items(items: Sequence[_Item]) -> tuple[list[_Item], Places] | None:
 
 def _claim_slots(words: Words) -> tuple[Places, Places]:
     """The place of the word that holds each word's slot, and the places where that is another word."""
-    bits, kind = max(1, len(words).bit_length() - 1), np.int32 if len(words) < 2**31 else np.int64
+    bits = max(1, len(words).bit_length() - 1)
+    kind: type[np.signedinteger] = np.int32 if len(words) < 2**31 else np.int64
     holders, firsts = np.full(1 << bits, len(words), kind), np.empty(len(words), kind)
     losers = [np.empty(0, np.intp)]
     for start in range(0, len(words), _BLOCK):
