@@ -7,15 +7,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from rulelearn.core.dictionary import Codes, Dictionary
+from rulelearn.core.dictionary import Codes
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import Rows, one_row
+from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.functions import companions, computed_predicate
+from rulelearn.knowledge.interning import encoded
 from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language import chances
 from rulelearn.language.control import own_meaning
@@ -94,7 +93,7 @@ class Draft:
         elif isinstance(statement, Rule) and not statement.is_fact:
             self.state(statement.head.predicate, statement, model)
         elif isinstance(statement, Facts) and model:
-            rows = partial(_encoded, statement, self._before.dictionary)
+            rows = partial(encoded, statement, self._before.dictionary)
             self.state(statement.predicate, FactBlock(rows, statement.source, statement.lines), model)
         else:
             self.state(*self._block(statement), model)
@@ -186,7 +185,7 @@ class Draft:
             row = one_row(*(dictionary.encode(term) for term in statement.head.terms if not isinstance(term, Variable)))
             origin = statement.origin or Origin("<text>")
             return statement.head.predicate, FactBlock(row, origin.source, [origin.line])
-        return statement.predicate, FactBlock(_encoded(statement, dictionary), statement.source, statement.lines)
+        return statement.predicate, FactBlock(encoded(statement, dictionary), statement.source, statement.lines)
 
     def state(self, predicate: Predicate, part: Part, model: Predicate | None = None) -> None:
         self._entries(predicate).append(Entry(part, model))
@@ -359,13 +358,6 @@ def _meaning(catalog: Catalog, predicate: Predicate) -> object:
         return catalog.find(predicate)
     except ProgramError as ambiguity:  # an error only once the name is evaluated
         return ambiguity
-
-
-def _encoded(facts: Facts, dictionary: Dictionary) -> Rows:
-    rows = np.empty((facts.predicate.arity, len(facts.lines)), np.int32)
-    for codes, values in zip(rows, facts.columns, strict=True):
-        codes[:] = dictionary.encode_all(values)
-    return rows
 
 
 def _disputed(definition: Definition) -> Iterator[ProgramError]:

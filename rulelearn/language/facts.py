@@ -10,10 +10,12 @@ from lark import Token
 
 from rulelearn.errors import ParseError
 from rulelearn.language.nodes import Text
+from rulelearn.language.symbols import Symbols
 from rulelearn.language.syntax import Facts, Predicate
 from rulelearn.spelling import is_variable, read_number, unquote
 from rulelearn.values import Value
 
+_SHORT_TEXT = 10_000
 _QUOTE_OR_COMMENT = r"""("(?:[^"\\]++|\\.|"")*+"|'(?:[^'\\]++|\\.|'')*+'|%[^\n]*+|/\*(?s:.*?)\*/)"""
 
 
@@ -47,6 +49,28 @@ class _Masks(dict[str, str]):
         return mask
 
 
+class _Column:
+    """One argument of a predicate's facts. It stays text for as long as it gets nothing but plain symbols."""
+
+    def __init__(self) -> None:
+        self._texts: list[str] = []
+        self._values: list[Value] = []
+
+    def extend(self, more: Sequence[Value]) -> None:
+        if isinstance(more, Symbols) and not self._values:
+            self._texts.append(more.text)
+            return
+        if self._texts:
+            self._values, self._texts = list(Symbols(",".join(self._texts))), []
+        self._values.extend(more)
+
+    def finish(self) -> Sequence[Value]:
+        if not self._texts:
+            return self._values
+        symbols = Symbols(",".join(self._texts))
+        return symbols if len(symbols.text) > _SHORT_TEXT else list(symbols)
+
+
 class FactColumns:
     """The facts read since the last statement of any other kind."""
 
@@ -54,11 +78,11 @@ class FactColumns:
         self._text = text
         self._constants = _Constants()
         self._masks = _Masks(self._constants)
-        self._gathered: dict[Predicate, tuple[list[list[Value]], array[int]]] = {}
+        self._gathered: dict[Predicate, tuple[list[_Column], array[int]]] = {}
 
     def add(self, predicate: Predicate, columns: Iterable[Sequence[Value]], lines: Iterable[int]) -> None:
         if predicate not in self._gathered:
-            self._gathered[predicate] = [[] for _ in range(predicate.arity)], array("q")
+            self._gathered[predicate] = [_Column() for _ in range(predicate.arity)], array("q")
         all_columns, all_lines = self._gathered[predicate]
         for column, more in zip(all_columns, columns, strict=True):
             column.extend(more)
@@ -78,7 +102,10 @@ class FactColumns:
     def take(self) -> list[Facts]:
         gathered, self._gathered = self._gathered, {}
         source = self._text.source
-        return [Facts(predicate, tuple(columns), source, lines) for predicate, (columns, lines) in gathered.items()]
+        return [
+            Facts(predicate, tuple(map(_Column.finish, columns)), source, lines)
+            for predicate, (columns, lines) in gathered.items()
+        ]
 
     def _squeeze(self, run: str) -> str:
         """The run with no quotes, comments or spaces, and with every fact on its old line and ending in `).`"""
@@ -90,7 +117,7 @@ class FactColumns:
 
     def _values(self, words: list[str]) -> Sequence[Value]:
         if min(words) >= "a" and max(words) < "{":  # all start with a small ASCII letter
-            return words
+            return Symbols(",".join(words))
         try:
             return list(map(int, words))  # the grammar has bounded their digits
         except ValueError:

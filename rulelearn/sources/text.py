@@ -1,9 +1,9 @@
 """A table cut into text cells, which stay where they are in one buffer: no cell is a Python object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import TypeAlias
 
 import numpy as np
@@ -30,6 +30,13 @@ class Texts:
     buffer: bytes
     starts: Positions
     ends: Positions
+
+    @classmethod
+    def between_commas(cls, texts: Iterable[str]) -> "Texts":
+        buffer = b"".join(f"{each},".encode() for each in texts)
+        ends = np.flatnonzero(np.frombuffer(buffer, np.uint8) == ord(","))
+        ends = ends.astype(np.int32 if len(buffer) < 2**31 else np.int64)
+        return cls(buffer, np.insert(ends[:-1] + 1, 0, 0), ends)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -59,8 +66,11 @@ class Texts:
         spellings: list[bytes] = self.padded(width).view(f"S{width}")[:, 0].tolist()
         return spellings
 
-    def without_repeats(self) -> tuple[list[bytes], Positions]:
-        """The spellings in order of first appearance, and each cell's place among them."""
+    def decoded(self) -> list[str]:
+        return list(chain.from_iterable(map(bytes.decode, block.spellings()) for block in self.blocks()))
+
+    def without_repeats(self) -> tuple["Texts", Positions]:
+        """The distinct cells in order of first appearance, and each cell's place among them."""
         fingerprints, longest = np.empty(len(self), np.uint64), 0
         for start, block in zip(count(0, _BLOCK), self.blocks()):
             fingerprints[start : start + _BLOCK] = block._fingerprints()
@@ -69,7 +79,7 @@ class Texts:
         if longest > _WORD:
             self._tell_apart(firsts)
         distinct, places = numbered(firsts)
-        return [each for block in self[distinct].blocks() for each in block.spellings()], places
+        return self[distinct], places
 
     def _tell_apart(self, firsts: Positions) -> None:
         """Corrects the cells that share only their fingerprint with their supposed first."""

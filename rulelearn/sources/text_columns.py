@@ -47,7 +47,8 @@ def _markers(texts: Texts, missing: list[bytes]) -> set[bytes]:
     found: set[bytes] = set()
     for block in (each.stripped() for each in texts.blocks()):
         last = np.frombuffer(block.buffer, np.uint8).take(block.ends - 1)
-        spellings = set(block[(last - ord("0") > 9) & (block.lengths > 0)].without_repeats()[0]).difference(missing)
+        distinct, _ = block[(last - ord("0") > 9) & (block.lengths > 0)].without_repeats()
+        spellings = set(distinct.spellings()).difference(missing)
         if not all(is_marker(each.decode()) for each in spellings):
             return set()
         found |= spellings
@@ -73,5 +74,5 @@ def _may_have_thousands_points(texts: Texts, cells: Cells) -> bool:
 
 
 def _labels(texts: Texts) -> Labels:
-    spellings, places = texts.without_repeats()
-    return Labels.trimmed(places, list(map(bytes.decode, spellings)), None)
+    distinct, places = texts.without_repeats()
+    return Labels.trimmed(places, distinct.decoded(), None)

@@ -16,7 +16,6 @@ def test_repeated_cells_are_found_as_a_dict_finds_them(monkeypatch, longest, do_
     chance = random.Random(longest)
     lengths = [0, min(longest, 8), longest // 2, max(longest - 1, 0), longest]
     cells = [(b"a" * n + bytes(chance.choices(b"ab ", k=2)))[2:] for n in chance.choices(lengths, k=200)]
-    ends = np.cumsum([len(each) + 1 for each in cells]) - 1
-    spellings, places = Texts(b",".join(cells) + b"\n", ends - [len(each) for each in cells], ends).without_repeats()
-    assert spellings == list(dict.fromkeys(cells))
-    assert [spellings[each] for each in places] == cells
+    distinct, places = Texts.between_commas(each.decode() for each in cells).without_repeats()
+    assert distinct.decoded() == [each.decode() for each in dict.fromkeys(cells)]
+    assert distinct[places].spellings() == cells
