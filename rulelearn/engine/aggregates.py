@@ -136,9 +136,10 @@ def members_of(pipeline: Pipeline, keys: Rows, width: int) -> Rows:
 def _places_among(keys: Rows, copies: Rows) -> Codes:
     """Which of the distinct keys each copy is. A single column of codes that lie close needs no hashing."""
     if len(keys) == 1 and keys.size and (span := int(keys.max()) - int(low := keys.min())) < _SPARSEST * copies.size:
-        places: Codes = np.empty(span + 1, np.int32)
+        places = np.empty(span + 1, np.int32)
         places[keys[0] - low] = np.arange(keys.size)
-        return places[np.subtract(copies[0], low, dtype=np.intp)]
+        found: Codes = places.take(copies[0] - low)
+        return found
     return number_rows(np.concatenate([keys, copies], axis=1))[0][keys.shape[1] :]
 
 
