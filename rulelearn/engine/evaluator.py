@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from rulelearn.core.tuple_set import number_rows
 from rulelearn.engine import builtins
 from rulelearn.engine.best_first import thin_proof_depths
 from rulelearn.engine.best_rows import BestRows
-from rulelearn.engine.computed import Computed
+from rulelearn.engine.definitions import STATED, Definitions, stated_clause
 from rulelearn.engine.faults import GOAL, Reporter
 from rulelearn.engine.fixpoint import Clause, FirstMatch, Fixpoint
 from rulelearn.engine.goals import Source, Stored
@@ -27,13 +26,13 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.linear_recursion import rewrite_additive, rewrite_linear
 from rulelearn.engine.magic_sets import magic_predicate, rewrite
 from rulelearn.engine.on_demand import Finder, OnDemand, Row, answers, probing
+from rulelearn.engine.outdated import Outdated
 from rulelearn.engine.proof_depth import proof_depths, reachable
 from rulelearn.engine.relaxation import Relaxation
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.tabling import Tabling
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.flattening import CELL, flattened
-from rulelearn.language.modes import Modes, Rules
 from rulelearn.language.open_arguments import check_calls
 from rulelearn.language.optima import Optimum
 from rulelearn.language.scheduling import Call, names_in
@@ -47,24 +46,6 @@ _FEW_KEYS = 32
 
 _MANY_USES = 32
 """So many askers cost more than to evaluate a simple helper in full."""
-
-_FACTS = "facts of "
-"""Marks the stated facts of a predicate that has rules too."""
-
-
-class Definitions(Rules, Protocol):
-    @property
-    def modes(self) -> Modes: ...
-
-    def facts(self, predicate: Predicate) -> Relation: ...
-
-    def repeats(self, predicate: Predicate) -> Relation:
-        """Each row of its table that equals an earlier one, with a positive number of its own in one more column."""
-
-    def is_learned(self, rule: Rule) -> bool:
-        """Whether a model brought it."""
-
-    def computed(self, predicate: Predicate) -> Computed | None: ...
 
 
 @dataclass(frozen=True)
@@ -81,6 +62,7 @@ class Evaluator:
         self.limits = Limits()
         self._definitions, self._dictionary = definitions, dictionary
         self._whole: dict[Predicate, Relation] = {}
+        self._outdated = Outdated()
         self._partial: dict[tuple[Call, bool], Fixpoint | None] = {}
         self._tablings: dict[Predicate, Tabling] = {}
         self._copies: dict[Predicate, Relation] = {}
@@ -89,7 +71,9 @@ class Evaluator:
         self._depth = 0
 
     def update(self, definitions: Definitions, changed: Set[Predicate]) -> None:
-        """Forgets only what depends on the changed predicates."""
+        """Forgets only what depends on the changed predicates. Unless this is a view, a query may yet mend that."""
+        if not self._inheritance:
+            self._outdated.keep(self._definitions, definitions, changed, self._whole)
         stale = definitions.dependencies.dependents(changed)
         self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
         self._copies = {predicate: rows for predicate, rows in self._copies.items() if predicate not in stale}
@@ -183,8 +167,8 @@ class Evaluator:
             return thin_proof_depths(predicate, fact, reachable(predicate, self._clauses), self)
 
     def source(self, predicate: Predicate) -> Source:
-        if predicate.label.startswith(_FACTS):
-            return Stored.of(self._definitions.facts(predicate._replace(label=predicate.label.removeprefix(_FACTS))))
+        if predicate.label.startswith(STATED):
+            return Stored.of(self._definitions.facts(predicate._replace(label=predicate.label.removeprefix(STATED))))
         if predicate.label == COPY:
             return Stored.of(self._with_repeats(original(predicate)))
         modes, known = self._definitions.modes, self._known(predicate)
@@ -211,6 +195,8 @@ class Evaluator:
         except BaseException as error:  # a limit or Ctrl-C leaves partial results in the middle of a round
             self._partial.clear()
             self._tablings.clear()
+            if isinstance(error, MemoryError | LimitError):
+                self._outdated.clear()
             if isinstance(error, RecursionError):
                 raise LimitError("the goal rests on too long a chain of rules that each need their arguments") from None
             if isinstance(error, MemoryError):
@@ -248,6 +234,8 @@ class Evaluator:
     def _evaluate(self, predicate: Predicate) -> Relation:
         if (known := self._known(predicate)) is not None:
             return known
+        owner = self._owner(predicate)
+        owner._outdated.mend(predicate, owner._definitions, owner._whole, owner.reporter)
         is_too_deep = self._depth >= _DEEPEST_ASKING
         for each in self._definitions.dependencies.needed([predicate]) if is_too_deep else [predicate]:
             if self._known(each) is None and (each == predicate or not self._definitions.modes.is_on_demand(each)):
@@ -366,8 +354,7 @@ class Evaluator:
         pairs = zip(self._definitions.modes.flat_rules(predicate), rules, strict=True)
         clauses = [Clause(flat.head, flat.body, rule) for flat, rule in pairs]
         if rules and len(self._definitions.facts(predicate)):
-            stated = predicate._replace(label=_FACTS + predicate.label)
-            clauses.insert(0, Clause(predicate.open_atom, (stated.open_atom,), rules[0], is_stated=True))
+            clauses.insert(0, stated_clause(predicate, rules[0]))
         return clauses
 
     @contextmanager
