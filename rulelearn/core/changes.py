@@ -85,7 +85,7 @@ def _joined(first: Relation, second: Relation) -> Relation:
 
 
 def _common_start(first: Rows, second: Rows) -> int:
-    count = min(first.shape[1], second.shape[1])
+    count: int = min(first.shape[1], second.shape[1])
     for start in range(0, count, BATCH):
         stop = min(start + BATCH, count)
         if (differs := (first[:, start:stop] != second[:, start:stop]).any(axis=0)).any():
