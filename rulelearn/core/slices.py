@@ -36,7 +36,7 @@ class Slices:
     def __init__(self, base: Relation, change: Change, found: list[_Slice]) -> None:
         self._base, self._change, self._found = base, change, found
         self._remaining = cache(partial(without, others=change.removed))
-        self._scans = 0
+        self._scanned: list[int] = []
 
     @staticmethod
     def of(relation: Relation) -> Slices:
@@ -68,11 +68,12 @@ class Slices:
             missing[column] = outside(_without_runs(keys[place]), [each.values for each in found])
             if not missing[column].size:
                 return [each.rows for each in found]
-        if self._scans == _MOST_SCANS:
+        if len(self._scanned) == _MOST_SCANS:
             return [self._base]
-        self._scans += 1
         values = {column: Relation.distinct(codes) for column, codes in missing.items()}
-        column = min(values, key=lambda each: len(values[each]))
+        # A column that needs scan after scan is one along which a recursion moves.
+        column = min(values, key=lambda each: (self._scanned.count(each) // 2, len(values[each])))
+        self._scanned.append(column)
         self._found.append(_Slice(column, values[column], _scan(self._base, column, values[column])))
         return [each.rows for each in self._found if each.column == column]
 

@@ -201,8 +201,9 @@ class _Maintenance:
     def _compiled(self, rule: DeltaRule, sources: _Sources) -> Callable[[Relation], Iterator[Rows]]:
         """From rows for the pivot to rows for the head."""
         reporter, given = _Silent(**vars(self._reporter(rule.rest.written))), tuple(sorted(names_in(rule.pivot)))
-        sources = {rule.pivot.predicate: Stored(tuple), **sources}  # the pivot only tells aggregates what they share
-        _, *goals = goals_of((rule.pivot, *rule.rest.body), sources.__getitem__, lambda _: False, reporter)
+        lent = {rule.pivot.predicate: Stored(tuple), **sources}  # the pivot only tells aggregates what they share
+        _, *goals = goals_of((rule.pivot, *rule.rest.body), lent.__getitem__, lambda _: False, reporter)
+        lent.clear()  # or the closures in `goals_of` would hold the old rows until the collector ran
         changed: list[Relation] = []
         start = Pipeline([Lookup(rule.pivot.terms, Stored(lambda: changed))], [*map(Variable, given)], reporter)
         rest = Pipeline([goal for some in goals for goal in some], rule.rest.head.terms, reporter, given)
