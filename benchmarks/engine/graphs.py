@@ -42,6 +42,13 @@ def cliquish(chance: Generator, size: float) -> Facts:
     return {"edge": _islands(chance, size / 2000, nodes=40, edges=600)}
 
 
+def hubs(chance: Generator, size: float) -> Facts:
+    """A few nodes have most of the edges, so paths of two edges far outnumber the triangles."""
+    nodes = math.ceil(size / 10) + 1
+    ends = (nodes ** chance.random((math.ceil(size / 7), 2))).astype(np.int64) - 1  # degrees follow Zipf's law
+    return {"edge": chance.permutation(nodes)[ends]}
+
+
 def acquaintances(chance: Generator, size: float) -> Facts:
     """Neighbours often have neighbours in common."""
     return {"edge": _islands(chance, size / 3500, nodes=100, edges=700)}

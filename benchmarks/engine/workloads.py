@@ -85,6 +85,7 @@ WORKLOADS = {
         graphs.pointers, _POINTS_TO, _POINTS_TO_SQL, _POINTS_TO_ROUND, reads=("new", "copy", "get", "put")
     ),
     "triangles": Workload(graphs.cliquish, _TRIANGLES, _TRIANGLES_SQL, arity=3),
+    "triangles-skewed": Workload(graphs.hubs, _TRIANGLES, _TRIANGLES_SQL, arity=3),
     "negation": Workload(graphs.acquaintances, _STRANGERS, _STRANGERS_SQL),
     "grouping": Workload(graphs.acquaintances, _ROUTES, _ROUTES_SQL, arity=3),
     "window": Workload(graphs.histories, _RECENT, _RECENT_SQL, arity=3),

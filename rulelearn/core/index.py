@@ -70,6 +70,11 @@ class Index:
                     part += np.bincount(positions, minlength=len(part))
         return counts
 
+    def bucket_sizes(self, keys: Rows) -> Positions:
+        """The rows that `probe` would read for each key of one batch, without reading them."""
+        starts, stops, _ = self._candidates(keys)
+        return stops - starts
+
     def contains(self, keys: Rows) -> NDArray[np.bool_]:
         found = np.empty(keys.shape[1], np.bool_)
         for number, batch in enumerate(batches(keys)):

@@ -1,23 +1,34 @@
 """Remembers which rows have been seen, where they are sparse: a small hash table for each first value.
 
 A join gives its rows in groups with the same first value, so the table in use is in cache, however large the set.
+The tables are dealt out among shards, one for each core. A row is flagged in its place, so no result depends on them.
 """
+
+import threading
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rulelearn.core import memory
+from rulelearn.core import cores, memory
 from rulelearn.core.bitmap import Bounds
 from rulelearn.core.dictionary import NO_CODE, Codes
 from rulelearn.core.kernel import inlined, kernel
-from rulelearn.core.rows import BATCH, Flags, Rows, hash_rows, mix
+from rulelearn.core.rows import BATCH, Flags, Rows, mix
 
+Numbers = NDArray[np.int64]
 Tables = NDArray[np.int64]
-"""For each partition: where its table starts in the arena, its number of slots, and how many are filled."""
+"""For each partition: where its table starts in its shard's arena, its number of slots, and how many are filled."""
 
 _START, _SLOTS, _FILLED = range(3)
 _HASHED_BITS = 12
 _READ_AHEAD = 128
+_MOST_SHARDS = 8
+"""Each reads the whole batch to find its rows."""
+_WORTH_SHARING = 8192
+"""Fewer rows are inserted in less time than it takes to wake a thread."""
+_NEIGHBOUR_BITS = 3
+"""Eight neighbouring partitions go to the same shard, so that cores seldom write to one cache line."""
 
 
 class Partitions:
@@ -29,28 +40,38 @@ class Partitions:
         partitions = int(extents[0]) if self._is_direct else 1 << _HASHED_BITS
         memory.require(24 * partitions)
         self._tables: Tables = np.zeros((partitions, 3), np.int64)
-        self._arena = np.zeros(64, np.int32)
-        self._spare = np.zeros(64, np.int64)
-        """The last entry is where the arena's unused part begins. Entry n is a freed table of 2**n slots, or 0."""
-        self._spare[-1] = 1
+        self._is_small = count < _WORTH_SHARING
+        shards = 1 if self._is_small else min(cores.available_cores(), _MOST_SHARDS)
+        self._shards = [_Shard() for _ in range(shards)]
 
     def insert(self, rows: Rows, fresh: Flags) -> bool:
-        """Flags the rows that are new. If the first values no longer lie close, inserts none and returns false."""
-        self._offered += rows.shape[1]
-        if not self._is_direct:
-            partitions = (rows[0].astype(np.int64) * 0x4F1BBCDD >> 20) & ((1 << _HASHED_BITS) - 1)
-        elif self._reach(int(rows[0].min()), int(rows[0].max())):
-            partitions, rows = rows[0].astype(np.int64) - self._low, rows[1:]
-        else:
+        """Flags the rows that are new. Inserts none and returns false if it must be built anew to take them."""
+        is_shared = len(fresh) >= _WORTH_SHARING
+        if is_shared and self._is_small:
             return False
-        hashes, insert, done = hash_rows(rows), _insert.sized(4 * rows.size), 0
-        while done < len(fresh):
-            done = insert(self._arena, self._tables, self._spare, partitions, rows, hashes, done, fresh)
-            if done < len(fresh):
-                slots = 4 * int(self._tables[partitions[done], _SLOTS]) + len(fresh) + 64
-                more = len(self._arena) // 8 + slots * len(rows)
-                memory.require(4 * more)
-                self._arena.resize(len(self._arena) + more, refcheck=False)
+        self._offered += rows.shape[1]
+        if self._is_direct and not self._reach(int(rows[0].min()), int(rows[0].max())):
+            return False
+        deal, insert = _deal.sized(rows.size), _insert.sized(4 * rows.size)
+        stored, shards = rows[1:] if self._is_direct else rows, len(self._shards)
+
+        def insert_into(number: int) -> None:
+            shard, done = self._shards[number], 0
+            places, partitions, hashes = np.empty((3, len(fresh)), np.int64)
+            places = places[: deal(rows, self._is_direct, self._low, number, shards, places, partitions, hashes)]
+            with shard.in_use:
+                while done < len(places):
+                    done = insert(
+                        shard.arena, self._tables, shard.spare, stored, places, partitions, hashes, done, fresh
+                    )
+                    if done < len(places):
+                        shard.extend(len(stored) * (4 * int(self._tables[partitions[done], _SLOTS]) + len(places) + 64))
+
+        if is_shared:
+            cores.share([partial(insert_into, number) for number in range(shards)])
+        else:
+            for number in range(shards):
+                insert_into(number)
         return True
 
     def _reach(self, lowest: int, highest: int) -> bool:
@@ -65,8 +86,52 @@ class Partitions:
         return True
 
 
+class _Shard:
+    """The arena that holds some of the tables."""
+
+    def __init__(self) -> None:
+        self.arena = np.zeros(64, np.int32)
+        self.spare = np.zeros(64, np.int64)
+        """The last entry is where the arena's unused part begins. Entry n is a freed table of 2**n slots, or 0."""
+        self.spare[-1] = 1
+        self.in_use = threading.Lock()
+        """A thread may outlast a call that was interrupted, and the arena must not move under it."""
+
+    def extend(self, cells: int) -> None:
+        more = len(self.arena) // 8 + cells
+        memory.require(4 * more)
+        self.arena.resize(len(self.arena) + more, refcheck=False)
+
+
 def _is_compact(extent: int, count: int) -> bool:
     return extent <= count + min(16 * count, 16 * BATCH)
+
+
+@kernel
+def _deal(
+    rows: Rows,
+    is_direct: bool,
+    low: int,
+    shard: int,
+    shards: int,
+    places: Numbers,
+    partitions: Numbers,
+    hashes: Numbers,
+) -> int:
+    """Lists where the rows of one shard are, with the partition and the hash of each. Returns how many there are."""
+    count, firsts = 0, rows[0]
+    for row in range(len(firsts)):
+        first = int(firsts[row])
+        key = first if is_direct else (first * 0x4F1BBCDD >> 20) & ((1 << _HASHED_BITS) - 1)
+        places[np.uint64(count)], partitions[np.uint64(count)] = row, key - low if is_direct else key
+        count += int(((((key >> _NEIGHBOUR_BITS) * 0x61C88647) & 0xFFFFFFFF) * shards) >> 32 == shard)
+    for entry in range(count):
+        hashes[entry] = 0
+    for column in range(int(is_direct), len(rows)):
+        codes = rows[column]
+        for entry in range(count):
+            hashes[entry] = mix(int(hashes[entry]), int(codes[np.uint64(places[entry])]))
+    return count
 
 
 @inlined
@@ -103,13 +168,14 @@ def _grow(arena: Codes, width: int, table: NDArray[np.int64], spare: NDArray[np.
 
 @inlined
 def _fill(
-    arena: Codes, table: NDArray[np.int64], rows: Rows, hashes: NDArray[np.int64], row: int, stop: int, fresh: Flags
+    arena: Codes, table: Numbers, rows: Rows, places: Numbers, hashes: Numbers, entry: int, stop: int, fresh: Flags
 ) -> int:
     """Inserts rows into one table until `stop`, or until it is two thirds full. Returns how far it came."""
     width, firsts = len(rows), rows[0]
     start, slots, filled = int(table[_START]), int(table[_SLOTS]), int(table[_FILLED])
-    while row < stop and 3 * filled < 2 * slots - 1:
-        slot, first = (int(hashes[np.uint64(row)]) * (slots >> 1)) >> 31, firsts[np.uint64(row)]
+    while entry < stop and 3 * filled < 2 * slots - 1:
+        row = int(places[np.uint64(entry)])
+        slot, first = (int(hashes[np.uint64(entry)]) * (slots >> 1)) >> 31, firsts[np.uint64(row)]
         while True:
             cell = start + slot * width
             held = arena[np.uint64(cell)]
@@ -120,9 +186,9 @@ def _fill(
         for column in range(1, width):
             arena[cell + column] = rows[column, row]
         filled += int(held == NO_CODE)
-        row += 1
+        entry += 1
     table[_FILLED] = filled
-    return row
+    return entry
 
 
 @inlined
@@ -137,28 +203,29 @@ def _same_rest(arena: Codes, cell: int, rows: Rows, row: int) -> bool:
 def _insert(
     arena: Codes,
     tables: Tables,
-    spare: NDArray[np.int64],
-    partitions: NDArray[np.int64],
+    spare: Numbers,
     rows: Rows,
-    hashes: NDArray[np.int64],
-    row: int,
+    places: Numbers,
+    partitions: Numbers,
+    hashes: Numbers,
+    entry: int,
     fresh: Flags,
 ) -> int:
-    """Goes on from `row` until the end, or until the arena is full. Returns how far it came."""
-    read = row
-    while row < len(fresh):
-        if row >= read:  # reads with no branch between them miss the cache all at once
-            read = min(row + _READ_AHEAD, len(fresh))
-            for ahead in range(row, read):
-                place = np.uint64(ahead)
-                partition = np.uint64(partitions[place])
-                slot = (int(hashes[place]) * (int(tables[partition, _SLOTS]) >> 1)) >> 31
-                fresh[place] = arena[np.uint64(tables[partition, _START] + slot * len(rows))] == NO_CODE
-        stop = row + 1
-        while stop < read and partitions[np.uint64(stop)] == partitions[np.uint64(row)]:
+    """Goes on from an entry that `_deal` listed to the last, or until the arena is full. Returns how far it came."""
+    read = entry
+    while entry < len(places):
+        if entry >= read:  # reads with no branch between them miss the cache all at once
+            read = min(entry + _READ_AHEAD, len(places))
+            for ahead in range(entry, read):
+                partition = np.uint64(partitions[np.uint64(ahead)])
+                slot = (int(hashes[np.uint64(ahead)]) * (int(tables[partition, _SLOTS]) >> 1)) >> 31
+                held = arena[np.uint64(tables[partition, _START] + slot * len(rows))]
+                fresh[np.uint64(places[np.uint64(ahead)])] = held == NO_CODE
+        stop = entry + 1
+        while stop < read and partitions[np.uint64(stop)] == partitions[np.uint64(entry)]:
             stop += 1
-        table = tables[partitions[row]]
-        row = _fill(arena, table, rows, hashes, row, stop, fresh)
-        if row < stop and not _grow(arena, len(rows), table, spare, stop - row):
+        table = tables[partitions[entry]]
+        entry = _fill(arena, table, rows, places, hashes, entry, stop, fresh)
+        if entry < stop and not _grow(arena, len(rows), table, spare, stop - entry):
             break
-    return row
+    return entry

@@ -1,25 +1,17 @@
 """Runs the later steps of a pipeline on several cores. Results come in the order that one core would give."""
 
 import contextvars
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import Empty, Queue
 
-from rulelearn.core import memory
+from rulelearn.core.cores import available_cores
 from rulelearn.core.rows import Rows
 
 _WORTH_A_THREAD = 16_384
 _BATCHES_AHEAD = 16
-
-
-def available_cores() -> int:
-    """One under `ulimit -v`, where each thread's stack and heap would use up the allowance."""
-    if memory.address_limit():
-        return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def flat_map(work: Callable[[Rows], Iterator[Rows]], inputs: Iterator[Rows]) -> Iterator[Rows]:

@@ -5,13 +5,14 @@ from functools import cached_property, partial
 from itertools import islice
 
 from rulelearn.core.relation import Relation
-from rulelearn.core.rows import BATCH, Rows, batches, one_row
+from rulelearn.core.rows import Rows, one_row
 from rulelearn.core.tuple_set import TupleSet
 from rulelearn.engine import arithmetic, parallel
 from rulelearn.engine.faults import Reporter
 from rulelearn.engine.goals import Condition, Goal, Lookup, determined
+from rulelearn.engine.intersection import Intersection, rivals
 from rulelearn.engine.planner import independent_groups, plan
-from rulelearn.engine.steps import Layout, Merge, Selection, Step, compare, look_up
+from rulelearn.engine.steps import Layout, Merge, Selection, Step, compare, flow, look_up
 from rulelearn.language.syntax import Term, Variable, variables
 
 
@@ -33,18 +34,23 @@ class Pipeline:
         dictionary = reporter.dictionary
         steps: list[Step] = []
         layout, bound, in_turn = given, set(given), 1
-        for place, goal in enumerate(ordered):
-            later = ordered[place + 1 :]
+        later = list(ordered)
+        while later:
+            goal = later.pop(0)
+            stage = [goal, *(others := rivals(goal, later, bound, wanted))]
+            later = [each for each in later if each not in others]
             needed = dict.fromkeys([*wanted, *(name for each in later for name in sorted(each.names))])
-            bound |= goal.names
+            bound.update(*(each.names for each in stage))
             after = tuple(name for name in needed if name in bound)
-            if isinstance(goal, Lookup):
+            if isinstance(goal, Lookup) and others:
+                steps.append(Intersection([goal, *others], layout, after, dictionary))
+            elif isinstance(goal, Lookup):
                 steps.append(look_up(goal, layout, after, dictionary, grouped_by=wanted[0] if wanted else ""))
             else:
                 review = _FaultReview(goal, [*later, *beside], layout, reporter)
                 steps.append(compare(goal, layout, after, dictionary, review))
             joins = sum(isinstance(each, Lookup) and not each.names <= bound for each in later)
-            if _loses_columns(ordered[: place + 1], layout, after):
+            if _loses_columns(stage, [each for each in ordered if each not in later], layout, after):
                 self.is_distinct = False
                 steps += [Merge(len(after), may_give_up=joins == 1)] if joins else []
             if isinstance(steps[-1], Merge) or not _only_reads(goal):
@@ -60,9 +66,9 @@ class Pipeline:
             merge.reset()
         for source in self._shared:
             source.stored()  # settles a growing relation's runs before threads read them
-        results = _flow(self._in_turn, one_row() if given is None else given)
+        results = flow(self._in_turn, one_row() if given is None else given)
         if self._in_parallel:
-            results = parallel.flat_map(partial(_flow, self._in_parallel), results)
+            results = parallel.flat_map(partial(flow, self._in_parallel), results)
         rows = (self._output(bindings) for bindings in results if bindings.shape[1])
         return islice(rows, 1) if self._has_one_answer else rows
 
@@ -99,19 +105,6 @@ class _Subquery:
         return [self._answers]
 
 
-def _flow(steps: Sequence[Step], bindings: Rows) -> Iterator[Rows]:
-    """Yields an empty batch where one dies out, so that the caller has a say however long nothing is found."""
-    streams = [iter([bindings]) if bindings.shape[1] <= BATCH else batches(bindings)]
-    while streams:
-        batch = next(streams[-1], None)
-        if batch is None:
-            streams.pop()
-        elif len(streams) > len(steps) or not batch.shape[1]:
-            yield batch
-        else:
-            streams.append(steps[len(streams) - 1](batch))
-
-
 def _only_reads(goal: Goal) -> bool:
     """Whether the goal evaluates, interns and reports nothing, so that threads may share it."""
     if isinstance(goal, Lookup):
@@ -120,13 +113,12 @@ def _only_reads(goal: Goal) -> bool:
     return goal.comparison.operator in ("=", "!=") and all(isinstance(side, Variable) for side in sides)
 
 
-def _loses_columns(goals: Sequence[Goal], before: Layout, after: Layout) -> bool:
-    """Whether two distinct bindings can be equal after the last of the goals."""
-    goal = goals[-1]
-    binds = not goal.names <= set(before)
-    skips = isinstance(goal, Lookup) and any(isinstance(term, Variable) and term.is_anonymous for term in goal.terms)
-    lost = {*before, *goal.names}.difference(after)
-    return (binds and skips) or bool(lost and not lost <= determined(after, goals))
+def _loses_columns(stage: Sequence[Goal], so_far: Sequence[Goal], before: Layout, after: Layout) -> bool:
+    """Whether two distinct bindings can be equal after the goals of one step."""
+    joins = [goal for goal in stage if isinstance(goal, Lookup) and not goal.names <= set(before)]
+    skips = any(isinstance(term, Variable) and term.is_anonymous for goal in joins for term in goal.terms)
+    lost = set(before).union(*(goal.names for goal in stage)).difference(after)
+    return skips or bool(lost and not lost <= determined(after, so_far))
 
 
 class _FaultReview:

@@ -17,6 +17,8 @@ Layout: TypeAlias = tuple[str, ...]
 Step: TypeAlias = Callable[[Rows], Iterator[Rows]]
 
 _TOO_FEW_TO_MERGE = 256
+_REST = 32 * BATCH
+"""The bindings that a merge lets by, after a trial in which it dropped too few, before it tries again."""
 
 
 class Selection:
@@ -39,6 +41,19 @@ class Selection:
         for place, code in self._codes:
             rows[place] = code
         return rows
+
+
+def flow(steps: Sequence[Step], bindings: Rows) -> Iterator[Rows]:
+    """Yields an empty batch where one dies out, so that the caller has a say however long nothing is found."""
+    streams = [iter([bindings]) if bindings.shape[1] <= BATCH else batches(bindings)]
+    while streams:
+        batch = next(streams[-1], None)
+        if batch is None:
+            streams.pop()
+        elif len(streams) > len(steps) or not batch.shape[1]:
+            yield batch
+        else:
+            streams.append(steps[len(streams) - 1](batch))
 
 
 def projection(after: Layout, before: Layout, dictionary: Dictionary) -> Selection:
@@ -122,19 +137,23 @@ class Merge:
 
     def __init__(self, arity: int, may_give_up: bool) -> None:
         self._arity, self._may_give_up = arity, may_give_up
+        self._tried = self._kept = self._resting = 0
         self.reset()
 
     def reset(self) -> None:
+        """Forgets the bindings, but not whether merging pays: one round of a recursion is much like the last."""
         self._seen: TupleSet | None = None
         self._offered = 0
-        self._is_futile = False
 
     def __call__(self, bindings: Rows) -> Iterator[Rows]:
         self._offered += bindings.shape[1]
-        if self._is_futile or self._offered < _TOO_FEW_TO_MERGE:
+        if self._resting > 0 or self._offered < _TOO_FEW_TO_MERGE:
+            self._resting -= bindings.shape[1]
             yield bindings
             return
         self._seen = self._seen or TupleSet(self._arity)
-        yield self._seen.add(bindings)
-        if self._may_give_up and self._offered >= BATCH and len(self._seen) > self._offered // 2:
-            self._seen, self._is_futile = None, True
+        kept = self._seen.add(bindings)
+        self._tried, self._kept = self._tried + bindings.shape[1], self._kept + kept.shape[1]
+        if self._may_give_up and self._tried >= BATCH and self._kept > self._tried // 2:
+            self._seen, self._tried, self._kept, self._resting = None, 0, 0, _REST
+        yield kept

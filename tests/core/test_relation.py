@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from rulelearn.core import bitset
+from rulelearn.core import bitset, cores, partitions
 from rulelearn.core.dictionary import Dictionary
 from rulelearn.core.kernel import kernel
 from rulelearn.core.relation import GrowingRelation, Relation
@@ -131,3 +131,19 @@ def test_a_key_is_found_at_the_far_end_of_a_long_bucket():
 @pytest.mark.parametrize("codes", [range(1500), range(1500, 0, -1), [*range(1500), 1499], [*range(1500), 7], []])
 def test_rows_in_order_lose_their_repeats_like_any_others(codes):
     assert Relation.distinct(np.array([codes], np.int32)).columns[0].tolist() == list(dict.fromkeys(codes))
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize(("arity", "spread"), [(1, 10**9), (2, 60), (3, 10**9)])
+def test_a_tuple_set_keeps_its_order_on_any_number_of_cores(arity, spread, count, monkeypatch):
+    monkeypatch.setattr(cores, "available_cores", lambda: count)
+    monkeypatch.setattr(partitions, "_WORTH_SHARING", 100)
+    chance, found, expected = np.random.default_rng(0), TupleSet(arity), {}
+    firsts, others = chance.integers(-spread, spread, 100), chance.integers(-(10**9), 10**9, 20)
+    for step, size in enumerate([20, 400, 3, 400, 400], 1):
+        rows = chance.choice(others, (arity, size)).astype(np.int32)
+        rows[0] = chance.choice(np.sort(firsts)[-20 * step :], size)
+        new = [row for row in dict.fromkeys(as_tuples(rows)) if row not in expected]
+        assert as_tuples(found.add(rows)) == new
+        expected |= dict.fromkeys(new)
+    assert as_tuples(found.finish()) == list(expected)

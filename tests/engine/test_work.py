@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rulelearn as rl
+from rulelearn.core import cores as sharing
 from rulelearn.engine import parallel
 
 NODES = 100_000
@@ -62,7 +63,8 @@ def test_paths_merge_as_variables_are_projected_away():
 def test_any_number_of_cores_gives_the_same_rows_in_the_same_order(edges, monkeypatch):
     results = []
     for cores in (1, 2, 5):
-        monkeypatch.setattr(parallel, "available_cores", lambda cores=cores: cores)
+        for module in (parallel, sharing):
+            monkeypatch.setattr(module, "available_cores", lambda cores=cores: cores)
         kb = rl.load(edges)
         kb.add("two(X, Z) :- edge(X, Y), edge(Y, Z), not edge(X, Z), X != Z.")
         results.append(kb.query("two(X, Z)")._relation.columns)
@@ -76,3 +78,10 @@ def test_many_small_groups_are_counted_right(edges):
     kb = rl.load(edges)
     kb.add("ways(X, Z, N) :- edge(X, Y), edge(Y, Z), N = count { V : edge(X, V), edge(V, Z) }.")
     assert (len(kb.query("ways(X, Z, N)")), len(kb.query("ways(X, Z, 1)"))) == (4 * NODES, 4 * NODES)
+
+
+def test_triangles_through_a_hub_need_no_paths_of_two_edges(tmp_path):
+    spokes = "".join(f"0\t{node}\n{node}\t0\n" for node in range(1, NODES))
+    (path := tmp_path / "edge.facts").write_text(spokes + "1\t2\n")
+    kb = rl.load(path)
+    assert set(kb.query("edge(X, Y), edge(Y, Z), edge(Z, X)")) == {(0, 1, 2), (1, 2, 0), (2, 0, 1)}

@@ -8,7 +8,7 @@ from threading import Event
 
 import numpy as np
 
-from rulelearn.engine.parallel import available_cores
+from rulelearn.core.cores import available_cores
 from rulelearn.errors import TaskError, warn
 from rulelearn.features.encoding import Encoding
 from rulelearn.language.syntax import Predicate

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulelearn.engine.parallel import available_cores
+from rulelearn.core.cores import available_cores
 from rulelearn.learners.knn.scanning import ROUGH_BOUND, Floats, Found, Integers, scan
 
 _LEAF = 512

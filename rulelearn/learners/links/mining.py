@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from rulelearn.engine.parallel import available_cores
+from rulelearn.core.cores import available_cores
 from rulelearn.learners.links.constants import Conditions
 from rulelearn.learners.links.paths import Floats, longest_path, sampled_paths, tried, useful
 from rulelearn.learners.links.settings import LinkSettings
