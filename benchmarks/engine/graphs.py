@@ -44,8 +44,9 @@ def cliquish(chance: Generator, size: float) -> Facts:
 
 def hubs(chance: Generator, size: float) -> Facts:
     """A few nodes have most of the edges, so paths of two edges far outnumber the triangles."""
-    nodes = math.ceil(size / 10) + 1
-    ends = (nodes ** chance.random((math.ceil(size / 7), 2))).astype(np.int64) - 1  # degrees follow Zipf's law
+    edges = math.ceil(6 * size**0.75)  # the triangles grow faster than the edges
+    nodes = math.ceil(0.7 * edges) + 1
+    ends = (nodes ** chance.random((edges, 2))).astype(np.int64) - 1  # degrees follow Zipf's law
     return {"edge": chance.permutation(nodes)[ends]}
 
 
