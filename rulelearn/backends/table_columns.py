@@ -80,8 +80,10 @@ class ScannedColumn:
         value = reading.sql(text, self.scan.connection.dialect, named=lambda _, step: step)
         if profile.is_complete:
             filled = sum(count for each, count in profile.counts.items() if reading.meanings[each] is not None)
+        elif None in reading.meanings.values():
+            filled = self._count(value.sql)
         else:
-            filled = self._count(value.sql if None in reading.meanings.values() else text)
+            filled = profile.filled or self._count(text)
         return TypedColumn(value, reading.notation, filled)
 
     def _reading(self, counts: Mapping[str, int], clues: Clues, is_complete: bool) -> Reading:

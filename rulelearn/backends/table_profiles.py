@@ -35,12 +35,15 @@ class ColumnProfile:
         """Witnesses are a sample, and the first and last text of each shape. They share the rows of their shape."""
         if self.is_complete:
             return dict(sorted(self._sample))
-        shapes = exp.select("MIN(x)", "MAX(x)", "SUM(n)").from_(self._texts).group_by(_SHAPE)
-        found = self.scan.ask(shapes.order_by("3 DESC", "1").limit(MOST_TEXTS))
-        rows = {_shape(text): count for text, count in self._sample} | {_shape(first): n for first, _, n in found}
-        texts = sorted({*(text for text, _ in self._sample), *(text for *ends, _ in found for text in ends)})
+        rows = {_shape(text): n for text, n in self._sample} | {_shape(first): n for first, _, n in self._shapes}
+        texts = sorted({*(text for text, _ in self._sample), *(text for *ends, _ in self._shapes for text in ends)})
         witnesses = Counter(map(_shape, texts))
         return {text: max(int(rows[_shape(text)]) // witnesses[_shape(text)], 1) for text in texts}
+
+    @property
+    def filled(self) -> int | None:
+        """The cells that hold a text, unless there are too many shapes to tell."""
+        return sum(int(count) for *_, count in self._shapes) if len(self._shapes) < MOST_TEXTS else None
 
     def shaped_like(self, texts: Collection[str]) -> dict[str, int] | None:
         """Every text that has the shape of one of these. None if there are too many."""
@@ -51,6 +54,12 @@ class ColumnProfile:
     @cached_property
     def _sample(self) -> list[tuple[str, int]]:
         return self.scan.ask(exp.select("x", "n").from_(self._texts).order_by("HASH(x)").limit(MOST_TEXTS + 1))
+
+    @cached_property
+    def _shapes(self) -> list[tuple[str, str, int]]:
+        """The first and last text of each of the commonest, and its rows."""
+        shapes = exp.select("MIN(x)", "MAX(x)", "SUM(n)").from_(self._texts).group_by(_SHAPE)
+        return self.scan.ask(shapes.order_by("3 DESC", "1").limit(MOST_TEXTS))
 
     @property
     def _texts(self) -> exp.Subquery:
