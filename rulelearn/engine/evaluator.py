@@ -26,11 +26,12 @@ from rulelearn.engine.limits import Limits
 from rulelearn.engine.linear_recursion import rewrite_additive, rewrite_linear
 from rulelearn.engine.magic_sets import magic_predicate, rewrite
 from rulelearn.engine.on_demand import Finder, OnDemand, Row, answers, probing
-from rulelearn.engine.outdated import Outdated
+from rulelearn.engine.outdated import Outdated, is_worth_keeping
 from rulelearn.engine.proof_depth import proof_depths, reachable
 from rulelearn.engine.relaxation import Relaxation
 from rulelearn.engine.selections import Selections, is_selection
 from rulelearn.engine.tabling import Tabling
+from rulelearn.engine.total_demand import TotalDemand
 from rulelearn.errors import LimitError, Origin
 from rulelearn.language.flattening import CELL, flattened
 from rulelearn.language.open_arguments import check_calls
@@ -64,6 +65,7 @@ class Evaluator:
         self._whole: dict[Predicate, Relation] = {}
         self._outdated = Outdated()
         self._partial: dict[tuple[Call, bool], Fixpoint | None] = {}
+        self._demands: dict[Predicate, TotalDemand] = {}
         self._tablings: dict[Predicate, Tabling] = {}
         self._copies: dict[Predicate, Relation] = {}
         self._warned: set[Rule] = set()
@@ -78,7 +80,7 @@ class Evaluator:
         self._whole = {predicate: rows for predicate, rows in self._whole.items() if predicate not in stale}
         self._copies = {predicate: rows for predicate, rows in self._copies.items() if predicate not in stale}
         self._partial = {key: state for key, state in self._partial.items() if key[0].predicate not in stale}
-        self._tablings = {}
+        self._tablings, self._demands = {}, {}
         if inherited := self._inheritance:
             self._inheritance = _Inheritance(inherited.parent, inherited.definitions, stale | inherited.affected)
         self._definitions = definitions
@@ -290,7 +292,22 @@ class Evaluator:
         if fixpoint is self._partial.get((call, True)) and isinstance(fixpoint, Relaxation) and not fixpoint.is_exact():
             self._partial[call, True] = None
             return self._ask(predicate, call.key_columns, keys)
+        if keys.shape[1] > _FEW_KEYS and self._has_become_whole(call, fixpoint):
+            self._whole[predicate] = fixpoint.finish()[predicate]
+            self._partial = {key: state for key, state in self._partial.items() if key[0].predicate != predicate}
+            return [self._whole[predicate]]
         return fixpoint.relations[predicate].settled()
+
+    def _has_become_whole(self, call: Call, fixpoint: Fixpoint) -> bool:
+        """Only a whole result is mended after an edit, so nothing else is worth the check."""
+        predicate = call.predicate
+        if self._inheritance or fixpoint is not self._partial.get((call, False)):
+            return False
+        if predicate not in self._demands:
+            if not is_worth_keeping(self._definitions, predicate, len(fixpoint.relations[predicate])):
+                return False
+            self._demands[predicate] = TotalDemand(self._clauses(predicate), self.source)
+        return self._demands[predicate].is_met(fixpoint.relations)
 
     def _factored_for(self, call: Call, keys: Rows) -> Fixpoint | None:
         """A factored recursion shares no work between keys, so it serves only while there are few."""

@@ -112,6 +112,12 @@ class Outdated:
         return difference(before, after, most)
 
 
+def is_worth_keeping(definitions: Definitions, predicate: Predicate, rows: int) -> bool:
+    """Whether so many rows of a predicate that is a stratum by itself would be mended after an edit."""
+    stratum = definitions.dependencies.stratum(predicate)
+    return rows >= _WORTH_MENDING and len(stratum) == 1 and _can_be_mended(definitions, stratum)
+
+
 def _form(definitions: Definitions, predicate: Predicate) -> object:
     """All that defines a predicate but its facts."""
     try:

@@ -67,7 +67,7 @@ def _as_symbols(column: Written, clues: Clues) -> Typing:
     may_respell = not is_verbatim and (len(column.texts) <= MOST_SPELLINGS or clues.known_values)
     respellings = _respellings(column.filled_counts() if may_respell else {}, clues)
     respellings |= _mentioned_moments(column, clues)
-    meanings = [_symbol(each) for each in column.texts]
+    meanings = [each if each >= ":" else _symbol(each) for each in column.texts]  # digits and signs sort before it
     if respellings:
         meanings = [respellings.get(text, meaning) for text, meaning in zip(column.texts, meanings, strict=True)]
     typing = Typing(Notation("nominal", is_verbatim=is_verbatim), meanings, respellings)

@@ -8,7 +8,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.core import changes, memory, slices
-from rulelearn.engine import maintenance, outdated
+from rulelearn.engine import evaluator, maintenance, outdated
 from rulelearn.errors import EvaluationError, LimitError, ProgramError
 from tests.effort import quick_then_slow
 from tests.engine.programs import RandomProgram
@@ -90,6 +90,36 @@ def test_negation_and_aggregates_over_a_recursion_follow_edits(seed, monkeypatch
 
     assert_follows_edits(CLOSURES[seed % len(CLOSURES)] + ABOVE, [edge() for _ in range(9)], edge, GOALS, chance)
     assert any(outcomes)
+
+
+@pytest.mark.parametrize("seed", quick_then_slow(range(24), 3))
+def test_a_predicate_that_is_only_asked_by_key_follows_edits(seed, monkeypatch):
+    """It is taken for whole only if every key was asked, so each answer must be that of a plain evaluation."""
+    chance = random.Random(seed)
+    rules = CLOSURES[seed % len(CLOSURES)] + ABOVE + "into(Y, N) :- edge(_, Y), N = count { X : path(X, Y) }."
+    for _ in range(6):
+        facts = [f"edge({chance.randrange(7)}, {chance.randrange(7)})." for _ in range(7)]
+        facts += [f"path({chance.randrange(9)}, {chance.randrange(9)})."] * chance.randrange(2)
+        goals = [chance.choice(["reach(X, N)", "into(Y, N)", "lower(X, S)", "source(X)"]), "path(X, Y)"]
+        edit = f"edge({chance.randrange(9)}, {chance.randrange(9)})."
+        expected = [[list(loaded(rules, *facts, more).query(goal)) for goal in goals] for more in ("", edit)]
+        with monkeypatch.context() as patch:
+            patch.setattr(evaluator, "_FEW_KEYS", 0)
+            kb = loaded(rules, *facts)
+            before = [list(kb.query(goal)) for goal in goals]
+            kb.add(edit)
+            assert [before, [list(kb.query(goal)) for goal in goals]] == expected
+
+
+@pytest.mark.parametrize(("first", "mended"), [(0, [True, True]), (1, [])])
+def test_a_count_is_mended_if_it_asked_for_every_key(outcomes, first, mended):
+    rule = f"reach(X, N) :- edge(X, _), X >= {first}, N = count {{ Y : path(X, Y) }}."
+    kb = loaded(CLOSURES[0], rule, *(f"edge({node}, {node + 1})." for node in range(50)))
+    assert list(kb.query("reach(X, N)")) == [(node, 50 - node) for node in range(first, 50)]
+    kb.add("edge(49, 51).")
+    assert list(kb.query("reach(X, N)")) == [(node, 51 - node) for node in range(first, 50)]
+    assert outcomes == mended
+    assert len(kb.query("path(0, Y)")) == 51
 
 
 def chain(**options):
