@@ -8,8 +8,10 @@ from pathlib import Path
 
 from benchmarks import (
     database,
+    edits,
     engine,
     engines,
+    everyday,
     exports,
     learners,
     paths,
@@ -27,6 +29,8 @@ SUITES = {
     suite.__name__.rpartition(".")[2]: suite
     for suite in (
         engine,
+        everyday,
+        edits,
         paths,
         terms,
         tables,

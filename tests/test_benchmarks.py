@@ -94,3 +94,10 @@ def test_the_planted_relation_is_recovered_and_a_wrong_rule_is_noticed(tmp_path)
     model = relations.learn(relations.write_task(tmp_path / "task.dl", 600))
     assert relations.is_planted(model)
     assert not relations.is_planted(model.replace("electronics", "books"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("suite", "name"), [("edits", "retract-aggregate"), ("everyday", "sum-by-key")])
+def test_a_small_run_agrees_with_its_peer(suite, name, capsys):
+    assert command.main([suite, "--only", name, "--scale", "0.001"]) == 0
+    assert capsys.readouterr().out.splitlines()[2].startswith(f"| {name} | ")

@@ -1,6 +1,7 @@
 """How each system solves a workload. Each is imported only in the process that measures it."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,14 +37,20 @@ def digest(columns: Iterable[ArrayLike]) -> Digest:
     return Digest(len(hashes), int(hashes.sum()))
 
 
-def warm_up_rulelearn(workload: Workload, folder: Path) -> None:
-    """Enough work to turn to compiled kernels, then the input itself, which decides the kernels to load."""
+def start_kernels() -> None:
+    """Does enough work to turn to compiled kernels, so that numba does not start in the middle of a measurement."""
     import rulelearn
 
-    kb = rulelearn.load()
-    kb.add("".join(f"next({node}, {node + 1}). " for node in range(700)))
-    kb.add("less(X, Y) :- next(X, Y).  less(X, Z) :- less(X, Y), next(Y, Z).")
-    kb.query("less(X, Y)")
+    while "numba" not in sys.modules:
+        kb = rulelearn.load()
+        kb.add("".join(f"next({node}, {node + 1}). " for node in range(700)))
+        kb.add("less(X, Y) :- next(X, Y).  less(X, Z) :- less(X, Y), next(Y, Z).")
+        kb.query("less(X, Y)")
+
+
+def warm_up_rulelearn(workload: Workload, folder: Path) -> None:
+    """The input itself decides which kernels to load."""
+    start_kernels()
     _solve_rulelearn(workload, folder)
 
 
