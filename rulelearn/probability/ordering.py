@@ -83,7 +83,8 @@ class NetworkOrder:
     def _order(self) -> list[str]:
         sizes = {name: len(node.states) for name, node in self._nodes.items() if len(node.states) > 1}
         scopes = [[name for name in node.family if name in sizes] for node in self._nodes.values()]
-        return _improved(_NO_PLAN, scopes, sizes, (), _CELLS_WORTH_A_STEP / _QUESTIONS).order
+        quick = _fewest_neighbours(_Graph(scopes, sizes), ())
+        return _improved(quick, scopes, sizes, (), _CELLS_WORTH_A_STEP / _QUESTIONS).order
 
 
 def elimination_order(
@@ -92,10 +93,11 @@ def elimination_order(
     kept: Collection[str],
     known: NetworkOrder | None = None,
 ) -> list[str]:
-    """The best of several heuristic orders, the first of which is the network's own."""
-    order = known.among(sizes) if known else []
-    first = _costed([name for name in order if name not in kept], scopes, sizes) if order else _NO_PLAN
-    best = _improved(first, scopes, sizes, kept, _CELLS_WORTH_A_STEP)
+    """The quickest heuristic order if that is cheap, and else the best of the network's own and some others."""
+    best = _fewest_neighbours(_Graph(scopes, sizes), kept)
+    if known and best.cells > _HEURISTICS[0][0] * _CELLS_WORTH_A_STEP * len(sizes) and (order := known.among(sizes)):
+        best = min(best, _costed([name for name in order if name not in kept], scopes, sizes))
+    best = _improved(best, scopes, sizes, kept, _CELLS_WORTH_A_STEP)
     if best.cells > _MOST_CELLS_IN_ALL or math.prod(sizes[name] for name in kept) > MAX_CELLS:
         message = f"exact inference would not fit in memory: the limit is {MAX_CELLS:,} numbers in a table"
         message += f", and {_MOST_CELLS_IN_ALL:,} in all"
@@ -180,7 +182,6 @@ def _greedy(graph: _Graph, kept: Collection[str], cost: Callable[[_Graph, str], 
 
 
 _HEURISTICS: tuple[tuple[int, Callable[[_Graph, Collection[str]], _Plan]], ...] = (
-    (2, _fewest_neighbours),
     (2, partial(_greedy, cost=_Graph.cells)),
     (4, _sweep),
     (8, partial(_greedy, cost=_Graph.fill)),
