@@ -18,7 +18,7 @@ test: .venv/.has-test
 test-install: .venv/.has-test  ## a wheel, a git URL and an editable install, each in a new environment
 	$(BIN)/python -m pytest -m install
 
-test-slow: .venv/.has-test  ## cold compilation, inputs as large as the limits, and the benchmarks' harness
+test-slow: .venv/.has-test  ## cold compilation, inputs as large as the limits, further random cases, and the benchmarks' harness
 	$(BIN)/python -m pytest -n auto -m "slow and not spark"
 
 test-servers: .venv/.has-test  ## exports, run by PostgreSQL and SWI-Prolog, which must be installed

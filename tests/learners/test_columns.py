@@ -8,6 +8,7 @@ import pytest
 
 import rulelearn as rl
 from rulelearn.learners.registry import LEARNERS
+from tests.effort import quick_then_slow
 from tests.learners.test_contract import BASELINES, FOR_NUMBERS, FOR_ROWS, OF_ATTRIBUTES, table
 
 CLASSIFIERS = [name for name in OF_ATTRIBUTES if name not in BASELINES]
@@ -152,7 +153,7 @@ def test_moments_in_facts_order_by_time_however_they_are_spelt(learner):
 
 
 @each_spelling
-@pytest.mark.parametrize("has_several", [False, True])
+@pytest.mark.parametrize("has_several", quick_then_slow([False, True], 1))
 @pytest.mark.parametrize("learner", [*OF_RELATIONS, "tree", "id3", "naive_bayes", "knn"])
 def test_facts_are_read_as_columns_are(learner, has_several, spell):
     others = [spell(0)] if has_several else []
@@ -233,7 +234,7 @@ def full_of_ties(has_key):
 
 
 @pytest.mark.filterwarnings("ignore::rulelearn.RulelearnWarning")
-@pytest.mark.parametrize("has_key", [True, False])
+@pytest.mark.parametrize("has_key", quick_then_slow([False, True], 1))
 @pytest.mark.parametrize(
     "request_",
     [
@@ -250,8 +251,8 @@ def test_the_order_of_the_rows_changes_no_model(request_, has_key, tmp_path):
     assert len({re.sub(r"_example\(\d+", "_example(", each) for each in models}) == 1
 
 
-@pytest.mark.parametrize("has_key", [True, False])
-@pytest.mark.parametrize("split", [{"folds": 3}, {"holdout": 0.3}], ids=str)
+@pytest.mark.parametrize("has_key", quick_then_slow([False, True], 1))
+@pytest.mark.parametrize("split", quick_then_slow([{"holdout": 0.3}, {"folds": 3}], 1), ids=str)
 def test_the_order_of_the_rows_changes_no_evaluation(split, has_key, tmp_path):
     header, rows = full_of_ties(has_key)
     tables = (table(tmp_path, lines(header, shuffled(rows, seed))) for seed in range(4))
@@ -259,7 +260,7 @@ def test_the_order_of_the_rows_changes_no_evaluation(split, has_key, tmp_path):
     assert len({(each.error, each.training_error) for each in scores}) == 1
 
 
-@pytest.mark.parametrize("learner", [*OF_RELATIONS, "tree", "mlp"])
+@pytest.mark.parametrize("learner", quick_then_slow([*OF_RELATIONS, "tree", "mlp"], 1))
 def test_the_order_of_facts_changes_no_model(learner):
     chance = random.Random(2)
     stated = [f"knows(p{chance.randrange(20)}, p{chance.randrange(20)})." for _ in range(30)]

@@ -81,6 +81,7 @@ def test_a_planted_helper_is_found(planted, helpers):
     assert_means(model, planted)
 
 
+@pytest.mark.slow
 def test_a_helper_is_found_through_noise():
     assert_means(learn(knowledge_of(World(READY).text(noise=0.05))), READY)
 
@@ -118,6 +119,7 @@ def test_helpers_are_learned_around_a_pinned_rule(tmp_path):
     assert_means(model, CYCLE + mine)
 
 
+@pytest.mark.slow
 def test_learning_again_beside_a_model_ignores_its_helpers():
     model = learn(knowledge_of(text := World(READY).text()))
     assert learn(knowledge_of(text, model.text)).text == model.text
