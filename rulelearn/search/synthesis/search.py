@@ -60,7 +60,6 @@ class Synthesis:
         self._unrolled = cache(self._unroll)
         self.least = float("inf")
         """The cost that a program must beat. The caller lowers it."""
-        self.size_reached = 0
 
     def programs(self, recursion: bool) -> Iterator[Candidate]:
         """Each that may be better than `least`, until the budget is spent."""
@@ -122,7 +121,6 @@ class Synthesis:
                         if size + extra - CONSISTENCY >= self.least:
                             break
                         yield Scheme(unrolled, combiners, base)
-            self.size_reached = size
 
     def _combinations(self, step: tuple[Expression, ...]) -> dict[tuple[int, int], list[tuple[Expression | None, ...]]]:
         """By the literals that they take with the step, and by those that the rest of the program must add."""
