@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -12,6 +11,7 @@ from rulelearn.core.relation import Relation
 from rulelearn.core.rows import one_row
 from rulelearn.engine.computed import Computed
 from rulelearn.errors import Origin, ProgramError, RulelearnError
+from rulelearn.knowledge.conflicts import conflicts
 from rulelearn.knowledge.definition import Definition, Entry, FactBlock, Part
 from rulelearn.knowledge.functions import companions, computed_predicate
 from rulelearn.knowledge.interning import encoded
@@ -19,7 +19,6 @@ from rulelearn.knowledge.program import Program, TableReader
 from rulelearn.language import chances
 from rulelearn.language.control import own_meaning
 from rulelearn.language.cuts import has_cut
-from rulelearn.language.monotonicity import reversals
 from rulelearn.language.printer import show
 from rulelearn.language.renaming import normalised
 from rulelearn.language.safety import check_callable
@@ -302,12 +301,7 @@ class Draft:
                 self._entries(clause.head.predicate).append(Entry(part, *owners))
 
     def _faults(self, after: Program) -> Iterator[ProgramError]:
-        for predicate in self._edited:
-            if predicate in after.definitions:
-                yield from _scattered(after.definitions[predicate])
-                yield from _disputed(after.definitions[predicate])
-        yield from _undeniable(after)
-        yield from _unfit_optima(after)
+        yield from conflicts(after, self._edited)
         for correction in after.corrections[len(self._before.corrections) :]:
             yield from correction.faults(after.catalog.tables)
         yield from after.dependencies.cycles(set(filter(after.is_ordered, after.definitions)))
@@ -358,62 +352,3 @@ def _meaning(catalog: Catalog, predicate: Predicate) -> object:
         return catalog.find(predicate)
     except ProgramError as ambiguity:  # an error only once the name is evaluated
         return ambiguity
-
-
-def _disputed(definition: Definition) -> Iterator[ProgramError]:
-    """If two models' rules for one helper were merged, neither model would predict what it did."""
-    by_model: dict[Predicate, list[Rule]] = {}
-    for part, model, _ in definition.entries:
-        if model and isinstance(part, Rule):
-            by_model.setdefault(model, []).append(part)
-    for (first, rules), (second, others) in pairwise(by_model.items()):
-        if set(map(normalised, rules)) != set(map(normalised, others)):
-            message = f"the models of {first} and {second} define {definition.predicate} in different ways"
-            yield ProgramError(message, others[0].origin, "rename it in one of them, or load them separately")
-            return
-
-
-def _undeniable(program: Program) -> Iterator[ProgramError]:
-    for denial, definition in program.definitions.items():
-        if denial.label == DENIED and (definition.rules or definition.blocks):
-            predicate = denial._replace(label="")
-            if program.claim(predicate) or program.is_ordered(predicate) or predicate in program.functions:
-                stated = (Origin(each.source, each.lines[0]) for each in definition.blocks if len(each.lines))
-                origin = definition.rules[0].origin if definition.rules else next(stated, None)
-                message = f"a head cannot negate {predicate}, which is ordered or comes from a table or a model"
-                yield ProgramError(message, origin, "copy it by a rule, and negate the copy")
-
-
-def _unfit_optima(program: Program) -> Iterator[ProgramError]:
-    for stratum in dict.fromkeys(map(program.dependencies.stratum, filter(program.optimum, program.definitions))):
-        yield from reversals([rule for each in stratum for rule in program.rules(each)], program.optimum)
-    for predicate, definition in program.definitions.items():
-        for place, (optimum, origin) in enumerate(definition.optima.items()):
-            keeps = f"{predicate} keeps only its {optimum.superlative} value"
-            if place:
-                yield ProgramError(
-                    f"{predicate} is already tabled in another way", origin, "keep one of the directives"
-                )
-            elif definition.is_ordered:
-                yield ProgramError(f"{keeps}, so it cannot be ordered too", origin, "keep one of the directives")
-            elif predicate in program.uncertain:
-                yield ProgramError(f"{keeps}, so it cannot depend on a probabilistic choice", origin)
-
-
-def _scattered(definition: Definition) -> Iterator[ProgramError]:
-    """Between files, which rule comes first would depend on the order of loading."""
-    if definition.has_cut and (definition.choices or definition.is_ordered):
-        other = "has probabilities" if definition.choices else "is ordered"
-        origin = next(rule.origin for rule in definition.plain_rules if rule.written and has_cut(rule.written))
-        yield ProgramError(
-            f"{definition.predicate} {other}, so it cannot have a cut", origin, "write a -> in its place"
-        )
-    is_in_order = definition.is_ordered or definition.has_cut
-    origins = [rule.origin for rule in definition.rules if rule.origin] if is_in_order else []
-    origins = [each for each in origins if definition.is_ordered or not each.source.startswith("<")]
-    for origin in origins:
-        if origin.source != origins[0].source:
-            reason = "is ordered" if definition.is_ordered else "has a cut"
-            message = f"{definition.predicate} {reason}, so its rules must stand in one file"
-            yield ProgramError(message, origin, f"the first is at {origins[0]}")
-            return
